@@ -1,0 +1,1 @@
+//! The wire formats of harnesscheck: adapter messages and DSSE envelopes.

@@ -1,0 +1,1 @@
+//! Clients for OpenAI-compatible models and MCP tool servers.

@@ -1,0 +1,1 @@
+//! The reference Harness runtime of harnesscheck, on SQLite.

@@ -1,0 +1,1 @@
+//! Loads and checks HNS packages, and evaluates their programs without I/O.

@@ -1,0 +1,1 @@
+//! The report of a harnesscheck run, and its views.

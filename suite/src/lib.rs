@@ -1,0 +1,1 @@
+//! Loads the harnesscheck corpus, drives an adapter and judges what it did.
