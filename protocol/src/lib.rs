@@ -1,1 +1,17 @@
-//! The wire formats of harnesscheck: adapter messages and DSSE envelopes.
+//! The wire formats that both sides of harnesscheck need.
+//!
+//! The runner drives an adapter with JSON-RPC 2.0, one message a line ([`rpc`]). It opens with
+//! [`Initialize`] and goes on with one family's methods ([`harness`]). Each method is a type that
+//! implements [`Method`]; the JSON Schemas in `schemas/` are generated from those types.
+//! [`dsse`] is the envelope that signs a report.
+
+pub mod dsse;
+pub mod harness;
+mod initialize;
+pub mod rpc;
+
+pub use initialize::{Implementation, Initialize, Initialized, Kill, Support};
+pub use rpc::Method;
+
+/// The version of the adapter protocol. Adding a method or an optional field does not change it.
+pub const VERSION: u32 = 1;

@@ -1,0 +1,55 @@
+//! The methods of the `harness` family: the operations of a Harness runtime.
+
+mod catalog;
+mod deployment;
+mod evaluation;
+mod failure;
+mod records;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use catalog::*;
+pub use deployment::*;
+pub use evaluation::*;
+pub use failure::*;
+pub use records::*;
+
+/// The family's name in `initialize`.
+pub const FAMILY: &str = "harness";
+
+/// The key in a tool call's `_meta` that holds its stable work identity (Harness §7).
+pub const META_WORK_ID: &str = "harnesscheck/workId";
+
+/// The key in a tool call's `_meta` that holds the id of its Execution Target.
+pub const META_TARGET: &str = "harnesscheck/target";
+
+/// The result of a method that has nothing to report.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Done {}
+
+macro_rules! methods {
+    ($($name:literal: $params:ty => $result:ty,)*) => {
+        $(impl crate::Method for $params {
+            const NAME: &'static str = $name;
+            type Result = $result;
+        })*
+    };
+}
+
+methods! {
+    "harness/configure": Configure => Configured,
+    "harness/authorize": Authorize => Done,
+    "harness/recover": Recover => Done,
+    "harness/close": Close => Done,
+    "harness/install": Install => Installation,
+    "harness/list": List => Catalog,
+    "harness/set_default": SetDefault => Selection,
+    "harness/start": Start => Activation,
+    "harness/await": Await => State,
+    "harness/approve": Approve => Done,
+    "harness/cancel": Cancel => Done,
+    "harness/binding": ReadBinding => Bound,
+    "harness/mind": ReadMind => Mind,
+    "harness/audit": ReadAudit => Audit,
+}
