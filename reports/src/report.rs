@@ -1,0 +1,315 @@
+//! The model of `report.json`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use harnesscheck_protocol::Implementation;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use time::OffsetDateTime;
+
+/// What one run found out about one implementation and one profile.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Report {
+    pub format: Format,
+    pub verdict: Verdict,
+    #[serde(flatten)]
+    pub claim: Claim,
+    pub summary: Summary,
+    /// One for every case of the profile, selected or not.
+    pub results: Vec<CaseResult>,
+    /// The profile's clauses, including those that no case can observe.
+    pub clauses: Vec<Clause>,
+    /// The rulings on which the required cases rest.
+    pub rulings: Vec<Ruling>,
+}
+
+impl Report {
+    /// The one place where a verdict is computed.
+    pub fn new(
+        claim: Claim,
+        results: Vec<CaseResult>,
+        clauses: Vec<Clause>,
+        rulings: Vec<Ruling>,
+    ) -> Self {
+        Self {
+            format: Format::V1,
+            verdict: Verdict::of(&results),
+            claim,
+            summary: Summary::of(&results),
+            results,
+            clauses,
+            rulings,
+        }
+    }
+
+    /// Whether the verdict and the summary are those of the results.
+    pub(crate) fn adds_up(&self) -> bool {
+        self.verdict == Verdict::of(&self.results) && self.summary == Summary::of(&self.results)
+    }
+
+    /// What the verdict must not be quoted without.
+    pub fn caveats(&self) -> Vec<&'static str> {
+        let self_test = self.claim.subject == Subject::Reference;
+        let changed = !self.claim.suite.released_corpus;
+        let caveats = [
+            self_test.then_some("self-test of the built-in reference"),
+            changed.then_some("not the released corpus"),
+        ];
+        caveats.into_iter().flatten().collect()
+    }
+
+    /// The profile and the verdict, with any caveats.
+    pub fn headline(&self) -> String {
+        format!(
+            "{}: {}{}",
+            self.claim.profile,
+            self.verdict,
+            self.caveat_suffix()
+        )
+    }
+
+    pub(crate) fn caveat_suffix(&self) -> String {
+        match self.caveats().join("; ") {
+            none if none.is_empty() => none,
+            caveats => format!(" ({caveats})"),
+        }
+    }
+}
+
+/// The version of this format.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum Format {
+    #[serde(rename = "harnesscheck-report/1")]
+    V1,
+}
+
+/// Who was tested against what.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Claim {
+    pub profile: String,
+    pub revision: u32,
+    pub subject: Subject,
+    /// Its name and version are `unknown` if the adapter did not get through `initialize`.
+    pub implementation: Implementation,
+    /// The optional features that the implementation claimed.
+    pub features: BTreeSet<String>,
+    /// The limits that the implementation declared.
+    pub limits: BTreeMap<String, u64>,
+    /// At least `adapter` and `storage`.
+    pub environment: BTreeMap<String, String>,
+    pub specification: Specification,
+    pub suite: Suite,
+    /// RFC 3339.
+    #[serde(with = "time::serde::rfc3339")]
+    #[schemars(with = "String")]
+    pub started_at: OffsetDateTime,
+    /// What kept the run from trying every selected case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
+}
+
+/// Whose conformance a report is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Subject {
+    Adapter,
+    /// A self-test, which certifies nobody.
+    Reference,
+}
+
+/// A specification, and the exact texts that the suite reads it from.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Specification {
+    pub name: String,
+    pub pins: Vec<Pin>,
+}
+
+/// One document of a specification.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Pin {
+    pub title: String,
+    pub source: String,
+    /// A commit or a date.
+    pub pin: String,
+}
+
+/// The suite that ran.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Suite {
+    pub version: String,
+    pub corpus_digest: String,
+    /// Whether the corpus was the one embedded in the runner.
+    pub released_corpus: bool,
+}
+
+/// What a run concludes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// Every required case passed.
+    Conformant,
+    /// A required case failed or errored.
+    NotConformant,
+    /// Neither: a required case was skipped or did not run.
+    Incomplete,
+}
+
+impl Verdict {
+    fn of(results: &[CaseResult]) -> Self {
+        let required = Summary::of(results.iter().filter(|result| result.required));
+        if required.failed + required.errored > 0 {
+            Self::NotConformant
+        } else if required.total > 0 && required.passed == required.total {
+            Self::Conformant
+        } else {
+            Self::Incomplete
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// How many results have each outcome.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Summary {
+    pub total: usize,
+    pub passed: usize,
+    pub failed: usize,
+    pub errored: usize,
+    pub skipped: usize,
+    pub not_run: usize,
+}
+
+impl Summary {
+    pub fn of<'a>(results: impl IntoIterator<Item = &'a CaseResult>) -> Self {
+        let mut summary = Self::default();
+        for result in results {
+            summary.total += 1;
+            *match result.outcome {
+                Outcome::Passed => &mut summary.passed,
+                Outcome::Failed => &mut summary.failed,
+                Outcome::Errored => &mut summary.errored,
+                Outcome::Skipped => &mut summary.skipped,
+                Outcome::NotRun => &mut summary.not_run,
+            } += 1;
+        }
+        summary
+    }
+}
+
+/// What became of one case.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct CaseResult {
+    pub id: String,
+    pub outcome: Outcome,
+    /// False for an advisory case, and for one of a feature that was not claimed.
+    pub required: bool,
+    pub clauses: Vec<String>,
+    pub duration_ms: u64,
+    /// The fixture's file, inside the corpus.
+    pub file: String,
+    pub line: usize,
+    /// The mistake that the case is there to catch.
+    pub why: String,
+    /// The optional features that it needs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub features: Vec<String>,
+    /// How often the implementation was killed.
+    pub kills: usize,
+    /// Whether a known-failures file lists it. That never changes the verdict.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub known_failure: bool,
+    /// Which of the case's runs went wrong, if it has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mismatches: Vec<Mismatch>,
+    /// Why it errored or was skipped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// The end of the adapter's stderr, if it failed or errored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
+}
+
+/// How a case ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Passed,
+    /// A wrong answer.
+    Failed,
+    /// A crash, a hang or garbage.
+    Errored,
+    /// The adapter does not support it.
+    Skipped,
+    NotRun,
+}
+
+/// One difference between the specification and what happened.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Mismatch {
+    pub expected: String,
+    pub saw: String,
+}
+
+impl Mismatch {
+    pub fn new(expected: impl Into<String>, saw: impl Into<String>) -> Self {
+        let (expected, saw) = (expected.into(), saw.into());
+        Self { expected, saw }
+    }
+}
+
+/// One rule of a specification, in our own words.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Clause {
+    pub id: String,
+    pub level: Level,
+    /// Where the specification states it.
+    pub source: String,
+    pub rule: String,
+    /// Whether it is judged on the adapter's word alone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub self_reported: bool,
+    /// Why no case can observe it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub untestable: Option<String>,
+}
+
+/// How strongly a clause binds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Must,
+    Should,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Must => "MUST",
+            Self::Should => "SHOULD",
+        })
+    }
+}
+
+/// Our reading of a passage that is silent or unclear.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Ruling {
+    pub id: String,
+    pub status: RulingStatus,
+    pub decision: String,
+}
+
+/// Whether a ruling is settled.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum RulingStatus {
+    Proposed,
+    Adopted,
+}
