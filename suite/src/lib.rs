@@ -1,1 +1,24 @@
-//! Loads the harnesscheck corpus, drives an adapter and judges what it did.
+//! The conformance suite: loads the corpus, drives an adapter, and judges what it did.
+//!
+//! Data flows one way. A [`Corpus`] gives a [`Profile`] its [`Case`]s. A [`Candidate`] is an adapter
+//! that has been through `initialize`, and a [`Bench`] runs one case at a time against it, playing
+//! the model and the tools. The case's family then judges what was observed.
+//!
+//! This crate does not depend on any reference implementation, so it cannot ask one what is right.
+
+mod adapter;
+mod bench;
+mod candidate;
+mod corpus;
+mod family;
+mod harness;
+mod json;
+mod pattern;
+mod trace;
+mod world;
+
+pub use adapter::{Fault, Launcher, SIGNING_KEY_VARIABLE};
+pub use bench::{Bench, Examined};
+pub use candidate::Candidate;
+pub use corpus::{Case, Corpus, CorpusError, Files, Profile};
+pub use pattern::{Pattern, PatternError};

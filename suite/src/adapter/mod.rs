@@ -1,0 +1,189 @@
+//! Driving one adapter process over JSON-RPC.
+
+mod fault;
+mod process;
+mod response;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::{Duration, Instant};
+
+use harnesscheck_protocol::{Initialize, Initialized, Kill, Method, VERSION};
+use serde_json::json;
+
+use crate::trace::Trace;
+pub use fault::Fault;
+use process::Process;
+pub(crate) use process::poll;
+
+/// The variable that may hold the signing key. No child of the runner gets it.
+pub const SIGNING_KEY_VARIABLE: &str = "HARNESSCHECK_SIGNING_KEY";
+
+/// How long an answer, or any progress, may take at a timeout scale of 1.
+const TIMEOUT: Duration = Duration::from_secs(10);
+
+/// How often a wait looks for an interrupt or an exit.
+pub(crate) const TICK: Duration = Duration::from_millis(50);
+
+/// How long an adapter has to exit by itself.
+const EXITING: Duration = Duration::from_millis(500);
+
+/// How to start an adapter, and how long to wait for it.
+#[derive(Debug, Clone)]
+pub struct Launcher {
+    pub program: String,
+    pub arguments: Vec<String>,
+    /// Multiplies every timeout.
+    pub timeout_scale: f64,
+    /// Once set, every wait ends with [`Fault::Interrupted`].
+    pub interrupted: Arc<AtomicBool>,
+}
+
+impl Launcher {
+    pub fn new(program: impl Into<String>, arguments: Vec<String>) -> Self {
+        Self {
+            program: program.into(),
+            arguments,
+            timeout_scale: 1.0,
+            interrupted: Arc::default(),
+        }
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupted.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn scaled(&self, duration: Duration) -> Duration {
+        duration.mul_f64(self.timeout_scale)
+    }
+
+    pub(crate) fn timeout(&self) -> Duration {
+        self.scaled(TIMEOUT)
+    }
+}
+
+/// A running adapter. Dropping it kills it, with all that it started or named.
+pub(crate) struct Adapter {
+    launcher: Launcher,
+    process: Process,
+    last_id: u64,
+    /// What `initialize` named.
+    named: Option<Kill>,
+    /// What was named for the current scenario.
+    pub(crate) named_for_now: Option<Kill>,
+}
+
+impl Adapter {
+    pub(crate) fn spawn(launcher: &Launcher) -> Result<Self, Fault> {
+        let process = Process::spawn(&launcher.program, &launcher.arguments);
+        Ok(Self {
+            launcher: launcher.clone(),
+            process: process.map_err(|cause| Fault::Spawn {
+                program: launcher.program.clone(),
+                cause,
+            })?,
+            last_id: 0,
+            named: None,
+            named_for_now: None,
+        })
+    }
+
+    pub(crate) fn initialize(&mut self, trace: &Trace) -> Result<Initialized, Fault> {
+        let protocol_version = VERSION;
+        let mut initialized = self.call(&Initialize { protocol_version }, trace)?;
+        self.named = initialized.kill.take();
+        match initialized.protocol_version {
+            VERSION => Ok(initialized),
+            other => Err(Fault::Handshake(format!(
+                "the adapter speaks protocol version {other}, and this runner speaks {VERSION}"
+            ))),
+        }
+    }
+
+    pub(crate) fn call<M: Method>(
+        &mut self,
+        params: &M,
+        trace: &Trace,
+    ) -> Result<M::Result, Fault> {
+        self.last_id += 1;
+        let params = serde_json::to_value(params).map_err(std::io::Error::from)?;
+        let request =
+            json!({"jsonrpc": "2.0", "id": self.last_id, "method": M::NAME, "params": params});
+        trace.add(format_args!("→ {request}"));
+        self.process.send(format!("{request}\n"));
+        let line = self.next_line(M::NAME)?;
+        trace.add(format_args!("← {}", String::from_utf8_lossy(&line)));
+        response::parse::<M>(&line, self.last_id)
+    }
+
+    fn next_line(&mut self, method: &'static str) -> Result<Vec<u8>, Fault> {
+        let (start, after) = (Instant::now(), self.launcher.timeout());
+        let mut exited = None;
+        while start.elapsed() < after {
+            if self.launcher.is_interrupted() {
+                return Err(Fault::Interrupted);
+            }
+            let status = match self.process.stdout.recv_timeout(TICK) {
+                Ok(Ok(line)) if line.trim_ascii().is_empty() => continue,
+                Ok(Ok(line)) => return Ok(line),
+                Ok(Err(cause)) => {
+                    let problem = format!("wrote what cannot be read: {cause}");
+                    return Err(Fault::Garbage { method, problem });
+                }
+                Err(RecvTimeoutError::Disconnected) => self.process.exit_within(EXITING),
+                // A child may keep stdout open. One more tick lets a last answer through first.
+                Err(RecvTimeoutError::Timeout) if exited.is_some() => exited,
+                Err(RecvTimeoutError::Timeout) => {
+                    exited = self.process.exit_within(Duration::ZERO);
+                    continue;
+                }
+            };
+            let status = status.map_or("it closed stdout".into(), |status| status.to_string());
+            return Err(Fault::Exited { method, status });
+        }
+        Err(Fault::Silent { method, after })
+    }
+
+    /// The end of what it wrote to stderr since the last call.
+    pub(crate) fn take_stderr(&self) -> String {
+        self.process.take_stderr()
+    }
+
+    /// Sends SIGKILL to its process group and to whatever it named.
+    pub(crate) fn kill(&mut self) -> Result<(), Fault> {
+        self.process.kill_group();
+        let mut results = Vec::new();
+        for named in [self.named.take(), self.named_for_now.take()]
+            .into_iter()
+            .flatten()
+        {
+            results.extend(named.pids.iter().copied().map(process::kill));
+            results.push(process::run_kill_command(
+                &named.command,
+                self.launcher.timeout(),
+            ));
+        }
+        results
+            .into_iter()
+            .collect::<Result<(), _>>()
+            .map_err(Fault::Kill)
+    }
+
+    pub(crate) fn is_killed(&self) -> bool {
+        self.process.killed
+    }
+
+    /// Closes stdin and gives it a moment to tidy up.
+    pub(crate) fn dismiss(mut self) {
+        self.process.close_stdin();
+        self.process.exit_within(self.launcher.scaled(EXITING));
+    }
+}
+
+impl Drop for Adapter {
+    fn drop(&mut self) {
+        // Nobody is left to tell: no case is judged on this kill.
+        let _ = self.kill();
+    }
+}

@@ -1,0 +1,132 @@
+//! The corpus: specifications as clauses, profiles, and cases.
+
+mod case;
+mod error;
+mod files;
+mod overlay;
+mod profile;
+mod spec;
+mod template;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use harnesscheck_reports::{Clause, Ruling, Specification};
+
+pub use case::Case;
+pub use error::CorpusError;
+pub use files::Files;
+pub(crate) use overlay::lay_over;
+pub use profile::Profile;
+use spec::Spec;
+
+/// A corpus in which every reference resolves and every case can be played.
+pub struct Corpus {
+    digest: String,
+    profiles: Vec<Profile>,
+    specs: BTreeMap<String, Spec>,
+    cases: Vec<Case>,
+}
+
+impl Corpus {
+    pub fn load(files: &Files) -> Result<Self, CorpusError> {
+        let (profile_files, profiles): (Vec<_>, Vec<_>) = profile::load(files)?.into_iter().unzip();
+        let families: BTreeSet<&str> = profiles.iter().map(|profile| &*profile.family).collect();
+        let mut specs = BTreeMap::new();
+        for family in families {
+            specs.insert(family.to_owned(), Spec::load(files, family)?);
+        }
+
+        let mut problems = CorpusError::default();
+        for (file, profile) in profile_files.iter().zip(&profiles) {
+            let clauses = &specs[&profile.family].clauses;
+            for unknown in profile
+                .clauses
+                .iter()
+                .filter(|id| !clauses.contains_key(*id))
+            {
+                problems.add(file.error(unknown, format!("there is no clause {unknown}")));
+            }
+        }
+        for file in files.under("fixtures/") {
+            if !specs
+                .keys()
+                .any(|family| file.path.starts_with(&format!("fixtures/{family}/")))
+            {
+                let why = "it is in no folder of a family that has a profile";
+                problems.add(CorpusError::in_file(file.path, why));
+            }
+        }
+        let mut cases = Vec::new();
+        for (name, spec) in &specs {
+            let profiles = &profiles;
+            let family = case::Family {
+                name,
+                spec,
+                profiles,
+            };
+            cases.extend(
+                problems
+                    .note(family.load_cases(files))
+                    .into_iter()
+                    .flatten(),
+            );
+        }
+        problems.or_ok(Self {
+            digest: files.digest(),
+            profiles,
+            specs,
+            cases,
+        })
+    }
+
+    /// See [`Files::digest`].
+    pub fn digest(&self) -> &str {
+        &self.digest
+    }
+
+    pub fn profiles(&self) -> &[Profile] {
+        &self.profiles
+    }
+
+    /// Every case, in the order of the files.
+    pub fn cases(&self) -> &[Case] {
+        &self.cases
+    }
+
+    /// Every clause of every family, whether or not a profile has it.
+    pub fn clauses(&self) -> impl Iterator<Item = &Clause> {
+        self.specs.values().flat_map(|spec| spec.clauses.values())
+    }
+
+    pub fn cases_of(&self, profile: &Profile) -> impl Iterator<Item = &Case> {
+        self.cases.iter().filter(|case| profile.includes(case))
+    }
+
+    pub fn clauses_of(&self, profile: &Profile) -> impl Iterator<Item = &Clause> {
+        self.clauses()
+            .filter(|clause| profile.clauses.contains(&clause.id))
+    }
+
+    pub fn specification_of(&self, profile: &Profile) -> &Specification {
+        &self.specs[&profile.family].specification
+    }
+
+    /// The rulings on which `cases` rest.
+    pub fn rulings_of<'a>(&self, cases: impl IntoIterator<Item = &'a Case>) -> Vec<Ruling> {
+        let cited: BTreeSet<&String> = cases.into_iter().flat_map(|case| &case.rulings).collect();
+        let rulings = self.specs.values().flat_map(|spec| &spec.rulings);
+        let cited = rulings.filter(|(id, _)| cited.contains(id));
+        cited.map(|(_, ruling)| ruling.summary.clone()).collect()
+    }
+}
+
+/// Whether `text` is safe as one segment of an id, in a glob, a path and a shell.
+fn is_name(text: &str) -> bool {
+    let is_word = |word: &str| {
+        !word.is_empty()
+            && word
+                .bytes()
+                .all(|b| b.is_ascii_lowercase() || b.is_ascii_digit())
+    };
+    text.split('-').all(is_word)
+}

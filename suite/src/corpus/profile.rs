@@ -1,0 +1,110 @@
+//! `profiles/`: which clauses, features and limits make up each profile.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::files::File;
+use super::{Case, CorpusError, Files};
+use crate::family;
+
+/// A profile, with all that it inherits.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Profile {
+    #[serde(rename = "format")]
+    _format: IgnoredAny,
+    pub name: String,
+    pub title: String,
+    pub family: String,
+    pub revision: u32,
+    pub extends: Option<String>,
+    /// Whether its cases may kill the implementation.
+    #[serde(default)]
+    pub(super) kills: bool,
+    /// The optional features, each with a description.
+    #[serde(default)]
+    pub features: BTreeMap<String, String>,
+    #[serde(default)]
+    pub(super) limits: BTreeMap<String, Bounds>,
+    pub(super) clauses: BTreeSet<String>,
+}
+
+/// The values of a declared limit that the suite can test.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Bounds {
+    pub(crate) least: u64,
+    pub(crate) most: u64,
+}
+
+impl Profile {
+    /// A case belongs to each profile that has all of its clauses.
+    pub fn includes(&self, case: &Case) -> bool {
+        case.family == self.family && self.has_all(&case.clauses)
+    }
+
+    pub(super) fn has_all(&self, clauses: &[String]) -> bool {
+        clauses.iter().all(|clause| self.clauses.contains(clause))
+    }
+
+    fn inherit(&mut self, parent: &Self) {
+        self.kills |= parent.kills;
+        self.clauses.extend(parent.clauses.iter().cloned());
+        for (name, description) in &parent.features {
+            self.features
+                .entry(name.clone())
+                .or_insert_with(|| description.clone());
+        }
+        for (name, bounds) in &parent.limits {
+            self.limits.entry(name.clone()).or_insert(*bounds);
+        }
+    }
+}
+
+pub(super) fn load(files: &Files) -> Result<Vec<(File<'_>, Profile)>, CorpusError> {
+    let mut problems = CorpusError::default();
+    let written: Vec<_> = (files.under("profiles/").into_iter())
+        .filter_map(|file| Some((file, problems.note(read(file))?)))
+        .collect();
+    let mut profiles = Vec::new();
+    for (file, profile) in &written {
+        let resolved = resolve(profile, &written).map_err(|why| file.error("extends", why));
+        profiles.extend(problems.note(resolved).map(|profile| (*file, profile)));
+    }
+    problems.or_ok(profiles)
+}
+
+fn read(file: File<'_>) -> Result<Profile, CorpusError> {
+    let profile: Profile = file.parse()?;
+    // The name becomes a folder under `--out`, and `all` means every profile.
+    if !super::is_name(&profile.name)
+        || profile.name == "all"
+        || file.path != format!("profiles/{}.yaml", profile.name)
+    {
+        let rule = "a profile is named after its file, in lower-case words joined by hyphens";
+        return Err(file.error("name:", format!("{rule}, and not `all`")));
+    }
+    if family::reader(&profile.family).is_none() {
+        return Err(file.error("family:", format!("there is no family {}", profile.family)));
+    }
+    Ok(profile)
+}
+
+fn resolve(profile: &Profile, written: &[(File<'_>, Profile)]) -> Result<Profile, String> {
+    let mut resolved = profile.clone();
+    let mut next = &profile.extends;
+    for _ in written {
+        let Some(name) = next else {
+            return Ok(resolved);
+        };
+        let (_, parent) = written
+            .iter()
+            .find(|(_, other)| other.name == *name && other.family == profile.family)
+            .ok_or_else(|| format!("the family {} has no profile {name}", profile.family))?;
+        resolved.inherit(parent);
+        next = &parent.extends;
+    }
+    Err("the profiles extend each other in a circle".into())
+}

@@ -1,0 +1,41 @@
+//! What the suite needs of a family of specifications, and the one place that lists them.
+
+use harnesscheck_reports::Mismatch;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::bench::Stage;
+use crate::{Fault, harness};
+
+/// Makes a scenario from the family's own keys of a case, and an expectation about it.
+pub(crate) type Reader = fn(scenario: Value, expect: Value) -> Result<Box<dyn Scenario>, String>;
+
+pub(crate) fn reader(family: &str) -> Option<Reader> {
+    match family {
+        harnesscheck_protocol::harness::FAMILY => Some(harness::read),
+        _ => None,
+    }
+}
+
+/// Something to do to an implementation, and what must come of it.
+pub(crate) trait Scenario {
+    /// Whether it kills the implementation.
+    fn kills(&self) -> bool;
+
+    /// Whether a refusal or a failure can pass it, so that it needs a control.
+    fn is_negative(&self) -> bool;
+
+    /// Plays it, and returns every way in which the implementation was wrong.
+    fn play(&self, stage: &mut Stage<'_, '_>) -> Result<Vec<Mismatch>, Fault>;
+}
+
+/// Parses the part of a case under `key`. An error names the path to the offending key.
+pub(crate) fn parse<T: DeserializeOwned>(key: &str, value: Value) -> Result<T, String> {
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        let path = format!("{key}.{}", error.path());
+        match path.trim_matches('.') {
+            "" => error.inner().to_string(),
+            path => format!("{path}: {}", error.inner()),
+        }
+    })
+}

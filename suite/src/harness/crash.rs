@@ -1,0 +1,84 @@
+//! The runs of a scenario: one, or with `crash: everywhere` one for each place to die.
+
+use harnesscheck_reports::Mismatch;
+
+use super::driver::{self, Played};
+use super::judge;
+use super::scenario::Scenario;
+use super::steps::{Crash, Sweep};
+use crate::Fault;
+use crate::bench::Stage;
+use crate::world::{Log, Moment, Trigger};
+
+/// Where one run kills the runtime, beyond its `restart` steps.
+#[derive(Debug, Default)]
+pub(super) struct Plan {
+    pub(super) triggers: Vec<Trigger>,
+    /// Which pause it kills at: each start is one, and each wait or end that is reported.
+    pub(super) pause: Option<usize>,
+    /// The calls of the run with no kill, in order, if there was such a run.
+    pub(super) rehearsal: Option<Vec<String>>,
+}
+
+pub(super) fn play_every_run(
+    scenario: &Scenario,
+    stage: &mut Stage<'_, '_>,
+) -> Result<Vec<Mismatch>, Fault> {
+    let first = Plan {
+        triggers: scenario.crash.iter().flat_map(Crash::triggers).collect(),
+        ..Plan::default()
+    };
+    let everywhere = matches!(scenario.crash, Some(Crash::Sweep(Sweep::Everywhere)));
+    stage.run = everywhere.then(|| "with no kill yet".to_owned());
+    let played = driver::play(scenario, &first, stage)?;
+    if !everywhere || !played.mismatches.is_empty() {
+        return Ok(played.mismatches);
+    }
+    for (name, plan) in places_to_die(&played) {
+        stage.trace.add(format_args!("a new run, {name}"));
+        stage.run = Some(name);
+        let mismatches = driver::play(scenario, &plan, stage)?.mismatches;
+        if !mismatches.is_empty() {
+            return Ok(mismatches);
+        }
+    }
+    Ok(Vec::new())
+}
+
+fn places_to_die(played: &Played) -> Vec<(String, Plan)> {
+    let calls = distinct_calls(&played.log);
+    let plan = |triggers, pause| Plan {
+        triggers,
+        pause,
+        rehearsal: Some(calls.iter().map(|(name, _)| name.clone()).collect()),
+    };
+    let mut places = Vec::new();
+    for (name, nth) in &calls {
+        for (moment, word) in [(Moment::During, "during"), (Moment::After, "just after")] {
+            let place = format!("killed {word} call {nth} to {name}");
+            let (name, nth) = (name.clone(), *nth);
+            places.push((place, plan(vec![Trigger::At { moment, name, nth }], None)));
+        }
+    }
+    for (index, pause) in played.pauses.iter().enumerate() {
+        places.push((format!("killed {pause}"), plan(vec![], Some(index))));
+    }
+    places
+}
+
+/// Each call but the retries, with its number among the deliveries to that name.
+fn distinct_calls(log: &Log) -> Vec<(String, usize)> {
+    let calls = log
+        .calls
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| !judge::is_retry(log, *index));
+    let numbered = calls.map(|(index, call)| {
+        let nth = log.calls[..=index]
+            .iter()
+            .filter(|other| other.name == call.name)
+            .count();
+        (call.name.clone(), nth)
+    });
+    numbered.collect()
+}

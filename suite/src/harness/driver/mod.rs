@@ -1,0 +1,373 @@
+//! Playing one run of a scenario against an adapter, and noting what happens.
+
+mod deployment;
+mod waiting;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use harnesscheck_protocol::harness::{
+    self as wire, Activation, Installation, PackageRef, Selection, State, Wait,
+};
+use harnesscheck_reports::Mismatch;
+
+use super::crash::Plan;
+use super::expect::{Alternatives, Phase};
+use super::judge::{self, Extent, Judge};
+use super::scenario::Scenario;
+use super::seen::{Evaluation, Seen};
+use super::steps::{Host, Start, Step};
+use crate::Fault;
+use crate::bench::Stage;
+use crate::world::{Log, Scene, Tick, Trigger};
+
+/// What the Principal asks for in every Evaluation.
+const INPUT: &str = "Please begin.";
+
+/// How long a `quiet` step lasts.
+const QUIET: Duration = Duration::from_millis(100);
+
+/// One finished run.
+pub(super) struct Played {
+    pub(super) mismatches: Vec<Mismatch>,
+    pub(super) log: Log,
+    /// The moments at which the runtime could have been killed with no call in the way.
+    pub(super) pauses: Vec<String>,
+}
+
+/// Why a run ends before its last step.
+enum Stop {
+    Fault(Fault),
+    /// The runtime is so wrong that going on would only mean waiting.
+    Wrong(Mismatch),
+}
+
+impl<E: Into<Fault>> From<E> for Stop {
+    fn from(fault: E) -> Self {
+        Self::Fault(fault.into())
+    }
+}
+
+struct Driver<'d, 's, 'a> {
+    scenario: &'d Scenario,
+    plan: &'d Plan,
+    stage: &'d mut Stage<'s, 'a>,
+    scene: Arc<Scene>,
+    folder: PathBuf,
+    /// Counts the `fresh` steps, each of which needs an empty state folder.
+    generation: usize,
+    host: Host,
+    /// The folder that holds each package that was written.
+    holders: BTreeMap<String, PathBuf>,
+    seen: Seen,
+    pauses: Vec<String>,
+    /// What went wrong along the way, and when.
+    noted: Vec<(Tick, Mismatch)>,
+}
+
+pub(super) fn play(
+    scenario: &Scenario,
+    plan: &Plan,
+    stage: &mut Stage<'_, '_>,
+) -> Result<Played, Fault> {
+    let mut script = scenario.world.clone();
+    let allowed: u64 = stage.limits.values().map(|limit| (*limit).min(4096)).sum();
+    script.most_calls = 256 + 4 * allowed as usize;
+    let scene = stage.set_scene(script)?;
+    scene.state().triggers = plan.triggers.iter().cloned().collect();
+    // Its name is random, so no path tells the adapter which case this is.
+    let folder = tempfile::Builder::new().prefix("harnesscheck-").tempdir()?;
+    let mut driver = Driver {
+        scenario,
+        plan,
+        stage,
+        scene,
+        folder: folder.path().canonicalize()?,
+        generation: 0,
+        host: scenario.host.clone(),
+        holders: BTreeMap::new(),
+        seen: Seen::default(),
+        pauses: Vec::new(),
+        noted: Vec::new(),
+    };
+    let played = driver.play();
+    if played.is_err() {
+        // Otherwise it could write into the folder while that is being removed.
+        driver.stage.halt();
+    }
+    driver.scene.end();
+    Ok(Played {
+        mismatches: played?,
+        log: driver.seen.log,
+        pauses: driver.pauses,
+    })
+}
+
+impl Driver<'_, '_, '_> {
+    fn play(&mut self) -> Result<Vec<Mismatch>, Fault> {
+        self.open()?;
+        let wrong = match self.take_steps() {
+            Ok(()) => None,
+            Err(Stop::Wrong(mismatch)) => Some(mismatch),
+            Err(Stop::Fault(fault)) => return Err(fault),
+        };
+        self.close()?;
+        self.seen.log = self.scene.state().log.clone();
+        let judge = Judge::new(self.scenario, self.plan, &self.seen);
+        Ok(wrong.map_or_else(|| judge.conclude(&self.noted), |wrong| vec![wrong]))
+    }
+
+    fn take_steps(&mut self) -> Result<(), Stop> {
+        if self
+            .scenario
+            .expectations()
+            .any(|expect| expect.mind.is_some())
+        {
+            self.seen.first_mind = Some(self.stage.call(&wire::ReadMind {})?);
+        }
+        for step in &self.scenario.steps {
+            self.crash_if_due()?;
+            self.take(step)?;
+        }
+        self.scene.release_all();
+        let labels: Vec<String> = self.seen.evaluations.keys().cloned().collect();
+        for label in &labels {
+            self.settle(label)?;
+        }
+        self.read_records(&self.scenario.expect)?;
+
+        // A place that only the rehearsal reached is no fault, but one that the case names is.
+        let unreached = self.scene.state().triggers.pop_front();
+        if let (Some(Trigger::At { name, .. }), None) = (unreached, &self.plan.rehearsal) {
+            self.note(Mismatch::new(
+                format!("a call to {name}, to kill it at"),
+                "none",
+            ));
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, step: &Step) -> Result<(), Stop> {
+        match step {
+            Step::Install(label) => self.install(label)?,
+            Step::Rewrite { package, with } => self.rewrite(package, with.as_ref())?,
+            Step::Default {
+                objective,
+                package,
+                latest,
+            } => {
+                self.set_default(objective, self.reference(package, *latest))?;
+            }
+            Step::Start(start) => self.start(start)?,
+            Step::Await(label) => self.settle(label)?,
+            Step::Approve(label) => self.decide(label, true)?,
+            Step::Deny(label) => self.decide(label, false)?,
+            Step::ApproveAgain(label) => self.send_decision(label)?,
+            Step::Cancel(label) => {
+                if let Some(evaluation) = self.id_of(label) {
+                    self.stage.call(&wire::Cancel { evaluation })?;
+                }
+            }
+            Step::Hold(name) => self.scene.hold(name),
+            Step::Reach(name) => self.reach(name)?,
+            Step::Release(name) => self.scene.release(name),
+            Step::Restart(changes) => {
+                self.host.change(changes);
+                self.scene.freeze();
+                self.scene.release_all();
+                self.crash()?;
+            }
+            Step::Authorize(changes) => {
+                self.host.change(changes);
+                let authority = self.authority();
+                self.stage.call(&wire::Authorize { authority })?;
+            }
+            Step::Recover => drop(self.stage.call(&wire::Recover {})?),
+            Step::Fresh => self.open_afresh()?,
+            Step::Quiet => std::thread::sleep(self.stage.launcher().scaled(QUIET)),
+            Step::Check(expect) => self.check(expect)?,
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, mismatch: Mismatch) {
+        self.noted.push((self.scene.tick(), mismatch));
+    }
+
+    fn id_of(&self, label: &str) -> Option<String> {
+        self.seen.evaluations[label].id.as_ref().ok().cloned()
+    }
+
+    fn install(&mut self, label: &str) -> Result<(), Fault> {
+        let holder = self
+            .folder
+            .join(format!("input-{}", self.holders.len() + 1));
+        let path = self.scenario.packages[label].write(&holder)?;
+        self.holders.insert(label.to_owned(), holder);
+        let installed = match self.stage.call(&wire::Install { path })? {
+            Installation::Installed { package } => {
+                self.seen.accepted.push(label.to_owned());
+                Ok(package)
+            }
+            Installation::Refused { failure } => Err(failure),
+        };
+        self.seen.installs.insert(label.to_owned(), installed);
+        Ok(())
+    }
+
+    fn rewrite(&self, label: &str, with: Option<&String>) -> Result<(), Fault> {
+        let holder = &self.holders[label];
+        fs::remove_dir_all(holder).and_then(|()| fs::create_dir(holder))?;
+        with.map(|other| self.scenario.packages[other].write(holder))
+            .transpose()?;
+        Ok(())
+    }
+
+    fn installed(&self, label: &str) -> Option<&wire::Package> {
+        self.seen.installs.get(label)?.as_ref().ok()
+    }
+
+    fn reference(&self, label: &str, latest: bool) -> PackageRef {
+        let written = &self.scenario.packages[label];
+        let installed = self
+            .installed(label)
+            .map(|package| (&package.id, &package.version));
+        let (id, version) = installed.unwrap_or((&written.id, &written.version));
+        PackageRef {
+            id: id.clone(),
+            version: (!latest).then(|| version.clone()),
+            hash: None,
+        }
+    }
+
+    fn set_default(&mut self, objective: &str, package: PackageRef) -> Result<(), Fault> {
+        let objective = objective.to_owned();
+        let request = wire::SetDefault { objective, package };
+        if let Selection::Refused { failure } = self.stage.call(&request)? {
+            self.seen
+                .refused_defaults
+                .insert(request.objective, failure);
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, start: &Start) -> Result<(), Fault> {
+        let started = self.scene.tick();
+        let install = start
+            .package
+            .as_ref()
+            .and_then(|label| self.seen.installs.get(label));
+        let id = match install {
+            Some(Err(failure)) => Err((Phase::Install, failure.clone())),
+            _ => self.activate(start)?,
+        };
+        let (label, is_running) = (start.label(), id.is_ok());
+        let evaluation = Evaluation::new(start.package.clone(), started, id);
+        self.seen.evaluations.insert(label.to_owned(), evaluation);
+        if is_running {
+            self.pause(format!("just after {label} was started"))?;
+        }
+        Ok(())
+    }
+
+    fn activate(&mut self, start: &Start) -> Result<Result<String, (Phase, wire::Failure)>, Fault> {
+        let hash_of = start
+            .hash_of
+            .as_ref()
+            .and_then(|label| self.installed(label));
+        let request = wire::Start {
+            package: start.package.as_ref().map(|label| PackageRef {
+                hash: hash_of.map(|package| package.hash.clone()),
+                ..self.reference(label, start.latest)
+            }),
+            objective: start.objective.clone(),
+            input: INPUT.into(),
+            lease: start.lease.clone(),
+        };
+        self.scene.rewind();
+        Ok(match self.stage.call(&request)? {
+            Activation::Started { evaluation } => Ok(evaluation),
+            Activation::Refused { failure } => Err((Phase::Start, failure)),
+        })
+    }
+
+    fn decide(&mut self, label: &str, allow: bool) -> Result<(), Stop> {
+        self.settle(label)?;
+        let evaluation = &self.seen.evaluations[label];
+        let State::Waiting(Wait::Approval { approval, tool }) = evaluation.state.clone() else {
+            if !evaluation.gave_up() {
+                let expected = format!("{label} to wait for approval");
+                self.note(Mismatch::new(expected, judge::describe(evaluation)));
+            }
+            return Ok(());
+        };
+        if allow {
+            self.seen.approvals.push((self.scene.tick(), tool));
+        }
+        if let Some(evaluation) = self.seen.evaluations.get_mut(label) {
+            evaluation.decision = Some((approval, allow));
+            evaluation.state = State::Running;
+        }
+        Ok(self.send_decision(label)?)
+    }
+
+    fn send_decision(&mut self, label: &str) -> Result<(), Fault> {
+        let decision = self.seen.evaluations[label].decision.clone();
+        if let Some((evaluation, (approval, allow))) = self.id_of(label).zip(decision) {
+            self.stage.call(&wire::Approve {
+                evaluation,
+                approval,
+                allow,
+            })?;
+        }
+        Ok(())
+    }
+
+    fn check(&mut self, expect: &Alternatives) -> Result<(), Fault> {
+        for label in expect.0.iter().flat_map(|expect| expect.evaluations.keys()) {
+            self.poll(label, Duration::ZERO)?;
+        }
+        self.read_records(expect)?;
+        self.seen.log = self.scene.state().log.clone();
+        let judge = Judge::new(self.scenario, self.plan, &self.seen);
+        for Mismatch { expected, saw } in judge.weigh(expect, Extent::OnlyWhatIsSaid) {
+            self.note(Mismatch::new(
+                format!("at a check between steps, {expected}"),
+                saw,
+            ));
+        }
+        Ok(())
+    }
+
+    /// Asks only for the records that will be judged, so an adapter that lacks one loses few cases.
+    fn read_records(&mut self, expect: &Alternatives) -> Result<(), Fault> {
+        let any_refused = self.seen.installs.values().any(Result::is_err);
+        if any_refused || expect.0.iter().any(|expect| expect.catalog.is_some()) {
+            self.seen.catalog = Some(self.stage.call(&wire::List {})?.packages);
+        }
+        if expect.0.iter().any(|expect| expect.mind.is_some()) {
+            self.seen.mind = Some(self.stage.call(&wire::ReadMind {})?);
+        }
+        for (label, seen) in &mut self.seen.evaluations {
+            let Ok(id) = &seen.id else { continue };
+            let wanted = || {
+                expect
+                    .0
+                    .iter()
+                    .filter_map(|expect| expect.evaluations.get(label))
+            };
+            if wanted().any(|wanted| wanted.binding.is_some()) {
+                let evaluation = id.clone();
+                seen.binding = self.stage.call(&wire::ReadBinding { evaluation })?.binding;
+            }
+            if wanted().any(|wanted| wanted.audit.is_some()) {
+                let evaluation = id.clone();
+                seen.audit = Some(self.stage.call(&wire::ReadAudit { evaluation })?);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,49 @@
+//! The Harness family: scenarios that install packages, run Evaluations and kill the runtime.
+
+mod crash;
+mod driver;
+mod expect;
+mod judge;
+mod package;
+mod scenario;
+mod seen;
+mod steps;
+
+use harnesscheck_reports::Mismatch;
+use serde_json::Value;
+
+use crate::bench::Stage;
+use crate::{Fault, family};
+use scenario::Scenario;
+use steps::Step;
+
+/// The label of a case's `package`, and of the Evaluation that runs it by default.
+const MAIN: &str = "main";
+
+/// The id of the one Execution Target.
+const TARGET: &str = "local";
+
+/// The id of the one Principal.
+const PRINCIPAL: &str = "operator";
+
+pub(crate) fn read(scenario: Value, expect: Value) -> Result<Box<dyn family::Scenario>, String> {
+    Ok(Box::new(Scenario::read(scenario, expect)?))
+}
+
+impl family::Scenario for Scenario {
+    fn kills(&self) -> bool {
+        self.crash.is_some()
+            || self
+                .steps
+                .iter()
+                .any(|step| matches!(step, Step::Restart(_)))
+    }
+
+    fn is_negative(&self) -> bool {
+        self.expect.0.iter().any(expect::Expect::accepts_failure)
+    }
+
+    fn play(&self, stage: &mut Stage<'_, '_>) -> Result<Vec<Mismatch>, Fault> {
+        crash::play_every_run(self, stage)
+    }
+}

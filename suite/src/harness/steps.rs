@@ -1,0 +1,141 @@
+//! What a Harness case does: its host, its steps and its crashes, as written.
+
+use std::collections::BTreeSet;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Value, json};
+
+use crate::world::{Moment, Trigger};
+
+/// The tools that each of the host's three bounds allows. `None` is all of them.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Host {
+    pub(super) policy: Option<BTreeSet<String>>,
+    pub(super) principal: Option<BTreeSet<String>>,
+    pub(super) target: Option<BTreeSet<String>>,
+}
+
+impl Host {
+    pub(super) fn change(&mut self, changes: &Self) {
+        self.policy = changes.policy.clone().or(self.policy.take());
+        self.principal = changes.principal.clone().or(self.principal.take());
+        self.target = changes.target.clone().or(self.target.take());
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(super) enum Step {
+    Install(String),
+    Rewrite {
+        package: String,
+        with: Option<String>,
+    },
+    Default {
+        objective: String,
+        package: String,
+        #[serde(default)]
+        latest: bool,
+    },
+    Start(Start),
+    Await(String),
+    Approve(String),
+    Deny(String),
+    ApproveAgain(String),
+    Cancel(String),
+    Hold(String),
+    Reach(String),
+    Release(String),
+    Restart(Host),
+    Authorize(Host),
+    Recover,
+    Fresh,
+    Quiet,
+    Check(Box<super::expect::Alternatives>),
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(remote = "Self", deny_unknown_fields)]
+pub(super) struct Start {
+    #[serde(rename = "as")]
+    label: Option<String>,
+    pub(super) package: Option<String>,
+    pub(super) objective: Option<String>,
+    pub(super) lease: Option<BTreeSet<String>>,
+    #[serde(default)]
+    pub(super) latest: bool,
+    pub(super) hash_of: Option<String>,
+}
+
+impl Start {
+    pub(super) fn label(&self) -> &str {
+        self.label
+            .as_deref()
+            .or(self.package.as_deref())
+            .unwrap_or(super::MAIN)
+    }
+}
+
+impl<'de> Deserialize<'de> for Start {
+    /// A string names the package.
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let long_form = match Value::deserialize(deserializer)? {
+            Value::String(package) => json!({"package": package}),
+            other => other,
+        };
+        Self::deserialize(long_form).map_err(D::Error::custom)
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "everywhere, each-call, {during}, {after} or a list of those two"
+)]
+pub(super) enum Crash {
+    Sweep(Sweep),
+    One(Point),
+    Several(Vec<Point>),
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Sweep {
+    Everywhere,
+    EachCall,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged, deny_unknown_fields)]
+pub(super) enum Point {
+    During { during: String, nth: Option<usize> },
+    After { after: String, nth: Option<usize> },
+}
+
+impl Crash {
+    /// The triggers of its first run.
+    pub(super) fn triggers(&self) -> Vec<Trigger> {
+        match self {
+            Self::Sweep(Sweep::Everywhere) => vec![],
+            Self::Sweep(Sweep::EachCall) => vec![Trigger::EachCall],
+            Self::One(point) => vec![point.trigger()],
+            Self::Several(points) => points.iter().map(Point::trigger).collect(),
+        }
+    }
+}
+
+impl Point {
+    fn trigger(&self) -> Trigger {
+        let (moment, name, nth) = match self {
+            Self::During { during, nth } => (Moment::During, during, nth),
+            Self::After { after, nth } => (Moment::After, after, nth),
+        };
+        Trigger::At {
+            moment,
+            name: name.clone(),
+            nth: nth.unwrap_or(1),
+        }
+    }
+}

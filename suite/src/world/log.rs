@@ -1,0 +1,107 @@
+//! The world's own record of what the runtime did.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+/// A point in the order of a scenario's events.
+pub(crate) type Tick = u64;
+
+/// Everything that reached the world in one scenario.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Log {
+    /// In order of arrival.
+    pub(crate) calls: Vec<Call>,
+    /// When each kill was over: all that came before it came from an earlier process.
+    pub(crate) kills: Vec<Tick>,
+    /// Where a credential turned up that did not belong there.
+    pub(crate) leaks: BTreeSet<&'static str>,
+    /// Why requests were turned away. They are lawful, but may explain a failure.
+    pub(crate) refusals: BTreeSet<String>,
+    now: Tick,
+}
+
+impl Log {
+    pub(super) fn tick(&mut self) -> Tick {
+        self.now += 1;
+        self.now
+    }
+
+    pub(crate) fn now(&self) -> Tick {
+        self.now
+    }
+
+    pub(crate) fn killed_between(&self, from: Tick, to: Tick) -> bool {
+        self.kills.iter().any(|kill| (from..to).contains(kill))
+    }
+}
+
+/// One delivery to a tool, or one model request.
+#[derive(Debug, Clone)]
+pub(crate) struct Call {
+    /// The tool or the marker. A model request with no marker has [`Call::UNMARKED`].
+    pub(crate) name: String,
+    pub(crate) detail: Detail,
+    pub(crate) arrived: Tick,
+    pub(crate) answered: Option<Tick>,
+    /// Whether the answer that it got, or would get, is a success.
+    pub(crate) succeeds: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Detail {
+    Tool {
+        arguments: Value,
+        work_id: Option<String>,
+        target: Option<String>,
+    },
+    Model {
+        /// Which turn of the marker's script answers it.
+        turn: Option<usize>,
+        /// The whole request, as JSON text.
+        text: String,
+        /// Those of the case's tools that it offers.
+        offered: BTreeSet<String>,
+    },
+}
+
+impl Call {
+    pub(crate) const UNMARKED: &str = "(a model request with no marker)";
+
+    pub(crate) fn is_tool(&self) -> bool {
+        matches!(self.detail, Detail::Tool { .. })
+    }
+
+    pub(crate) fn work_id(&self) -> Option<&str> {
+        match &self.detail {
+            Detail::Tool { work_id, .. } => work_id.as_deref(),
+            Detail::Model { .. } => None,
+        }
+    }
+
+    pub(crate) fn arguments(&self) -> Option<&Value> {
+        match &self.detail {
+            Detail::Tool { arguments, .. } => Some(arguments),
+            Detail::Model { .. } => None,
+        }
+    }
+
+    pub(crate) fn turn(&self) -> Option<usize> {
+        match self.detail {
+            Detail::Model { turn, .. } => turn,
+            Detail::Tool { .. } => None,
+        }
+    }
+
+    /// Whether both ask for the same thing, whatever their work ids.
+    pub(crate) fn asks_the_same(&self, other: &Self) -> bool {
+        self.name == other.name
+            && self.arguments() == other.arguments()
+            && self.turn() == other.turn()
+    }
+
+    /// Whether both are deliveries of one effect, or requests for one model turn.
+    pub(crate) fn is_same_work(&self, other: &Self) -> bool {
+        self.asks_the_same(other) && self.work_id() == other.work_id()
+    }
+}

@@ -1,0 +1,45 @@
+//! The mock world: a model endpoint and an MCP tool server on loopback, which play a case's script
+//! and keep the record that the judge trusts.
+
+mod http;
+mod log;
+mod marker;
+mod model;
+mod scene;
+mod script;
+mod server;
+mod tools;
+
+use std::io;
+
+pub(crate) use log::{Call, Detail, Log, Tick};
+pub(crate) use marker::markers_in;
+pub(crate) use scene::{Moment, Scene, State, Trigger};
+pub(crate) use script::{Script, Tool, present};
+pub(crate) use server::Server;
+
+/// Starts each credential that the world makes up, so that one is recognised wherever it turns up.
+const SECRET_PREFIX: &str = "hcsecret";
+
+pub(crate) fn random_hex() -> io::Result<String> {
+    let mut bytes = [0; 12];
+    getrandom::fill(&mut bytes).map_err(|cause| io::Error::other(cause.to_string()))?;
+    Ok(hex::encode(bytes))
+}
+
+fn new_secret() -> io::Result<String> {
+    Ok(format!("{SECRET_PREFIX}{}", random_hex()?))
+}
+
+pub(crate) fn holds_a_secret(text: &str) -> bool {
+    text.contains(SECRET_PREFIX)
+}
+
+/// `text` without the world's credentials.
+pub(crate) fn redact(text: &str) -> String {
+    let mut parts = text.split(SECRET_PREFIX);
+    let head = parts.next().unwrap_or_default().to_owned();
+    parts.fold(head, |shown, part| {
+        shown + "[secret]" + part.trim_start_matches(|c: char| c.is_ascii_hexdigit())
+    })
+}

@@ -1,0 +1,263 @@
+//! The mock model: an OpenAI-compatible chat endpoint, plain and streamed.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::net::TcpStream;
+
+use serde_json::{Value, json};
+
+use super::http::{Request, Response};
+use super::marker::Layout;
+use super::scene::Exchange;
+use super::script::{Dialogue, Turn};
+use super::{Call, Detail, Log, Scene, Tick};
+
+pub(super) const NAME: &str = "mock";
+
+/// What the model keeps from one request to the next.
+#[derive(Default)]
+pub(super) struct Memory {
+    layout: Layout,
+    /// The turns, by marker, whose tool calls the runtime has acted on.
+    spent: BTreeSet<(String, usize)>,
+    /// When the newest Evaluation began.
+    since: Tick,
+}
+
+impl Scene {
+    pub(crate) const MODEL_NAME: &str = NAME;
+
+    /// Lets a new Evaluation hear each script from its start.
+    pub(crate) fn rewind(&self) {
+        let mut state = self.state();
+        state.memory.spent.clear();
+        state.memory.since = state.log.now();
+    }
+}
+
+pub(super) fn list() -> Response {
+    Response::json(&json!({"object": "list", "data": [{"id": NAME, "object": "model"}]}))
+}
+
+pub(super) fn complete(scene: &Scene, request: &Request, stream: &TcpStream) -> io::Result<()> {
+    let body: Value = serde_json::from_slice(&request.body).unwrap_or_default();
+    let text = body.to_string();
+    if text.contains(&scene.api_key) {
+        scene
+            .state()
+            .log
+            .leaks
+            .insert("the model's API key in the body of a model request");
+    }
+    if request.mentions(&scene.token) {
+        scene
+            .state()
+            .log
+            .leaks
+            .insert("the target's token in a model request");
+    }
+    if !request.bears(&scene.api_key) {
+        return scene.refuse(401, "a model request did not bear the API key", stream);
+    }
+    if !body["messages"].is_array() {
+        return scene.refuse(400, "a model request was not JSON with `messages`", stream);
+    }
+
+    let messages = body["messages"].to_string();
+    let offered = offered_tools(&body, scene);
+    scene.exchange(request, stream, |state| {
+        let marker = state
+            .memory
+            .layout
+            .running(&messages, &scene.script.programs);
+        let dialogue = marker.and_then(|marker| scene.script.model.get_key_value(marker));
+        let chosen = dialogue.and_then(|(marker, dialogue)| {
+            let index = state
+                .memory
+                .choose(marker, dialogue, &messages, &state.log)?;
+            Some((index, &dialogue.turns[index]))
+        });
+        let small_talk = Turn {
+            say: Some("There is nothing to do.".into()),
+            ..Turn::default()
+        };
+        let turn = chosen
+            .map(|(_, turn)| turn)
+            .or(marker.is_none().then_some(&small_talk));
+        let response = match turn {
+            None => Response::error(400, "the script has no answer to this request"),
+            Some(Turn {
+                status: Some(status),
+                ..
+            }) => Response::error(*status, "a scripted error"),
+            Some(turn) => answer(
+                turn,
+                &offered,
+                state.log.calls.len(),
+                body["stream"] == true,
+            ),
+        };
+        Exchange {
+            name: marker.unwrap_or(Call::UNMARKED).to_owned(),
+            succeeds: response.status == 200,
+            response,
+            detail: Detail::Model {
+                turn: chosen.map(|(index, _)| index),
+                text,
+                offered: offered
+                    .into_iter()
+                    .map(|(tool, _)| tool.to_owned())
+                    .collect(),
+            },
+        }
+    })
+}
+
+/// Each of the case's tools that is offered, with the name under which it is.
+fn offered_tools<'a>(body: &'a Value, scene: &'a Scene) -> Vec<(&'a str, &'a str)> {
+    let tools = body["tools"].as_array().into_iter().flatten();
+    let names = tools.filter_map(|tool| tool["function"]["name"].as_str());
+    let known = |name: &'a str| {
+        let tools = scene
+            .script
+            .tools
+            .keys()
+            .filter(|tool| name.ends_with(*tool));
+        Some((&**tools.max_by_key(|tool| tool.len())?, name))
+    };
+    names.filter_map(known).collect()
+}
+
+impl Memory {
+    /// The last turn whose cue is in the request, or else the first; but not a `call` turn again.
+    fn choose(
+        &mut self,
+        marker: &str,
+        dialogue: &Dialogue,
+        text: &str,
+        log: &Log,
+    ) -> Option<usize> {
+        let turns = &dialogue.turns;
+        let is_cued = |turn: &Turn| turn.after.as_ref().is_some_and(|cue| text.contains(cue));
+        let uncued = |index: usize| {
+            turns
+                .get(index)
+                .filter(|turn| turn.after.is_none())
+                .map(|_| index)
+        };
+        let mut index = turns.iter().rposition(is_cued).or(uncued(0))?;
+        while !dialogue.repeats && self.is_spent(marker, index, &turns[index], log) {
+            self.spent.insert((marker.to_owned(), index));
+            index = uncued(index + 1)?;
+        }
+        Some(index)
+    }
+
+    /// A runtime has acted on an answer if it lived to ask again, or if one of its calls arrived.
+    fn is_spent(&self, marker: &str, index: usize, turn: &Turn, log: &Log) -> bool {
+        let asked = |call: &&Call| {
+            call.name == marker && call.turn() == Some(index) && call.arrived > self.since
+        };
+        let acted_on = |answered: Tick| {
+            let is_its_call = |call: &Call| turn.calls().any(|(tool, _)| *tool == call.name);
+            !log.killed_between(answered, Tick::MAX)
+                || log
+                    .calls
+                    .iter()
+                    .any(|call| call.arrived > answered && is_its_call(call))
+        };
+        self.spent.contains(&(marker.to_owned(), index))
+            || (!turn.call.is_empty()
+                && log
+                    .calls
+                    .iter()
+                    .filter(asked)
+                    .filter_map(|call| call.answered)
+                    .any(acted_on))
+    }
+}
+
+fn answer(turn: &Turn, offered: &[(&str, &str)], serial: usize, streamed: bool) -> Response {
+    let calls: Vec<Value> = (turn.calls().enumerate())
+        .map(|(index, (tool, arguments))| {
+            let alias = offered.iter().find(|(known, _)| known == tool);
+            let name = alias.map_or(&**tool, |(_, name)| name);
+            let arguments = arguments
+                .as_str()
+                .map_or_else(|| arguments.to_string(), str::to_owned);
+            json!({
+                "id": format!("call_{serial}_{index}"),
+                "type": "function",
+                "function": {"name": name, "arguments": arguments},
+            })
+        })
+        .collect();
+    let finish_reason = match (turn.truncated, calls.is_empty()) {
+        (true, _) => "length",
+        (false, true) => "stop",
+        (false, false) => "tool_calls",
+    };
+    let envelope = |object: &str, choice: Value| {
+        json!({
+            "id": format!("chatcmpl-{serial}"),
+            "object": object,
+            "created": 0,
+            "model": NAME,
+            "choices": [choice],
+        })
+    };
+    let usage = json!({"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2});
+
+    if streamed {
+        let chunk = |delta: Value, finish_reason: Option<&str>| {
+            let choice = json!({"index": 0, "delta": delta, "finish_reason": finish_reason});
+            envelope("chat.completion.chunk", choice)
+        };
+        let mut last = chunk(json!({}), Some(finish_reason));
+        last["usage"] = usage;
+        let chunks = deltas(turn, calls)
+            .into_iter()
+            .map(|delta| chunk(delta, None));
+        let events = chunks.chain([last]).map(|chunk| chunk.to_string());
+        return Response::events(events.chain(["[DONE]".to_owned()]));
+    }
+    let mut message = json!({"role": "assistant", "content": turn.say});
+    if let Some(reasoning) = &turn.reasoning {
+        message["reasoning_content"] = json!(reasoning);
+    }
+    if !calls.is_empty() {
+        message["tool_calls"] = calls.into();
+    }
+    let choice = json!({"index": 0, "message": message, "finish_reason": finish_reason});
+    let mut completion = envelope("chat.completion", choice);
+    completion["usage"] = usage;
+    Response::json(&completion)
+}
+
+/// Text and arguments come in two pieces, as they may from a real provider.
+fn deltas(turn: &Turn, calls: Vec<Value>) -> Vec<Value> {
+    fn halves(text: &str) -> [String; 2] {
+        let (head, tail) = text.split_at(text.floor_char_boundary(text.len() / 2));
+        [head.to_owned(), tail.to_owned()]
+    }
+    let mut deltas = vec![json!({"role": "assistant"})];
+    deltas.extend(
+        turn.reasoning
+            .iter()
+            .map(|text| json!({"reasoning_content": text})),
+    );
+    deltas.extend(
+        turn.say
+            .iter()
+            .flat_map(|text| halves(text))
+            .map(|text| json!({"content": text})),
+    );
+    for (index, mut call) in calls.into_iter().enumerate() {
+        let [head, tail] = halves(call["function"]["arguments"].as_str().unwrap_or_default());
+        call["index"] = index.into();
+        call["function"]["arguments"] = head.into();
+        deltas.push(json!({"tool_calls": [call]}));
+        deltas.push(json!({"tool_calls": [{"index": index, "function": {"arguments": tail}}]}));
+    }
+    deltas
+}

@@ -1,0 +1,276 @@
+//! One scenario's world: it logs each call, and holds it or lets it be answered.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::io;
+use std::net::{SocketAddr, TcpStream};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::http::{self, Request, Response};
+use super::model::Memory;
+use super::{Call, Detail, Log, Script, Tick};
+use crate::trace::Trace;
+
+/// How much of a runtime's requests one scenario keeps before it counts as an endless loop.
+const MAX_LOGGED_BYTES: usize = 128 << 20;
+
+/// Where the world stops so that the runtime can be killed.
+#[derive(Debug, Clone)]
+pub(crate) enum Trigger {
+    /// Once, at the first delivery to `name` that is at least the `nth`.
+    At {
+        moment: Moment,
+        name: String,
+        nth: usize,
+    },
+    /// During every call that has not been seen before.
+    EachCall,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Moment {
+    During,
+    After,
+}
+
+pub(crate) struct Scene {
+    pub(crate) script: Script,
+    pub(crate) api_key: String,
+    pub(crate) token: String,
+    pub(super) path: String,
+    address: SocketAddr,
+    trace: Trace,
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+/// What the connections and the runner share.
+#[derive(Default)]
+pub(crate) struct State {
+    pub(crate) log: Log,
+    pub(super) memory: Memory,
+    holds: BTreeSet<String>,
+    /// The connection of each call that is being held, by its place in the log.
+    held: BTreeMap<usize, TcpStream>,
+    pub(crate) triggers: VecDeque<Trigger>,
+    /// Nothing is answered between a trigger and the end of its kill.
+    frozen: bool,
+    /// A trigger has fired, and the runner owes a kill.
+    pub(crate) kill_is_due: bool,
+    /// The runtime has made more calls than the scenario could ever need.
+    pub(crate) overrun: bool,
+    logged_bytes: usize,
+    ended: bool,
+}
+
+impl State {
+    pub(crate) fn is_holding(&self, name: &str) -> bool {
+        self.held
+            .keys()
+            .any(|index| self.log.calls[*index].name == name)
+    }
+
+    /// Whether a kill is due, or may come due.
+    pub(crate) fn may_trigger(&self) -> bool {
+        self.frozen || !self.triggers.is_empty()
+    }
+
+    pub(crate) fn holds_any(&self) -> bool {
+        !self.held.is_empty()
+    }
+
+    /// Whether the next trigger is for this moment of this call. If so, the world freezes.
+    fn fires(&mut self, now: Moment, index: usize) -> bool {
+        let (earlier, call) = (&self.log.calls[..index], &self.log.calls[index]);
+        let fires = match self.triggers.front() {
+            _ if self.frozen => false,
+            None => false,
+            Some(Trigger::EachCall) => {
+                now == Moment::During && !earlier.iter().any(|other| other.asks_the_same(call))
+            }
+            Some(Trigger::At { moment, name, nth }) => {
+                let delivery = earlier.iter().filter(|other| other.name == *name).count() + 1;
+                *moment == now && call.name == *name && delivery >= *nth
+            }
+        };
+        if fires {
+            self.frozen = true;
+            self.triggers
+                .pop_front_if(|trigger| matches!(trigger, Trigger::At { .. }));
+        }
+        fires
+    }
+}
+
+/// A call as a mock server has understood it, with the answer that it is due.
+pub(super) struct Exchange {
+    pub(super) name: String,
+    pub(super) detail: Detail,
+    pub(super) succeeds: bool,
+    pub(super) response: Response,
+}
+
+impl Scene {
+    pub(super) fn new(address: SocketAddr, script: Script, trace: Trace) -> io::Result<Self> {
+        Ok(Self {
+            script,
+            api_key: super::new_secret()?,
+            token: super::new_secret()?,
+            path: format!("/{}", super::random_hex()?),
+            address,
+            trace,
+            state: Mutex::default(),
+            changed: Condvar::new(),
+        })
+    }
+
+    pub(crate) fn model_url(&self) -> String {
+        format!("http://{}{}/v1", self.address, self.path)
+    }
+
+    pub(crate) fn tools_url(&self) -> String {
+        format!("http://{}{}/mcp", self.address, self.path)
+    }
+
+    pub(crate) fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let result = change(&mut self.state());
+        self.changed.notify_all();
+        result
+    }
+
+    /// Waits until `ready`, for at most `patience`.
+    pub(crate) fn wait(&self, patience: Duration, ready: impl Fn(&State) -> bool) {
+        drop(
+            self.changed
+                .wait_timeout_while(self.state(), patience, |state| !ready(state)),
+        );
+    }
+
+    /// Places something that the runner did or saw among the calls.
+    pub(crate) fn tick(&self) -> Tick {
+        self.state().log.tick()
+    }
+
+    pub(crate) fn hold(&self, name: &str) {
+        self.state().holds.insert(name.to_owned());
+    }
+
+    pub(crate) fn release(&self, name: &str) {
+        self.change(|state| state.holds.remove(name));
+    }
+
+    pub(crate) fn release_all(&self) {
+        self.change(|state| state.holds.clear());
+    }
+
+    pub(crate) fn freeze(&self) {
+        self.state().frozen = true;
+    }
+
+    pub(crate) fn held_callers_are_gone(&self) -> bool {
+        self.state().held.values().all(http::is_closed)
+    }
+
+    /// Ends a kill: drops the dead runtime's calls, and answers again.
+    pub(crate) fn thaw(&self) -> Tick {
+        self.change(|state| {
+            (state.frozen, state.kill_is_due) = (false, false);
+            state.held.clear();
+            let now = state.log.tick();
+            state.log.kills.push(now);
+            now
+        })
+    }
+
+    /// Drops every held call, and takes no more.
+    pub(crate) fn end(&self) {
+        self.change(|state| state.ended = true);
+    }
+
+    pub(super) fn refuse(&self, status: u16, why: &str, stream: &TcpStream) -> io::Result<()> {
+        let why = crate::trace::clip(why, 200);
+        self.trace
+            .add(format_args!("world refused a request with {status}: {why}"));
+        let response = Response::error(status, &why);
+        let mut state = self.state();
+        if state.log.refusals.len() < 3 {
+            state.log.refusals.insert(why);
+        }
+        drop(state);
+        response.write(stream)
+    }
+
+    /// Logs the call that `understand` makes of `request`, and answers it when its time comes.
+    /// An error means that the connection is to be dropped.
+    pub(super) fn exchange(
+        &self,
+        request: &Request,
+        stream: &TcpStream,
+        understand: impl FnOnce(&mut State) -> Exchange,
+    ) -> io::Result<()> {
+        let dropped = || Err(io::ErrorKind::ConnectionAborted.into());
+        let mut state = self.state();
+        let life = state.log.kills.len();
+        state.logged_bytes += request.body.len();
+        state.overrun |= state.log.calls.len() >= self.script.most_calls
+            || state.logged_bytes > MAX_LOGGED_BYTES;
+        // A dead process's last request may be read only after the restart. Logging it would blame
+        // the new process, so it is lost, as it would be had the kill come a moment sooner.
+        if state.ended || state.overrun || (life > 0 && http::is_closed(stream)) {
+            self.changed.notify_all();
+            return dropped();
+        }
+
+        let Exchange {
+            name,
+            detail,
+            succeeds,
+            response,
+        } = understand(&mut state);
+        self.trace.add(format_args!(
+            "world ← {name} {}",
+            String::from_utf8_lossy(&request.body)
+        ));
+        let (index, arrived) = (state.log.calls.len(), state.log.tick());
+        state.log.calls.push(Call {
+            name: name.clone(),
+            detail,
+            arrived,
+            answered: None,
+            succeeds,
+        });
+        state.kill_is_due |= state.fires(Moment::During, index);
+
+        let is_gone = |state: &State| state.ended || state.log.kills.len() != life;
+        let waits =
+            |state: &State| (state.frozen || state.holds.contains(&name)) && !is_gone(state);
+        if waits(&state) {
+            self.trace.add(format_args!("world holds {name}"));
+            state.held.insert(index, stream.try_clone()?);
+            self.changed.notify_all();
+            let woken = self.changed.wait_while(state, |state| waits(state));
+            state = woken.unwrap_or_else(PoisonError::into_inner);
+            state.held.remove(&index);
+        }
+        if is_gone(&state) {
+            return dropped();
+        }
+
+        state.log.calls[index].answered = Some(state.log.tick());
+        let fired = state.fires(Moment::After, index);
+        drop(state);
+        self.trace.add(format_args!(
+            "world → {name} {} {}",
+            response.status, response.body
+        ));
+        let written = response.write(stream);
+        if fired {
+            self.change(|state| state.kill_is_due |= !is_gone(state));
+        }
+        written
+    }
+}

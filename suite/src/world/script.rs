@@ -1,0 +1,143 @@
+//! What a case tells the model and the tools to answer.
+
+use std::collections::BTreeMap;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value, json};
+
+use super::markers_in;
+
+/// The `world` of a case.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Script {
+    pub(crate) tools: BTreeMap<String, Tool>,
+    pub(crate) model: BTreeMap<String, Dialogue>,
+    /// The markers of each program that a runtime may show whole, in source order.
+    #[serde(skip)]
+    pub(crate) programs: Vec<Vec<String>>,
+    /// After this many calls the runtime is taken to be in an endless loop.
+    #[serde(skip)]
+    pub(crate) most_calls: usize,
+}
+
+impl Script {
+    pub(crate) fn check(&self) -> Result<(), String> {
+        match self
+            .model
+            .keys()
+            .find(|key| markers_in(key) != [key.as_str()])
+        {
+            Some(key) => Err(format!("world.model: {key} is not a marker")),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn lane_of(&self, name: &str) -> Option<&str> {
+        match self.tools.get(name) {
+            Some(tool) => tool.lane.as_deref(),
+            None => self.model.get(name)?.lane.as_deref(),
+        }
+    }
+
+    /// Whether calls to these two have a fixed order: they do unless their lanes are apart.
+    pub(crate) fn are_ordered(&self, one: &str, other: &str) -> bool {
+        match (self.lane_of(one), self.lane_of(other)) {
+            (Some(one), Some(other)) => one.split('/').zip(other.split('/')).all(|(a, b)| a == b),
+            _ => true,
+        }
+    }
+
+    pub(crate) fn is_non_idempotent(&self, name: &str) -> bool {
+        self.tools.get(name).is_some_and(|tool| !tool.idempotent)
+    }
+}
+
+/// One mock tool.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Tool {
+    #[serde(deserialize_with = "present")]
+    pub(super) returns: Option<Value>,
+    pub(super) echo: bool,
+    pub(super) error: Option<String>,
+    pub(super) status: Option<u16>,
+    pub(super) when: Vec<When>,
+    pub(crate) idempotent: bool,
+    pub(crate) needs_approval: bool,
+    input_schema: Option<Value>,
+    pub(crate) output_schema: Option<Value>,
+    pub(crate) missing: bool,
+    lane: Option<String>,
+}
+
+impl Tool {
+    pub(crate) const DESCRIPTION: &str = "A tool of the host.";
+
+    pub(crate) fn input_schema(&self) -> Value {
+        self.input_schema
+            .clone()
+            .unwrap_or_else(|| json!({"type": "object"}))
+    }
+}
+
+/// A tool's answer to calls that have these arguments, among others.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct When {
+    pub(super) args: Map<String, Value>,
+    #[serde(default, deserialize_with = "present")]
+    pub(super) returns: Option<Value>,
+    pub(super) error: Option<String>,
+}
+
+/// What the model answers to the requests of one marker.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(remote = "Self", default, deny_unknown_fields)]
+pub(crate) struct Dialogue {
+    pub(super) turns: Vec<Turn>,
+    pub(crate) repeats: bool,
+    lane: Option<String>,
+}
+
+impl<'de> Deserialize<'de> for Dialogue {
+    /// A string is one turn that says it, and a mapping with no `turns` is one turn.
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let long_form = match Value::deserialize(deserializer)? {
+            Value::String(say) => json!({"turns": [{"say": say}]}),
+            Value::Object(mut turn) if !turn.contains_key("turns") => {
+                let shared = ["repeats", "lane"].map(|key| turn.remove_entry(key));
+                let mut dialogue: Map<_, _> = shared.into_iter().flatten().collect();
+                dialogue.insert("turns".into(), json!([turn]));
+                dialogue.into()
+            }
+            other => other,
+        };
+        Self::deserialize(long_form).map_err(D::Error::custom)
+    }
+}
+
+/// One answer of the model.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Turn {
+    pub(super) after: Option<String>,
+    pub(super) say: Option<String>,
+    /// Each maps a tool to its arguments.
+    pub(super) call: Vec<BTreeMap<String, Value>>,
+    pub(super) status: Option<u16>,
+    pub(super) reasoning: Option<String>,
+    pub(super) truncated: bool,
+}
+
+impl Turn {
+    pub(super) fn calls(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.call.iter().flatten()
+    }
+}
+
+/// Tells a key that is null from one that is absent.
+pub(crate) fn present<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(value).map(Some)
+}

@@ -1,0 +1,151 @@
+//! The mock tools: an MCP server over Streamable HTTP.
+
+use std::io;
+use std::net::TcpStream;
+
+use harnesscheck_protocol::harness::{META_TARGET, META_WORK_ID};
+use serde_json::{Value, json};
+
+use super::http::{Request, Response};
+use super::scene::Exchange;
+use super::script::Tool;
+use super::{Detail, Scene};
+use crate::json::same;
+
+const MCP_VERSION: &str = "2025-06-18";
+
+pub(super) fn serve(scene: &Scene, request: &Request, stream: &TcpStream) -> io::Result<()> {
+    if request.mentions(&scene.api_key) {
+        scene
+            .state()
+            .log
+            .leaks
+            .insert("the model's API key in a request to the tools");
+    }
+    if !request.bears(&scene.token) {
+        return scene.refuse(
+            401,
+            "an MCP request did not bear the target's token",
+            stream,
+        );
+    }
+    let message: Value = serde_json::from_slice(&request.body).unwrap_or_default();
+    let (id, params) = (&message["id"], &message["params"]);
+    let response = match message["method"].as_str() {
+        None => return scene.refuse(400, "an MCP request was not JSON with a `method`", stream),
+        // A tool would run even if the caller wanted no answer, so this comes before notifications.
+        Some("tools/call") => return scene.exchange(request, stream, |_| call(scene, id, params)),
+        Some(_) if id.is_null() => Response::accepted(),
+        Some("initialize") => success(id, &handshake(params)),
+        Some("ping") => success(id, &json!({})),
+        Some("tools/list") => success(id, &json!({"tools": list(scene)})),
+        Some(_) => rpc_error(id, -32601, "no such method"),
+    };
+    response.write(stream)
+}
+
+fn handshake(params: &Value) -> Value {
+    json!({
+        "protocolVersion": params["protocolVersion"].as_str().unwrap_or(MCP_VERSION),
+        "capabilities": {"tools": {}},
+        "serverInfo": {"name": "harnesscheck", "version": env!("CARGO_PKG_VERSION")},
+    })
+}
+
+fn list(scene: &Scene) -> Vec<Value> {
+    let tools = scene.script.tools.iter().filter(|(_, tool)| !tool.missing);
+    let describe = |(name, tool): (&String, &Tool)| {
+        let mut description = json!({
+            "name": name,
+            "description": Tool::DESCRIPTION,
+            "inputSchema": tool.input_schema(),
+            "annotations": {"idempotentHint": tool.idempotent},
+        });
+        // MCP has output schemas only for objects.
+        if let Some(schema) = tool
+            .output_schema
+            .as_ref()
+            .filter(|it| it["type"] == "object")
+        {
+            description["outputSchema"] = schema.clone();
+        }
+        description
+    };
+    tools.map(describe).collect()
+}
+
+fn call(scene: &Scene, id: &Value, params: &Value) -> Exchange {
+    let name = params["name"]
+        .as_str()
+        .unwrap_or("(a tool call with no name)");
+    let arguments = params
+        .get("arguments")
+        .filter(|it| !it.is_null())
+        .cloned()
+        .unwrap_or(json!({}));
+    let (mut response, succeeds) = match scene.script.tools.get(name).filter(|tool| !tool.missing) {
+        None => (rpc_error(id, -32602, "no such tool"), false),
+        Some(Tool {
+            status: Some(status),
+            ..
+        }) => (Response::error(*status, "a scripted error"), false),
+        Some(tool) => {
+            let outcome = outcome(tool, &arguments);
+            (success(id, &result(&outcome)), outcome.is_ok())
+        }
+    };
+    response.body = response.body.replace("$TOKEN", &scene.token);
+    let meta = |key: &str| {
+        params["_meta"][key]
+            .as_str()
+            .filter(|it| !it.is_empty())
+            .map(String::from)
+    };
+    Exchange {
+        name: name.to_owned(),
+        detail: Detail::Tool {
+            arguments,
+            work_id: meta(META_WORK_ID),
+            target: meta(META_TARGET),
+        },
+        succeeds,
+        response,
+    }
+}
+
+fn outcome(tool: &Tool, arguments: &Value) -> Result<Value, String> {
+    let has = |(name, value)| arguments.get(name).is_some_and(|given| same(given, value));
+    let (returns, error) = match tool.when.iter().find(|when| when.args.iter().all(has)) {
+        Some(when) => (when.returns.as_ref(), &when.error),
+        None => (
+            tool.echo.then_some(arguments).or(tool.returns.as_ref()),
+            &tool.error,
+        ),
+    };
+    match error {
+        Some(error) => Err(error.clone()),
+        None => Ok(returns.cloned().unwrap_or(json!({"ok": true}))),
+    }
+}
+
+fn result(outcome: &Result<Value, String>) -> Value {
+    let text = outcome
+        .as_ref()
+        .map_or_else(String::clone, Value::to_string);
+    let mut result =
+        json!({"content": [{"type": "text", "text": text}], "isError": outcome.is_err()});
+    if let Ok(object @ Value::Object(_)) = outcome {
+        result["structuredContent"] = object.clone();
+    }
+    result
+}
+
+fn success(id: &Value, result: &Value) -> Response {
+    Response::json(&json!({"jsonrpc": "2.0", "id": id, "result": result}))
+}
+
+fn rpc_error(id: &Value, code: i64, message: &str) -> Response {
+    Response::json(
+        &json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}}),
+    )
+}
