@@ -1,0 +1,90 @@
+"""Reads the two physical forms of a package (HNS §4 and §11)."""
+
+import os
+
+from . import limits
+from .envelope import OWNERS
+from .failure import Span, bad_package
+from .manifest import read_manifest
+from .package import Package, normalize
+from .syntax import Form, parse
+
+ROLES = {"manifest": "manifest", "contract": "contract", "mind": "mind"} | dict.fromkeys(
+    OWNERS, "entry"
+)
+
+
+def load(path: str) -> Package:
+    if not path.rstrip("/").endswith(".hns"):
+        raise bad_package("bad-suffix", "a package's name ends in `.hns`")
+    try:
+        return _load_folder(path) if os.path.isdir(path) else _load_file(path)
+    except (OSError, ValueError) as error:
+        raise bad_package("unreadable", f"cannot read the package: {error}") from None
+
+
+def _load_file(path: str) -> Package:
+    artifacts: dict[str, Form] = {}
+    for form in parse(_read(path, None), None):
+        role = ROLES.get(form.head or "")
+        if form.head == "fn":
+            raise bad_package("unsupported", "functions are not supported", form.span)
+        if role is None:
+            raise bad_package("unknown-artifact", "unknown top-level artifact", form.span)
+        if role in artifacts:
+            raise bad_package("duplicate-artifact", f"a second {role}", form.span)
+        artifacts[role] = form
+    for role in ("manifest", "contract", "entry"):
+        if role not in artifacts:
+            raise bad_package("missing-artifact", f"no {role}", Span(None, 1, 1, 0))
+    manifest = read_manifest(artifacts["manifest"])
+    return normalize(manifest, artifacts["contract"], artifacts.get("mind"), artifacts["entry"])
+
+
+def _load_folder(path: str) -> Package:
+    root = os.path.realpath(path)
+    manifest = read_manifest(_artifact(root, "manifest.yao", "manifest"))
+    if manifest.entry is None:
+        raise bad_package("missing-field", "a folder's manifest needs `entry`", manifest.span)
+    if os.path.isabs(manifest.entry) or ".." in manifest.entry.split("/"):
+        raise bad_package("escaping-path", "`entry` is absolute or holds `..`", manifest.span)
+    functions = _inside(root, "functions")
+    if os.path.isdir(functions) and any(name.endswith(".yao") for name in os.listdir(functions)):
+        raise bad_package("unsupported", "functions are not supported")
+    has_mind = os.path.lexists(os.path.join(root, "mind.yao"))
+    return normalize(
+        manifest,
+        _artifact(root, "contract.yao", "contract"),
+        _artifact(root, "mind.yao", "mind") if has_mind else None,
+        _artifact(root, manifest.entry, "entry"),
+    )
+
+
+def _inside(root: str, name: str) -> str:
+    path = os.path.realpath(os.path.join(root, name))
+    if os.path.commonpath([root, path]) != root:
+        raise bad_package("escaping-path", f"`{name}` leads out of the package")
+    return path
+
+
+def _artifact(root: str, name: str, role: str) -> Form:
+    forms = parse(_read(_inside(root, name), name), name)
+    if not forms:
+        raise bad_package("missing-artifact", f"no {role}", Span(name, 1, 1, 0))
+    if len(forms) > 1:
+        raise bad_package("duplicate-artifact", "a file holds one artifact", forms[1].span)
+    if ROLES.get(forms[0].head or "") != role:
+        raise bad_package("wrong-root", f"expected the {role}", forms[0].span)
+    return forms[0]
+
+
+def _read(path: str, name: str | None) -> bytes:
+    # Opening a pipe or a device could block for ever.
+    if not os.path.isfile(path):
+        raise bad_package("missing-artifact", f"`{name or path}` is not a regular file")
+    with open(path, "rb") as file:
+        source = file.read(limits.SOURCE_BYTES + 1)
+    if len(source) > limits.SOURCE_BYTES:
+        message = f"more than {limits.SOURCE_BYTES} bytes of source"
+        raise bad_package("too-large", message, Span(name, 1, 1, 0))
+    return source
