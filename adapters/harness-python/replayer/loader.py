@@ -3,15 +3,18 @@
 import os
 
 from . import limits
-from .envelope import OWNERS
 from .failure import Span, bad_package
 from .manifest import read_manifest
 from .package import Package, normalize
 from .syntax import Form, parse
 
-ROLES = {"manifest": "manifest", "contract": "contract", "mind": "mind"} | dict.fromkeys(
-    OWNERS, "entry"
-)
+ROLES = {
+    "manifest": "manifest",
+    "contract": "contract",
+    "mind": "mind",
+    "eval": "entry",
+    "infer": "entry",
+}
 
 
 def load(path: str) -> Package:

@@ -4,7 +4,7 @@ import math
 import operator
 from collections.abc import Callable
 from itertools import islice
-from typing import Any, Protocol
+from typing import Any
 
 from . import limits
 from .failure import CATCHABLE, Failure, Span, over_limit
@@ -27,16 +27,16 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-class Host(Protocol):
-    def call(self, name: str, arguments: Any, span: Span) -> Any: ...
-
-    def infer(self, node: Node, captures: Bindings) -> Any: ...
-
-
 class Machine:
-    def __init__(self, definitions: Definitions, host: Host) -> None:
+    def __init__(
+        self,
+        definitions: Definitions,
+        call: Callable[[str, Any, Span], Any],
+        infer: Callable[[Node, Bindings], Any],
+    ) -> None:
         self._definitions = definitions
-        self._host = host
+        self._call = call
+        self._infer = infer
         self._steps = 0
 
     def run(self, node: Node, names: Bindings) -> Any:
@@ -71,7 +71,7 @@ class Machine:
                 return self._map(node, names)
             case "infer":
                 captures = {name: names[name] for name in node.detail["captures"]}
-                return self._host.infer(node, captures)
+                return self._infer(node, captures)
         return self._apply(node, [self._scoped(child, names) for child in children])
 
     def _scoped(self, node: Node, names: Bindings) -> Any:
@@ -129,7 +129,7 @@ class Machine:
                     name: next(remaining) if count == 1 else list(islice(remaining, count))
                     for name, count in node.detail["arguments"].items()
                 }
-                return self._host.call(node.detail["tool"], arguments, node.span)
+                return self._call(node.detail["tool"], arguments, node.span)
         raise Failure("internal", "corrupt-program", f"unknown node `{node.op}`", node.span)
 
     def _is(self, value: Any, known: Type, asked: Type) -> bool:
