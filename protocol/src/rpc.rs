@@ -54,12 +54,12 @@ impl Error {
 }
 
 /// A request whose parameters are not parsed yet.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize)]
 pub struct Request {
     id: Option<Value>,
     pub method: String,
     #[serde(default)]
-    params: Value,
+    pub params: Value,
 }
 
 impl Request {

@@ -1,1 +1,10 @@
-//! Clients for OpenAI-compatible models and MCP tool servers.
+//! Blocking clients for an OpenAI-compatible chat endpoint and for an MCP server over Streamable HTTP.
+//!
+//! Neither sends a request twice by itself: whether that is safe is for the caller to know. Each
+//! contacts only the URL that it is given, and keeps its credential out of every error.
+
+pub mod chat;
+mod endpoint;
+pub mod mcp;
+
+pub use endpoint::{Endpoint, Error};

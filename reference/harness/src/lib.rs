@@ -1,1 +1,39 @@
-//! The reference Harness runtime of harnesscheck, on SQLite.
+//! The reference Harness runtime: HNS packages on SQLite, an OpenAI-compatible model and MCP tools.
+//!
+//! A [`Runtime`] keeps each Evaluation as one durable record: its machines, its budgets and the work
+//! that it waits for. Every event loads that record, advances it without I/O, commits it, and only
+//! then sends what is due. So a process may die at any point, and another goes on from the record.
+//!
+//! [`Service`] answers the adapter protocol with it. Nothing here knows of any case.
+
+mod authority;
+mod deployment;
+mod dispatch;
+mod engine;
+mod evaluation;
+mod faults;
+mod plan;
+mod runtime;
+mod service;
+mod store;
+
+pub use faults::Fault;
+pub use runtime::Runtime;
+pub use service::Service;
+
+/// Why the runtime could not do what it was asked. A refusal is no error, but a result.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("the store failed: {0}")]
+    Store(Box<dyn std::error::Error + Send + Sync>),
+    #[error("the configuration is wrong: {0}")]
+    Configuration(String),
+    #[error("the runtime is not open")]
+    Closed,
+}
+
+type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The names of some tools.
+type Tools = std::collections::BTreeSet<String>;

@@ -1,0 +1,141 @@
+//! `POST /chat/completions`, without streaming.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::{Endpoint, Error};
+
+/// A model at an endpoint.
+#[derive(Debug, Clone)]
+pub struct Client {
+    endpoint: Endpoint,
+    model: String,
+}
+
+/// A conversation so far, and the tools that the model may ask for.
+#[derive(Debug, Clone, Default)]
+pub struct Chat {
+    pub messages: Vec<Message>,
+    pub tools: Vec<Tool>,
+}
+
+/// One message of a [`Chat`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "role", rename_all = "lowercase")]
+pub enum Message {
+    System {
+        content: String,
+    },
+    User {
+        content: String,
+    },
+    Assistant {
+        content: Option<String>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        tool_calls: Vec<ToolCall>,
+    },
+    Tool {
+        tool_call_id: String,
+        content: String,
+    },
+}
+
+/// A tool, as the model is told of it.
+#[derive(Debug, Clone, Serialize)]
+pub struct Tool {
+    pub name: String,
+    pub description: String,
+    /// A JSON Schema.
+    pub parameters: Value,
+}
+
+/// The model's request for a tool.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename = "function")]
+pub struct ToolCall {
+    pub id: String,
+    pub function: Function,
+}
+
+/// What a [`ToolCall`] asks for.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Function {
+    pub name: String,
+    /// Meant to be JSON, but the model wrote it.
+    pub arguments: String,
+}
+
+/// The model's next turn.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Reply {
+    pub text: Option<String>,
+    pub reasoning: Option<String>,
+    pub tool_calls: Vec<ToolCall>,
+    /// The provider cut it off, for its length or its content.
+    pub is_partial: bool,
+}
+
+#[derive(Deserialize)]
+struct Completion {
+    choices: Vec<Choice>,
+}
+
+#[derive(Deserialize)]
+struct Choice {
+    message: Said,
+    finish_reason: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Said {
+    content: Option<String>,
+    reasoning_content: Option<String>,
+    tool_calls: Option<Vec<ToolCall>>,
+}
+
+impl Client {
+    pub fn new(endpoint: Endpoint, model: impl Into<String>) -> Self {
+        Self {
+            endpoint,
+            model: model.into(),
+        }
+    }
+
+    pub fn complete(&self, chat: &Chat) -> Result<Reply, Error> {
+        let mut body = json!({"model": self.model, "messages": chat.messages});
+        // Providers refuse an empty list.
+        if !chat.tools.is_empty() {
+            body["tools"] = chat
+                .tools
+                .iter()
+                .map(|tool| json!({"type": "function", "function": tool}))
+                .collect();
+        }
+        let text =
+            self.endpoint
+                .text(&mut self.endpoint.post("/chat/completions", &[], &body)?)?;
+        let malformed = |why: &dyn ToString| {
+            Error::Protocol(format!(
+                "the answer is no chat completion: {}",
+                why.to_string()
+            ))
+        };
+        let completion: Completion =
+            serde_json::from_str(&text).map_err(|cause| malformed(&cause))?;
+        let choice = completion
+            .choices
+            .into_iter()
+            .next()
+            .ok_or_else(|| malformed(&"it has no choice"))?;
+        Ok(Reply {
+            text: choice.message.content,
+            reasoning: choice.message.reasoning_content,
+            tool_calls: choice.message.tool_calls.unwrap_or_default(),
+            is_partial: matches!(
+                choice.finish_reason.as_deref(),
+                Some("length" | "content_filter")
+            ),
+        })
+    }
+}

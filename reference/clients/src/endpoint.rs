@@ -1,0 +1,145 @@
+//! One URL and its bearer token.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde_json::Value;
+use ureq::Body;
+use ureq::http::Response;
+
+const CONNECTING: Duration = Duration::from_secs(10);
+const ANSWERING: Duration = Duration::from_secs(600);
+pub(crate) const MAX_RESPONSE_BYTES: u64 = 16 << 20;
+
+/// How much of an error's body is kept.
+const MAX_ERROR_CHARS: usize = 500;
+
+/// Where a server is, and how to authenticate to it.
+#[derive(Clone)]
+pub struct Endpoint {
+    url: String,
+    token: String,
+    agent: ureq::Agent,
+}
+
+/// Why a request has no usable answer.
+#[derive(Debug, Clone, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The server may or may not have acted on it.
+    #[error("no answer: {0}")]
+    Transport(String),
+    #[error("HTTP {status}: {body}")]
+    Status {
+        status: u16,
+        body: String,
+        retry_after: Option<Duration>,
+    },
+    #[error("{0}")]
+    Protocol(String),
+}
+
+impl Error {
+    /// Whether the same request may well succeed later.
+    pub fn is_transient(&self) -> bool {
+        matches!(
+            self,
+            Self::Transport(_)
+                | Self::Status {
+                    status: 408 | 429 | 500..,
+                    ..
+                }
+        )
+    }
+}
+
+impl Endpoint {
+    pub fn new(url: impl Into<String>, token: impl Into<String>) -> Self {
+        let config = ureq::Agent::config_builder()
+            .http_status_as_error(false)
+            // A redirect or a proxy would take the token to a host that nobody named.
+            .max_redirects(0)
+            .proxy(None)
+            .timeout_connect(Some(CONNECTING))
+            .timeout_global(Some(ANSWERING));
+        Self {
+            url: url.into(),
+            token: token.into(),
+            agent: config.build().into(),
+        }
+    }
+
+    /// `text` without the token.
+    pub fn redact(&self, text: &str) -> String {
+        match self.token.is_empty() {
+            true => text.to_owned(),
+            false => text.replace(&self.token, "[redacted]"),
+        }
+    }
+
+    /// Posts `body` to the URL followed by `path`. Any status but success is an error.
+    pub(crate) fn post(
+        &self,
+        path: &str,
+        headers: &[(&str, &str)],
+        body: &Value,
+    ) -> Result<Response<Body>, Error> {
+        let url = if path.is_empty() {
+            self.url.clone()
+        } else {
+            format!("{}{path}", self.url.trim_end_matches('/'))
+        };
+        let mut request = self.agent.post(url).content_type("application/json");
+        if !self.token.is_empty() {
+            request = request.header("authorization", format!("Bearer {}", self.token));
+        }
+        let request = headers.iter().fold(request, |request, (name, value)| {
+            request.header(*name, *value)
+        });
+        let mut response = request
+            .send(body.to_string())
+            .map_err(|cause| self.transport(cause))?;
+        if response.status().is_success() {
+            return Ok(response);
+        }
+        Err(Error::Status {
+            status: response.status().as_u16(),
+            retry_after: header(&response, "retry-after")
+                .and_then(|it| it.parse().ok())
+                .map(Duration::from_secs),
+            body: self
+                .text(&mut response)
+                .unwrap_or_default()
+                .chars()
+                .take(MAX_ERROR_CHARS)
+                .collect(),
+        })
+    }
+
+    /// The body, without the token, should the server have echoed it.
+    pub(crate) fn text(&self, response: &mut Response<Body>) -> Result<String, Error> {
+        let text = response
+            .body_mut()
+            .with_config()
+            .limit(MAX_RESPONSE_BYTES)
+            .read_to_string();
+        text.map(|text| self.redact(&text))
+            .map_err(|cause| self.transport(cause))
+    }
+
+    pub(crate) fn transport(&self, cause: impl ToString) -> Error {
+        Error::Transport(self.redact(&cause.to_string()))
+    }
+}
+
+impl fmt::Debug for Endpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Endpoint")
+            .field("url", &self.url)
+            .finish_non_exhaustive()
+    }
+}
+
+pub(crate) fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a str> {
+    response.headers().get(name)?.to_str().ok()
+}

@@ -1,0 +1,45 @@
+//! Capability settlement (Harness §7).
+
+use crate::Tools;
+
+/// All that has a say in which tools one thread of an Evaluation may use.
+#[derive(Clone)]
+pub(crate) struct Bounds {
+    pub(crate) policy: Tools,
+    pub(crate) principal: Tools,
+    pub(crate) target: Tools,
+    /// The Entry Program's declaration, which the loader has kept within the package's.
+    pub(crate) entry: Tools,
+    pub(crate) lease: Option<Tools>,
+    /// What a Program Value was admitted with.
+    pub(crate) ceiling: Option<Tools>,
+}
+
+/// Decides the effective capabilities.
+pub(crate) trait Settlement: Send + Sync {
+    fn scope(&self, bounds: Bounds) -> Tools;
+}
+
+/// A tool may be used only if every bound allows it.
+pub(crate) struct Intersection;
+
+impl Settlement for Intersection {
+    fn scope(&self, bounds: Bounds) -> Tools {
+        let Bounds {
+            policy,
+            principal,
+            target,
+            mut entry,
+            lease,
+            ceiling,
+        } = bounds;
+        for bound in [policy, principal, target]
+            .into_iter()
+            .chain(lease)
+            .chain(ceiling)
+        {
+            entry.retain(|tool| bound.contains(tool));
+        }
+        entry
+    }
+}

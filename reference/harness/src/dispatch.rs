@@ -1,0 +1,133 @@
+//! Physical effects: the model's requests and the tools' calls.
+
+use std::collections::BTreeMap;
+use std::thread;
+use std::time::Duration;
+
+use harnesscheck_clients::chat::{self, Chat, Reply};
+use harnesscheck_clients::{Endpoint, Error, mcp};
+use harnesscheck_hns::{Failure, FailureKind};
+use harnesscheck_protocol::harness::{Configure, META_TARGET, META_WORK_ID};
+use serde_json::{Map, Value, json};
+
+/// The waits before the second and the third attempt at a model request.
+const BACKOFF: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(500)];
+
+/// The most that a provider's `Retry-After` can make it wait.
+const MAX_BACKOFF: Duration = Duration::from_secs(30);
+
+pub(crate) trait Model: Send + Sync {
+    fn complete(&self, chat: Chat) -> Result<Reply, Failure>;
+}
+
+pub(crate) trait Dispatcher: Send + Sync {
+    fn deliver(&self, delivery: Delivery) -> Result<Value, Failure>;
+}
+
+/// One authorised tool call.
+#[derive(Clone)]
+pub(crate) struct Delivery {
+    pub(crate) work_id: String,
+    pub(crate) tool: String,
+    pub(crate) target: String,
+    pub(crate) arguments: Map<String, Value>,
+    pub(crate) is_idempotent: bool,
+}
+
+pub(crate) struct Provider(chat::Client);
+
+impl Provider {
+    pub(crate) fn new(Configure { model, .. }: &Configure) -> Self {
+        Self(chat::Client::new(
+            Endpoint::new(&model.base_url, &model.api_key),
+            &model.name,
+        ))
+    }
+}
+
+impl Model for Provider {
+    fn complete(&self, chat: Chat) -> Result<Reply, Failure> {
+        let mut backoff = BACKOFF.into_iter();
+        loop {
+            let error = match self.0.complete(&chat) {
+                Ok(reply) => return Ok(reply),
+                Err(error) => error,
+            };
+            thread::sleep(
+                match (backoff.next().filter(|_| error.is_transient()), &error) {
+                    (None, _) => {
+                        return Err(Failure::new(
+                            FailureKind::Inference,
+                            format!("the model failed: {error}"),
+                        ));
+                    }
+                    (
+                        Some(_),
+                        Error::Status {
+                            retry_after: Some(asked),
+                            ..
+                        },
+                    ) => MAX_BACKOFF.min(*asked),
+                    (Some(wait), _) => wait,
+                },
+            );
+        }
+    }
+}
+
+/// The MCP server of each Execution Target.
+pub(crate) struct Targets(BTreeMap<String, mcp::Client>);
+
+impl Targets {
+    pub(crate) fn new(Configure { targets, .. }: &Configure) -> Self {
+        let clients = targets.iter().map(|it| {
+            (
+                it.id.clone(),
+                mcp::Client::new(Endpoint::new(&it.url, &it.token)),
+            )
+        });
+        Self(clients.collect())
+    }
+}
+
+impl Dispatcher for Targets {
+    fn deliver(
+        &self,
+        Delivery {
+            work_id,
+            tool,
+            target,
+            arguments,
+            is_idempotent,
+        }: Delivery,
+    ) -> Result<Value, Failure> {
+        let failed = |why: &dyn ToString| {
+            Failure::new(
+                FailureKind::Tool,
+                format!("{tool} failed: {}", why.to_string()),
+            )
+        };
+        let server = self
+            .0
+            .get(&target)
+            .ok_or_else(|| failed(&"its target is unknown"))?;
+        server.connect().map_err(|error| failed(&error))?;
+        match server.call_tool(
+            &tool,
+            &arguments,
+            &json!({META_WORK_ID: work_id, META_TARGET: target}),
+        ) {
+            Ok(answer) => answer.map_err(|error| failed(&error)),
+            Err(Error::Transport(_)) if !is_idempotent => Err(in_doubt(&tool, &work_id)),
+            Err(error) => Err(failed(&error)),
+        }
+    }
+}
+
+/// An MCP server need not recognise a work id, so a non-idempotent call that was cut off is never sent again.
+pub(crate) fn in_doubt(tool: &str, work_id: &str) -> Failure {
+    let message = format!(
+        "the call of {tool} (work {work_id}) was cut off, and may or may not have taken effect"
+    );
+    Failure::new(FailureKind::InDoubt, message)
+}

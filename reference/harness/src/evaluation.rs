@@ -1,0 +1,266 @@
+//! The durable record of one Evaluation: all that another process needs to go on with it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use harnesscheck_clients::chat::Message;
+use harnesscheck_hns::{Environment, Failure, FailureKind, Machine, Program, Question, Span};
+use harnesscheck_protocol::harness::{self as wire, Binding, Class, State, Wait};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::Tools;
+
+/// The task that runs the Entry Program.
+pub(crate) const ROOT: u64 = 0;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Evaluation {
+    pub(crate) binding: Binding,
+    pub(crate) environment: Environment,
+    pub(crate) input: String,
+    pub(crate) lease: Option<Tools>,
+    pub(crate) spent: Spent,
+    /// The last number given to a task or to a piece of work.
+    pub(crate) sequence: u64,
+    pub(crate) tasks: BTreeMap<u64, Task>,
+    /// The admitted Program Values, by hash.
+    pub(crate) programs: BTreeMap<String, Admitted>,
+    pub(crate) end: Option<State>,
+    /// How often it has been committed.
+    #[serde(skip)]
+    pub(crate) revision: i64,
+    /// What the next commit adds to its audit.
+    #[serde(skip)]
+    pub(crate) news: Vec<Entry>,
+}
+
+/// One budget serves the Evaluation and all its children (Yao Semantics §11).
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Spent {
+    pub(crate) steps: usize,
+    pub(crate) tool_effects: usize,
+    pub(crate) inferences: usize,
+    pub(crate) branches: usize,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Admitted {
+    pub(crate) program: Arc<Program>,
+    /// As the model wrote it, for provenance.
+    pub(crate) source: String,
+    /// The effective capabilities at its admission (Yao Semantics §8).
+    pub(crate) ceiling: Tools,
+}
+
+/// One thread of control: the root, a branch of a `par`, or a Program Value that is being run.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Task {
+    pub(crate) machine: Machine,
+    pub(crate) context: Context,
+    pub(crate) activity: Activity,
+    /// Of the expression that it waits at.
+    pub(crate) span: Option<Span>,
+}
+
+/// What a task inherits from the one that made it.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Context {
+    /// The hash of the Program Value that it is in, unless that is the Entry Program.
+    pub(crate) program: Option<String>,
+    pub(crate) ceiling: Option<Tools>,
+    /// How many `run`s it is inside.
+    pub(crate) nesting: usize,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Activity {
+    Runnable,
+    Calling(Job),
+    Inferring(Box<Inference>),
+    /// The name and the task of each branch.
+    Joining(Vec<(String, u64)>),
+    Running(u64),
+    Ended(Result<Value, Failure>),
+}
+
+/// One tool effect.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Job {
+    pub(crate) work_id: String,
+    pub(crate) tool: String,
+    pub(crate) arguments: Map<String, Value>,
+    pub(crate) stage: Stage,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Stage {
+    New,
+    NeedsApproval,
+    Ready,
+    /// Committed before the call leaves, so the tool may or may not have seen it.
+    Sent,
+    Done(Result<Value, Failure>),
+}
+
+/// A model-owned loop: the Entry Program's, or a child's.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Inference {
+    pub(crate) id: String,
+    pub(crate) question: Question,
+    /// What the body names, within the authority that the inference began with.
+    pub(crate) tools: Tools,
+    pub(crate) messages: Vec<Message>,
+    /// How many requests have been answered.
+    pub(crate) rounds: usize,
+    pub(crate) turn: Turn,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Turn {
+    /// The model's calls that are still to be answered, each with the model's id for it. They run in order.
+    Calls(Vec<(String, Job)>),
+    Asked {
+        offered: Tools,
+    },
+    Done(Result<Value, Failure>),
+}
+
+/// One line of the audit.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Entry {
+    Effect(wire::EffectRecord),
+    Inference(wire::InferenceRecord),
+    Branch(wire::BranchRecord),
+    Program(wire::ProgramRecord),
+}
+
+impl Task {
+    pub(crate) fn new(machine: Machine, context: Context) -> Self {
+        Self {
+            machine,
+            context,
+            activity: Activity::Runnable,
+            span: None,
+        }
+    }
+
+    pub(crate) fn jobs(&mut self) -> Vec<&mut Job> {
+        match &mut self.activity {
+            Activity::Calling(job) => vec![job],
+            Activity::Inferring(inference) => match &mut inference.turn {
+                Turn::Calls(calls) => calls.iter_mut().map(|(_, job)| job).collect(),
+                _ => Vec::new(),
+            },
+            _ => Vec::new(),
+        }
+    }
+
+    pub(crate) fn inference(&mut self) -> Option<&mut Inference> {
+        match &mut self.activity {
+            Activity::Inferring(inference) => Some(inference),
+            _ => None,
+        }
+    }
+}
+
+impl Evaluation {
+    pub(crate) fn new(
+        binding: Binding,
+        environment: Environment,
+        request: &wire::Start,
+        program: &Program,
+    ) -> Self {
+        let root = Task::new(Machine::new(program, &environment), Context::default());
+        Self {
+            binding,
+            environment,
+            input: request.input.clone(),
+            lease: request.lease.clone(),
+            spent: Spent::default(),
+            sequence: ROOT,
+            tasks: BTreeMap::from([(ROOT, root)]),
+            programs: BTreeMap::new(),
+            end: None,
+            revision: 0,
+            news: Vec::new(),
+        }
+    }
+
+    pub(crate) fn id(&self) -> &str {
+        &self.binding.evaluation
+    }
+
+    pub(crate) fn next_number(&mut self) -> u64 {
+        self.sequence += 1;
+        self.sequence
+    }
+
+    /// Yao Semantics §5: the Evaluation and a rising number. It is committed before anything bears it.
+    pub(crate) fn next_work_id(&mut self) -> String {
+        let number = self.next_number();
+        format!("{}.{number}", self.id())
+    }
+
+    pub(crate) fn jobs(&mut self) -> impl Iterator<Item = &mut Job> {
+        self.tasks.values_mut().flat_map(Task::jobs)
+    }
+
+    pub(crate) fn inferences(&mut self) -> impl Iterator<Item = &mut Inference> {
+        self.tasks.values_mut().filter_map(Task::inference)
+    }
+
+    /// An end is final. Whatever was waiting is dropped, so a late answer finds nothing to resume.
+    pub(crate) fn finish(&mut self, end: State) {
+        self.end.get_or_insert(end);
+        self.tasks.clear();
+    }
+
+    pub(crate) fn state(&mut self) -> State {
+        let moves_on = self.jobs().any(|job| job.stage == Stage::Sent)
+            || self
+                .inferences()
+                .any(|it| matches!(it.turn, Turn::Asked { .. }));
+        let end = self.end.clone();
+        let pending = self
+            .jobs()
+            .find(|job| job.stage == Stage::NeedsApproval && !moves_on);
+        let waiting = pending.map(|job| Wait::Approval {
+            approval: job.work_id.clone(),
+            tool: job.tool.clone(),
+        });
+        end.or(waiting.map(State::Waiting))
+            .unwrap_or(State::Running)
+    }
+}
+
+/// A failure in the classes of Harness §10.
+pub(crate) fn classified(failure: &Failure) -> wire::Failure {
+    let class = match failure.kind {
+        FailureKind::Value => Class::Value,
+        FailureKind::Inference => Class::Inference,
+        FailureKind::Tool | FailureKind::InDoubt => Class::Tool,
+        FailureKind::Resource => Class::Resource,
+        FailureKind::Authority => Class::DeniedCapability,
+        FailureKind::Admission => Class::InvalidEntry,
+        _ => Class::Internal,
+    };
+    wire::Failure {
+        class,
+        message: failure.message.clone(),
+        code: None,
+        span: failure.span.as_ref().map(placed),
+    }
+}
+
+pub(crate) fn placed(span: &Span) -> wire::Span {
+    wire::Span {
+        file: span.file.as_deref().map(str::to_owned),
+        line: span.line as u64,
+        column: span.column as u64,
+    }
+}

@@ -1,0 +1,126 @@
+//! The life of a tool effect, whether the program or the model asked for it (Harness §6.2, §6.3).
+
+use harnesscheck_hns::{Failure, FailureKind};
+use harnesscheck_protocol::harness::EffectRecord;
+use serde_json::{Map, Value};
+
+use super::{Outcome, Plan, spend};
+use crate::Tools;
+use crate::deployment::Tool;
+use crate::dispatch::in_doubt;
+use crate::evaluation::{Context, Entry, Job, Stage};
+
+impl<'a> Plan<'a> {
+    pub(super) fn new_job(&mut self, tool: String, arguments: Map<String, Value>) -> Job {
+        Job {
+            work_id: self.evaluation.next_work_id(),
+            tool,
+            arguments,
+            stage: Stage::New,
+        }
+    }
+
+    /// Takes the job as far as it goes without waiting, and gives its outcome if it has one.
+    pub(super) fn tend_call(&mut self, job: &mut Job, context: &Context) -> Option<Outcome> {
+        loop {
+            let next = match &job.stage {
+                Stage::New => self.admit_call(job, context),
+                Stage::Ready => self.hand_off(job, context),
+                Stage::NeedsApproval | Stage::Sent => return None,
+                Stage::Done(outcome) => return Some(outcome.clone()),
+            };
+            job.stage = next.unwrap_or_else(|failure| Stage::Done(Err(failure)));
+        }
+    }
+
+    fn authorise(&self, job: &Job, context: &Context) -> Result<(&'a Tool, Tools), Failure> {
+        let scope = self.scope(context);
+        let tool = self
+            .tools
+            .get(&job.tool)
+            .filter(|_| scope.contains(&job.tool));
+        Ok((tool.ok_or_else(|| self.denial(&job.tool))?, scope))
+    }
+
+    fn admit_call(&mut self, job: &Job, context: &Context) -> Result<Stage, Failure> {
+        let (tool, _) = self.authorise(job, context)?;
+        tool.check_arguments(&job.arguments.clone().into())
+            .map_err(|why| Failure::new(FailureKind::Tool, why))?;
+        spend(
+            &mut self.evaluation.spent.tool_effects,
+            1,
+            self.compiler.limits.tool_effects,
+            "tool calls",
+        )?;
+        Ok(if tool.declared.needs_approval {
+            Stage::NeedsApproval
+        } else {
+            Stage::Ready
+        })
+    }
+
+    /// Yao Semantics §5: authority is checked again at the hand-off, and that check decides.
+    fn hand_off(&mut self, job: &Job, context: &Context) -> Result<Stage, Failure> {
+        let (_, scope) = self.authorise(job, context)?;
+        self.evaluation.news.push(Entry::Effect(EffectRecord {
+            work_id: job.work_id.clone(),
+            tool: job.tool.clone(),
+            principal: self.authority.principal.id.clone(),
+            scope,
+        }));
+        Ok(Stage::Sent)
+    }
+
+    /// Moves the one job that has this identity and is at this stage. A stale event finds none.
+    fn move_job(&mut self, work_id: &str, from: Stage, to: impl FnOnce(&Job) -> Stage) {
+        if let Some(job) = self
+            .evaluation
+            .jobs()
+            .find(|job| job.work_id == work_id && job.stage == from)
+        {
+            job.stage = to(job);
+        }
+    }
+
+    pub(crate) fn decide(&mut self, approval: &str, allow: bool) {
+        self.move_job(approval, Stage::NeedsApproval, |job| match allow {
+            true => Stage::Ready,
+            false => Stage::Done(Err(Failure::new(
+                FailureKind::Authority,
+                format!("the call of {} was not approved", job.tool),
+            ))),
+        });
+    }
+
+    pub(crate) fn complete_call(&mut self, work_id: &str, outcome: Outcome) {
+        let tools = self.tools;
+        self.move_job(work_id, Stage::Sent, |job| {
+            Stage::Done(outcome.and_then(|result| {
+                let checked = tools
+                    .get(&job.tool)
+                    .map_or(Ok(()), |tool| tool.check_result(&result));
+                checked
+                    .map(|()| result)
+                    .map_err(|why| Failure::new(FailureKind::Tool, why))
+            }))
+        });
+    }
+
+    /// Takes back the calls that were sent by a process which is gone.
+    pub(crate) fn reclaim_calls(&mut self, is_in_flight: impl Fn(&str) -> bool) {
+        for job in self
+            .evaluation
+            .jobs()
+            .filter(|job| job.stage == Stage::Sent && !is_in_flight(&job.work_id))
+        {
+            job.stage = match self
+                .tools
+                .get(&job.tool)
+                .is_some_and(|tool| tool.declared.idempotent)
+            {
+                true => Stage::Ready,
+                false => Stage::Done(Err(in_doubt(&job.tool, &job.work_id))),
+            };
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! The model-owned loop: the model picks each step, and the runtime mediates it (Harness §6.3, §6.4).
+
+use harnesscheck_clients::chat::{Message, Reply, ToolCall};
+use harnesscheck_hns::{Answer, Failure, FailureKind, Question};
+use harnesscheck_protocol::harness::{InferenceRecord, ProgramRecord};
+use serde_json::{Value, json};
+
+use super::{Outcome, Plan, prompt, spend};
+use crate::evaluation::{Admitted, Context, Entry, Inference, Job, Stage, Turn};
+
+impl Plan<'_> {
+    pub(super) fn new_inference(
+        &mut self,
+        question: Question,
+        context: &Context,
+    ) -> Result<Inference, Failure> {
+        let id = self.evaluation.next_work_id();
+        if !question.is_entry {
+            spend(
+                &mut self.evaluation.spent.inferences,
+                1,
+                self.compiler.limits.inferences,
+                "inferences",
+            )?;
+            let record = InferenceRecord {
+                id: id.clone(),
+                parent: self.evaluation.id().to_owned(),
+            };
+            self.evaluation.news.push(Entry::Inference(record));
+        }
+        Ok(Inference {
+            id,
+            tools: &question.tools & &self.scope(context),
+            messages: prompt::opening(self.package, &self.evaluation.input, &question),
+            question,
+            rounds: 0,
+            turn: Turn::Calls(Vec::new()),
+        })
+    }
+
+    pub(super) fn tend_inference(
+        &mut self,
+        inference: &mut Inference,
+        context: &Context,
+    ) -> Option<Outcome> {
+        let calls = match &mut inference.turn {
+            Turn::Calls(calls) => calls,
+            Turn::Asked { .. } => return None,
+            Turn::Done(outcome) => return Some(outcome.clone()),
+        };
+        while let Some((_, job)) = calls.first_mut() {
+            let result = match self.tend_call(job, context)? {
+                Ok(result) => result,
+                // The model may work around a tool's error, but not around a budget or a denial.
+                Err(failure) if failure.kind == FailureKind::Tool => {
+                    json!({"error": failure.message})
+                }
+                Err(failure) => return Some(Err(failure)),
+            };
+            inference.messages.push(Message::Tool {
+                tool_call_id: calls.remove(0).0,
+                content: result.to_string(),
+            });
+        }
+        inference.turn = Turn::Asked {
+            offered: &inference.tools & &self.scope(context),
+        };
+        None
+    }
+
+    /// Asks again, under today's authority, what a process that is gone had asked.
+    pub(crate) fn reclaim_inferences(&mut self, is_in_flight: impl Fn(&str) -> bool) {
+        for inference in self.evaluation.inferences() {
+            if matches!(inference.turn, Turn::Asked { .. }) && !is_in_flight(&inference.id) {
+                inference.turn = Turn::Calls(Vec::new());
+            }
+        }
+    }
+
+    pub(crate) fn complete_round(&mut self, id: &str, reply: Result<Reply, Failure>) {
+        let waits = |it: &mut Inference| it.id == id && matches!(it.turn, Turn::Asked { .. });
+        let mut tasks = self
+            .evaluation
+            .tasks
+            .extract_if(.., |_, task| task.inference().is_some_and(waits));
+        let Some((number, mut task)) = tasks.next() else {
+            return;
+        };
+        let context = task.context.clone();
+        if let Some(inference) = task.inference() {
+            let turn = reply.and_then(|reply| self.hear(inference, reply, &context));
+            inference.turn = turn.unwrap_or_else(|failure| Turn::Done(Err(failure)));
+        }
+        self.evaluation.tasks.insert(number, task);
+    }
+
+    fn hear(
+        &mut self,
+        inference: &mut Inference,
+        reply: Reply,
+        context: &Context,
+    ) -> Result<Turn, Failure> {
+        inference.rounds += 1;
+        if reply.is_partial {
+            return Err(Failure::new(
+                FailureKind::Inference,
+                "the model's answer was cut off",
+            ));
+        } else if reply.tool_calls.is_empty() {
+            return Ok(Turn::Done(self.conclude(
+                inference,
+                reply.text.unwrap_or_default(),
+                context,
+            )));
+        }
+        // Calls whose results no further round could read are not made.
+        spend(
+            &mut inference.rounds.clone(),
+            1,
+            self.compiler.limits.model_rounds,
+            "model requests in one inference",
+        )?;
+        let calls = reply
+            .tool_calls
+            .iter()
+            .map(|call| (call.id.clone(), self.job_for(call, inference)))
+            .collect();
+        inference.messages.push(Message::Assistant {
+            content: reply.text,
+            tool_calls: reply.tool_calls,
+        });
+        Ok(Turn::Calls(calls))
+    }
+
+    fn job_for(&mut self, ToolCall { function, .. }: &ToolCall, inference: &Inference) -> Job {
+        let arguments = if function.arguments.trim().is_empty() {
+            "{}"
+        } else {
+            &function.arguments
+        };
+        let arguments = match inference.tools.contains(&function.name) {
+            true => serde_json::from_str(arguments)
+                .map_err(|cause| format!("the arguments are no JSON object: {cause}")),
+            false => Err("no such tool is offered".to_owned()),
+        };
+        let mut job = self.new_job(function.name.clone(), arguments.clone().unwrap_or_default());
+        if let Err(why) = arguments {
+            job.stage = Stage::Done(Err(Failure::new(FailureKind::Tool, why)));
+        }
+        job
+    }
+
+    fn conclude(&mut self, inference: &Inference, text: String, context: &Context) -> Outcome {
+        let asker = context
+            .program
+            .as_ref()
+            .and_then(|hash| self.evaluation.programs.get(hash));
+        let asker = asker.map_or(&self.package.program, |admitted| &admitted.program);
+        let (hash, program) = match self.compiler.answer(asker, &inference.question, &text)? {
+            Answer::Data(value) => return Ok(value),
+            Answer::Program { hash, program } => (hash, program),
+        };
+        self.authorise_program(&program, context)?;
+        let ceiling = &self.scope(context) & &program.tools;
+        self.evaluation.programs.insert(
+            hash.clone(),
+            Admitted {
+                program: program.into(),
+                source: text,
+                ceiling,
+            },
+        );
+        self.evaluation.news.push(Entry::Program(ProgramRecord {
+            hash: hash.clone(),
+            producer: inference.id.clone(),
+        }));
+        Ok(Value::String(hash))
+    }
+}

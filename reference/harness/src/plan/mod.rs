@@ -1,0 +1,272 @@
+//! Advancing an Evaluation's record until all of it waits. Nothing here does I/O.
+
+mod calls;
+mod inference;
+mod prompt;
+
+use std::collections::BTreeMap;
+
+use harnesscheck_hns::{Compiler, Failure, FailureKind, Machine, Package, Program, Request, Step};
+use harnesscheck_protocol::harness::{Authority, BranchRecord, State, Verification};
+use serde_json::Value;
+
+use crate::Tools;
+use crate::authority::{Bounds, Settlement};
+use crate::deployment::Tool;
+use crate::evaluation::{Activity, Context, Entry, Evaluation, ROOT, Task, classified};
+
+/// The branches that one Evaluation may start in all.
+const MAX_BRANCHES: usize = 4096;
+
+/// An Evaluation, with all that its next steps depend on.
+pub(crate) struct Plan<'a> {
+    pub(crate) evaluation: &'a mut Evaluation,
+    pub(crate) package: &'a Package,
+    pub(crate) compiler: &'a Compiler,
+    pub(crate) tools: &'a BTreeMap<String, Tool>,
+    pub(crate) authority: &'a Authority,
+    pub(crate) settlement: &'a dyn Settlement,
+}
+
+type Outcome = Result<Value, Failure>;
+
+impl Plan<'_> {
+    pub(crate) fn advance(&mut self) {
+        let mut has_moved = true;
+        while std::mem::take(&mut has_moved) {
+            for number in Vec::from_iter(self.evaluation.tasks.keys().copied()) {
+                // A task that was joined earlier in this pass is gone.
+                let Some(mut task) = self.evaluation.tasks.remove(&number) else {
+                    continue;
+                };
+                while self.step(&mut task) {
+                    has_moved = true;
+                }
+                self.evaluation.tasks.insert(number, task);
+            }
+        }
+        let end = match self.outcome_of(ROOT) {
+            // Harness §5.4: a program that returns has not thereby been verified.
+            Some(Ok(value)) => State::Completed {
+                value: value.clone(),
+                verification: Verification::Unverified,
+            },
+            Some(Err(failure)) => State::Failed {
+                failure: classified(failure),
+            },
+            None => return,
+        };
+        self.evaluation.finish(end);
+    }
+
+    /// Whether the task moved.
+    fn step(&mut self, task: &mut Task) -> bool {
+        let answer = match &mut task.activity {
+            Activity::Runnable => return self.run(task),
+            Activity::Calling(job) => self.tend_call(job, &task.context),
+            Activity::Inferring(inference) => self.tend_inference(inference, &task.context),
+            Activity::Joining(branches) => self.join(branches),
+            Activity::Running(child) => self.take_outcome(*child),
+            Activity::Ended(_) => None,
+        };
+        answer.map(|answer| resume(task, answer)).is_some()
+    }
+
+    fn run(&mut self, task: &mut Task) -> bool {
+        let Evaluation {
+            programs, spent, ..
+        } = &mut *self.evaluation;
+        let admitted = task
+            .context
+            .program
+            .as_ref()
+            .and_then(|hash| programs.get(hash));
+        let program = admitted.map_or(&self.package.program, |admitted| &admitted.program);
+        match task
+            .machine
+            .advance(program, &self.compiler.limits, &mut spent.steps)
+        {
+            Step::Ended(outcome) => task.activity = Activity::Ended(outcome),
+            Step::Asks(request, span) => {
+                task.span = Some(span);
+                match self.take_up(request, &task.context) {
+                    Ok(activity) => task.activity = activity,
+                    Err(failure) => resume(task, Err(failure)),
+                }
+            }
+        }
+        true
+    }
+
+    fn take_up(&mut self, request: Request, context: &Context) -> Result<Activity, Failure> {
+        Ok(match request {
+            Request::Call { tool, arguments } => Activity::Calling(self.new_job(tool, arguments)),
+            Request::Infer(question) => {
+                Activity::Inferring(Box::new(self.new_inference(question, context)?))
+            }
+            Request::Par(branches) => {
+                spend(
+                    &mut self.evaluation.spent.branches,
+                    branches.len(),
+                    MAX_BRANCHES,
+                    "branches",
+                )?;
+                let tasks = branches
+                    .into_iter()
+                    .map(|(name, machine)| (name, self.spawn(machine, context.clone())));
+                Activity::Joining(tasks.collect())
+            }
+            Request::Run(hash) => Activity::Running(self.spawn_program(hash, context)?),
+            _ => {
+                return Err(Failure::new(
+                    FailureKind::Integrity,
+                    "the runtime does not know this effect",
+                ));
+            }
+        })
+    }
+
+    fn spawn(&mut self, machine: Machine, context: Context) -> u64 {
+        let number = self.evaluation.next_number();
+        self.evaluation
+            .tasks
+            .insert(number, Task::new(machine, context));
+        number
+    }
+
+    /// Yao Semantics §8: today's authority, within the ceiling that the program was admitted with.
+    fn spawn_program(&mut self, hash: String, parent: &Context) -> Result<u64, Failure> {
+        let unknown = || {
+            Failure::new(
+                FailureKind::Integrity,
+                format!("no program {hash} was admitted"),
+            )
+        };
+        let admitted = self.evaluation.programs.get(&hash).ok_or_else(unknown)?;
+        let ceiling = Some(&self.scope(parent) & &admitted.ceiling);
+        let mut context = Context {
+            program: Some(hash.clone()),
+            ceiling,
+            nesting: parent.nesting,
+        };
+        spend(
+            &mut context.nesting,
+            1,
+            self.compiler.limits.program_nesting,
+            "nested programs",
+        )?;
+        self.authorise_program(&admitted.program, &context)?;
+        let machine = Machine::new(&admitted.program, &self.evaluation.environment);
+        Ok(self.spawn(machine, context))
+    }
+
+    fn outcome_of(&self, task: u64) -> Option<&Outcome> {
+        match &self.evaluation.tasks.get(&task)?.activity {
+            Activity::Ended(outcome) => Some(outcome),
+            _ => None,
+        }
+    }
+
+    fn take_outcome(&mut self, task: u64) -> Option<Outcome> {
+        let outcome = self.outcome_of(task)?.clone();
+        self.evaluation.tasks.remove(&task);
+        Some(outcome)
+    }
+
+    /// Yao Semantics §7.3: waits for every branch, and keeps each one's end for the audit.
+    fn join(&mut self, branches: &[(String, u64)]) -> Option<Outcome> {
+        branches
+            .iter()
+            .try_for_each(|(_, task)| self.outcome_of(*task).map(drop))?;
+        let (mut values, mut failures) = (Vec::new(), Vec::new());
+        for (name, task) in branches {
+            let outcome = self.take_outcome(*task)?;
+            self.evaluation.news.push(Entry::Branch(BranchRecord {
+                name: name.clone(),
+                value: outcome.clone().unwrap_or_default(),
+                failure: outcome
+                    .as_ref()
+                    .err()
+                    .map(|failure| classified(failure).class),
+            }));
+            match outcome {
+                Ok(value) => values.push((name.clone(), value)),
+                Err(failure) => failures.push((name, failure)),
+            }
+        }
+        let message = Vec::from_iter(
+            failures
+                .iter()
+                .map(|(name, it)| format!("branch {name}: {it}")),
+        )
+        .join("; ");
+        // A sibling's ordinary failure must not let `fallback` catch a loss of authority.
+        let gravest = failures
+            .into_iter()
+            .map(|(_, failure)| failure)
+            .min_by_key(Failure::is_catchable);
+        Some(gravest.map_or_else(
+            || Ok(Value::from_iter(values)),
+            |failure| Err(Failure { message, ..failure }),
+        ))
+    }
+
+    /// The effective capabilities, as they are now.
+    fn scope(&self, context: &Context) -> Tools {
+        let mut scope = self.settlement.scope(Bounds {
+            policy: self.authority.policy.clone(),
+            principal: self.authority.principal.tools.clone(),
+            target: self.authority.target.clone(),
+            entry: self.package.program.tools.clone(),
+            lease: self.evaluation.lease.clone(),
+            ceiling: context.ceiling.clone(),
+        });
+        scope.retain(|tool| self.tools.contains_key(tool));
+        scope
+    }
+
+    /// Yao Core §8.2: every tool that the runtime may have to call is allowed, before any is called.
+    pub(crate) fn authorise_program(
+        &self,
+        program: &Program,
+        context: &Context,
+    ) -> Result<(), Failure> {
+        let scope = self.scope(context);
+        match program
+            .called_tools()
+            .into_iter()
+            .find(|tool| !scope.contains(*tool))
+        {
+            Some(tool) => Err(self.denial(tool)),
+            None => Ok(()),
+        }
+    }
+
+    fn denial(&self, tool: &str) -> Failure {
+        let why = if self.tools.contains_key(tool) {
+            "is not among the effective capabilities"
+        } else {
+            "is no tool of this deployment"
+        };
+        Failure::new(FailureKind::Authority, format!("{tool} {why}"))
+    }
+}
+
+fn resume(task: &mut Task, answer: Outcome) {
+    let span = task.span.take();
+    task.machine
+        .resume(answer.map_err(|failure| span.iter().fold(failure, Failure::at)));
+    task.activity = Activity::Runnable;
+}
+
+/// Takes `amount` from a budget of `most`, of which `spent` is gone.
+fn spend(spent: &mut usize, amount: usize, most: usize, what: &str) -> Result<(), Failure> {
+    if *spent + amount > most {
+        return Err(Failure::new(
+            FailureKind::Resource,
+            format!("the limit of {most} {what} is reached"),
+        ));
+    }
+    *spent += amount;
+    Ok(())
+}

@@ -1,0 +1,283 @@
+//! The operations of the runtime, in the terms of the adapter protocol.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use harnesscheck_hns::{Category, Compiler, Environment, Finding};
+use harnesscheck_protocol::harness::{
+    Activation, Audit, Authority, Binding, Class, Configure, Failure, Installation, Mind, Package,
+    PackageRef, Selection, Start, State,
+};
+
+use crate::authority::Intersection;
+use crate::dispatch::{Provider, Targets};
+use crate::engine::{Engine, Seams};
+use crate::evaluation::{Context, Entry, Evaluation, classified, placed};
+use crate::plan::Plan;
+use crate::store::{Sqlite, Store};
+use crate::{Error, Result, deployment};
+
+/// A Harness runtime over one state folder. Dropping it stops its work where it is; after
+/// [`Runtime::recover`], the next one goes on from there.
+pub struct Runtime {
+    engine: Arc<Engine>,
+}
+
+impl Runtime {
+    pub fn open(configuration: &Configure) -> Result<Self> {
+        Self::open_with(configuration, Ok)
+    }
+
+    pub(crate) fn open_with(
+        configuration: &Configure,
+        exchange: impl FnOnce(Seams) -> Result<Seams>,
+    ) -> Result<Self> {
+        let tools = deployment::tools(configuration)?;
+        let seams = exchange(Seams {
+            compiler: Compiler::default(),
+            store: Box::new(Sqlite::open(&configuration.state_dir)?),
+            settlement: Box::new(Intersection),
+            model: Box::new(Provider::new(configuration)),
+            dispatcher: Box::new(Targets::new(configuration)),
+        })?;
+        Ok(Self {
+            engine: Engine::new(seams, tools, configuration.authority.clone()),
+        })
+    }
+
+    /// Takes up every unfinished Evaluation.
+    pub fn recover(&self) -> Result<()> {
+        self.engine.with(|open| {
+            let unfinished = open.store.unfinished()?;
+            // One damaged record does not hold up the others.
+            let recovered = unfinished
+                .iter()
+                .map(|id| self.engine.transition(open, id, |_| {}));
+            Vec::from_iter(recovered).into_iter().collect()
+        })
+    }
+
+    /// Replaces the authority. Each effect is checked against it when it is handed off.
+    pub fn authorize(&self, authority: Authority) -> Result<()> {
+        self.engine.with(|open| {
+            open.authority = authority;
+            Ok(())
+        })
+    }
+
+    /// Harness §5.1: validates and registers, and does nothing else.
+    pub fn install(&self, path: &Path) -> Result<Installation> {
+        let loaded = self.engine.compiler.load(path);
+        let Some(package) = loaded.package else {
+            let first = loaded.findings.iter().find(|finding| finding.is_failure());
+            let failure = first.map_or_else(
+                || invalid("the package is invalid".into()),
+                |it| refusal(path, it),
+            );
+            return Ok(Installation::Refused { failure });
+        };
+        let canonical = package.canonical.clone();
+        self.engine.with(|open| {
+            let package = open.store.register(package)?;
+            if open
+                .store
+                .package(&package.hash)?
+                .is_some_and(|stored| stored.canonical == canonical)
+            {
+                return Ok(Installation::Installed { package });
+            }
+            let message = format!(
+                "{} {} is already installed with other content",
+                package.id, package.version
+            );
+            Ok(Installation::Refused {
+                failure: invalid(message),
+            })
+        })
+    }
+
+    pub fn catalog(&self) -> Result<Vec<Package>> {
+        self.engine.with(|open| open.store.catalog())
+    }
+
+    /// A reference with no version is resolved now, and the exact package is stored (Harness §5.2).
+    pub fn set_default(&self, objective: &str, package: &PackageRef) -> Result<Selection> {
+        self.engine
+            .with(|open| match resolve(&mut *open.store, package)? {
+                Ok(package) => open
+                    .store
+                    .set_default(objective, &package.hash)
+                    .map(|()| Selection::Set),
+                Err(failure) => Ok(Selection::Refused { failure }),
+            })
+    }
+
+    /// Binds an Evaluation and sets it going.
+    pub fn start(&self, request: &Start) -> Result<Activation> {
+        self.engine.with(|open| {
+            let (hash, inherited_from) = match select(&mut *open.store, request)? {
+                Ok(selected) => selected,
+                Err(failure) => return Ok(Activation::Refused { failure }),
+            };
+            let package = open
+                .store
+                .package(&hash)?
+                .ok_or_else(|| Error::Store(format!("it has lost {hash}").into()))?;
+            let id = new_id()?;
+            let environment = Environment {
+                agent: open.store.mind()?.agent,
+                evaluation: id.clone(),
+                principal: open.authority.principal.id.clone(),
+                objective: request.objective.clone(),
+            };
+            let binding = Binding {
+                evaluation: id.clone(),
+                id: package.id.clone(),
+                version: package.version.clone(),
+                hash,
+                inherited_from,
+            };
+            let evaluation = Evaluation::new(binding, environment, request, &package.program);
+            let admit =
+                |plan: &mut Plan<'_>| plan.authorise_program(&package.program, &Context::default());
+            Ok(match self.engine.advance(open, evaluation, admit)? {
+                Ok(()) => Activation::Started { evaluation: id },
+                Err(refusal) => Activation::Refused {
+                    failure: classified(&refusal),
+                },
+            })
+        })
+    }
+
+    /// The Evaluation's state, once it is not running or `timeout` has passed.
+    pub fn wait_for(&self, evaluation: &str, timeout: Duration) -> Result<State> {
+        self.engine.wait_for(evaluation, timeout)
+    }
+
+    pub fn approve(&self, evaluation: &str, approval: &str, allow: bool) -> Result<()> {
+        self.apply(evaluation, |plan| plan.decide(approval, allow))
+    }
+
+    /// Calls that have left are not undone; their answers are dropped.
+    pub fn cancel(&self, evaluation: &str) -> Result<()> {
+        self.apply(evaluation, |plan| plan.evaluation.finish(State::Cancelled))
+    }
+
+    pub(crate) fn apply(&self, evaluation: &str, event: impl FnOnce(&mut Plan<'_>)) -> Result<()> {
+        self.engine
+            .with(|open| self.engine.transition(open, evaluation, event))
+    }
+
+    pub fn binding(&self, evaluation: &str) -> Result<Option<Binding>> {
+        self.engine
+            .with(|open| Ok(open.store.evaluation(evaluation)?.map(|it| it.binding)))
+    }
+
+    pub fn mind(&self) -> Result<Mind> {
+        self.engine.with(|open| open.store.mind())
+    }
+
+    pub fn audit(&self, evaluation: &str) -> Result<Audit> {
+        let (mut audit, mut work_ids) = (Audit::default(), BTreeSet::new());
+        for entry in self.engine.with(|open| open.store.audit(evaluation))? {
+            match entry {
+                // The store has an entry for each delivery.
+                Entry::Effect(record) => audit
+                    .effects
+                    .extend(work_ids.insert(record.work_id.clone()).then_some(record)),
+                Entry::Inference(record) => audit.inferences.push(record),
+                Entry::Branch(record) => audit.branches.push(record),
+                Entry::Program(record) => audit.programs.push(record),
+            }
+        }
+        Ok(audit)
+    }
+}
+
+impl Drop for Runtime {
+    fn drop(&mut self) {
+        self.engine.close();
+    }
+}
+
+/// Random, so that work ids differ between runtimes that share a tool server.
+fn new_id() -> Result<String> {
+    let mut bytes = [0; 12];
+    getrandom::fill(&mut bytes).map_err(|cause| Error::Store(cause.to_string().into()))?;
+    Ok(format!("ev-{}", hex::encode(bytes)))
+}
+
+/// The hash to bind, and the Objective whose default it is.
+fn select(
+    store: &mut dyn Store,
+    request: &Start,
+) -> Result<Result<(String, Option<String>), Failure>> {
+    if let Some(reference) = &request.package {
+        return Ok(resolve(store, reference)?.map(|package| (package.hash, None)));
+    }
+    let default = request
+        .objective
+        .as_ref()
+        .map(|objective| store.default_of(objective))
+        .transpose()?
+        .flatten();
+    let none = || invalid("no package is named, and there is no default".into());
+    Ok(default
+        .map(|hash| (hash, request.objective.clone()))
+        .ok_or_else(none))
+}
+
+/// Versions have no order (Harness §11), so the latest is the one installed last.
+fn resolve(
+    store: &mut dyn Store,
+    PackageRef { id, version, hash }: &PackageRef,
+) -> Result<Result<Package, Failure>> {
+    let is_meant = |it: &Package| {
+        it.id == *id
+            && version
+                .as_ref()
+                .is_none_or(|version| it.version == *version)
+            && hash.as_ref().is_none_or(|hash| it.hash == *hash)
+    };
+    let named = Vec::from_iter(
+        [id].into_iter()
+            .chain(version)
+            .chain(hash)
+            .map(String::as_str),
+    )
+    .join(" ");
+    Ok(store
+        .catalog()?
+        .into_iter()
+        .rfind(is_meant)
+        .ok_or_else(|| invalid(format!("{named} is not installed"))))
+}
+
+fn invalid(message: String) -> Failure {
+    Failure {
+        class: Class::InvalidPackage,
+        message,
+        code: None,
+        span: None,
+    }
+}
+
+fn refusal(path: &Path, finding: &Finding) -> Failure {
+    Failure {
+        class: match finding.category {
+            Category::Entry => Class::InvalidEntry,
+            Category::Resource => Class::Resource,
+            Category::Package | Category::Warning => Class::InvalidPackage,
+        },
+        message: format!(
+            "{}: {} ({})",
+            path.file_name().unwrap_or_default().display(),
+            finding.message,
+            finding.clause
+        ),
+        code: Some(finding.code.to_owned()),
+        span: finding.span.as_ref().map(placed),
+    }
+}

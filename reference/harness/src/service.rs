@@ -1,0 +1,131 @@
+//! The runtime behind the adapter protocol.
+
+use std::time::Duration;
+
+use harnesscheck_hns::Limits;
+use harnesscheck_protocol::harness::*;
+use harnesscheck_protocol::rpc::{self, Request};
+use harnesscheck_protocol::{Method, Support};
+use serde_json::Value;
+
+use crate::faults::Saboteur;
+use crate::{Error, Fault, Runtime};
+
+const FEATURES: [&str; 7] = [
+    "fn",
+    "par",
+    "run",
+    "block-strings",
+    "json-adapters",
+    "loose-returns",
+    "live-revocation",
+];
+
+/// Answers the `harness/…` methods.
+#[derive(Default)]
+pub struct Service {
+    runtime: Option<Runtime>,
+    saboteur: Option<Saboteur>,
+}
+
+impl From<Error> for rpc::Error {
+    fn from(error: Error) -> Self {
+        Self::internal(error)
+    }
+}
+
+impl Service {
+    /// A service that is wrong in one way.
+    pub fn with_fault(fault: Fault) -> Self {
+        Self {
+            runtime: None,
+            saboteur: Some(Saboteur::new(fault)),
+        }
+    }
+
+    /// What it claims in `initialize`.
+    pub fn support() -> Support {
+        let limits = Limits::default();
+        let limits = [
+            ("source_bytes", limits.source_bytes),
+            ("syntax_nesting", limits.syntax_nesting),
+            ("expression_depth", limits.expression_depth),
+            ("typed_nodes", limits.typed_nodes),
+            ("fields", limits.fields),
+            ("map_elements", limits.map_elements),
+            ("tool_effects", limits.tool_effects),
+            ("inferences", limits.inferences),
+            ("model_rounds", limits.model_rounds),
+            ("par_branches", limits.par_branches),
+            ("program_nesting", limits.program_nesting),
+            ("functions", limits.functions),
+            ("call_depth", limits.call_depth),
+        ];
+        Support {
+            features: FEATURES.map(String::from).into(),
+            limits: limits
+                .map(|(name, most)| (name.to_owned(), most as u64))
+                .into(),
+        }
+    }
+
+    pub fn handle(&mut self, request: &Request) -> Result<Value, rpc::Error> {
+        let Some(saboteur) = self.saboteur.clone() else {
+            return self.answer(request);
+        };
+        let mut result = self.answer(&saboteur.before(request, self.runtime.as_ref()))?;
+        saboteur.after(request, &mut result, self.runtime.as_ref());
+        Ok(result)
+    }
+
+    fn answer(&mut self, request: &Request) -> Result<Value, rpc::Error> {
+        let runtime = self.runtime.as_ref().ok_or(Error::Closed);
+        let done = |result: crate::Result<()>| Ok(result.map(|()| Done {})?);
+        match &*request.method {
+            Configure::NAME => request.answer(|it: Configure| self.configure(&it)),
+            Close::NAME => {
+                self.runtime = None;
+                request.answer(|Close {}| Ok(Done {}))
+            }
+            Authorize::NAME => {
+                request.answer(|it: Authorize| done(runtime?.authorize(it.authority)))
+            }
+            Recover::NAME => request.answer(|Recover {}| done(runtime?.recover())),
+            Install::NAME => request.answer(|it: Install| Ok(runtime?.install(&it.path)?)),
+            List::NAME => request.answer(|List {}| {
+                Ok(Catalog {
+                    packages: runtime?.catalog()?,
+                })
+            }),
+            SetDefault::NAME => request
+                .answer(|it: SetDefault| Ok(runtime?.set_default(&it.objective, &it.package)?)),
+            Start::NAME => request.answer(|it: Start| Ok(runtime?.start(&it)?)),
+            Await::NAME => request.answer(|it: Await| {
+                Ok(runtime?.wait_for(&it.evaluation, Duration::from_millis(it.timeout_ms))?)
+            }),
+            Approve::NAME => request.answer(|it: Approve| {
+                done(runtime?.approve(&it.evaluation, &it.approval, it.allow))
+            }),
+            Cancel::NAME => request.answer(|it: Cancel| done(runtime?.cancel(&it.evaluation))),
+            ReadBinding::NAME => request.answer(|it: ReadBinding| {
+                Ok(Bound {
+                    binding: runtime?.binding(&it.evaluation)?,
+                })
+            }),
+            ReadMind::NAME => request.answer(|ReadMind {}| Ok(runtime?.mind()?)),
+            ReadAudit::NAME => request.answer(|it: ReadAudit| Ok(runtime?.audit(&it.evaluation)?)),
+            other => Err(rpc::Error::unsupported(other)),
+        }
+    }
+
+    fn configure(&mut self, configuration: &Configure) -> Result<Configured, rpc::Error> {
+        self.runtime = None;
+        self.runtime = Some(match &self.saboteur {
+            Some(saboteur) => Runtime::open_with(configuration, |seams| {
+                saboteur.decorate(seams, configuration)
+            })?,
+            None => Runtime::open(configuration)?,
+        });
+        Ok(Configured::default())
+    }
+}

@@ -1,0 +1,336 @@
+//! A program's root and its declarations (Yao Core §4, HNS §9.2).
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::effectful::REMOVED_FIELDS;
+use super::names::Scope;
+use super::{Checker, Place, Typed};
+use crate::effects::{self, Action, Effects};
+use crate::finding::Findings;
+use crate::program::{Footprint, Module, Owner};
+use crate::rule::Rule;
+use crate::syntax::Tree;
+use crate::types::Type;
+use crate::{Limits, Program};
+
+const DECLARATIONS: [&str; 4] = ["requires", "types", "captures", "returns"];
+
+/// Checks an Entry Program with its package's functions. Also gives what a model may see of them.
+pub(crate) fn entry(
+    root: &Tree,
+    functions: &[Tree],
+    manifest_tools: &BTreeSet<String>,
+    limits: &Limits,
+    findings: &mut Findings,
+) -> (Program, Vec<String>) {
+    let tools = (manifest_tools.clone(), Rule::CallsAreInManifest);
+    let mut checker = Checker::new(Module::default(), tools, Place::Entry, limits, findings);
+    let envelope = checker.open(root, Rule::WithinManifest);
+    if envelope.tools.is_none() && envelope.owner == Owner::Model {
+        checker.report(
+            Rule::ModelNeedsRequires,
+            root,
+            "a model-owned entry must declare `(requires (tools …))`, if only an empty one",
+        );
+    } else if envelope.tools.is_none() && !functions.is_empty() {
+        checker.report(
+            Rule::ModuleNeedsRequires,
+            root,
+            "with functions, the entry must declare `(requires (tools …))`, if only an empty one",
+        );
+    }
+    let exports = checker.define_functions(functions);
+    let types = envelope
+        .declarations
+        .get("types")
+        .map(|types| types.to_string());
+    let body = checker.close(&envelope);
+
+    let called = BTreeSet::from_iter(effects::tools(&checker.footprint.effects).cloned());
+    let uncalled = Vec::from_iter(checker.tools.0.difference(&called).cloned());
+    if let Some(list) = envelope
+        .tools
+        .filter(|_| envelope.owner == Owner::Model && !uncalled.is_empty())
+    {
+        let message = format!(
+            "the model is offered only the tools that the body names in a `call`, so not {}",
+            uncalled.join(", ")
+        );
+        checker.report(Rule::NeverOffered, list, message);
+    }
+    (
+        checker.finish(envelope.owner, &body),
+        types.into_iter().chain(exports).collect(),
+    )
+}
+
+/// Checks a program that the model wrote for `asker`, against the result and effects that it must have.
+pub(crate) fn candidate(
+    root: &Tree,
+    asker: &Program,
+    (result, bound): (&Type, &Effects),
+    limits: &Limits,
+    findings: &mut Findings,
+) -> Program {
+    let tools = (asker.tools.clone(), Rule::ProgramEffects);
+    let mut checker = Checker::new(
+        asker.module.clone(),
+        tools,
+        Place::Candidate,
+        limits,
+        findings,
+    );
+    let envelope = checker.open(root, Rule::ProgramEffects);
+    let body = checker.close(&envelope);
+    checker.expect(&body.ty, result, Rule::ProgramResult, root);
+    let mut effects = checker.footprint.effects.clone();
+    effects.extend((envelope.owner == Owner::Model).then_some(Action::Infer.into()));
+    checker.within(&effects, bound, Rule::ProgramEffects, root);
+    checker.finish(envelope.owner, &body)
+}
+
+struct Envelope<'t> {
+    root: &'t Tree,
+    owner: Owner,
+    declarations: BTreeMap<&'t str, &'t Tree>,
+    /// The lists inside `requires`.
+    tools: Option<&'t Tree>,
+    effects: Option<&'t Tree>,
+    body: Option<&'t Tree>,
+}
+
+impl<'a> Checker<'a> {
+    fn new(
+        module: Module,
+        tools: (BTreeSet<String>, Rule),
+        place: Place,
+        limits: &'a Limits,
+        findings: &'a mut Findings,
+    ) -> Self {
+        Self {
+            limits,
+            findings,
+            module,
+            tools,
+            place,
+            scope: Scope::default(),
+            footprint: Footprint::default(),
+            applied: BTreeSet::new(),
+            depth: 0,
+            expressions: 0,
+        }
+    }
+
+    /// Reads all but the body. Requiring a tool beyond those that the checker began with breaks `wider`.
+    fn open<'t>(&mut self, root: &'t Tree, wider: Rule) -> Envelope<'t> {
+        let (owner, known) = match root.head() {
+            Some("infer") => (Owner::Model, &DECLARATIONS[..]),
+            _ => (Owner::Runtime, &DECLARATIONS[..2]),
+        };
+        let is_declaration = |tree: &&Tree| tree.head().is_some_and(|head| known.contains(&head));
+        let body = root.operands().last().filter(|last| !is_declaration(last));
+        if body.is_none() {
+            self.report(Rule::OneBody, root, "a program ends with its body");
+        }
+        let before_body = &root.operands()[..root.operands().len() - usize::from(body.is_some())];
+        let declarations = self.declarations(before_body, body.unwrap_or(root), known);
+
+        let mut required = BTreeMap::new();
+        for list in declarations
+            .get("requires")
+            .into_iter()
+            .flat_map(|it| it.operands())
+        {
+            match list.head() {
+                Some(kind @ ("tools" | "effects" | "objects"))
+                    if required.insert(kind, list).is_some() =>
+                {
+                    self.report(
+                        Rule::DeclaredOnce,
+                        list,
+                        format!("`{kind}` is declared twice"),
+                    );
+                }
+                Some("tools" | "effects" | "objects") => {}
+                _ => self.report(
+                    Rule::KnownDeclaration,
+                    list,
+                    "`requires` holds only `tools`, `effects` and `objects`",
+                ),
+            }
+        }
+        if let Some(list) = required.get("tools") {
+            self.narrow_tools(list, wider);
+        }
+        self.define_types(
+            declarations
+                .get("types")
+                .map_or(&[], |types| types.operands()),
+        );
+        Envelope {
+            root,
+            owner,
+            declarations,
+            tools: required.remove("tools"),
+            effects: required.remove("effects"),
+            body,
+        }
+    }
+
+    fn narrow_tools(&mut self, list: &Tree, wider: Rule) {
+        let mut tools = BTreeSet::new();
+        for tree in list.operands() {
+            let Some(tool) = tree.scalar() else {
+                self.report(Rule::Shape, tree, "the name of a tool is an atom");
+                continue;
+            };
+            if !self.tools.0.contains(tool) {
+                let whose = if self.place == Place::Entry {
+                    "the manifest"
+                } else {
+                    "the program that asked"
+                };
+                self.report(
+                    wider,
+                    tree,
+                    format!("`{tool}` is not among the tools of {whose}"),
+                );
+            }
+            tools.insert(tool.to_owned());
+        }
+        self.tools = (tools, Rule::CallsAreRequired);
+    }
+
+    /// The `trees` that come before `body`, by kind.
+    pub(super) fn declarations<'t>(
+        &mut self,
+        trees: &'t [Tree],
+        body: &Tree,
+        known: &[&str],
+    ) -> BTreeMap<&'t str, &'t Tree> {
+        let mut declarations = BTreeMap::new();
+        let removed = |head: &str| {
+            format!(
+                "`{head}` is not in Yao any more; an `infer` has `captures`, `returns` and one body"
+            )
+        };
+        for tree in trees {
+            let head = tree.head().unwrap_or_default();
+            let (rule, message) = match known.iter().find(|kind| **kind == head) {
+                Some(_) if declarations.contains_key(head) => {
+                    (Rule::DeclaredOnce, format!("`{head}` is declared twice"))
+                }
+                Some(_) => {
+                    declarations.insert(head, tree);
+                    // §4 orders only `requires` and `types`.
+                    if head != "requires" || !declarations.contains_key("types") {
+                        continue;
+                    }
+                    (
+                        Rule::DeclarationOrder,
+                        "`requires` comes before `types`".into(),
+                    )
+                }
+                None if head == "version" => {
+                    (Rule::NoVersion, "Yao source declares no version".into())
+                }
+                None if REMOVED_FIELDS.contains(&head) => (Rule::Legacy, removed(head)),
+                None if head.is_empty() || Self::built_in(head).is_some() => (
+                    Rule::OneBody,
+                    "there is one body, and it comes last; join steps with `seq`".into(),
+                ),
+                None => (
+                    Rule::KnownDeclaration,
+                    format!(
+                        "`{head}` is no declaration; known here are {}",
+                        known.join(", ")
+                    ),
+                ),
+            };
+            self.report(rule, tree, message);
+        }
+        if let Some(head) = body.head().filter(|head| {
+            REMOVED_FIELDS.contains(head)
+                && *head != "evidence"
+                && !self.module.functions.contains_key(*head)
+        }) {
+            self.report(Rule::Legacy, body, removed(head));
+        }
+        declarations
+    }
+
+    /// Checks the body, and the bounds on the whole program.
+    fn close(&mut self, envelope: &Envelope<'_>) -> Typed {
+        let root = envelope.root;
+        let typed = match (envelope.body, envelope.owner) {
+            (None, _) => Some(self.nothing(root)),
+            (Some(body), Owner::Runtime) => Some(self.expression(body)),
+            (Some(body), Owner::Model) => self.inference(
+                root,
+                &envelope.declarations,
+                body,
+                self.place == Place::Entry,
+            ),
+        };
+        let typed = typed.unwrap_or_else(|| {
+            self.refuse(
+                Rule::Shape,
+                root,
+                "`captures` takes names, and `returns` one type",
+            )
+        });
+
+        let Footprint {
+            effects,
+            calls,
+            inferences,
+            ..
+        } = self.footprint.clone();
+        if let Some(declared) = envelope.effects {
+            let bound = self.effects(declared.operands());
+            self.within(&effects, &bound, Rule::EffectBound, declared);
+        }
+        let counts = [
+            (
+                Rule::ToolEffects,
+                "tool calls",
+                calls,
+                self.limits.tool_effects,
+            ),
+            (
+                Rule::Inferences,
+                "inferences",
+                inferences,
+                self.limits.inferences,
+            ),
+        ];
+        for (rule, what, count, most) in counts.into_iter().filter(|(.., count, most)| count > most)
+        {
+            self.report(
+                rule,
+                root,
+                format!("the program's longest path makes {count} {what}, and the limit is {most}"),
+            );
+        }
+        typed
+    }
+
+    pub(super) fn within(&mut self, effects: &Effects, bound: &Effects, rule: Rule, tree: &Tree) {
+        for effect in effects.difference(bound) {
+            self.report(
+                rule,
+                tree,
+                format!("the effect {effect} is outside the declared bound"),
+            );
+        }
+    }
+
+    fn finish(self, owner: Owner, body: &Typed) -> Program {
+        Program {
+            owner,
+            tools: self.tools.0,
+            root: body.node,
+            module: self.module,
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Atoms: literals, names and the scopes that they are looked up in (Yao Core §3, §6).
+
+use std::collections::BTreeSet;
+
+use serde_json::{Number, Value};
+
+use super::{Checker, Place, Typed};
+use crate::machine::RUNTIME;
+use crate::program::Op;
+use crate::rule::Rule;
+use crate::syntax::Tree;
+use crate::types::{Definition, Type};
+
+pub(super) struct Scope {
+    locals: Vec<(String, Type)>,
+    /// The locals before this index are outside the `infer` body that is being checked.
+    floor: usize,
+    /// Names whose branch has ended, so that a finding can say so.
+    ended: BTreeSet<String>,
+}
+
+impl Default for Scope {
+    fn default() -> Self {
+        Self {
+            locals: vec![(RUNTIME.to_owned(), Type::runtime())],
+            floor: 0,
+            ended: BTreeSet::new(),
+        }
+    }
+}
+
+impl Scope {
+    pub(super) fn get(&self, name: &str) -> Option<&Type> {
+        let local = self.locals[self.floor..]
+            .iter()
+            .rfind(|(bound, _)| bound == name);
+        local.map(|(_, ty)| ty)
+    }
+
+    pub(super) fn push(&mut self, name: &str, ty: Type) {
+        self.locals.push((name.to_owned(), ty));
+    }
+}
+
+pub(super) fn is_identifier(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && text
+            .chars()
+            .all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
+        && !matches!(text, "true" | "false" | "nil")
+}
+
+pub(super) fn identifier(tree: &Tree) -> Option<&str> {
+    tree.atom().filter(|atom| is_identifier(atom))
+}
+
+impl Checker<'_> {
+    pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope.locals.len();
+        let checked = check(self);
+        self.scope
+            .ended
+            .extend(self.scope.locals.drain(outer..).map(|(name, _)| name));
+        checked
+    }
+
+    /// §9.2: checks with nothing in scope but `captures`.
+    pub(super) fn isolated<T>(
+        &mut self,
+        captures: Vec<(String, Type)>,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.scoped(|checker| {
+            let outer = std::mem::replace(&mut checker.scope.floor, checker.scope.locals.len());
+            checker.scope.locals.extend(captures);
+            let checked = check(checker);
+            checker.scope.floor = outer;
+            checked
+        })
+    }
+
+    pub(super) fn declare(&mut self, name: &str, ty: Type, tree: &Tree) {
+        if self.scope.get(name).is_some() {
+            self.report(Rule::Rebinding, tree, format!("`{name}` is already bound"));
+        }
+        self.scope.push(name, ty);
+    }
+
+    pub(super) fn atom(&mut self, tree: &Tree, atom: &str) -> Typed {
+        let is_numeric = atom
+            .strip_prefix(['-', '+'])
+            .unwrap_or(atom)
+            .starts_with(|c: char| c.is_ascii_digit() || c == '.');
+        match (atom, atom.parse::<f64>()) {
+            ("true" | "false", _) => self.literal(tree, (atom == "true").into(), Type::Bool),
+            ("nil", _) => self.literal(tree, Value::Null, Type::Nil),
+            (_, Ok(float)) if is_numeric => {
+                let (number, ty) = match atom.contains(['.', 'e', 'E']) {
+                    true => (Number::from_f64(float), Type::Float),
+                    false => (atom.parse::<i64>().ok().map(Number::from), Type::Int),
+                };
+                match number {
+                    Some(number) => self.literal(tree, number.into(), ty),
+                    None => {
+                        self.refuse(Rule::Number, tree, format!("this is out of range for {ty}"))
+                    }
+                }
+            }
+            _ => self.reference(tree, atom),
+        }
+    }
+
+    fn reference(&mut self, tree: &Tree, atom: &str) -> Typed {
+        let bare = atom.strip_prefix('$').unwrap_or(atom);
+        if bare != atom {
+            self.report(
+                Rule::BareNames,
+                tree,
+                format!("a name has no `$`; write `{bare}`"),
+            );
+        }
+        let path: Vec<String> = bare.split('.').map(str::to_owned).collect();
+        let Some(ty) = self.scope.get(&path[0]).cloned() else {
+            let (rule, message) = self.explain_absence(&path[0]);
+            return self.refuse(rule, tree, message);
+        };
+        let ty = path[1..]
+            .iter()
+            .fold(ty, |ty, field| self.field(&ty, field, tree));
+        self.emit(tree, Op::Name(path), [], ty)
+    }
+
+    fn explain_absence(&self, name: &str) -> (Rule, String) {
+        let (rule, why) = if self.scope.locals.iter().any(|(bound, _)| bound == name) {
+            (
+                Rule::EmptyScope,
+                "is outside this `infer`; name it in `(captures …)`",
+            )
+        } else if self.scope.ended.contains(name) {
+            (
+                Rule::BranchScope,
+                "was bound in a branch, and ended with it",
+            )
+        } else {
+            match self.place {
+                Place::Entry => (Rule::KnownName, "is not bound"),
+                Place::Function => (
+                    Rule::FunctionScope,
+                    "is not bound; a function sees only its parameters",
+                ),
+                Place::Candidate => (
+                    Rule::ProgramIsClosed,
+                    "is not bound; a Program Value sees no binding of its caller",
+                ),
+            }
+        };
+        (rule, format!("`{name}` {why}"))
+    }
+
+    /// The type of `field` in a value of type `ty`.
+    pub(super) fn field(&mut self, ty: &Type, field: &str, tree: &Tree) -> Type {
+        let found = match ty {
+            Type::Never => Some(ty),
+            Type::Map(value) => Some(&**value),
+            Type::Struct(fields) => fields.get(field),
+            Type::Named(name) => match self.module.definitions.get(name) {
+                Some(Definition::Record(fields)) => fields.get(field),
+                _ => None,
+            },
+            _ => None,
+        };
+        found.cloned().unwrap_or_else(|| {
+            match ty {
+                Type::Json => self.report(
+                    Rule::JsonIsDecoded,
+                    tree,
+                    format!("Json has no field `{field}`; `decode` it to a Map first"),
+                ),
+                _ => self.report(
+                    Rule::KnownField,
+                    tree,
+                    format!("{ty} has no field `{field}`"),
+                ),
+            }
+            Type::Never
+        })
+    }
+}

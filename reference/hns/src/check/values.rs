@@ -1,0 +1,269 @@
+//! Constructors and pure operators (Yao Core §6).
+
+use super::{Checker, Typed, only};
+use crate::program::{Arithmetic, Op, Operator};
+use crate::rule::Rule;
+use crate::syntax::Tree;
+use crate::types::{Definition, Fields, Type};
+
+impl Checker<'_> {
+    fn operands<'t>(&mut self, trees: impl IntoIterator<Item = &'t Tree>) -> Vec<Typed> {
+        trees.into_iter().map(|tree| self.operand(tree)).collect()
+    }
+
+    fn pure(
+        &mut self,
+        tree: &Tree,
+        operator: Operator,
+        operands: impl IntoIterator<Item = Typed>,
+        ty: Type,
+    ) -> Option<Typed> {
+        Some(self.emit(tree, Op::Pure(operator), operands, ty))
+    }
+
+    pub(super) fn list(&mut self, tree: &Tree) -> Option<Typed> {
+        let items = self.operands(tree.operands());
+        let element = self.common(items.iter().zip(tree.operands()), Rule::Homogeneous, "");
+        self.pure(tree, Operator::List, items, Type::List(element.into()))
+    }
+
+    pub(super) fn dict(&mut self, tree: &Tree) -> Option<Typed> {
+        let (keys, trees) = self.entries(tree)?;
+        let values = self.operands(trees.iter().copied());
+        let value = self.common(
+            values.iter().zip(trees),
+            Rule::Homogeneous,
+            "; use a record, or `json-object`",
+        );
+        self.pure(
+            tree,
+            Operator::Object(keys),
+            values,
+            Type::Map(value.into()),
+        )
+    }
+
+    pub(super) fn json_object(&mut self, tree: &Tree) -> Option<Typed> {
+        let (keys, trees) = self.entries(tree)?;
+        let values: Vec<_> = trees.into_iter().map(|tree| self.data(tree)).collect();
+        self.pure(
+            tree,
+            Operator::Object(keys),
+            values,
+            Type::Map(Type::Json.into()),
+        )
+    }
+
+    fn entries<'t>(&mut self, tree: &'t Tree) -> Option<(Vec<String>, Vec<&'t Tree>)> {
+        let pairs = self.pairs(tree.operands(), Rule::UniqueKeys)?;
+        Some(
+            pairs
+                .into_iter()
+                .map(|(key, value)| (key.to_owned(), value))
+                .unzip(),
+        )
+    }
+
+    pub(super) fn widen(&mut self, tree: &Tree) -> Option<Typed> {
+        Some(Typed {
+            ty: Type::Json,
+            ..self.data(only(tree.operands())?)
+        })
+    }
+
+    /// An operand that is to become plain JSON.
+    fn data(&mut self, tree: &Tree) -> Typed {
+        let typed = self.operand(tree);
+        self.unsealed(&typed.ty, tree);
+        typed
+    }
+
+    pub(super) fn unsealed(&mut self, ty: &Type, tree: &Tree) {
+        if ty.is_sealed(&self.module.definitions) {
+            self.report(
+                Rule::Sealed,
+                tree,
+                format!("{ty} carries authority, so it cannot pass as JSON"),
+            );
+        }
+    }
+
+    pub(super) fn record(&mut self, tree: &Tree) -> Option<Typed> {
+        let (name, pairs) = tree.operands().split_first()?;
+        let name = name.atom()?;
+        let Some(Definition::Record(fields)) = self.module.definitions.get(name).cloned() else {
+            return Some(self.refuse(Rule::TypeName, tree, format!("there is no record `{name}`")));
+        };
+        let (keys, values) =
+            self.fill(&fields, pairs, tree, [Rule::RecordFields, Rule::Assignable])?;
+        self.pure(
+            tree,
+            Operator::Object(keys),
+            values,
+            Type::Named(name.to_owned()),
+        )
+    }
+
+    pub(super) fn variant(&mut self, tree: &Tree) -> Option<Typed> {
+        let (name, pairs) = tree.operands().split_first()?;
+        let (union, case) = name.atom()?.split_once('.')?;
+        let Some(fields) = self
+            .cases_of(union)
+            .and_then(|cases| cases.get(case))
+            .cloned()
+        else {
+            return Some(self.refuse(Rule::TypeName, tree, format!("there is no case `{name}`")));
+        };
+        let (keys, values) =
+            self.fill(&fields, pairs, tree, [Rule::RecordFields, Rule::Assignable])?;
+        let fields = self.pure(tree, Operator::Object(keys), values, Type::Json);
+        let tag = Operator::Tag {
+            case: case.to_owned(),
+            key: "fields".into(),
+        };
+        self.pure(tree, tag, fields, Type::Named(union.to_owned()))
+    }
+
+    /// Checks `(NAME EXPR)` pairs against the fields of a record or the parameters of a function.
+    pub(super) fn fill(
+        &mut self,
+        fields: &Fields,
+        pairs: &[Tree],
+        tree: &Tree,
+        [complete, typed]: [Rule; 2],
+    ) -> Option<(Vec<String>, Vec<Typed>)> {
+        let given = self.pairs(pairs, complete)?;
+        for missing in fields
+            .keys()
+            .filter(|field| given.iter().all(|(name, _)| name != field))
+        {
+            self.report(complete, tree, format!("`{missing}` is missing"));
+        }
+        let filled = given.into_iter().map(|(name, value)| {
+            if !fields.contains_key(name) {
+                self.report(
+                    complete,
+                    value,
+                    format!("there is no `{name}` to give a value to"),
+                );
+            }
+            (
+                name.to_owned(),
+                self.operand_of(fields.get(name).unwrap_or(&Type::Json), typed, value),
+            )
+        });
+        Some(filled.unzip())
+    }
+
+    pub(super) fn option(&mut self, tree: &Tree) -> Option<Typed> {
+        let (case, operand) = (tree.head()?, only(tree.operands())?);
+        let value = (case == "some").then(|| self.operand(operand));
+        let ty = value
+            .as_ref()
+            .map_or_else(|| self.ty(operand), |value| value.ty.clone());
+        self.pure(tree, tag(case), value, Type::Option(ty.into()))
+    }
+
+    pub(super) fn result(&mut self, tree: &Tree) -> Option<Typed> {
+        let (case, [value, other]) = tree.form()? else {
+            return None;
+        };
+        let value = self.operand(value);
+        let (own, other) = (value.ty.clone().into(), self.ty(other).into());
+        let ty = if case == "ok" {
+            Type::Result(own, other)
+        } else {
+            Type::Result(other, own)
+        };
+        self.pure(tree, tag(case), [value], ty)
+    }
+
+    pub(super) fn get(&mut self, tree: &Tree) -> Option<Typed> {
+        let [value, field] = tree.operands() else {
+            return None;
+        };
+        let (field, value) = (field.scalar()?, self.operand(value));
+        let ty = self.field(&value.ty, field, tree);
+        self.pure(tree, Operator::Get(field.to_owned()), [value], ty)
+    }
+
+    /// `decode`, `from-json` and `is`.
+    pub(super) fn narrow(&mut self, tree: &Tree) -> Option<Typed> {
+        let (head, [ty, value]) = tree.form()? else {
+            return None;
+        };
+        let (ty, value) = (self.ty(ty), self.operand(value));
+        match (head, &value.ty, &ty) {
+            // Two named types may have one encoding, so the static type must decide.
+            ("is", Type::Named(_) | Type::Ref(_) | Type::Program(..), _) => {
+                let answer = self.literal(tree, value.ty.fits(&ty).into(), Type::Bool);
+                Some(self.emit(tree, Op::Seq, [value, answer], Type::Bool))
+            }
+            ("is", ..) => self.pure(tree, Operator::Is(ty), [value], Type::Bool),
+            _ => {
+                self.unsealed(&ty, tree);
+                self.pure(tree, Operator::Decode(ty.clone()), [value], ty)
+            }
+        }
+    }
+
+    pub(super) fn comparison(&mut self, tree: &Tree) -> Option<Typed> {
+        let (head, trees @ [_, _]) = tree.form()? else {
+            return None;
+        };
+        let sides = self.operands(trees);
+        let ty = self.common(sides.iter().zip(trees), Rule::Operands, "");
+        let operator = match head {
+            "eq" => Operator::Eq,
+            "ne" => Operator::Ne,
+            "lt" => Operator::Lt,
+            "le" => Operator::Le,
+            "gt" => Operator::Gt,
+            _ => Operator::Ge,
+        };
+        if !matches!(operator, Operator::Eq | Operator::Ne) && ty != Type::String {
+            self.expect(&ty, &Type::Float, Rule::Operands, tree);
+        }
+        self.pure(tree, operator, sides, Type::Bool)
+    }
+
+    pub(super) fn logic(&mut self, tree: &Tree) -> Option<Typed> {
+        let op = match tree.form()? {
+            ("and", [_, ..]) => Op::And,
+            ("or", [_, ..]) => Op::Or,
+            ("not", [_]) => Op::Pure(Operator::Not),
+            _ => return None,
+        };
+        let operands = tree
+            .operands()
+            .iter()
+            .map(|it| self.operand_of(&Type::Bool, Rule::Operands, it));
+        let operands: Vec<_> = operands.collect();
+        Some(self.emit(tree, op, operands, Type::Bool))
+    }
+
+    pub(super) fn arithmetic(&mut self, tree: &Tree) -> Option<Typed> {
+        let kind = match tree.form()? {
+            ("add", [_, ..]) => Arithmetic::Add,
+            ("mul", [_, ..]) => Arithmetic::Mul,
+            ("sub", [_, _]) => Arithmetic::Sub,
+            ("div", [_, _]) => Arithmetic::Div,
+            _ => return None,
+        };
+        let operands = tree
+            .operands()
+            .iter()
+            .map(|it| self.operand_of(&Type::Float, Rule::Operands, it));
+        let operands: Vec<_> = operands.collect();
+        let on_ints = kind != Arithmetic::Div && operands.iter().all(|it| it.ty != Type::Float);
+        let ty = if on_ints { Type::Int } else { Type::Float };
+        self.pure(tree, Operator::Arithmetic { kind, on_ints }, operands, ty)
+    }
+}
+
+fn tag(case: &str) -> Operator {
+    Operator::Tag {
+        case: case.to_owned(),
+        key: "value".into(),
+    }
+}

@@ -1,0 +1,181 @@
+//! Finding each logical artifact in either physical form (HNS §4).
+
+use std::path::Path;
+
+use super::files::Reader;
+use super::manifest::Manifest;
+use crate::Span;
+use crate::finding::Findings;
+use crate::rule::Rule;
+use crate::syntax::Tree;
+
+const ENTRY: &[&str] = &["eval", "infer"];
+
+pub(super) struct Artifacts {
+    pub(super) manifest: Manifest,
+    /// Absent only along with a finding.
+    pub(super) contract: Option<Tree>,
+    pub(super) mind: Option<Tree>,
+    pub(super) functions: Vec<Tree>,
+    pub(super) entry: Tree,
+}
+
+/// The artifacts, if there are enough of them to go on checking.
+pub(super) fn read(reader: &mut Reader<'_>) -> Option<Artifacts> {
+    // `.` and `..` have the name of what they stand for.
+    let named = reader
+        .root
+        .file_name()
+        .map_or_else(|| reader.root.canonicalize().ok(), |name| Some(name.into()));
+    if !named.is_some_and(|name| name.to_string_lossy().ends_with(".hns")) {
+        reader
+            .findings
+            .report(Rule::Suffix, None, "a package's name ends in `.hns`");
+    }
+    match reader.root.is_dir() {
+        true => from_folder(reader),
+        false => from_file(reader.parse(None)?, reader.findings),
+    }
+}
+
+fn from_file(mut trees: Vec<Tree>, findings: &mut Findings) -> Option<Artifacts> {
+    let mut take = |roots: &[&str]| -> Vec<Tree> {
+        trees
+            .extract_if(.., |tree| {
+                tree.head().is_some_and(|head| roots.contains(&head))
+            })
+            .collect()
+    };
+    let [manifests, contracts, minds, functions, entries] =
+        [&["manifest"], &["contract"], &["mind"], &["fn"], ENTRY].map(&mut take);
+    for other in &trees {
+        match other.head() {
+            Some(head) => {
+                let message = format!(
+                    "`{head}` is no artifact; there are manifest, contract, mind, fn, eval and infer"
+                );
+                findings.report(Rule::KnownArtifact, &other.span, message)
+            }
+            None => not_a_list(other, findings),
+        };
+    }
+    let mut single = |trees: Vec<Tree>, rule, name: &str| {
+        if let Some(second) = trees.get(1) {
+            findings.report(rule, &second.span, format!("this is a second {name}"));
+        } else if trees.is_empty() && rule != Rule::OneMind {
+            findings.report(rule, &Span::start_of(None), format!("there is no {name}"));
+        }
+        trees.into_iter().next()
+    };
+    let manifest = single(manifests, Rule::OneManifest, "manifest");
+    let contract = single(contracts, Rule::OneContract, "Contract");
+    let mind = single(minds, Rule::OneMind, "Default Mind");
+    let entry = single(
+        entries,
+        Rule::OneEntry,
+        "Entry Program, `(eval …)` or `(infer …)`",
+    );
+    Some(Artifacts {
+        manifest: Manifest::read(&manifest?, findings),
+        contract,
+        mind,
+        functions,
+        entry: entry?,
+    })
+}
+
+fn not_a_list(tree: &Tree, findings: &mut Findings) -> bool {
+    findings.report(
+        Rule::TopLevelLists,
+        &tree.span,
+        "an artifact is a list that starts with its kind",
+    )
+}
+
+fn from_folder(reader: &mut Reader<'_>) -> Option<Artifacts> {
+    let tree = only_artifact(reader, "manifest.yao", &["manifest"]);
+    let contract = only_artifact(reader, "contract.yao", &["contract"]);
+    let mind = reader
+        .has("mind.yao")
+        .then(|| only_artifact(reader, "mind.yao", &["mind"]));
+    let files = if reader.has("functions") {
+        reader.yao_files("functions")
+    } else {
+        Some(Vec::new())
+    };
+    let functions: Vec<_> = files
+        .iter()
+        .flatten()
+        .map(|file| only_artifact(reader, file, &["fn"]))
+        .collect();
+
+    let tree = tree?;
+    let mut manifest = Manifest::read(&tree, reader.findings);
+    let path = entry_path(&manifest, &tree.span, reader.findings)?;
+    let entry = only_artifact(reader, &path, ENTRY)?;
+    manifest.logical_entry = Path::new(&path).file_stem()?.to_string_lossy().into_owned();
+    // Without one of its functions, a program's findings would mislead.
+    let functions = files.and(functions.into_iter().collect())?;
+    Some(Artifacts {
+        manifest,
+        contract,
+        mind: mind.flatten(),
+        functions,
+        entry,
+    })
+}
+
+/// §6.5. A path that would leave the package on Windows is refused everywhere.
+fn entry_path(manifest: &Manifest, at: &Span, findings: &mut Findings) -> Option<String> {
+    let Some((path, span)) = &manifest.entry else {
+        let usual = "programs/main.yao";
+        let message =
+            format!("a folder's manifest names its Entry Program, as in `(entry \"{usual}\")`");
+        return (!findings.report(Rule::EntryIsNamed, at, message)).then(|| usual.to_owned());
+    };
+    let is_absolute = path.starts_with(['/', '\\']) || path.get(1..2) == Some(":");
+    let has_parent = path.split(['/', '\\']).any(|part| part == "..");
+    let is_refused = (is_absolute
+        && findings.report(
+            Rule::EntryIsRelative,
+            span,
+            "the entry path must be relative to the package",
+        ))
+        || (has_parent
+            && findings.report(
+                Rule::EntryHasNoParent,
+                span,
+                "the entry path may not hold `..`",
+            ));
+    (!is_refused).then(|| path.clone())
+}
+
+fn only_artifact(reader: &mut Reader<'_>, file: &str, roots: &[&str]) -> Option<Tree> {
+    let mut trees = reader.parse(Some(file))?.into_iter();
+    let (findings, wanted) = (&mut *reader.findings, roots.join(" …)` or `("));
+    let Some(tree) = trees.next() else {
+        findings.report(
+            Rule::OnePerFile,
+            &Span::start_of(Some(file.into())),
+            format!("{file} must hold `({wanted} …)`, and is empty"),
+        );
+        return None;
+    };
+    if let Some(second) = trees.next() {
+        findings.report(
+            Rule::OnePerFile,
+            &second.span,
+            format!("{file} may hold only one artifact"),
+        );
+    }
+    let is_refused = match tree.head() {
+        None => not_a_list(&tree, findings),
+        Some(head) if roots.contains(&head) => false,
+        Some(head) => findings.report(
+            Rule::RootMatchesRole,
+            &tree.span,
+            format!("{file} must hold `({wanted} …)`, not `({head} …)`"),
+        ),
+    };
+    (!is_refused).then_some(tree)
+}

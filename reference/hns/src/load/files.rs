@@ -1,0 +1,129 @@
+//! Reading a package's files, within its boundary and its size (HNS §15).
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::finding::Findings;
+use crate::rule::Rule;
+use crate::syntax::{self, Tree};
+use crate::{Compiler, Span};
+
+pub(super) struct Reader<'a> {
+    compiler: &'a Compiler,
+    pub(super) root: &'a Path,
+    pub(super) findings: &'a mut Findings,
+    pub(super) sources: BTreeMap<Option<String>, String>,
+    /// What is left of the limit on source bytes, or nothing once that is reported.
+    room: Option<usize>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(compiler: &'a Compiler, root: &'a Path, findings: &'a mut Findings) -> Self {
+        Self {
+            compiler,
+            root,
+            findings,
+            sources: BTreeMap::new(),
+            room: Some(compiler.limits.source_bytes),
+        }
+    }
+
+    /// Whether anything is at `file`, be it a link to nowhere.
+    pub(super) fn has(&self, file: &str) -> bool {
+        self.root.join(file).symlink_metadata().is_ok()
+    }
+
+    /// The top-level forms of a file of the folder, or with `None`, of the single file.
+    /// Nothing if it cannot be read or parsed.
+    pub(super) fn parse(&mut self, file: Option<&str>) -> Option<Vec<Tree>> {
+        let room = self.room?;
+        let path = file.map_or(Some(self.root.to_owned()), |file| self.resolve(file))?;
+        let bytes = self.or_report(file, read_at_most(&path, room + 1))?;
+        self.room = room.checked_sub(bytes.len());
+        if self.room.is_none() {
+            let message = format!(
+                "the package is larger than {} bytes",
+                self.compiler.limits.source_bytes
+            );
+            self.findings.report(Rule::SourceBytes, None, message);
+            return None;
+        }
+
+        let mut own = Findings::waiving(self.findings.waived);
+        let mut start = Span::start_of(file.map(Into::into));
+        let text = String::from_utf8_lossy(&bytes);
+        let text = self
+            .compiler
+            .misread(text.strip_prefix('\u{feff}').unwrap_or(&text));
+        if let Err(cause) = str::from_utf8(&bytes) {
+            let valid = String::from_utf8_lossy(&bytes[..cause.valid_up_to()]);
+            start.line += valid.matches('\n').count();
+            start.column += valid.chars().rev().take_while(|c| *c != '\n').count();
+            if self.findings.report(
+                Rule::Utf8,
+                &start,
+                "this is not UTF-8; save the file as UTF-8",
+            ) {
+                return None;
+            }
+        }
+        let trees = syntax::parse(
+            &text,
+            start.file,
+            self.compiler.limits.syntax_nesting,
+            &mut own,
+        );
+        self.sources.insert(file.map(str::to_owned), text);
+        let parses = !own.any_failure();
+        self.findings.append(own);
+        parses.then_some(trees)
+    }
+
+    /// The `*.yao` files of a folder of the package.
+    pub(super) fn yao_files(&mut self, folder: &str) -> Option<Vec<String>> {
+        let path = self.resolve(folder)?;
+        if !path.is_dir() {
+            return Some(Vec::new());
+        }
+        let entries = fs::read_dir(path).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        let entries = self.or_report(Some(folder), entries)?;
+        let files = entries.iter().filter(|entry| !entry.path().is_dir());
+        let names = files.map(|entry| entry.file_name().to_string_lossy().into_owned());
+        // As in a shell, `*` leaves out hidden files, such as those that macOS and editors leave.
+        let names = names.filter(|name| name.ends_with(".yao") && !name.starts_with('.'));
+        let mut files: Vec<String> = names.map(|name| format!("{folder}/{name}")).collect();
+        files.sort();
+        Some(files)
+    }
+
+    fn resolve(&mut self, file: &str) -> Option<PathBuf> {
+        let root = self.or_report(None, self.root.canonicalize())?;
+        let path = self.or_report(Some(file), root.join(file).canonicalize())?;
+        let message = format!("{file} leads outside the package");
+        let escapes =
+            !path.starts_with(root) && self.findings.report(Rule::StaysInside, None, message);
+        (!escapes).then_some(path)
+    }
+
+    fn or_report<T>(&mut self, file: Option<&str>, result: io::Result<T>) -> Option<T> {
+        let report = |cause| {
+            let message = format!("cannot read {}: {cause}", file.unwrap_or("the package"));
+            self.findings.report(Rule::Readable, None, message);
+        };
+        result.map_err(report).ok()
+    }
+}
+
+fn read_at_most(path: &Path, most: usize) -> io::Result<Vec<u8>> {
+    // Opening a named pipe would wait for ever.
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let mut bytes = Vec::new();
+    fs::File::open(path)?
+        .take(most as u64)
+        .read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,143 @@
+//! The manifest (HNS §6).
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use crate::Span;
+use crate::finding::Findings;
+use crate::rule::Rule;
+use crate::syntax::{Quoted, Tree};
+
+const FIELDS: [&str; 5] = ["id", "version", "title", "entry", "capabilities"];
+
+pub(super) struct Manifest {
+    pub(super) id: String,
+    pub(super) version: String,
+    pub(super) title: String,
+    /// As written.
+    pub(super) entry: Option<(String, Span)>,
+    pub(super) logical_entry: String,
+    pub(super) tools: BTreeSet<String>,
+    skills: BTreeSet<String>,
+}
+
+impl Manifest {
+    pub(super) fn read(tree: &Tree, findings: &mut Findings) -> Self {
+        note_ignored(tree, &FIELDS, findings);
+        let mut required = |name, if_empty: Option<Rule>| {
+            if field(tree, name, &mut Findings::default()).is_none() {
+                findings.report(
+                    Rule::RequiredField,
+                    &tree.span,
+                    format!("the manifest has no `({name} …)`"),
+                );
+            }
+            let value = scalar(tree, name, findings);
+            if let Some(((_, span), rule)) = value
+                .as_ref()
+                .filter(|(text, _)| text.trim().is_empty())
+                .zip(if_empty)
+            {
+                findings.report(rule, span, format!("the {name} is empty"));
+            }
+            value.map(|(text, _)| text).unwrap_or_default()
+        };
+        let id = required("id", Some(Rule::IdNotEmpty));
+        let version = required("version", Some(Rule::VersionNotEmpty));
+        let title = required("title", None);
+        let entry = scalar(tree, "entry", findings);
+
+        let capabilities = field(tree, "capabilities", findings);
+        if let Some(capabilities) = capabilities {
+            note_ignored(capabilities, &["tools", "skills"], findings);
+        }
+        let [tools, skills] = ["tools", "skills"].map(|category| {
+            let lists = capabilities
+                .into_iter()
+                .flat_map(Tree::operands)
+                .filter(|it| it.head() == Some(category));
+            lists
+                .flat_map(Tree::operands)
+                .filter_map(|name| capability(name, findings))
+                .collect()
+        });
+        Self {
+            logical_entry: entry.as_ref().map_or("main", |(name, _)| name).to_owned(),
+            id,
+            version,
+            title,
+            entry,
+            tools,
+            skills,
+        }
+    }
+}
+
+fn field<'a>(manifest: &'a Tree, name: &str, findings: &mut Findings) -> Option<&'a Tree> {
+    let mut fields = manifest
+        .operands()
+        .iter()
+        .filter(|field| field.head() == Some(name));
+    let first = fields.next();
+    if let Some(second) = fields.next() {
+        findings.report(
+            Rule::FieldOnce,
+            &second.span,
+            format!("`{name}` is given twice"),
+        );
+    }
+    first
+}
+
+fn scalar(manifest: &Tree, name: &str, findings: &mut Findings) -> Option<(String, Span)> {
+    let field = field(manifest, name, findings)?;
+    let value = field.operands().first().and_then(Tree::scalar);
+    if value.is_none() || field.operands().len() != 1 {
+        findings.report(
+            Rule::OneValue,
+            &field.span,
+            format!("`{name}` takes one atom or one string"),
+        );
+    }
+    Some((value?.to_owned(), field.span.clone()))
+}
+
+fn capability(name: &Tree, findings: &mut Findings) -> Option<String> {
+    // Yao Core §3 leaves open whether a quoted string is an atom, so it is let through.
+    if name.scalar().is_none() {
+        findings.report(
+            Rule::NamesAreAtoms,
+            &name.span,
+            "the name of a tool or a Skill is an atom",
+        );
+    }
+    name.scalar().map(str::to_owned)
+}
+
+fn note_ignored(tree: &Tree, known: &[&str], findings: &mut Findings) {
+    for other in tree
+        .operands()
+        .iter()
+        .filter(|it| !it.head().is_some_and(|head| known.contains(&head)))
+    {
+        let message = format!(
+            "this is ignored, and grants nothing; known here are {}",
+            known.join(", ")
+        );
+        findings.report(Rule::IgnoredField, &other.span, message);
+    }
+}
+
+/// The normalised form (§10.1).
+impl fmt::Display for Manifest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [id, version, title, entry] =
+            [&self.id, &self.version, &self.title, &self.logical_entry].map(|it| Quoted(it));
+        let [tools, skills] = [&self.tools, &self.skills]
+            .map(|names| String::from_iter(names.iter().map(|name| format!(" {}", Quoted(name)))));
+        write!(
+            f,
+            "(manifest (id {id}) (version {version}) (title {title}) (entry {entry}) (capabilities (tools{tools}) (skills{skills})))"
+        )
+    }
+}

@@ -1,0 +1,109 @@
+//! From a `.hns` file or folder to a normalised package (HNS §11).
+
+mod artifacts;
+mod files;
+mod manifest;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::finding::Findings;
+use crate::rule::Rule;
+use crate::syntax::Tree;
+use crate::{Compiler, Finding, Program, check};
+use artifacts::Artifacts;
+use files::Reader;
+
+/// A valid package. Nothing in it depends on its physical form, but for the spans in its program.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Package {
+    pub id: String,
+    pub version: String,
+    pub title: String,
+    /// The logical id of the Entry Program.
+    pub entry: String,
+    /// `sha256:` and the hash of `canonical`.
+    pub hash: String,
+    /// The normalised artifacts, one a line (HNS §10.1).
+    pub canonical: String,
+    pub contract: String,
+    pub mind: Option<String>,
+    /// The shared types and the exported functions without their bodies: what a model may see (HNS §9.4).
+    pub interface: Vec<String>,
+    pub program: Program,
+}
+
+/// All that loading a package found out.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// Present exactly when no finding is a failure.
+    pub package: Option<Package>,
+    pub findings: Vec<Finding>,
+    /// The text that the spans point into, by file. A single-file package has one, with no name.
+    pub sources: BTreeMap<Option<String>, String>,
+}
+
+impl Compiler {
+    pub fn load(&self, path: &Path) -> Loaded {
+        let mut findings = self.findings();
+        let mut reader = Reader::new(self, path, &mut findings);
+        let artifacts = artifacts::read(&mut reader);
+        let sources = reader.sources;
+        let package = artifacts.map(|artifacts| self.assemble(artifacts, &mut findings));
+        Loaded {
+            package: package.filter(|_| !findings.any_failure()),
+            findings: findings.list,
+            sources,
+        }
+    }
+
+    fn assemble(&self, mut artifacts: Artifacts, findings: &mut Findings) -> Package {
+        let Artifacts {
+            manifest,
+            contract,
+            mind,
+            functions,
+            entry,
+        } = &mut artifacts;
+        for version in contract
+            .iter()
+            .flat_map(Tree::operands)
+            .filter(|it| it.head() == Some("version"))
+        {
+            findings.report(
+                Rule::ContractVersion,
+                &version.span,
+                "a Contract states no version; the manifest's is the only one",
+            );
+        }
+        functions.sort_by_cached_key(|function| function.operands().first().map(Tree::to_string));
+        let (mut program, interface) =
+            check::entry(entry, functions, &manifest.tools, &self.limits, findings);
+        self.miscompile(&mut program);
+
+        let rest = contract
+            .iter()
+            .chain(&*mind)
+            .chain(&*functions)
+            .chain([&*entry]);
+        let canonical = rest.fold(manifest.to_string(), |text, tree| {
+            text + "\n" + &tree.to_string()
+        });
+        Package {
+            hash: crate::sha256(&canonical),
+            canonical,
+            contract: contract.iter().map(Tree::to_string).collect(),
+            mind: mind.as_ref().map(Tree::to_string),
+            interface,
+            program,
+            id: artifacts.manifest.id,
+            version: artifacts.manifest.version,
+            title: artifacts.manifest.title,
+            entry: artifacts.manifest.logical_entry,
+        }
+    }
+}

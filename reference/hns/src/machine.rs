@@ -1,0 +1,365 @@
+//! The deterministic machine: it advances without I/O to a value, a failure or an effect (Yao Semantics §4).
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use crate::limits::{MAX_NESTING, MAX_VALUE_BYTES};
+use crate::program::{Node, NodeId, Op};
+use crate::{Failure, FailureKind, Limits, Program, Question, Span, operators};
+
+pub(crate) const RUNTIME: &str = "runtime";
+
+/// Each field of `runtime`, the kind that it refers to, and whether it is optional.
+pub(crate) const RUNTIME_FIELDS: [(&str, &str, bool); 8] = [
+    ("agent", "Agent", false),
+    ("evaluation", "Evaluation", false),
+    ("context", "Context", false),
+    ("capabilities", "CapabilitySet", false),
+    ("objective", "Objective", true),
+    ("harness", "HarnessBinding", true),
+    ("principal", "Principal", true),
+    ("execution_target", "ExecutionTarget", true),
+];
+
+/// The identities that `runtime` refers to (Runtime Profile §4).
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Environment {
+    pub agent: String,
+    pub evaluation: String,
+    pub principal: String,
+    pub objective: Option<String>,
+}
+
+impl Environment {
+    fn value(&self) -> Value {
+        let fields = RUNTIME_FIELDS.map(|(field, kind, is_optional)| {
+            let id = match field {
+                "agent" | "context" => Some(&self.agent),
+                "principal" => Some(&self.principal),
+                "objective" => self.objective.as_ref(),
+                "execution_target" => None,
+                _ => Some(&self.evaluation),
+            };
+            let value = match (id.map(|id| json!({"ref": kind, "id": id})), is_optional) {
+                (Some(reference), false) => reference,
+                (Some(reference), true) => json!({"case": "some", "value": reference}),
+                (None, _) => json!({"case": "none"}),
+            };
+            (field, value)
+        });
+        Value::from_iter(fields)
+    }
+}
+
+/// One thread of control in a [`Program`]: its continuation and its lexical environment.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Machine {
+    frames: Vec<Frame>,
+    locals: Vec<(String, Value)>,
+    /// Nothing while a [`Request`] is unanswered.
+    next: Option<Next>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct Frame {
+    node: NodeId,
+    /// How many locals there were on entering it.
+    scope: usize,
+    /// One for each operand that has been evaluated.
+    values: Vec<Value>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Next {
+    Enter(NodeId),
+    Return(Value),
+    Fail(Failure),
+}
+
+/// Where a machine stopped.
+#[derive(Debug)]
+pub enum Step {
+    Ended(Result<Value, Failure>),
+    /// It goes on once [`Machine::resume`] has given it the answer.
+    Asks(Request, Span),
+}
+
+/// An effect that only the runtime can bring about.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Request {
+    Call {
+        tool: String,
+        arguments: Map<String, Value>,
+    },
+    Infer(Question),
+    /// The answer is an object of the branches' values.
+    Par(Vec<(String, Machine)>),
+    /// Runs the Program Value with this hash.
+    Run(String),
+}
+
+/// What a frame wants after its last value.
+enum Move {
+    Enter(NodeId),
+    Leave(Value),
+    Ask(Request),
+}
+
+impl Machine {
+    pub fn new(program: &Program, environment: &Environment) -> Self {
+        Self::at(
+            program.root,
+            vec![(RUNTIME.to_owned(), environment.value())],
+        )
+    }
+
+    fn at(node: NodeId, locals: Vec<(String, Value)>) -> Self {
+        Self {
+            frames: Vec::new(),
+            locals,
+            next: Some(Next::Enter(node)),
+        }
+    }
+
+    pub fn resume(&mut self, answer: Result<Value, Failure>) {
+        let answer = answer.and_then(|value| weigh(&value, 0).map(|_| value));
+        self.next = Some(answer.map_or_else(Next::Fail, Next::Return));
+    }
+
+    /// Runs until it ends or needs an effect, adding to `steps` what that costs.
+    pub fn advance(&mut self, program: &Program, limits: &Limits, steps: &mut usize) -> Step {
+        loop {
+            match self.next.take() {
+                Some(Next::Enter(node)) => {
+                    self.frames.push(Frame {
+                        node,
+                        scope: self.locals.len(),
+                        values: Vec::new(),
+                    });
+                }
+                Some(Next::Return(value)) => match self.frames.last_mut() {
+                    Some(frame) => frame.values.push(value),
+                    None => return Step::Ended(Ok(value)),
+                },
+                Some(Next::Fail(failure)) if self.catch(&failure, program) => continue,
+                Some(Next::Fail(failure)) => return Step::Ended(Err(failure)),
+                None => return Step::Ended(Err(corrupt())),
+            }
+            let frame = self.frames.pop();
+            let Some((node, mut frame)) =
+                frame.and_then(|it| Some((program.module.nodes.get(it.node)?, it)))
+            else {
+                return Step::Ended(Err(corrupt()));
+            };
+            let moved = self.proceed(node, &mut frame, program, limits);
+            match moved.and_then(|moved| charge(moved, limits, steps)) {
+                Ok(Move::Enter(operand)) => {
+                    self.frames.push(frame);
+                    self.next = Some(Next::Enter(operand));
+                }
+                Ok(Move::Leave(value)) => self.next = Some(Next::Return(value)),
+                Ok(Move::Ask(request)) => return Step::Asks(request, node.span.clone()),
+                Err(failure) => self.next = Some(Next::Fail(failure.at(&node.span))),
+            }
+        }
+    }
+
+    /// Unwinds to the nearest `fallback` that is still in its primary, if the failure can be caught.
+    fn catch(&mut self, failure: &Failure, program: &Program) -> bool {
+        while let Some(frame) = self.frames.last_mut().filter(|_| failure.is_catchable()) {
+            if let Some(Node {
+                op: Op::Fallback,
+                operands,
+                ..
+            }) = program.module.nodes.get(frame.node)
+                && let ([], [_, backup]) = (&frame.values[..], &operands[..])
+            {
+                frame.values.push(Value::Null);
+                self.locals.truncate(frame.scope);
+                self.next = Some(Next::Enter(*backup));
+                return true;
+            }
+            self.frames.pop();
+        }
+        false
+    }
+
+    fn proceed(
+        &mut self,
+        node: &Node,
+        frame: &mut Frame,
+        program: &Program,
+        limits: &Limits,
+    ) -> Result<Move, Failure> {
+        // Only `seq` lets a step's bindings reach the next.
+        if !matches!(node.op, Op::Seq) {
+            self.locals.truncate(frame.scope);
+        }
+        let (operands, values) = (&node.operands, &mut frame.values);
+        let enter = |index: usize| {
+            operands
+                .get(index)
+                .map(|id| Move::Enter(*id))
+                .ok_or_else(corrupt)
+        };
+        let (done, last) = (values.len(), |values: &mut Vec<Value>| {
+            Move::Leave(values.pop().unwrap_or_default())
+        });
+        let fails = |why| Failure::new(FailureKind::Value, why);
+        Ok(match (&node.op, &mut values[..]) {
+            (Op::If, [condition]) => enter(if *condition == true { 1 } else { 2 })?,
+            (Op::If | Op::Match(_), [_, _]) | (Op::Fallback, [_, ..]) => last(values),
+            (Op::And, [.., Value::Bool(false)]) | (Op::Or, [.., Value::Bool(true)]) => last(values),
+            (Op::Match(arms), [subject]) => {
+                let index = arms
+                    .iter()
+                    .position(|arm| subject["case"] == arm.case)
+                    .ok_or_else(corrupt)?;
+                let bindings = arms[index].bindings.iter();
+                self.locals.extend(
+                    bindings.map(|(field, name)| (name.clone(), subject["fields"][field].clone())),
+                );
+                enter(index + 1)?
+            }
+            (Op::Map(name), [list, results @ ..]) => {
+                let elements = list.as_array_mut().ok_or_else(corrupt)?;
+                if elements.len() > limits.map_elements {
+                    let message = format!(
+                        "`map` walks at most {} elements, not {}",
+                        limits.map_elements,
+                        elements.len()
+                    );
+                    return Err(Failure::new(FailureKind::Resource, message));
+                }
+                match elements.get_mut(results.len()) {
+                    Some(element) => {
+                        self.locals.push((name.clone(), element.take()));
+                        enter(1)?
+                    }
+                    None => Move::Leave(values.split_off(1).into()),
+                }
+            }
+            (Op::Par(names), _) => {
+                let machines = operands
+                    .iter()
+                    .map(|branch| Self::at(*branch, self.locals.clone()));
+                Move::Ask(Request::Par(names.iter().cloned().zip(machines).collect()))
+            }
+            (Op::Seq, [.., unused]) if done < operands.len() => {
+                unused.take();
+                enter(done)?
+            }
+            _ if done < operands.len() => enter(done)?,
+
+            (Op::Apply { body, parameters }, _) if done == operands.len() => {
+                self.locals.extend(
+                    parameters
+                        .iter()
+                        .cloned()
+                        .zip(values.iter_mut().map(Value::take)),
+                );
+                Move::Enter(*body)
+            }
+            (Op::Seq | Op::And | Op::Or | Op::Apply { .. }, _) => last(values),
+            (Op::Bind(name), [value]) => {
+                self.locals.push((name.clone(), value.take()));
+                Move::Leave(Value::Null)
+            }
+            (Op::Name(path), _) => {
+                let (name, fields) = path.split_first().ok_or_else(corrupt)?;
+                let mut fields = fields.iter();
+                let selected =
+                    fields.try_fold(self.local(name)?, |value, key| value.get(key).ok_or(key));
+                Move::Leave(
+                    selected
+                        .map_err(|key| fails(operators::missing(key)))?
+                        .clone(),
+                )
+            }
+            (Op::Pure(operator), _) => Move::Leave(
+                operators::apply(
+                    operator,
+                    std::mem::take(values),
+                    &program.module.definitions,
+                )
+                .map_err(fails)?,
+            ),
+            (Op::Call { tool, arguments }, _) => Move::Ask(Request::Call {
+                tool: tool.clone(),
+                arguments: arguments.iter().cloned().zip(values.drain(..)).collect(),
+            }),
+            (Op::Infer(inference), _) => {
+                let captures = inference
+                    .captures
+                    .iter()
+                    .map(|name| Ok((name.clone(), self.local(name)?.clone())));
+                Move::Ask(Request::Infer(Question::new(
+                    inference,
+                    captures.collect::<Result<_, _>>()?,
+                    program,
+                )))
+            }
+            (Op::Run, [Value::String(hash)]) => Move::Ask(Request::Run(hash.clone())),
+            _ => return Err(corrupt()),
+        })
+    }
+
+    fn local(&self, name: &str) -> Result<&Value, Failure> {
+        let local = self.locals.iter().rfind(|(bound, _)| bound == name);
+        local.map(|(_, value)| value).ok_or_else(corrupt)
+    }
+}
+
+/// What a checked program cannot come to.
+fn corrupt() -> Failure {
+    Failure::new(
+        FailureKind::Integrity,
+        "the machine's state does not suit its program",
+    )
+}
+
+fn charge(moved: Move, limits: &Limits, steps: &mut usize) -> Result<Move, Failure> {
+    let bytes = match &moved {
+        Move::Leave(value) => weigh(value, 0)?,
+        Move::Ask(Request::Par(branches)) => {
+            let copies = branches.iter().flat_map(|(_, machine)| &machine.locals);
+            copies
+                .map(|(_, value)| weigh(value, 0))
+                .sum::<Result<_, _>>()?
+        }
+        Move::Enter(_) | Move::Ask(_) => 0,
+    };
+    *steps += 1 + bytes / 64;
+    if *steps > limits.steps {
+        let message = format!("the Evaluation has used its {} steps", limits.steps);
+        return Err(Failure::new(FailureKind::Resource, message));
+    }
+    Ok(moved)
+}
+
+/// Roughly its size as JSON, unless it is too large or too deep.
+fn weigh(value: &Value, depth: usize) -> Result<usize, Failure> {
+    let too = |what: String| Err(Failure::new(FailureKind::Resource, what));
+    if depth > MAX_NESTING {
+        return too(format!("a value nests more than {MAX_NESTING} deep"));
+    }
+    let inner = |value| weigh(value, depth + 1);
+    let bytes = 4 + match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(inner).sum::<Result<_, _>>()?,
+        Value::Object(fields) => fields
+            .iter()
+            .map(|(key, value)| Ok(key.len() + inner(value)?))
+            .sum::<Result<_, _>>()?,
+        _ => 0,
+    };
+    match bytes > MAX_VALUE_BYTES {
+        true => too(format!(
+            "a value is larger than {} MiB",
+            MAX_VALUE_BYTES >> 20
+        )),
+        false => Ok(bytes),
+    }
+}
