@@ -5,8 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Method;
-
 /// The first request to every adapter process.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Initialize {
@@ -14,9 +12,8 @@ pub struct Initialize {
     pub protocol_version: u32,
 }
 
-impl Method for Initialize {
-    const NAME: &'static str = "initialize";
-    type Result = Initialized;
+crate::methods! {
+    "initialize": Initialize => Initialized,
 }
 
 /// An adapter's identity and claims. All but `kill` must be the same in every process of a run.

@@ -9,9 +9,27 @@ pub mod dsse;
 pub mod harness;
 mod initialize;
 pub mod rpc;
+#[cfg(test)]
+mod schemas;
 
 pub use initialize::{Implementation, Initialize, Initialized, Kill, Support};
 pub use rpc::Method;
 
 /// The version of the adapter protocol. Adding a method or an optional field does not change it.
 pub const VERSION: u32 = 1;
+
+/// Names each method, and tests that its committed JSON Schema is that of its types.
+macro_rules! methods {
+    ($($name:literal: $params:ty => $result:ty,)*) => {
+        $(impl $crate::Method for $params {
+            const NAME: &'static str = $name;
+            type Result = $result;
+        })*
+
+        #[test]
+        fn committed_schemas_are_current() {
+            $($crate::schemas::assert_current::<$params>();)*
+        }
+    };
+}
+use methods;

@@ -28,16 +28,7 @@ pub const META_TARGET: &str = "harnesscheck/target";
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Done {}
 
-macro_rules! methods {
-    ($($name:literal: $params:ty => $result:ty,)*) => {
-        $(impl crate::Method for $params {
-            const NAME: &'static str = $name;
-            type Result = $result;
-        })*
-    };
-}
-
-methods! {
+crate::methods! {
     "harness/configure": Configure => Configured,
     "harness/authorize": Authorize => Done,
     "harness/recover": Recover => Done,

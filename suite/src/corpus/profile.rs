@@ -45,8 +45,12 @@ impl Profile {
         case.family == self.family && self.has_all(&case.clauses)
     }
 
+    pub fn has_clause(&self, id: &str) -> bool {
+        self.clauses.contains(id)
+    }
+
     pub(super) fn has_all(&self, clauses: &[String]) -> bool {
-        clauses.iter().all(|clause| self.clauses.contains(clause))
+        clauses.iter().all(|clause| self.has_clause(clause))
     }
 
     fn inherit(&mut self, parent: &Self) {

@@ -1,0 +1,98 @@
+//! Findings as a compiler shows them.
+
+use std::io::Write;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use harnesscheck_reports::printable;
+
+use super::{Checked, Excerpt, Finding, Severity};
+use crate::terminal::say;
+
+pub(super) fn show(path: &Path, checked: &Checked) {
+    for finding in &checked.findings {
+        // It drops the colours unless they are wanted.
+        let _ = writeln!(anstream::stdout(), "{}\n", render(path, finding));
+    }
+    let (failures, warnings) = (checked.count(Severity::Fail), checked.count(Severity::Warn));
+    let counts = [(failures, "error"), (warnings, "warning")]
+        .into_iter()
+        .filter(|(count, _)| *count > 0);
+    let counts =
+        counts.map(|(count, what)| format!("{count} {what}{}", if count == 1 { "" } else { "s" }));
+    let verdict = if failures == 0 { "valid" } else { "invalid" }.to_owned();
+    let parts = [verdict]
+        .into_iter()
+        .chain(counts)
+        .chain(checked.description.clone())
+        .chain(checked.identity.clone());
+    say(one_line(&format!(
+        "{}: {}",
+        path.display(),
+        Vec::from_iter(parts).join(", ")
+    )));
+}
+
+fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "\\n")
+}
+
+fn render(path: &Path, finding: &Finding) -> String {
+    let file = finding
+        .file
+        .as_ref()
+        .map_or(path.to_owned(), |file| path.join(file));
+    let file = one_line(&file.to_string_lossy());
+    let level = match finding.severity {
+        Severity::Fail => Level::ERROR,
+        Severity::Warn => Level::WARNING,
+    };
+    let title = level.primary_title(one_line(&finding.message));
+    let group = Group::with_title(
+        finding
+            .code
+            .into_iter()
+            .fold(title, |title, code| title.id(code)),
+    );
+    let group = match &finding.excerpt {
+        Some(excerpt) => {
+            let (text, bytes) = harmless(excerpt);
+            group.element(
+                Snippet::source(text)
+                    .path(file)
+                    .annotation(AnnotationKind::Primary.span(bytes)),
+            )
+        }
+        None => group.element(
+            finding
+                .line
+                .into_iter()
+                .fold(Origin::path(file), Origin::line),
+        ),
+    };
+    Renderer::styled()
+        .render(&[group.element(Level::NOTE.with_name("rule").message(finding.clause))])
+}
+
+/// The source with nothing in it that a terminal would act on, and the span's first line within that.
+fn harmless(Excerpt { text, bytes }: &Excerpt) -> (String, std::ops::Range<usize>) {
+    let clean = |part: Option<&str>| {
+        let is_shown = |c: &char| {
+            matches!(c, '\n' | '\t') || printable(c.encode_utf8(&mut [0; 4])).len() == c.len_utf8()
+        };
+        let chars = part.unwrap_or_default().chars().filter(|c| *c != '\r');
+        String::from_iter(chars.map(|c| {
+            Some(c)
+                .filter(is_shown)
+                .unwrap_or(char::REPLACEMENT_CHARACTER)
+        }))
+    };
+    let [before, inside, after] = [
+        text.get(..bytes.start),
+        text.get(bytes.clone()),
+        text.get(bytes.end..),
+    ]
+    .map(clean);
+    let span = before.len()..before.len() + inside.find('\n').unwrap_or(inside.len());
+    (before + &inside + &after, span)
+}

@@ -1,0 +1,172 @@
+//! `harnesscheck check`: whether artifacts are valid, by their family's reference.
+
+mod human;
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, bail};
+use clap::Args;
+use harnesscheck_reports::printable;
+use serde::Serialize;
+
+use crate::Success;
+use crate::cli::Format;
+use crate::references::REFERENCES;
+use crate::terminal::{say_json, warn};
+
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Options {
+    /// The artifacts. The kind of each comes from its suffix or, for a folder, from what is in it
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Fail on a warning too
+    #[arg(long)]
+    strict: bool,
+    /// With `json`, one object a line for each path
+    #[arg(long, default_value = "human")]
+    format: Format,
+}
+
+/// What a reference found out about one artifact.
+#[derive(Serialize)]
+pub(crate) struct Checked {
+    pub(crate) kind: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) identity: Option<String>,
+    pub(crate) findings: Vec<Finding>,
+    /// What it is, in a few words for the last line.
+    #[serde(skip)]
+    pub(crate) description: Option<String>,
+}
+
+impl Checked {
+    pub(crate) fn new(kind: &'static str, findings: Vec<Finding>) -> Self {
+        Self {
+            kind,
+            identity: None,
+            findings,
+            description: None,
+        }
+    }
+
+    fn count(&self, severity: Severity) -> usize {
+        self.findings
+            .iter()
+            .filter(|finding| finding.severity == severity)
+            .count()
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Finding {
+    pub(crate) severity: Severity,
+    pub(crate) clause: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) code: Option<&'static str>,
+    /// Inside the artifact.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) line: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) column: Option<usize>,
+    pub(crate) message: String,
+    #[serde(skip)]
+    pub(crate) excerpt: Option<Excerpt>,
+}
+
+impl Finding {
+    pub(crate) fn new(severity: Severity, clause: &'static str, message: String) -> Self {
+        Self {
+            severity,
+            clause,
+            code: None,
+            file: None,
+            line: None,
+            column: None,
+            message,
+            excerpt: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Severity {
+    Fail,
+    Warn,
+}
+
+/// The whole text of a file, and the part of it that a finding is about.
+pub(crate) struct Excerpt {
+    pub(crate) text: Arc<str>,
+    pub(crate) bytes: Range<usize>,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    path: &'a str,
+    ok: bool,
+    #[serde(flatten)]
+    checked: &'a Checked,
+}
+
+/// A path that cannot be checked is bad usage, but does not keep the others from being checked.
+pub(crate) fn check(options: &Options) -> Success {
+    let (mut all_valid, mut unchecked) = (true, None);
+    for path in &options.paths {
+        match check_one(path, options) {
+            Ok(is_valid) => all_valid &= is_valid,
+            Err(error) => unchecked
+                .replace(error)
+                .into_iter()
+                .for_each(|earlier| warn(printable(&format!("error: {earlier:#}")))),
+        }
+    }
+    unchecked.map_or(Ok(all_valid), Err)
+}
+
+fn check_one(path: &Path, options: &Options) -> Success {
+    let mut checks = REFERENCES
+        .iter()
+        .filter_map(|reference| (reference.check)(path, options).transpose());
+    let Some(mut checked) = checks.next().transpose()? else {
+        ensure_exists(path)?;
+        let kinds: Vec<&str> = REFERENCES
+            .iter()
+            .map(|reference| reference.artifacts)
+            .filter(|kind| !kind.is_empty())
+            .collect();
+        bail!(
+            "{} is of no known kind: {}",
+            path.display(),
+            kinds.join("; ")
+        );
+    };
+    for finding in checked
+        .findings
+        .iter_mut()
+        .filter(|it| options.strict && it.severity == Severity::Warn)
+    {
+        finding.severity = Severity::Fail;
+    }
+    let ok = checked.count(Severity::Fail) == 0;
+    match options.format {
+        Format::Human => human::show(path, &checked),
+        Format::Json => say_json(&Line {
+            path: &path.to_string_lossy(),
+            ok,
+            checked: &checked,
+        })?,
+    }
+    Ok(ok)
+}
+
+pub(crate) fn ensure_exists(path: &Path) -> anyhow::Result<()> {
+    path.symlink_metadata()
+        .map(drop)
+        .with_context(|| format!("cannot read {}", path.display()))
+}

@@ -1,0 +1,73 @@
+//! The command line. Each command's own options are beside its code.
+
+use std::num::NonZero;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::{check, coverage, keys, list, mutants, references, run, verify};
+
+const EXIT_CODES: &str = "Exit codes: 0 if every selected required case passed or is a known failure, \
+                          1 if not, 2 for bad usage or set-up.";
+
+/// A conformance suite and reference checker for agent-harness specifications.
+#[derive(Parser)]
+#[command(version, after_help = EXIT_CODES, arg_required_else_help = true)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+    #[command(flatten)]
+    pub(crate) run: run::Options,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Check that artifacts are valid
+    Check(check::Options),
+    /// Check the signature of a report's folder
+    Verify(verify::Options),
+    /// Make a key for signing reports
+    Keygen(keys::Options),
+    /// List the profiles, or the cases of some
+    List(list::Options),
+    /// Show which cases test each clause
+    Coverage(coverage::Options),
+    /// Run the cases against seeded faults, to show that they can fail
+    Mutants(mutants::Options),
+    /// Be the reference implementations, as an adapter on stdio
+    Serve(references::Options),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub(crate) enum Format {
+    #[default]
+    Human,
+    Json,
+}
+
+/// How many cases run at once, and how long each may take.
+#[derive(Args)]
+pub(crate) struct Pace {
+    /// How many adapter processes run at once [default: twice the cores, at most 16]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+    /// Multiply every timeout, for a slow implementation or machine
+    #[arg(long, value_name = "X", default_value = "1", value_parser = scale)]
+    pub(crate) timeout_scale: f64,
+}
+
+impl Pace {
+    /// More than the cores, since a job spends much of its time waiting for its adapter.
+    pub(crate) fn jobs(&self) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        self.jobs.map_or((2 * cores).min(16), NonZero::get)
+    }
+}
+
+fn scale(text: &str) -> Result<f64, &'static str> {
+    let scale = text
+        .parse()
+        .ok()
+        .filter(|scale| (0.001..=10_000.0).contains(scale));
+    scale.ok_or("expected a number from 0.001 to 10000")
+}

@@ -1,0 +1,118 @@
+//! `harnesscheck coverage`: clauses against cases.
+
+use clap::Args;
+use harnesscheck_reports::{Clause, Level, printable};
+use harnesscheck_suite::Case;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::Success;
+use crate::cli::Format;
+use crate::corpus::{self, Source};
+use crate::terminal::{say, say_json};
+
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Options {
+    /// Only the clauses of this profile. May be repeated
+    #[arg(long, value_name = "NAME")]
+    profile: Vec<String>,
+    #[command(flatten)]
+    source: Source,
+    #[arg(long, default_value = "human")]
+    format: Format,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    id: &'a str,
+    level: Level,
+    /// The required ones.
+    cases: Vec<&'a str>,
+    advisory_cases: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    untestable: Option<&'a str>,
+    self_reported: bool,
+}
+
+impl<'a> Row<'a> {
+    fn new(clause: &'a Clause, cases: &[&'a Case]) -> Self {
+        let citing = |advisory| {
+            let citing = cases
+                .iter()
+                .filter(|case| case.advisory == advisory && case.clauses.contains(&clause.id));
+            citing.map(|case| &*case.id).collect()
+        };
+        Self {
+            id: &clause.id,
+            level: clause.level,
+            cases: citing(false),
+            advisory_cases: citing(true),
+            untestable: clause.untestable.as_deref(),
+            self_reported: clause.self_reported,
+        }
+    }
+
+    fn is_a_gap(&self) -> bool {
+        self.level == Level::Must && self.cases.is_empty() && self.untestable.is_none()
+    }
+
+    fn line(&self) -> String {
+        let note = match self.untestable {
+            Some(why) => format!("untestable: {why}"),
+            None if self.is_a_gap() => "NO CASE".into(),
+            None if self.self_reported => "self-reported".into(),
+            None => String::new(),
+        };
+        let (required, advisory) = (self.cases.len(), self.advisory_cases.len());
+        printable(
+            format!(
+                "{:<52} {:<6} {required:>8} {advisory:>8}  {note}",
+                self.id, self.level
+            )
+            .trim_end(),
+        )
+    }
+}
+
+/// Succeeds if every MUST has a required case, or says why it cannot.
+pub(crate) fn coverage(options: &Options) -> Success {
+    let corpus = options.source.load()?;
+    let profiles = corpus::profiles(&corpus, &options.profile)?;
+    let cases = corpus::cases(&corpus, &profiles);
+    let rows: Vec<Row<'_>> = corpus::clauses(&corpus, &profiles)
+        .into_iter()
+        .map(|clause| Row::new(clause, &cases))
+        .collect();
+    let musts = |holds: fn(&Row<'_>) -> bool| {
+        rows.iter()
+            .filter(|row| row.level == Level::Must && holds(row))
+            .count()
+    };
+    let gaps = musts(|row| row.is_a_gap());
+
+    if options.format == Format::Json {
+        say_json(&json!({"clauses": rows}))?;
+        return Ok(gaps == 0);
+    }
+    say(format_args!(
+        "{:<52} {:<6} required advisory",
+        "clause", "level"
+    ));
+    rows.iter().for_each(|row| say(row.line()));
+    let (all, tested, untestable) = (
+        musts(|_| true),
+        musts(|row| !row.cases.is_empty()),
+        musts(|row| row.untestable.is_some()),
+    );
+    say(format_args!(
+        "\n{all} MUSTs: {tested} with a required case, {untestable} untestable, {gaps} with neither"
+    ));
+    if options.profile.is_empty() {
+        let outside = corpus
+            .clauses()
+            .filter(|clause| rows.iter().all(|row| row.id != clause.id));
+        outside.for_each(|clause| say(printable(&format!("in no profile: {}", clause.id))));
+    }
+    Ok(gaps == 0)
+}

@@ -1,0 +1,88 @@
+//! `harnesscheck list`: the profiles, or the cases of some.
+
+use clap::Args;
+use harnesscheck_reports::printable;
+use harnesscheck_suite::{Case, Corpus};
+use serde_json::json;
+
+use crate::Success;
+use crate::cli::Format;
+use crate::corpus::{self, Selection, Source};
+use crate::terminal::{say, say_json};
+
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Options {
+    /// List the cases of this profile, or of `all`. May be repeated
+    #[arg(long, value_name = "NAME")]
+    profile: Vec<String>,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    source: Source,
+    #[arg(long, default_value = "human")]
+    format: Format,
+}
+
+pub(crate) fn list(options: &Options) -> Success {
+    let corpus = options.source.load()?;
+    if options.profile.is_empty() && options.selection.is_everything() {
+        return list_profiles(&corpus, options.format);
+    }
+    let cases = options
+        .selection
+        .of(&corpus, &corpus::profiles(&corpus, &options.profile)?)?;
+    match options.format {
+        Format::Human => cases.iter().for_each(|case| say(printable(&line(case)))),
+        Format::Json => {
+            let cases = cases.iter().map(|case| {
+                json!({
+                    "id": case.id, "file": case.file, "line": case.line, "why": case.why, "clauses": case.clauses,
+                    "rulings": case.rulings, "features": case.features, "advisory": case.advisory,
+                    "negative": case.is_negative(), "kills": case.kills,
+                })
+            });
+            say_json(&json!({"cases": Vec::from_iter(cases)}))?;
+        }
+    }
+    Ok(true)
+}
+
+fn line(case: &Case) -> String {
+    let marks = [(case.advisory, "advisory"), (case.kills, "kills")]
+        .into_iter()
+        .filter(|(applies, _)| *applies);
+    let needs = case
+        .features
+        .iter()
+        .map(|feature| format!("needs {feature}"));
+    match Vec::from_iter(marks.map(|(_, mark)| mark.to_owned()).chain(needs)).join(", ") {
+        none if none.is_empty() => case.id.clone(),
+        marks => format!("{}  ({marks})", case.id),
+    }
+}
+
+fn list_profiles(corpus: &Corpus, format: Format) -> Success {
+    let profiles = corpus
+        .profiles()
+        .iter()
+        .map(|profile| (profile, corpus.cases_of(profile).count()));
+    match format {
+        Format::Human => profiles.for_each(|(it, cases)| {
+            say(printable(&format!(
+                "{:<20} {cases:>4} cases  {}",
+                it.name, it.title
+            )))
+        }),
+        Format::Json => {
+            let profiles = profiles.map(|(it, cases)| {
+                json!({
+                    "name": it.name, "title": it.title, "family": it.family, "revision": it.revision,
+                    "extends": it.extends, "features": it.features, "cases": cases,
+                })
+            });
+            say_json(&json!({"profiles": Vec::from_iter(profiles)}))?;
+        }
+    }
+    Ok(true)
+}

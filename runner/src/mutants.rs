@@ -1,0 +1,171 @@
+//! `harnesscheck mutants`: seeded faults against cases.
+
+use anyhow::{Context, ensure};
+use clap::Args;
+use harnesscheck_reports::{Clause, Level, Outcome, printable};
+use harnesscheck_suite::{Bench, Candidate, Case, Launcher};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::children::Guardian;
+use crate::cli::{Format, Pace};
+use crate::corpus::{self, Source};
+use crate::references::{self, Fault};
+use crate::terminal::{Progress, say, say_json};
+use crate::{Success, pool};
+
+/// Some faults show only as a wait that runs out, and the reference is quick.
+const IMPATIENCE: f64 = 0.3;
+
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Options {
+    /// Only the faults and cases of this profile. May be repeated
+    #[arg(long, value_name = "NAME")]
+    profile: Vec<String>,
+    /// Only this fault. May be repeated
+    #[arg(long, value_name = "NAME")]
+    fault: Vec<String>,
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    pace: Pace,
+    #[arg(long, default_value = "human")]
+    format: Format,
+}
+
+#[derive(Serialize)]
+struct Mutant<'a> {
+    name: &'a str,
+    clauses: &'a [&'a str],
+    /// The required cases that cite one of its clauses and ended `failed`. A crash is no catch.
+    #[serde(serialize_with = "ids")]
+    killed_by: Vec<&'a Case>,
+}
+
+fn ids<S: serde::Serializer>(cases: &[&Case], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(cases.iter().map(|case| &case.id))
+}
+
+impl Mutant<'_> {
+    fn proves(&self, clause: &Clause) -> bool {
+        self.clauses.contains(&&*clause.id)
+            && self
+                .killed_by
+                .iter()
+                .any(|case| case.clauses.contains(&clause.id))
+    }
+}
+
+/// Succeeds if no fault survives, and every testable MUST has one that a case citing it catches.
+pub(crate) fn mutants(options: &Options) -> Success {
+    let corpus = options.source.load()?;
+    let profiles = corpus::profiles(&corpus, &options.profile)?;
+    let (cases, clauses) = (
+        corpus::cases(&corpus, &profiles),
+        corpus::clauses(&corpus, &profiles),
+    );
+    let mut musts = clauses;
+    musts.retain(|clause| clause.level == Level::Must && clause.untestable.is_none());
+    let mut faults = references::faults();
+    faults.retain(|fault| {
+        musts
+            .iter()
+            .any(|clause| fault.clauses.contains(&&*clause.id))
+    });
+    if !options.fault.is_empty() {
+        if let Some(unknown) = options
+            .fault
+            .iter()
+            .find(|name| faults.iter().all(|fault| fault.name != **name))
+        {
+            anyhow::bail!("these profiles have no fault `{unknown}`");
+        }
+        faults.retain(|fault| options.fault.contains(&fault.name));
+        musts.clear();
+    }
+
+    let mutants = hunt(&faults, &cases, &options.pace)?;
+    let survivors = mutants
+        .iter()
+        .filter(|mutant| mutant.killed_by.is_empty())
+        .count();
+    let unproven: Vec<&str> = musts
+        .iter()
+        .filter(|must| !mutants.iter().any(|it| it.proves(must)))
+        .map(|must| &*must.id)
+        .collect();
+    if options.format == Format::Json {
+        say_json(&json!({"mutants": mutants, "unproven": unproven}))?;
+    } else {
+        for Mutant {
+            name, killed_by, ..
+        } in &mutants
+        {
+            say(match &killed_by[..] {
+                [] => format!("SURVIVED {name}"),
+                [only] => format!("caught   {name:<44} {}", only.id),
+                [first, more @ ..] => {
+                    format!("caught   {name:<44} {} and {} more", first.id, more.len())
+                }
+            });
+        }
+        unproven.iter().for_each(|id| {
+            say(printable(&format!(
+                "UNPROVEN {id}: no case that cites it catches a fault of it"
+            )))
+        });
+        say(format_args!(
+            "\n{} of {} faults caught",
+            mutants.len() - survivors,
+            mutants.len()
+        ));
+        if !musts.is_empty() {
+            say(format_args!(
+                "{} of {} testable MUSTs have a caught fault",
+                musts.len() - unproven.len(),
+                musts.len()
+            ));
+        }
+    }
+    Ok(survivors == 0 && unproven.is_empty())
+}
+
+fn hunt<'a>(
+    faults: &'a [Fault],
+    cases: &[&'a Case],
+    pace: &Pace,
+) -> anyhow::Result<Vec<Mutant<'a>>> {
+    let guardian = Guardian::new()?;
+    let progress = Progress::new(faults.len(), "faults");
+    let mutants = pool::map(
+        faults,
+        pace.jobs(),
+        || (),
+        |(), fault| {
+            let launcher = Launcher {
+                timeout_scale: pace.timeout_scale * IMPATIENCE,
+                interrupted: guardian.interrupted.clone(),
+                ..references::launcher(Some(&fault.name))?
+            };
+            ensure!(!launcher.is_interrupted(), "interrupted");
+            let candidate = Candidate::meet(launcher)
+                .map_err(|(cause, _)| cause)
+                .with_context(|| fault.name.clone())?;
+            let mut bench = Bench::new(&candidate);
+            let citing = cases.iter().copied().filter(|case| {
+                !case.advisory && case.clauses.iter().any(|id| fault.clauses.contains(&&**id))
+            });
+            let killed_by: Vec<_> = citing
+                .filter(|case| bench.examine(case, false).result.outcome == Outcome::Failed)
+                .collect();
+            progress.advance(!killed_by.is_empty());
+            Ok(Mutant {
+                name: &fault.name,
+                clauses: fault.clauses,
+                killed_by,
+            })
+        },
+    );
+    mutants.into_iter().collect()
+}

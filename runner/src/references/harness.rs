@@ -1,0 +1,85 @@
+//! The Harness runtime, and the checker of `.hns` packages.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use harnesscheck_harness::{self as harness, Service};
+use harnesscheck_hns::Compiler;
+
+use super::{Fault, Handler, Reference};
+use crate::check::{self, Checked, Excerpt, Finding, Severity};
+
+pub(super) const REFERENCE: Reference = Reference {
+    family: harnesscheck_protocol::harness::FAMILY,
+    support: Service::support,
+    faults: || {
+        harness::Fault::all()
+            .into_iter()
+            .map(|it| Fault {
+                name: it.name,
+                clauses: it.clauses,
+            })
+            .collect()
+    },
+    handler,
+    artifacts: "an .hns file or folder",
+    check,
+};
+
+fn handler(fault: Option<&str>) -> Handler {
+    let fault = fault.and_then(|name| {
+        harness::Fault::all()
+            .into_iter()
+            .find(|fault| fault.name == name)
+    });
+    let mut service = fault.map(Service::with_fault).unwrap_or_default();
+    Box::new(move |request| service.handle(request))
+}
+
+fn check(path: &Path, _: &check::Options) -> anyhow::Result<Option<Checked>> {
+    if path.extension().is_none_or(|suffix| suffix != "hns") && !path.join("manifest.yao").exists()
+    {
+        return Ok(None);
+    }
+    check::ensure_exists(path)?;
+    let loaded = Compiler::default().load(path);
+    let sources: BTreeMap<_, Arc<str>> = loaded
+        .sources
+        .into_iter()
+        .map(|(file, text)| (file, text.into()))
+        .collect();
+    let findings = loaded.findings.into_iter().map(|finding| {
+        let severity = if finding.is_failure() {
+            Severity::Fail
+        } else {
+            Severity::Warn
+        };
+        let file = finding
+            .span
+            .as_ref()
+            .and_then(|span| span.file.as_deref())
+            .map(String::from);
+        Finding {
+            code: Some(finding.code),
+            line: finding.span.as_ref().map(|span| span.line),
+            column: finding.span.as_ref().map(|span| span.column),
+            excerpt: finding
+                .span
+                .zip(sources.get(&file).cloned())
+                .map(|(span, text)| Excerpt {
+                    text,
+                    bytes: span.bytes,
+                }),
+            file,
+            ..Finding::new(severity, finding.clause, finding.message)
+        }
+    });
+    Ok(Some(Checked {
+        identity: loaded.package.as_ref().map(|package| package.hash.clone()),
+        description: loaded
+            .package
+            .map(|package| format!("{} {}", package.id, package.version)),
+        ..Checked::new("hns", findings.collect())
+    }))
+}

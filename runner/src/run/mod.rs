@@ -1,0 +1,207 @@
+//! The main job: run profiles against an implementation, and write signed reports.
+
+mod console;
+mod known_failures;
+mod report;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use clap::Args;
+use harnesscheck_protocol::Initialized;
+use harnesscheck_reports::{self as reports, CaseResult, Outcome, SigningKey};
+use harnesscheck_suite::{Bench, Candidate, Case, Examined, Fault, Launcher};
+use time::OffsetDateTime;
+
+use crate::children::Guardian;
+use crate::cli::Pace;
+use crate::corpus::{self, Selection, Source};
+use crate::terminal::Progress;
+use crate::{Success, keys, pool, references};
+use known_failures::KnownFailures;
+
+const INTERRUPTED: &str = "the run was interrupted";
+
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Options {
+    /// The profile to run, or `all`; `harnesscheck list` has the names. May be repeated
+    #[arg(long, short, value_name = "NAME", required = true)]
+    profile: Vec<String>,
+    /// The implementation under test: a command, split like a shell but started without one
+    /// [default: the built-in reference, as a self-test]
+    #[arg(long, value_name = "'CMD ARGS'")]
+    adapter: Option<String>,
+    /// Each profile's reports go in a folder of its name in here
+    #[arg(long, value_name = "DIR", default_value = "conformance-reports")]
+    out: PathBuf,
+    /// Sign with this Ed25519 key in PKCS#8 PEM [default: HARNESSCHECK_SIGNING_KEY, or a one-off key]
+    #[arg(long, value_name = "FILE")]
+    key: Option<PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
+    /// Cases that are expected not to pass, one glob a line. It changes the exit code, never the verdict
+    #[arg(long, value_name = "FILE")]
+    known_failures: Option<PathBuf>,
+    #[command(flatten)]
+    pace: Pace,
+    /// Show every message and call of each selected case
+    #[arg(long)]
+    trace: bool,
+    #[command(flatten)]
+    source: Source,
+}
+
+/// What came of trying the selected cases.
+struct Sitting<'a> {
+    started_at: OffsetDateTime,
+    /// Nothing if the adapter did not get through `initialize`.
+    claims: Option<Initialized>,
+    /// What kept it from trying every selected case.
+    problem: Option<String>,
+    /// By case id. A case of several profiles runs once.
+    examined: BTreeMap<&'a str, Examined>,
+}
+
+pub(crate) fn run(options: &Options) -> Success {
+    let corpus = options.source.load()?;
+    let profiles = corpus::profiles(&corpus, &options.profile)?;
+    let cases = options.selection.of(&corpus, &profiles)?;
+    let known = options
+        .known_failures
+        .as_deref()
+        .map(KnownFailures::read)
+        .transpose()?
+        .unwrap_or_default();
+    let own_key = keys::signing_key(options.key.as_deref())?;
+    let launcher = launcher(options.adapter.as_deref())?;
+    fs::create_dir_all(&options.out)
+        .with_context(|| format!("cannot make the folder {}", options.out.display()))?;
+
+    let guardian = Guardian::new()?;
+    let launcher = Launcher {
+        timeout_scale: options.pace.timeout_scale,
+        interrupted: guardian.interrupted.clone(),
+        ..launcher
+    };
+    let mut sitting = sit(launcher, &cases, options)?;
+    drop(guardian);
+    if sitting.claims.is_some() {
+        sitting
+            .examined
+            .values_mut()
+            .for_each(|examined| known.mark(&mut examined.result));
+    }
+    let objections = known.objections(&corpus, sitting.results());
+    console::show_cases(&sitting, &corpus, &profiles, options);
+
+    let is_one_off = own_key.is_none();
+    let key = own_key.map_or_else(SigningKey::generate, Ok)?;
+    for profile in profiles {
+        let report = report::of(profile, &corpus, &sitting, options);
+        let folder = options.out.join(&profile.name);
+        console::show_verdict(&report, &folder);
+        reports::write(&report, &folder, &key)?;
+    }
+    console::show_ending(&objections, &key, is_one_off);
+    Ok(sitting.problem.is_none() && objections.is_empty() && sitting.results().all(is_acceptable))
+}
+
+fn is_acceptable(result: &CaseResult) -> bool {
+    !result.required || result.outcome == Outcome::Passed || result.known_failure
+}
+
+fn launcher(adapter: Option<&str>) -> anyhow::Result<Launcher> {
+    let Some(command) = adapter else {
+        return Ok(references::launcher(None)?);
+    };
+    let mut words = shlex::split(command)
+        .context("--adapter has a quote that is never closed")?
+        .into_iter();
+    // An unset variable in a script must not turn into a self-test.
+    let program = words
+        .next()
+        .context("--adapter is empty; leave it out to run the reference")?;
+    Ok(Launcher::new(program, words.collect()))
+}
+
+fn sit<'a>(
+    launcher: Launcher,
+    cases: &[&'a Case],
+    options: &Options,
+) -> anyhow::Result<Sitting<'a>> {
+    let started_at = OffsetDateTime::now_utc().truncate_to_second();
+    let candidate = match Candidate::meet(launcher.clone()) {
+        Ok(candidate) => candidate,
+        Err((fault @ Fault::Spawn { .. }, _)) => return Err(fault.into()),
+        Err((fault, stderr)) => {
+            return Ok(Sitting::never_begun(started_at, cases, &fault, &stderr));
+        }
+    };
+    // The long ones go first, so that no job is left to finish alone.
+    let mut cases = cases.to_vec();
+    cases.sort_by_key(|case| !case.kills);
+    let progress = Progress::new(cases.len(), "cases");
+    let examined = pool::map(
+        &cases,
+        options.pace.jobs(),
+        || Bench::new(&candidate),
+        |bench, case| {
+            let examined =
+                (!launcher.is_interrupted()).then(|| bench.examine(case, options.trace))?;
+            progress.advance(is_acceptable(&examined.result));
+            Some((&*case.id, examined))
+        },
+    );
+    Ok(Sitting {
+        started_at,
+        claims: Some(candidate.claims),
+        problem: launcher.is_interrupted().then(|| INTERRUPTED.to_owned()),
+        examined: examined.into_iter().flatten().collect(),
+    })
+}
+
+impl<'a> Sitting<'a> {
+    fn never_begun(
+        started_at: OffsetDateTime,
+        cases: &[&'a Case],
+        fault: &Fault,
+        stderr: &str,
+    ) -> Self {
+        let (problem, cases) = match (fault, stderr.trim_end()) {
+            (Fault::Interrupted, _) => (INTERRUPTED.to_owned(), &[][..]),
+            (_, "") => (format!("no case was tried: {fault}"), cases),
+            (_, stderr) => (
+                format!("no case was tried: {fault}\nits stderr ended with:\n{stderr}"),
+                cases,
+            ),
+        };
+        let errored = cases.iter().map(|case| {
+            let message = Some("the adapter did not get through initialize".to_owned());
+            let result = CaseResult {
+                outcome: Outcome::Errored,
+                message,
+                ..case.not_run(None)
+            };
+            (
+                &*case.id,
+                Examined {
+                    result,
+                    trace: Vec::new(),
+                },
+            )
+        });
+        Self {
+            started_at,
+            claims: None,
+            problem: Some(problem),
+            examined: errored.collect(),
+        }
+    }
+
+    fn results(&self) -> impl Iterator<Item = &CaseResult> {
+        self.examined.values().map(|examined| &examined.result)
+    }
+}

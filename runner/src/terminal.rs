@@ -1,0 +1,67 @@
+//! Writing to stdout and stderr. A reader that has gone, such as `head`, is no error.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+/// How often a plain line of progress is written.
+const HEARTBEAT: Duration = Duration::from_secs(5);
+
+pub(crate) fn say(line: impl Display) {
+    let _ = writeln!(io::stdout(), "{line}");
+}
+
+pub(crate) fn say_json(value: &impl Serialize) -> serde_json::Result<()> {
+    serde_json::to_string(value).map(say)
+}
+
+pub(crate) fn warn(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// A bar on a terminal, and now and then a plain line elsewhere.
+pub(crate) struct Progress {
+    bar: ProgressBar,
+    unit: &'static str,
+    /// How many items have gone wrong, and when the last line was written.
+    state: Mutex<(usize, Instant)>,
+}
+
+impl Progress {
+    pub(crate) fn new(total: usize, unit: &'static str) -> Self {
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}");
+        let bar = ProgressBar::new(total as u64).with_finish(ProgressFinish::AndClear);
+        let bar = bar
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+            .with_message(unit);
+        Self {
+            bar,
+            unit,
+            state: Mutex::new((0, Instant::now())),
+        }
+    }
+
+    pub(crate) fn advance(&self, went_well: bool) {
+        let (wrong, last_line) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        *wrong += usize::from(!went_well);
+        let message = match wrong {
+            0 => self.unit.to_owned(),
+            _ => format!("{}, {wrong} gone wrong", self.unit),
+        };
+        self.bar.inc(1);
+        if io::stderr().is_terminal() {
+            self.bar.set_message(message);
+        } else if last_line.elapsed() >= HEARTBEAT {
+            *last_line = Instant::now();
+            warn(format_args!(
+                "{}/{} {message}",
+                self.bar.position(),
+                self.bar.length().unwrap_or(0)
+            ));
+        }
+    }
+}
