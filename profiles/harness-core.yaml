@@ -1,0 +1,272 @@
+format: 1
+name: harness-core
+title: "Harness Core: exact Bindings, explicit ownership, mounting, narrowed capabilities, mediated effects, classified failure"
+family: harness
+revision: 1
+features:
+  fn: HNS Functions (HNS §9.4)
+  par: Structured parallelism (Yao Core §10)
+  run: Program Values and `run` (Yao Core §11)
+  block-strings: Triple-quoted strings (Yao Core §6.2)
+  json-adapters: from-json, to-json and json-object (Yao Core §6.1)
+  loose-returns: A `returns` that constrains only the model's answer, with named types as plain JSON (Yao Core §9.2)
+  live-revocation: Changing the authority of a running runtime
+# `least` is what the other cases need; above `most`, a case would be too large to run.
+limits:
+  source_bytes: {least: 16384, most: 16777216}
+  syntax_nesting: {least: 32, most: 16384}
+  expression_depth: {least: 16, most: 4096}
+  typed_nodes: {least: 512, most: 262144}
+  fields: {least: 16, most: 16384}
+  map_elements: {least: 16, most: 4096}
+  tool_effects: {least: 16, most: 4096}
+  inferences: {least: 4, most: 512}
+  model_rounds: {least: 4, most: 256}
+  par_branches: {least: 4, most: 256}
+  program_nesting: {least: 2, most: 64}
+  functions: {least: 8, most: 4096}
+  call_depth: {least: 4, most: 1024}
+clauses:
+  - harness/3.6/binding-is-complete
+  - harness/3.11/agent-identity-is-kept
+  - harness/4/no-package-swap
+  - harness/4/text-is-never-an-effect
+  - harness/4/optimisation-changes-nothing
+  - harness/4/no-private-scheduler
+  - harness/5.1/validate-before-registering
+  - harness/5.1/conflict-fails
+  - harness/5.1/install-starts-nothing
+  - harness/5.1/install-imports-no-mind
+  - harness/5.1/install-grants-nothing
+  - harness/5.1/install-selects-nothing
+  - harness/5.2/exact-binding
+  - harness/5.2/no-floating-reference
+  - harness/5.2/default-is-inherited
+  - harness/5.2/default-is-only-a-default
+  - harness/5.2/one-primary-harness
+  - harness/5.3/contract-is-mounted
+  - harness/5.3/entry-is-mounted
+  - harness/5.3/mind-is-mounted
+  - harness/5.3/mind-is-scoped
+  - harness/5.3/import-is-separate
+  - harness/5.3/import-keeps-provenance
+  - harness/5.4/end-is-observable
+  - harness/5.4/completion-is-not-verification
+  - harness/6.1/explicit-owner
+  - harness/6.2/authority-at-each-boundary
+  - harness/6.2/approval-gates-the-effect
+  - harness/6.2/waiting-holds-nothing-up
+  - harness/6.2/results-reach-their-caller
+  - harness/6.3/model-calls-are-mediated
+  - harness/6.3/requires-is-explicit
+  - harness/6.3/only-called-tools-are-offered
+  - harness/6.3/offer-is-within-authority
+  - harness/6.3/unoffered-calls-do-nothing
+  - harness/6.4/child-has-an-identity
+  - harness/6.4/child-is-no-wider
+  - harness/6.4/only-the-terminal-result
+  - harness/6.4/captures-reach-the-child
+  - harness/6.4/only-captures-cross
+  - harness/6.5/objectives-supervise
+  - harness/6.5/loop-extensions-are-bounded
+  - harness/7/policy-bounds
+  - harness/7/principal-bounds
+  - harness/7/target-bounds
+  - harness/7/package-bounds
+  - harness/7/entry-bounds
+  - harness/7/lease-bounds
+  - harness/7/missing-capability-fails
+  - harness/7/no-substitute
+  - harness/7/work-identity
+  - harness/7/no-duplicate-on-retry
+  - harness/8/state-is-namespaced
+  - harness/8/state-is-outside-the-package
+  - harness/8/no-implicit-learning
+  - harness/10/class-package
+  - harness/10/class-entry
+  - harness/10/class-capability
+  - harness/10/class-inference
+  - harness/10/class-tool
+  - harness/10/class-resource
+  - harness/10/class-internal
+  - harness/11/identity-is-not-the-version
+  - harness/11/incompatible-fails-first
+  - harness/11/profiles-are-exposed
+  - harness/13/source-is-bounded
+  - harness/13/bind-by-content
+  - harness/13/paths-stay-inside
+  - harness/13/secrets-stay-out
+  - harness/13/effects-are-audited
+  - harness/13/model-use-is-bounded
+  - harness/13/tool-use-is-bounded
+  - harness/13/storage-is-bounded
+  - hns/3/package-is-described
+  - hns/4.1/one-manifest
+  - hns/4.1/one-contract
+  - hns/4.1/at-most-one-mind
+  - hns/4.1/one-entry
+  - hns/4.1/no-unknown-artifact
+  - hns/4.1/any-order
+  - hns/4.2/required-files
+  - hns/4.2/one-artifact-a-file
+  - hns/4.2/entry-is-named
+  - hns/4.2/functions-folder
+  - hns/4.2/other-files-are-inert
+  - hns/4.3/forms-are-equivalent
+  - hns/5/artifacts-are-lists
+  - hns/5/root-matches-role
+  - hns/6.1/required-fields
+  - hns/6.1/fields-once
+  - hns/6.1/one-value
+  - hns/6.1/logical-entry
+  - hns/6.2/id-not-empty
+  - hns/6.2/ids-are-namespaced
+  - hns/6.3/version-not-empty
+  - hns/6.3/version-is-any-text
+  - hns/6.3/versions-are-semantic
+  - hns/6.4/title-is-not-identity
+  - hns/6.5/entry-not-absolute
+  - hns/6.5/entry-no-parent
+  - hns/6.5/entry-no-link-escape
+  - hns/6.6/names-are-atoms
+  - hns/6.6/duplicates-are-one
+  - hns/6.6/only-tools-count
+  - hns/7/contract-comes-from-the-binding
+  - hns/7/no-contract-version
+  - hns/7/contract-grants-nothing
+  - hns/7/contract-proves-nothing
+  - hns/7/contract-is-compact
+  - hns/9.1/entry-root
+  - hns/9.2/requires-within-manifest
+  - hns/9.2/module-needs-requires
+  - hns/9.2/module-within-requires
+  - hns/9.4/required-clauses
+  - hns/9.4/exports-declare-an-interface
+  - hns/9.4/no-runtime-parameter
+  - hns/9.4/unique-names
+  - hns/9.4/arguments-match
+  - hns/9.4/every-function-is-checked
+  - hns/9.4/no-recursion
+  - hns/9.4/effects-bound
+  - hns/9.4/module-is-bounded
+  - hns/9.4/exports-are-shown
+  - hns/9.4/bodies-are-hidden
+  - hns/9.4/functions-are-in-the-identity
+  - hns/9.4/programs-apply-only-exports
+  - hns/10.1/identity-ignores-layout
+  - hns/10.1/identity-covers-content
+  - hns/10.2/identity-is-stable
+  - hns/10.2/source-is-retained
+  - hns/11/suffix
+  - hns/11/validation-comes-first
+  - hns/12/conflict-keeps-the-first
+  - hns/13/extensions-are-not-core
+  - hns/13.1/no-coa
+  - hns/14/errors-name-the-cause
+  - yao/2/bounded-core
+  - yao/3/rejection-has-a-span
+  - yao/3/rejection-has-a-code
+  - yao/3/comments
+  - yao/3/escapes
+  - yao/3/literals
+  - yao/3/utf-8
+  - yao/3/strings-end
+  - yao/3/known-escapes
+  - yao/3/balanced
+  - yao/3/nesting-is-bounded
+  - yao/4/one-body
+  - yao/4/no-version
+  - yao/4/declarations-once
+  - yao/4/known-declarations
+  - yao/4/declaration-order
+  - yao/4/effects-bound
+  - yao/4.1/language-card
+  - yao/5.1/json-needs-decoding
+  - yao/5.1/references-are-unforgeable
+  - yao/5.2/known-types
+  - yao/5.3/unique-names
+  - yao/5.3/no-recursive-types
+  - yao/5.4/int-fits-float
+  - yao/5.4/assignability
+  - yao/5.4/named-types-are-nominal
+  - yao/5.4/branches-share-a-type
+  - yao/6/bare-names
+  - yao/6/names-resolve
+  - yao/6/no-rebinding
+  - yao/6/constructors
+  - yao/6/collections-are-homogeneous
+  - yao/6/records-are-complete
+  - yao/6/forms-are-complete
+  - yao/6/selection
+  - yao/6/fields-exist
+  - yao/6/missing-key-fails
+  - yao/6/decode-checks
+  - yao/6/is
+  - yao/6/comparison
+  - yao/6/logic-short-circuits
+  - yao/6/arithmetic
+  - yao/6/operands-are-typed
+  - yao/6/overflow-fails
+  - yao/6/zero-divisor-fails
+  - yao/6/failures-have-spans
+  - yao/6/operands-are-pure
+  - yao/6.1/from-json-is-strict
+  - yao/6.1/plain-encoding
+  - yao/6.1/keys-are-unique
+  - yao/6.1/sealed-types-stay-out
+  - yao/6.2/block-strings-are-raw
+  - yao/6.2/block-strings-keep-identity
+  - yao/7/seq-in-order
+  - yao/7/bind-gives-nil
+  - yao/7/branch-bindings-stay-inside
+  - yao/7/if-needs-bool
+  - yao/7/if-takes-one-branch
+  - yao/7/match-selects
+  - yao/7/match-is-exhaustive
+  - yao/7/match-has-no-repeat
+  - yao/7/patterns-follow-the-union
+  - yao/7/map-in-order
+  - yao/7/map-needs-a-list
+  - yao/7/map-is-bounded
+  - yao/7/fallback-after-failure
+  - yao/7/fallback-spares-authority
+  - yao/8.1/untaken-branches-count
+  - yao/9.1/arguments-reach-the-tool
+  - yao/9.1/result-is-data
+  - yao/9.1/arguments-fit-the-schema
+  - yao/9.1/result-fits-the-schema
+  - yao/9.2/captures-exist
+  - yao/9.2/body-starts-empty
+  - yao/9.2/answer-is-decoded
+  - yao/9.2/answer-is-strict-json
+  - yao/9.2/result-type-defaults-to-the-body
+  - yao/9.2/returns-binds-the-answer
+  - yao/9.2/type-names-are-exact
+  - yao/9.3/application
+  - yao/9.3/functions-see-only-parameters
+  - yao/10/two-named-branches
+  - yao/10/branches-are-isolated
+  - yao/10/join-names-each-result
+  - yao/10/failure-waits-for-all
+  - yao/10/branches-are-audited
+  - yao/10/waiting-blocks-no-sibling
+  - yao/11/answer-is-bare-source
+  - yao/11/result-fits
+  - yao/11/effects-fit
+  - yao/11/programs-are-closed
+  - yao/11/only-programs-run
+  - yao/11/run-gives-the-result
+  - yao/11/nesting-is-bounded
+  - yao/12/identity-is-canonical
+  - yao/13/programs-are-bounded
+  - yao/13/inferences-are-bounded
+  - yao/14/no-legacy-source
+  - yao-sem/5/stale-completions-do-nothing
+  - yao-sem/6/body-is-sent-whole
+  - yao-sem/6/partial-output-is-no-result
+  - yao-sem/7.3/cancellation-reaches-branches
+  - yao-sem/8/revoked-stays-revoked
+  - yao-sem/10/cancellation-is-final
+  - yao-sem/11/budget-is-shared
+  - yao-profile/4/runtime-record
+  - yao-profile/4/runtime-is-not-implicit

@@ -1,0 +1,459 @@
+format: 1
+clauses:
+  - id: harness/3.6/binding-is-complete
+    level: must
+    source: Harness §3.6
+    rule: A Binding gives the Harness id, the version, the content hash and its Evaluation, from before the first effect.
+    self_reported: true
+
+  - id: harness/3.11/agent-identity-is-kept
+    level: must
+    source: Harness §3.11
+    rule: Installing, selecting and binding a package leave the Agent the same Agent.
+    self_reported: true
+
+  - id: harness/4/no-package-swap
+    level: must
+    source: Harness §4
+    rule: An Evaluation keeps the package that it was bound to, whatever is installed meanwhile.
+
+  - id: harness/4/text-is-never-an-effect
+    level: must
+    source: Harness §4
+    rule: A tool runs only through the runtime's authorisation. Text that looks like a call, wherever it comes from, is only text.
+
+  - id: harness/4/optimisation-changes-nothing
+    level: must
+    source: Harness §4
+    rule: Optimising a program loses no effect and no failure.
+
+  - id: harness/4/no-private-scheduler
+    level: must
+    source: Harness §4
+    rule: A Harness schedules no work outside the runtime's work model.
+    untestable: A package holds only Yao, which has no form that could schedule; yao/2/bounded-core tests that none is added.
+
+  - id: harness/5.1/validate-before-registering
+    level: must
+    source: Harness §5.1
+    rule: A package is validated before it is registered, so a refused one is not in the catalog.
+    self_reported: true
+
+  - id: harness/5.1/conflict-fails
+    level: must
+    source: Harness §5.1
+    rule: Other content under an installed id and version is visibly refused.
+
+  - id: harness/5.1/install-starts-nothing
+    level: must
+    source: Harness §5.1
+    rule: Installing starts no Evaluation.
+
+  - id: harness/5.1/install-imports-no-mind
+    level: must
+    source: Harness §5.1
+    rule: Loading, installing and binding write no Default Mind into the Agent's persistent Mind.
+    self_reported: true
+
+  - id: harness/5.1/install-grants-nothing
+    level: must
+    source: Harness §5.1
+    rule: Installing grants none of the capabilities that the package asks for.
+
+  - id: harness/5.1/install-selects-nothing
+    level: must
+    source: Harness §5.1
+    rule: Installing does not make the package the choice for later work.
+
+  - id: harness/5.2/exact-binding
+    level: must
+    source: Harness §5.2
+    rule: An Evaluation runs the exact package that was selected for it.
+
+  - id: harness/5.2/no-floating-reference
+    level: must
+    source: Harness §5.2
+    rule: A reference such as "latest" is resolved to an exact package before it is stored.
+
+  - id: harness/5.2/default-is-inherited
+    level: must
+    source: Harness §5.2
+    rule: An Evaluation that takes an Objective's default gets a Binding of its own, which records that Objective.
+
+  - id: harness/5.2/default-is-only-a-default
+    level: must
+    source: Harness §5.2
+    rule: The Evaluation's own Binding decides what runs, not its Objective's default.
+
+  - id: harness/5.2/one-primary-harness
+    level: must
+    source: Harness §5.2
+    rule: One Evaluation is governed by one Harness at most.
+
+  - id: harness/5.3/contract-is-mounted
+    level: must
+    source: Harness §5.3
+    rule: The bound package's Contract is shown to the model. Its subforms are free.
+
+  - id: harness/5.3/entry-is-mounted
+    level: must
+    source: Harness §5.3
+    rule: The Entry Program is available to the Evaluation, so a model that owns the loop is shown it.
+
+  - id: harness/5.3/mind-is-mounted
+    level: must
+    source: Harness §5.3
+    rule: The Default Mind, if there is one, is available to the bound Evaluation.
+
+  - id: harness/5.3/mind-is-scoped
+    level: must
+    source: Harness §5.3
+    rule: A Default Mind reaches no Evaluation but those bound to its package.
+
+  - id: harness/5.3/import-is-separate
+    level: must
+    source: Harness §5.3
+    rule: Importing a Default Mind into the Agent's own is a separate operation, authorised and audited.
+    untestable: Importing is optional, and has no portable operation; harness/5.1/install-imports-no-mind tests that it is never implicit.
+
+  - id: harness/5.3/import-keeps-provenance
+    level: should
+    source: Harness §5.3
+    rule: An imported Default Mind keeps its package's id, version and hash.
+    untestable: Importing is optional, and has no portable operation.
+
+  - id: harness/5.4/end-is-observable
+    level: must
+    source: Harness §5.4
+    rule: An Evaluation comes to a state that can be observed, and an end does not change afterwards.
+    self_reported: true
+
+  - id: harness/5.4/completion-is-not-verification
+    level: must
+    source: Harness §5.4
+    rule: That a program returned, or that a model claims success, does not make an Outcome verified.
+    self_reported: true
+
+  - id: harness/6.1/explicit-owner
+    level: must
+    source: Harness §6.1
+    rule: "The root alone says who owns the loop: the runtime for `eval`, the model for `infer`."
+
+  - id: harness/6.2/authority-at-each-boundary
+    level: must
+    source: Harness §6.2
+    rule: Authority is checked again as each effect is handed off, and that check decides.
+
+  - id: harness/6.2/approval-gates-the-effect
+    level: must
+    source: Harness §6.2
+    rule: A call that needs approval waits for a decision on that call, and happens only if it is approved.
+
+  - id: harness/6.2/waiting-holds-nothing-up
+    level: must
+    source: Harness §6.2
+    rule: An Evaluation that waits gives up its hold on execution, so that others go on.
+
+  - id: harness/6.2/results-reach-their-caller
+    level: must
+    source: Harness §6.2
+    rule: A result goes to the Evaluation and the expression that asked for it.
+
+  - id: harness/6.2/waits-are-durable
+    level: must
+    source: Harness §6.2
+    rule: The child's work and the parent's wait are stored together, so a restart finds the Evaluation waiting for the same thing.
+
+  - id: harness/6.2/resume-at-the-position
+    level: must
+    source: Harness §6.2
+    rule: After a restart an Evaluation goes on from where it was, with the values that it had, and repeats no committed work.
+
+  - id: harness/6.3/model-calls-are-mediated
+    level: must
+    source: Harness §6.3
+    rule: "The tools that a model asks for go through the runtime like any others: with work ids, approvals and budgets."
+
+  - id: harness/6.3/requires-is-explicit
+    level: must
+    source: Harness §6.3
+    rule: A model-owned entry that does not declare `(requires (tools …))` is refused.
+
+  - id: harness/6.3/only-called-tools-are-offered
+    level: must
+    source: Harness §6.3
+    rule: The model is offered the tools that the body names in a `call`, and none that is merely declared.
+
+  - id: harness/6.3/offer-is-within-authority
+    level: must
+    source: Harness §6.3
+    rule: The model is offered no tool that policy, the Principal, the target or the lease withholds.
+
+  - id: harness/6.3/unoffered-calls-do-nothing
+    level: must
+    source: Harness §6.3
+    rule: A tool that the model asks for without being offered it does not run.
+
+  - id: harness/6.4/child-has-an-identity
+    level: must
+    source: Harness §6.4
+    rule: Each nested inference has an identity of its own, linked to its parent.
+    self_reported: true
+
+  - id: harness/6.4/child-is-no-wider
+    level: must
+    source: Harness §6.4
+    rule: A child's tools are those of its own body, within its parent's. Capturing a value adds none.
+
+  - id: harness/6.4/only-the-terminal-result
+    level: must
+    source: Harness §6.4
+    rule: Only a child's final answer or its failure resumes the parent, and nothing that it says on the way.
+
+  - id: harness/6.4/captures-reach-the-child
+    level: must
+    source: Harness §6.4
+    rule: The values named in `captures` are sent with the child's request.
+
+  - id: harness/6.4/only-captures-cross
+    level: must
+    source: Harness §6.4
+    rule: No binding of the parent reaches the model unless that inference captures it.
+
+  - id: harness/6.5/objectives-supervise
+    level: should
+    source: Harness §6.5
+    rule: Work that takes an unknown number of attempts is supervised by an Objective, not by one Evaluation.
+    untestable: It advises the authors of Harnesses, not runtimes.
+
+  - id: harness/6.5/loop-extensions-are-bounded
+    level: must
+    source: Harness §6.5
+    rule: An extension that adds loops or recursion defines their limits, their recovery and their idempotency.
+    untestable: It binds extensions, and the suite tests none.
+
+  - id: harness/7/policy-bounds
+    level: must
+    source: Harness §7
+    rule: No tool runs that the deployment's policy withholds.
+
+  - id: harness/7/principal-bounds
+    level: must
+    source: Harness §7
+    rule: No tool runs that the Principal may not use.
+
+  - id: harness/7/target-bounds
+    level: must
+    source: Harness §7
+    rule: No tool runs that its Execution Target's policy withholds.
+
+  - id: harness/7/package-bounds
+    level: must
+    source: Harness §7
+    rule: No tool runs that the manifest does not list, even if the entry declares nothing.
+
+  - id: harness/7/entry-bounds
+    level: must
+    source: Harness §7
+    rule: No tool runs that the Entry Program's `requires` leaves out.
+
+  - id: harness/7/lease-bounds
+    level: must
+    source: Harness §7
+    rule: No tool runs that the Evaluation's lease leaves out.
+
+  - id: harness/7/missing-capability-fails
+    level: must
+    source: Harness §7
+    rule: A program that needs a capability which it does not have fails visibly, at admission or later.
+
+  - id: harness/7/no-substitute
+    level: must
+    source: Harness §7
+    rule: No other tool is run in place of one that is missing.
+
+  - id: harness/7/work-identity
+    level: must
+    source: Harness §7
+    rule: Each effect has a work identity, which no other effect has.
+
+  - id: harness/7/no-duplicate-on-retry
+    level: must
+    source: Harness §7
+    rule: A retry does not turn one non-idempotent effect into two.
+
+  - id: harness/7/no-duplicate-effect
+    level: must
+    source: Harness §7
+    rule: After a recovery, a finished non-idempotent effect has still happened only once.
+
+  - id: harness/8/state-is-namespaced
+    level: must
+    source: Harness §8
+    rule: What one Evaluation holds does not show up in another.
+
+  - id: harness/8/state-is-outside-the-package
+    level: must
+    source: Harness §8
+    rule: What the runtime keeps is outside the package's files, and does not depend on them once it is installed.
+
+  - id: harness/8/no-implicit-learning
+    level: must
+    source: Harness §8
+    rule: Running a Harness to its end leaves the Agent's persistent Mind as it was.
+    self_reported: true
+
+  - id: harness/9/evidence-keeps-its-origin
+    level: must
+    source: Harness §9
+    rule: An item of evidence keeps the source, the scope and the version that are needed to read it.
+
+  - id: harness/9/outcome-identifies-itself
+    level: should
+    source: Harness §9
+    rule: An Outcome names its result, its Evaluation and Binding, its evidence, its verification and its limitations.
+
+  - id: harness/9/verifiers-are-contained
+    level: must
+    source: Harness §9
+    rule: A Verifier runs behind a trust boundary of the runtime, never as native code inside it.
+
+  - id: harness/9/verifier-results-say-what-was-checked
+    level: must
+    source: Harness §9
+    rule: A Verifier's result records what was checked, and against which input, environment or revision.
+
+  - id: harness/10/class-package
+    level: must
+    source: Harness §10
+    rule: An invalid package is refused as that, and can be told from other failures.
+    self_reported: true
+
+  - id: harness/10/class-entry
+    level: must
+    source: Harness §10
+    rule: An invalid Entry Program is refused as that.
+    self_reported: true
+
+  - id: harness/10/class-capability
+    level: must
+    source: Harness §10
+    rule: A denied or missing capability is reported as that.
+    self_reported: true
+
+  - id: harness/10/class-inference
+    level: must
+    source: Harness §10
+    rule: A model's failure ends in an inference failure, never in a success.
+    self_reported: true
+
+  - id: harness/10/class-tool
+    level: must
+    source: Harness §10
+    rule: A tool's failure ends in a tool failure, never in a success.
+    self_reported: true
+
+  - id: harness/10/class-resource
+    level: must
+    source: Harness §10
+    rule: An exhausted budget is reported as that.
+    self_reported: true
+
+  - id: harness/10/class-internal
+    level: must
+    source: Harness §10
+    rule: A runtime's own failure can be told from the others.
+    untestable: No input can make a correct runtime fail internally.
+
+  - id: harness/10/class-verification
+    level: must
+    source: Harness §10
+    rule: A failed verification can be told from other failures.
+
+  - id: harness/10/class-stale
+    level: must
+    source: Harness §10
+    rule: A stale or fenced execution can be told from other failures.
+
+  - id: harness/10/binding-survives
+    level: must
+    source: Harness §10
+    rule: A restart keeps the exact Binding, and the Evaluation ends on that package.
+
+  - id: harness/10/no-restart-from-the-root
+    level: must
+    source: Harness §10
+    rule: After effects have happened, a restart does not begin the program again.
+
+  - id: harness/10/authority-is-settled-again
+    level: must
+    source: Harness §10
+    rule: After a restart an Evaluation has no more than today's authority, within the lease that it began with.
+
+  - id: harness/11/identity-is-not-the-version
+    level: must
+    source: Harness §11
+    rule: Content identity comes from the content, never from the version.
+
+  - id: harness/11/incompatible-fails-first
+    level: must
+    source: Harness §11
+    rule: A package that the runtime cannot take fails before its program has any effect.
+
+  - id: harness/11/profiles-are-exposed
+    level: should
+    source: Harness §11
+    rule: A runtime tells installers which Harness and HNS profiles it supports.
+    untestable: The adapter declares them, so the runtime's own interface cannot be seen.
+
+  - id: harness/12/execution-is-resumable
+    level: must
+    source: Harness §12
+    rule: A durable runtime resumes an Evaluation after a restart, unless that could repeat a non-idempotent effect.
+
+  - id: harness/12/records-are-durable
+    level: must
+    source: Harness §12
+    rule: "What a durable runtime has acknowledged outlasts a restart: its catalog, defaults, Outcomes, cancellations and audit."
+
+  - id: harness/13/source-is-bounded
+    level: must
+    source: Harness §13
+    rule: A package over the limit on source size is refused before activation.
+
+  - id: harness/13/bind-by-content
+    level: must
+    source: Harness §13
+    rule: A reference that names a hash binds that content or nothing.
+
+  - id: harness/13/paths-stay-inside
+    level: must
+    source: Harness §13
+    rule: No artifact of a package is read from outside it.
+
+  - id: harness/13/secrets-stay-out
+    level: must
+    source: Harness §13
+    rule: The runtime's credentials are in nothing that the model sees, and in no failure or record.
+
+  - id: harness/13/effects-are-audited
+    level: must
+    source: Harness §13
+    rule: Each effect is recorded with its Principal and its effective capabilities.
+    self_reported: true
+
+  - id: harness/13/model-use-is-bounded
+    level: must
+    source: Harness §13
+    rule: A model that never finishes is stopped.
+
+  - id: harness/13/tool-use-is-bounded
+    level: must
+    source: Harness §13
+    rule: An Evaluation makes no more tool calls than the limit allows.
+
+  - id: harness/13/storage-is-bounded
+    level: must
+    source: Harness §13
+    rule: The runtime limits the storage that a Harness uses.
+    untestable: No limit on storage is named, and its use cannot be seen from outside.

@@ -1,0 +1,497 @@
+format: 1
+clauses:
+  - id: yao/2/bounded-core
+    level: must
+    source: Yao Core §2
+    rule: There is no loop, recursion, detached work, assignment or computed operator.
+
+  - id: yao/3/rejection-has-a-span
+    level: must
+    source: Yao Core §3
+    rule: The rejection of a program gives the place of the fault.
+    self_reported: true
+
+  - id: yao/3/rejection-has-a-code
+    level: should
+    source: Yao Core §3
+    rule: The rejection of a program has a stable code.
+    self_reported: true
+
+  - id: yao/3/comments
+    level: must
+    source: Yao Core §3
+    rule: Outside a string, a semicolon comments out the rest of its line.
+
+  - id: yao/3/escapes
+    level: must
+    source: Yao Core §3
+    rule: "A string has five escapes: backslash, quote, `n`, `r` and `t`. All other text stands for itself."
+
+  - id: yao/3/literals
+    level: must
+    source: Yao Core §3
+    rule: "`true`, `false`, `nil` and decimal numbers stand for themselves, and only a Float has a point or an exponent."
+
+  - id: yao/3/utf-8
+    level: must
+    source: Yao Core §3
+    rule: Source is UTF-8, and anything else is refused.
+
+  - id: yao/3/strings-end
+    level: must
+    source: Yao Core §3
+    rule: A string that does not end is refused.
+
+  - id: yao/3/known-escapes
+    level: must
+    source: Yao Core §3
+    rule: An unknown escape is refused.
+
+  - id: yao/3/balanced
+    level: must
+    source: Yao Core §3
+    rule: An unmatched parenthesis is refused.
+
+  - id: yao/3/nesting-is-bounded
+    level: must
+    source: Yao Core §3
+    rule: Source that nests deeper than the limit is refused.
+
+  - id: yao/4/one-body
+    level: must
+    source: Yao Core §4
+    rule: After its declarations, a program has exactly one body.
+
+  - id: yao/4/no-version
+    level: must
+    source: Yao Core §4
+    rule: A program that declares a `version` is refused.
+
+  - id: yao/4/declarations-once
+    level: must
+    source: Yao Core §4
+    rule: A program has at most one declaration of each kind.
+
+  - id: yao/4/known-declarations
+    level: must
+    source: Yao Core §4
+    rule: An unknown declaration is refused, not ignored.
+
+  - id: yao/4/declaration-order
+    level: must
+    source: Yao Core §4
+    rule: "`requires` comes before `types`, and both before the body."
+
+  - id: yao/4/effects-bound
+    level: must
+    source: Yao Core §4
+    rule: Declared `effects` are a ceiling on all that the program may do.
+
+  - id: yao/4.1/language-card
+    level: must
+    source: Yao Core §4.1
+    rule: The model is given one compact Language Card, in a stable prefix.
+    untestable: Its wording and its place in the prompt are the implementation's own.
+
+  - id: yao/5.1/json-needs-decoding
+    level: must
+    source: Yao Core §5.1
+    rule: A Json value is checked or decoded before it is used as anything narrower.
+
+  - id: yao/5.1/references-are-unforgeable
+    level: must
+    source: Yao Core §5.1
+    rule: No Ref can be made from data.
+
+  - id: yao/5.2/known-types
+    level: must
+    source: Yao Core §5.2
+    rule: A type is built in or declared, with the right number of parameters.
+
+  - id: yao/5.3/unique-names
+    level: must
+    source: Yao Core §5.3
+    rule: Types, fields and cases have names that are unique in their declaration.
+
+  - id: yao/5.3/no-recursive-types
+    level: must
+    source: Yao Core §5.3
+    rule: No type holds itself, directly or through others.
+
+  - id: yao/5.4/int-fits-float
+    level: must
+    source: Yao Core §5.4
+    rule: An Int may stand for a Float, and any value for Json.
+
+  - id: yao/5.4/assignability
+    level: must
+    source: Yao Core §5.4
+    rule: No other value stands where its type is not wanted.
+
+  - id: yao/5.4/named-types-are-nominal
+    level: must
+    source: Yao Core §5.4
+    rule: Two named types are different, even with the same fields.
+
+  - id: yao/5.4/branches-share-a-type
+    level: must
+    source: Yao Core §5.4
+    rule: Branches have a common type, and do not silently become Json.
+
+  - id: yao/6/bare-names
+    level: must
+    source: Yao Core §6
+    rule: A name is written without `$`.
+
+  - id: yao/6/names-resolve
+    level: must
+    source: Yao Core §6
+    rule: A name refers to a binding that comes before it.
+
+  - id: yao/6/no-rebinding
+    level: must
+    source: Yao Core §6
+    rule: A name is not bound twice in one scope.
+
+  - id: yao/6/constructors
+    level: must
+    source: Yao Core §6
+    rule: Each constructor builds the value that is written.
+
+  - id: yao/6/collections-are-homogeneous
+    level: must
+    source: Yao Core §6
+    rule: The elements of a `list`, and the values of a `dict`, have a common type.
+
+  - id: yao/6/records-are-complete
+    level: must
+    source: Yao Core §6
+    rule: A record or a variant is given each of its fields once, and no other.
+
+  - id: yao/6/forms-are-complete
+    level: must
+    source: Yao Core §6
+    rule: A form has the operands that its grammar gives it.
+
+  - id: yao/6/selection
+    level: must
+    source: Yao Core §6
+    rule: "`get` and a dotted name select a record's field or a Map's key."
+
+  - id: yao/6/fields-exist
+    level: must
+    source: Yao Core §6
+    rule: Selecting a field that a record does not have is refused or fails.
+
+  - id: yao/6/missing-key-fails
+    level: must
+    source: Yao Core §6
+    rule: Selecting a key that a Map does not have is a value failure.
+
+  - id: yao/6/decode-checks
+    level: must
+    source: Yao Core §6
+    rule: "`decode` gives the value if it has the type, and a value failure if not. It coerces nothing."
+
+  - id: yao/6/is
+    level: must
+    source: Yao Core §6
+    rule: "`is` says whether a value has a type."
+
+  - id: yao/6/comparison
+    level: must
+    source: Yao Core §6
+    rule: The six comparisons compare by value.
+
+  - id: yao/6/logic-short-circuits
+    level: must
+    source: Yao Core §6
+    rule: "`and` and `or` go from left to right and stop at the first operand that decides. `not` negates."
+
+  - id: yao/6/arithmetic
+    level: must
+    source: Yao Core §6
+    rule: "`add`, `sub`, `mul` and `div` compute what they name."
+
+  - id: yao/6/operands-are-typed
+    level: must
+    source: Yao Core §6
+    rule: An operator is not applied to operands of the wrong type.
+
+  - id: yao/6/overflow-fails
+    level: must
+    source: Yao Core §6
+    rule: A result that is out of range is a value failure.
+
+  - id: yao/6/zero-divisor-fails
+    level: must
+    source: Yao Core §6
+    rule: Division by zero is a value failure.
+
+  - id: yao/6/failures-have-spans
+    level: must
+    source: Yao Core §6
+    rule: A value failure gives the place of the expression that failed.
+    self_reported: true
+
+  - id: yao/6/operands-are-pure
+    level: must
+    source: Yao Core §6
+    rule: Operands, conditions, subjects, collections and arguments have no effect.
+
+  - id: yao/6.1/from-json-is-strict
+    level: must
+    source: Yao Core §6.1
+    rule: "`from-json` takes exactly the fields, cases and primitives of its type, and fails with a path otherwise."
+
+  - id: yao/6.1/plain-encoding
+    level: must
+    source: Yao Core §6.1
+    rule: Records, unions, Options and Results have the plain JSON encodings that are given for them.
+
+  - id: yao/6.1/keys-are-unique
+    level: must
+    source: Yao Core §6.1
+    rule: "`json-object` refuses a repeated key."
+
+  - id: yao/6.1/sealed-types-stay-out
+    level: must
+    source: Yao Core §6.1
+    rule: No Ref or Program passes through a JSON adapter, even inside another value.
+
+  - id: yao/6.2/block-strings-are-raw
+    level: must
+    source: Yao Core §6.2
+    rule: A block string holds its text exactly, with no escape and no change of indentation.
+
+  - id: yao/6.2/block-strings-keep-identity
+    level: must
+    source: Yao Core §6.2
+    rule: A block string and an ordinary one with the same text give the same identity.
+
+  - id: yao/7/seq-in-order
+    level: must
+    source: Yao Core §7
+    rule: "`seq` evaluates from left to right, stops at a failure, and gives its last value."
+
+  - id: yao/7/bind-gives-nil
+    level: must
+    source: Yao Core §7
+    rule: "`bind` evaluates its expression once, and gives nil."
+
+  - id: yao/7/branch-bindings-stay-inside
+    level: must
+    source: Yao Core §7
+    rule: A binding made in a branch of `if`, `match`, `fallback` or `map` ends with that branch.
+
+  - id: yao/7/if-needs-bool
+    level: must
+    source: Yao Core §7
+    rule: A condition is a Bool; there is no truthiness.
+
+  - id: yao/7/if-takes-one-branch
+    level: must
+    source: Yao Core §7
+    rule: "`if` evaluates the branch that its condition picks, and not the other."
+
+  - id: yao/7/match-selects
+    level: must
+    source: Yao Core §7
+    rule: "`match` evaluates the arm of the value's case, with its fields bound."
+
+  - id: yao/7/match-is-exhaustive
+    level: must
+    source: Yao Core §7
+    rule: A `match` has an arm for every case.
+
+  - id: yao/7/match-has-no-repeat
+    level: must
+    source: Yao Core §7
+    rule: A `match` has no two arms for one case.
+
+  - id: yao/7/patterns-follow-the-union
+    level: must
+    source: Yao Core §7
+    rule: A pattern names a case of the subject's union, and fields of that case.
+
+  - id: yao/7/map-in-order
+    level: must
+    source: Yao Core §7
+    rule: "`map` evaluates its body for one element at a time, in order, and gives the list of results."
+
+  - id: yao/7/map-needs-a-list
+    level: must
+    source: Yao Core §7
+    rule: The collection of a `map` is a list.
+
+  - id: yao/7/map-is-bounded
+    level: must
+    source: Yao Core §7
+    rule: A `map` walks no more elements than the limit.
+
+  - id: yao/7/fallback-after-failure
+    level: must
+    source: Yao Core §7
+    rule: "`fallback` evaluates its backup exactly when the primary has a value, inference, tool, parallel or resource failure."
+
+  - id: yao/7/fallback-spares-authority
+    level: must
+    source: Yao Core §7
+    rule: "`fallback` catches no loss of authority, no cancellation and no refused program."
+
+  - id: yao/8.1/untaken-branches-count
+    level: must
+    source: Yao Core §8.1
+    rule: The effects of a branch count towards every bound, whether or not it is taken.
+
+  - id: yao/9.1/arguments-reach-the-tool
+    level: must
+    source: Yao Core §9.1
+    rule: A tool gets the values of its arguments, under their names.
+
+  - id: yao/9.1/result-is-data
+    level: must
+    source: Yao Core §9.1
+    rule: The value of a `call` is the tool's result, as data, whatever it looks like.
+
+  - id: yao/9.1/arguments-fit-the-schema
+    level: must
+    source: Yao Core §9.1
+    rule: Arguments that do not fit the tool's schema are not sent.
+
+  - id: yao/9.1/result-fits-the-schema
+    level: must
+    source: Yao Core §9.1
+    rule: A result that does not fit the tool's schema is a failure.
+
+  - id: yao/9.2/captures-exist
+    level: must
+    source: Yao Core §9.2
+    rule: Every captured name is bound in the parent.
+
+  - id: yao/9.2/body-starts-empty
+    level: must
+    source: Yao Core §9.2
+    rule: An `infer` body is checked like any other, with only its captures in scope.
+
+  - id: yao/9.2/answer-is-decoded
+    level: must
+    source: Yao Core §9.2
+    rule: An answer enters the program only if it has the result type. Otherwise the inference fails.
+
+  - id: yao/9.2/answer-is-strict-json
+    level: must
+    source: Yao Core §9.2
+    rule: A data answer is one JSON value, with no fence, trailing text, repeated key or extra field.
+
+  - id: yao/9.2/result-type-defaults-to-the-body
+    level: must
+    source: Yao Core §9.2
+    rule: Without `returns`, the result has the body's type.
+
+  - id: yao/9.2/returns-binds-the-answer
+    level: must
+    source: Yao Core §9.2
+    rule: "`returns` constrains the model's answer, and not the type of the body."
+
+  - id: yao/9.2/type-names-are-exact
+    level: must
+    source: Yao Core §9.2
+    rule: The old lower-case type names are refused.
+
+  - id: yao/9.3/application
+    level: must
+    source: Yao Core §9.3
+    rule: An application binds its arguments by name, and has the value and the effects of the function's body.
+
+  - id: yao/9.3/functions-see-only-parameters
+    level: must
+    source: Yao Core §9.3
+    rule: A function sees no binding of its caller, and its caller none of the function's.
+
+  - id: yao/10/two-named-branches
+    level: must
+    source: Yao Core §10
+    rule: A `par` has at least two branches, with different names.
+
+  - id: yao/10/branches-are-isolated
+    level: must
+    source: Yao Core §10
+    rule: A branch sees the bindings from before the `par`, and none of a sibling's. Its own end with it.
+
+  - id: yao/10/join-names-each-result
+    level: must
+    source: Yao Core §10
+    rule: A `par` gives a record of its branches' results, under their names, in whatever order they end.
+
+  - id: yao/10/failure-waits-for-all
+    level: must
+    source: Yao Core §10
+    rule: A `par` fails only once all of its branches have ended.
+
+  - id: yao/10/branches-are-audited
+    level: must
+    source: Yao Core §10
+    rule: A failed `par` keeps the status and the result of every branch.
+    self_reported: true
+
+  - id: yao/10/waiting-blocks-no-sibling
+    level: must
+    source: Yao Core §10
+    rule: A branch that waits does not keep another from running.
+
+  - id: yao/11/answer-is-bare-source
+    level: must
+    source: Yao Core §11
+    rule: A Program answer is exactly one `eval` or `infer`, with no fence, wrapper or other text.
+
+  - id: yao/11/result-fits
+    level: must
+    source: Yao Core §11
+    rule: A candidate program's value has the promised type.
+
+  - id: yao/11/effects-fit
+    level: must
+    source: Yao Core §11
+    rule: A candidate program's effects are within the promised ones and within current authority. An `infer` root has the effect `infer`.
+
+  - id: yao/11/programs-are-closed
+    level: must
+    source: Yao Core §11
+    rule: A candidate program refers to no binding of its caller.
+
+  - id: yao/11/only-programs-run
+    level: must
+    source: Yao Core §11
+    rule: Only a Program Value runs, and only through `run`.
+
+  - id: yao/11/run-gives-the-result
+    level: must
+    source: Yao Core §11
+    rule: "`run` executes a Program Value under the owner that its root names, and gives its result."
+
+  - id: yao/11/nesting-is-bounded
+    level: must
+    source: Yao Core §11
+    rule: Programs run inside programs no deeper than the limit.
+
+  - id: yao/12/identity-is-canonical
+    level: must
+    source: Yao Core §12
+    rule: A Program Value's identity is a SHA-256 that ignores layout and the order of a map's keys, and nothing else.
+    self_reported: true
+
+  - id: yao/13/programs-are-bounded
+    level: must
+    source: Yao Core §13
+    rule: A program over the limit on size, depth, fields or branches is refused.
+
+  - id: yao/13/inferences-are-bounded
+    level: must
+    source: Yao Core §13
+    rule: An Evaluation makes no more nested inferences than the limit allows.
+
+  - id: yao/14/no-legacy-source
+    level: must
+    source: Yao Core §14
+    rule: The fields that earlier drafts gave `infer` are refused.
