@@ -11,6 +11,9 @@ use super::overlay::strings;
 /// Template instructions for one string: enough for the largest limit that a profile tests.
 const FUEL: u64 = 50_000_000;
 
+/// Starts a template whose text is read as YAML, for a list whose length depends on a limit.
+const AS_YAML: &str = "{# yaml #}";
+
 /// Renders every string in `value` as a template over `limits`.
 pub(super) fn render(value: &mut Value, limits: &BTreeMap<String, u64>) -> Result<(), String> {
     if limits.is_empty() {
@@ -46,6 +49,9 @@ fn render_one(
                 return Err("it is undefined".into());
             }
             serde_json::to_value(value)?
+        }
+        None if text.starts_with(AS_YAML) => {
+            serde_yaml::from_str(&environment.render_str(text, Serde(limits))?)?
         }
         None => environment.render_str(text, Serde(limits))?.into(),
     })
