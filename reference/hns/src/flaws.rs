@@ -33,10 +33,10 @@ enum Seam {
 
 impl Flaw {
     pub fn all() -> Vec<Self> {
-        // A limit is loosened instead, and a string's line or end is one clause.
+        // A limit is loosened instead. Without the rules that are left out here, another refuses the same.
         let waivable = Rule::ALL.iter().filter(|rule| {
             matches!(rule.category(), Category::Package | Category::Entry)
-                && !matches!(rule, Rule::Readable | Rule::RawNewline)
+                && !matches!(rule, Rule::Readable | Rule::RawNewline | Rule::StringsEnd)
         });
         let waived = waivable.map(|rule| Self {
             name: format!("allows-{}", rule.code()),
@@ -111,16 +111,18 @@ const FLAWS: &[(&str, &[&str], Seam)] = &[
     ("runs-twice-as-deep", &["yao/11/nesting-is-bounded"], Loosen(|it| it.program_nesting *= 2)),
 
     ("cuts-strings-at-a-semicolon", &["yao/3/comments"], Misread(without_comments)),
+    ("closes-an-open-string", &["yao/3/strings-end"], Misread(|text| text.to_owned() + if text.matches('"').count() % 2 == 1 { "\"))" } else { "" })),
+    ("takes-a-ref-for-its-id", &["yao/5.1/references-are-unforgeable"], Misread(|text| text.replace("(Ref Evidence)", "String"))),
     ("keeps-escapes-as-written", &["yao/3/escapes"], Misread(|text| text.replace("\\n", "\\\\n"))),
     ("unescapes-block-strings", &["yao/6.2/block-strings-are-raw"], Misread(|text| text.replace("\"\"\"", "\""))),
     ("folds-spaces-in-strings", &["hns/10.1/identity-covers-content"], Misread(|text| text.replace("  ", " "))),
     ("wants-the-manifest-first", &["hns/4.1/any-order"], Misread(manifest_first)),
     ("takes-ownership-from-the-body", &["harness/6.1/explicit-owner"], Misread(|text| text.replace("(infer (requires", "(eval (requires"))),
     ("takes-skills-for-tools", &["hns/6.6/only-tools-count"], Misread(|text| text.replace("(skills", "(tools"))),
-    ("narrows-no-int-to-float", &["yao/5.4/int-fits-float"], Misread(|text| text.replace("Float)", "Bool)"))),
     ("ignores-returns", &["yao/9.2/returns-binds-the-answer"], EachNode(|node| infer(node, |it| it.returns = Type::String))),
 
     ("builds-lists-backwards", &["yao/6/constructors"], EachNode(|node| reverse_if(node, |op| matches!(op, Op::Pure(Operator::List))))),
+    ("takes-no-int-for-a-float", &["yao/5.4/int-fits-float"], EachNode(|node| if let Op::Pure(Operator::Arithmetic { on_ints, .. }) = &mut node.op { *on_ints = true })),
     ("subtracts-backwards", &["yao/6/arithmetic"], EachNode(|node| reverse_if(node, |op| is(op, Arithmetic::Sub)))),
     ("takes-lt-for-le", &["yao/6/comparison"], EachNode(|node| swap(node, Operator::Lt, Operator::Le))),
     ("tests-no-type", &["yao/6/is"], EachNode(|node| if let Op::Pure(Operator::Is(ty)) = &mut node.op { *ty = Type::Json })),
@@ -139,7 +141,6 @@ const FLAWS: &[(&str, &[&str], Seam)] = &[
     ("maps-only-the-list", &["yao/7/map-in-order"], EachNode(|node| if let Op::Map(_) = node.op { node.op = Op::Seq; node.operands.truncate(1) })),
     ("gives-the-program-for-its-result", &["yao/11/run-gives-the-result"], EachNode(|node| if let Op::Run = node.op { node.op = Op::Seq })),
     ("drops-captures", &["harness/6.4/captures-reach-the-child"], EachNode(|node| infer(node, |it| it.captures.clear()))),
-    ("captures-runtime", &["yao-profile/4/runtime-is-not-implicit"], EachNode(|node| infer(node, |it| it.captures.push("runtime".into())))),
     ("summarises-the-body", &["yao-sem/6/body-is-sent-whole", "harness/5.3/entry-is-mounted"], EachNode(|node| infer(node, summarise))),
     ("takes-any-answer", &["yao/9.2/answer-is-decoded", "yao/9.2/result-type-defaults-to-the-body"], EachNode(|node| infer(node, |it| it.returns = Type::Json))),
     ("places-failures-on-the-first-line", &["yao/6/failures-have-spans"], EachNode(|node| node.span.line = 1)),

@@ -106,7 +106,7 @@ rules! {
         Pattern "pattern" "yao/7/patterns-follow-the-union",
         MapList "map-operand" "yao/7/map-needs-a-list",
         CapturesExist "unknown-capture" "yao/9.2/captures-exist",
-        EmptyScope "uncaptured-name" "yao/9.2/body-starts-empty",
+        EmptyScope "uncaptured-name" "yao/9.2/body-starts-empty" "yao-profile/4/runtime-is-not-implicit",
         Branches "par-branches" "yao/10/two-named-branches",
         RunOperand "run-operand" "yao/11/only-programs-run",
         BareSource "not-one-program" "yao/11/answer-is-bare-source",

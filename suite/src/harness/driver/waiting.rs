@@ -160,6 +160,11 @@ impl Driver<'_, '_, '_> {
                     "nothing for {after:.1?}, while the world held another call"
                 ));
             }
+            let states = self.seen.evaluations.values();
+            if states.clone().all(|seen| seen.state != State::Running) {
+                let states = Vec::from_iter(states.map(judge::describe));
+                return wrong(format!("nothing for {after:.1?}; {}", states.join("; ")));
+            }
             let what = format!("still waiting for {}", patience.what);
             return Err(Fault::Stalled { what, after }.into());
         }
