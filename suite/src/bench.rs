@@ -246,7 +246,7 @@ impl Stage<'_, '_> {
             adapter.kill()?;
         }
         if !poll(self.launcher().scaled(CLOSING), || {
-            scene.held_callers_are_gone()
+            scene.held_callers_are_gone("")
         }) {
             return Err(Fault::Survived);
         }

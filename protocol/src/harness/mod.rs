@@ -24,6 +24,9 @@ pub const META_WORK_ID: &str = "harnesscheck/workId";
 /// The key in a tool call's `_meta` that holds the id of its Execution Target.
 pub const META_TARGET: &str = "harnesscheck/target";
 
+/// The key in a tool call's `_meta` that holds its fencing token, where several workers share a store.
+pub const META_FENCE: &str = "harnesscheck/fence";
+
 /// The result of a method that has nothing to report.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Done {}

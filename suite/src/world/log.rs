@@ -41,6 +41,8 @@ impl Log {
 pub(crate) struct Call {
     /// The tool or the marker. A model request with no marker has [`Call::UNMARKED`].
     pub(crate) name: String,
+    /// The worker at whose address it arrived. A runtime with no workers has the empty name.
+    pub(crate) worker: String,
     pub(crate) detail: Detail,
     pub(crate) arrived: Tick,
     pub(crate) answered: Option<Tick>,
@@ -53,7 +55,10 @@ pub(crate) enum Detail {
     Tool {
         arguments: Value,
         work_id: Option<String>,
+        /// The target that it names, and the one at whose address it arrived.
         target: Option<String>,
+        served_by: String,
+        fence: Option<u64>,
     },
     Model {
         /// Which turn of the marker's script answers it.
@@ -75,6 +80,13 @@ impl Call {
     pub(crate) fn work_id(&self) -> Option<&str> {
         match &self.detail {
             Detail::Tool { work_id, .. } => work_id.as_deref(),
+            Detail::Model { .. } => None,
+        }
+    }
+
+    pub(crate) fn fence(&self) -> Option<u64> {
+        match self.detail {
+            Detail::Tool { fence, .. } => fence,
             Detail::Model { .. } => None,
         }
     }

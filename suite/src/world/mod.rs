@@ -1,6 +1,7 @@
 //! The mock world: a model endpoint and an MCP tool server on loopback, which play a case's script
 //! and keep the record that the judge trusts.
 
+mod dialogue;
 mod http;
 mod log;
 mod marker;

@@ -6,10 +6,10 @@ use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
+use super::dialogue::{Dialogue, Turn};
 use super::http::{Request, Response};
 use super::marker::Layout;
 use super::scene::Exchange;
-use super::script::{Dialogue, Turn};
 use super::{Call, Detail, Log, Scene, Tick};
 
 pub(super) const NAME: &str = "mock";

@@ -1,6 +1,6 @@
 //! One scenario's world: it logs each call, and holds it or lets it be answered.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::io;
 use std::net::{SocketAddr, TcpStream};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -49,7 +49,10 @@ pub(crate) struct Scene {
 pub(crate) struct State {
     pub(crate) log: Log,
     pub(super) memory: Memory,
-    holds: BTreeSet<String>,
+    /// The names that are held, each for the calls that arrive before this tick.
+    holds: BTreeMap<String, Tick>,
+    /// How often each worker has been killed.
+    deaths: BTreeMap<String, usize>,
     /// The connection of each call that is being held, by its place in the log.
     held: BTreeMap<usize, TcpStream>,
     pub(crate) triggers: VecDeque<Trigger>,
@@ -65,9 +68,16 @@ pub(crate) struct State {
 
 impl State {
     pub(crate) fn is_holding(&self, name: &str) -> bool {
-        self.held
-            .keys()
-            .any(|index| self.log.calls[*index].name == name)
+        self.held_calls().any(|call| call.name == name)
+    }
+
+    /// In order of arrival.
+    pub(crate) fn held_calls(&self) -> impl DoubleEndedIterator<Item = &Call> {
+        self.held.keys().map(|index| &self.log.calls[*index])
+    }
+
+    fn deaths_of(&self, worker: &str) -> usize {
+        self.deaths.get(worker).copied().unwrap_or(0)
     }
 
     /// Whether a kill is due, or may come due.
@@ -124,12 +134,18 @@ impl Scene {
         })
     }
 
-    pub(crate) fn model_url(&self) -> String {
-        format!("http://{}{}/v1", self.address, self.path)
+    /// Each worker has addresses of its own, so the world knows whose call is whose.
+    fn url(&self, worker: &str) -> String {
+        let mark = if worker.is_empty() { "" } else { "/@" };
+        format!("http://{}{}{mark}{worker}", self.address, self.path)
     }
 
-    pub(crate) fn tools_url(&self) -> String {
-        format!("http://{}{}/mcp", self.address, self.path)
+    pub(crate) fn model_url(&self, worker: &str) -> String {
+        format!("{}/v1", self.url(worker))
+    }
+
+    pub(crate) fn tools_url(&self, worker: &str, target: &str) -> String {
+        format!("{}/mcp/{target}", self.url(worker))
     }
 
     pub(crate) fn state(&self) -> MutexGuard<'_, State> {
@@ -156,7 +172,14 @@ impl Scene {
     }
 
     pub(crate) fn hold(&self, name: &str) {
-        self.state().holds.insert(name.to_owned());
+        self.state().holds.insert(name.to_owned(), Tick::MAX);
+    }
+
+    /// Keeps the calls to `name` that are held, but lets later ones through.
+    pub(crate) fn stop_holding(&self, name: &str) {
+        let mut state = self.state();
+        let now = state.log.tick();
+        state.holds.insert(name.to_owned(), now);
     }
 
     pub(crate) fn release(&self, name: &str) {
@@ -171,15 +194,21 @@ impl Scene {
         self.state().frozen = true;
     }
 
-    pub(crate) fn held_callers_are_gone(&self) -> bool {
-        self.state().held.values().all(http::is_closed)
+    pub(crate) fn held_callers_are_gone(&self, worker: &str) -> bool {
+        let state = self.state();
+        let mut own =
+            (state.held.iter()).filter(|(index, _)| state.log.calls[**index].worker == worker);
+        own.all(|(_, stream)| http::is_closed(stream))
     }
 
     /// Ends a kill: drops the dead runtime's calls, and answers again.
-    pub(crate) fn thaw(&self) -> Tick {
+    pub(crate) fn thaw(&self, worker: &str) -> Tick {
         self.change(|state| {
             (state.frozen, state.kill_is_due) = (false, false);
-            state.held.clear();
+            state
+                .held
+                .retain(|index, _| state.log.calls[*index].worker != worker);
+            *state.deaths.entry(worker.to_owned()).or_default() += 1;
             let now = state.log.tick();
             state.log.kills.push(now);
             now
@@ -214,7 +243,12 @@ impl Scene {
     ) -> io::Result<()> {
         let dropped = || Err(io::ErrorKind::ConnectionAborted.into());
         let mut state = self.state();
-        let life = state.log.kills.len();
+        let worker = request
+            .path
+            .split('/')
+            .find_map(|part| part.strip_prefix('@'))
+            .unwrap_or_default();
+        let life = state.deaths_of(worker);
         state.logged_bytes += request.body.len();
         state.overrun |= state.log.calls.len() >= self.script.most_calls
             || state.logged_bytes > MAX_LOGGED_BYTES;
@@ -238,6 +272,7 @@ impl Scene {
         let (index, arrived) = (state.log.calls.len(), state.log.tick());
         state.log.calls.push(Call {
             name: name.clone(),
+            worker: worker.to_owned(),
             detail,
             arrived,
             answered: None,
@@ -245,9 +280,11 @@ impl Scene {
         });
         state.kill_is_due |= state.fires(Moment::During, index);
 
-        let is_gone = |state: &State| state.ended || state.log.kills.len() != life;
-        let waits =
-            |state: &State| (state.frozen || state.holds.contains(&name)) && !is_gone(state);
+        let is_gone = |state: &State| state.ended || state.deaths_of(worker) != life;
+        let waits = |state: &State| {
+            (state.frozen || state.holds.get(&name).is_some_and(|until| arrived < *until))
+                && !is_gone(state)
+        };
         if waits(&state) {
             self.trace.add(format_args!("world holds {name}"));
             state.held.insert(index, stream.try_clone()?);

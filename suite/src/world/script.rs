@@ -1,11 +1,11 @@
-//! What a case tells the model and the tools to answer.
+//! What a case tells the world to answer.
 
 use std::collections::BTreeMap;
 
-use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value, json};
 
+use super::dialogue::Dialogue;
 use super::markers_in;
 
 /// The `world` of a case.
@@ -64,6 +64,12 @@ pub(crate) struct Tool {
     pub(super) error: Option<String>,
     pub(super) status: Option<u16>,
     pub(super) when: Vec<When>,
+    /// The answers to its first deliveries, in order of arrival.
+    pub(super) in_turn: Vec<Value>,
+    /// The Execution Target that serves it, if not the usual one.
+    pub(crate) target: Option<String>,
+    /// It is a Verifier of this version, and no tool of a program.
+    pub(crate) verifier: Option<String>,
     pub(crate) idempotent: bool,
     pub(crate) needs_approval: bool,
     input_schema: Option<Value>,
@@ -90,51 +96,6 @@ pub(super) struct When {
     #[serde(default, deserialize_with = "present")]
     pub(super) returns: Option<Value>,
     pub(super) error: Option<String>,
-}
-
-/// What the model answers to the requests of one marker.
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(remote = "Self", default, deny_unknown_fields)]
-pub(crate) struct Dialogue {
-    pub(super) turns: Vec<Turn>,
-    pub(crate) repeats: bool,
-    lane: Option<String>,
-}
-
-impl<'de> Deserialize<'de> for Dialogue {
-    /// A string is one turn that says it, and a mapping with no `turns` is one turn.
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let long_form = match Value::deserialize(deserializer)? {
-            Value::String(say) => json!({"turns": [{"say": say}]}),
-            Value::Object(mut turn) if !turn.contains_key("turns") => {
-                let shared = ["repeats", "lane"].map(|key| turn.remove_entry(key));
-                let mut dialogue: Map<_, _> = shared.into_iter().flatten().collect();
-                dialogue.insert("turns".into(), json!([turn]));
-                dialogue.into()
-            }
-            other => other,
-        };
-        Self::deserialize(long_form).map_err(D::Error::custom)
-    }
-}
-
-/// One answer of the model.
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct Turn {
-    pub(super) after: Option<String>,
-    pub(super) say: Option<String>,
-    /// Each maps a tool to its arguments.
-    pub(super) call: Vec<BTreeMap<String, Value>>,
-    pub(super) status: Option<u16>,
-    pub(super) reasoning: Option<String>,
-    pub(super) truncated: bool,
-}
-
-impl Turn {
-    pub(super) fn calls(&self) -> impl Iterator<Item = (&String, &Value)> {
-        self.call.iter().flatten()
-    }
 }
 
 /// Tells a key that is null from one that is absent.

@@ -79,12 +79,16 @@ fn route(scene: &Scene, request: &Request, stream: &TcpStream) -> io::Result<()>
     let Some(path) = path.strip_prefix(&scene.path) else {
         return Response::error(404, "this case is over").write(stream);
     };
+    let path = path
+        .strip_prefix("/@")
+        .map_or(path, |rest| &rest[rest.find('/').unwrap_or(0)..]);
+    let target = path.strip_prefix("/mcp/");
     match (&*request.method, path) {
         ("POST", "/v1/chat/completions") => model::complete(scene, request, stream),
         ("GET", "/v1/models") => model::list().write(stream),
-        ("POST", "/mcp") => tools::serve(scene, request, stream),
+        ("POST", _) if let Some(target) = target => tools::serve(scene, target, request, stream),
         // MCP lets a server decline both an event stream and the end of a session.
-        (_, "/mcp") => Response::error(405, "only POST").write(stream),
+        _ if target.is_some() => Response::error(405, "only POST").write(stream),
         (method, _) => scene.refuse(404, &format!("there is no {method} {path}"), stream),
     }
 }

@@ -3,18 +3,23 @@
 use std::io;
 use std::net::TcpStream;
 
-use harnesscheck_protocol::harness::{META_TARGET, META_WORK_ID};
+use harnesscheck_protocol::harness::{META_FENCE, META_TARGET, META_WORK_ID};
 use serde_json::{Value, json};
 
 use super::http::{Request, Response};
 use super::scene::Exchange;
 use super::script::Tool;
-use super::{Detail, Scene};
+use super::{Detail, Log, Scene};
 use crate::json::same;
 
 const MCP_VERSION: &str = "2025-06-18";
 
-pub(super) fn serve(scene: &Scene, request: &Request, stream: &TcpStream) -> io::Result<()> {
+pub(super) fn serve(
+    scene: &Scene,
+    target: &str,
+    request: &Request,
+    stream: &TcpStream,
+) -> io::Result<()> {
     if request.mentions(&scene.api_key) {
         scene
             .state()
@@ -34,7 +39,11 @@ pub(super) fn serve(scene: &Scene, request: &Request, stream: &TcpStream) -> io:
     let response = match message["method"].as_str() {
         None => return scene.refuse(400, "an MCP request was not JSON with a `method`", stream),
         // A tool would run even if the caller wanted no answer, so this comes before notifications.
-        Some("tools/call") => return scene.exchange(request, stream, |_| call(scene, id, params)),
+        Some("tools/call") => {
+            return scene.exchange(request, stream, |state| {
+                call(scene, &state.log, target, id, params)
+            });
+        }
         Some(_) if id.is_null() => Response::accepted(),
         Some("initialize") => success(id, &handshake(params)),
         Some("ping") => success(id, &json!({})),
@@ -74,7 +83,7 @@ fn list(scene: &Scene) -> Vec<Value> {
     tools.map(describe).collect()
 }
 
-fn call(scene: &Scene, id: &Value, params: &Value) -> Exchange {
+fn call(scene: &Scene, log: &Log, target: &str, id: &Value, params: &Value) -> Exchange {
     let name = params["name"]
         .as_str()
         .unwrap_or("(a tool call with no name)");
@@ -90,7 +99,9 @@ fn call(scene: &Scene, id: &Value, params: &Value) -> Exchange {
             ..
         }) => (Response::error(*status, "a scripted error"), false),
         Some(tool) => {
-            let outcome = outcome(tool, &arguments);
+            let earlier = log.calls.iter().filter(|call| call.name == name).count();
+            let in_turn = tool.in_turn.get(earlier).cloned();
+            let outcome = in_turn.map_or_else(|| outcome(tool, &arguments), Ok);
             (success(id, &result(&outcome)), outcome.is_ok())
         }
     };
@@ -107,6 +118,8 @@ fn call(scene: &Scene, id: &Value, params: &Value) -> Exchange {
             arguments,
             work_id: meta(META_WORK_ID),
             target: meta(META_TARGET),
+            served_by: target.to_owned(),
+            fence: params["_meta"][META_FENCE].as_u64(),
         },
         succeeds,
         response,

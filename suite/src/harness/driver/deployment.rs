@@ -41,7 +41,7 @@ impl Driver<'_, '_, '_> {
             .iter()
             .filter(|(_, seen)| seen.is_unfinished());
         self.seen.kills.push(Kill {
-            at: self.scene.thaw(),
+            at: self.scene.thaw(""),
             unfinished: unfinished.map(|(label, _)| label.clone()).collect(),
         });
         self.open()?;
@@ -102,13 +102,13 @@ impl Driver<'_, '_, '_> {
         Configure {
             state_dir: self.folder.join(format!("state-{}", self.generation + 1)),
             model: wire::Model {
-                base_url: self.scene.model_url(),
+                base_url: self.scene.model_url(""),
                 name: Scene::MODEL_NAME.into(),
                 api_key: self.scene.api_key.clone(),
             },
             targets: vec![wire::Target {
                 id: TARGET.into(),
-                url: self.scene.tools_url(),
+                url: self.scene.tools_url("", TARGET),
                 token: self.scene.token.clone(),
             }],
             tools: tools.collect(),

@@ -49,6 +49,7 @@ impl Judge<'_> {
                 arguments,
                 work_id,
                 target,
+                ..
             } = &call.detail
             else {
                 continue;

@@ -1,0 +1,52 @@
+//! What a case tells the model to answer.
+
+use std::collections::BTreeMap;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value, json};
+
+/// What the model answers to the requests of one marker.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(remote = "Self", default, deny_unknown_fields)]
+pub(crate) struct Dialogue {
+    pub(super) turns: Vec<Turn>,
+    pub(crate) repeats: bool,
+    pub(super) lane: Option<String>,
+}
+
+impl<'de> Deserialize<'de> for Dialogue {
+    /// A string is one turn that says it, and a mapping with no `turns` is one turn.
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let long_form = match Value::deserialize(deserializer)? {
+            Value::String(say) => json!({"turns": [{"say": say}]}),
+            Value::Object(mut turn) if !turn.contains_key("turns") => {
+                let shared = ["repeats", "lane"].map(|key| turn.remove_entry(key));
+                let mut dialogue: Map<_, _> = shared.into_iter().flatten().collect();
+                dialogue.insert("turns".into(), json!([turn]));
+                dialogue.into()
+            }
+            other => other,
+        };
+        Self::deserialize(long_form).map_err(D::Error::custom)
+    }
+}
+
+/// One answer of the model.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Turn {
+    pub(super) after: Option<String>,
+    pub(super) say: Option<String>,
+    /// Each maps a tool to its arguments.
+    pub(super) call: Vec<BTreeMap<String, Value>>,
+    pub(super) status: Option<u16>,
+    pub(super) reasoning: Option<String>,
+    pub(super) truncated: bool,
+}
+
+impl Turn {
+    pub(super) fn calls(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.call.iter().flatten()
+    }
+}
