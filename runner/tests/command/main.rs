@@ -1,1 +1,9 @@
-//! The command, end to end.
+//! The command, end to end, as a user would run it.
+
+mod adapters;
+mod check;
+mod corpus;
+mod desk;
+mod known_failures;
+mod running;
+mod signing;

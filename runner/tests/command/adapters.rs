@@ -1,0 +1,172 @@
+//! Adapters that are broken or dishonest.
+
+use std::path::Path;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::desk::{Desk, EASY, ids};
+
+/// The one case at which the `…_once` adapters misbehave.
+const TRIPWIRE: &str = "harness/package/single-file/name-with-spaces-and-accents";
+
+fn is_alive(pid: &str) -> bool {
+    Path::new("/proc").join(pid.trim()).exists()
+}
+
+#[test]
+fn a_program_that_is_no_adapter_is_diagnosed_once() {
+    let desk = Desk::new();
+    let wrong_version = desk.bad_adapter("wrong_version");
+    for adapter in [
+        "--adapter false",
+        "--adapter cat",
+        "--adapter yes",
+        "--adapter 'sleep 600'",
+        &wrong_version,
+    ] {
+        let ran = desk
+            .run(&format!("-p harness-durable --timeout-scale 0.2 {adapter}"))
+            .exits(1);
+        assert_eq!(ran.said.matches("ERROR").count(), 1, "{}", ran.said);
+        let report = desk.report("harness-durable");
+        assert_eq!(report["verdict"], "not-conformant", "{adapter}");
+        assert_eq!(report["summary"]["errored"], report["summary"]["total"]);
+    }
+}
+
+#[test]
+fn a_known_failures_file_does_not_excuse_a_failed_start() {
+    let desk = Desk::new();
+    desk.write("known", "**");
+    desk.run("-p harness-core --adapter false --known-failures known")
+        .exits(1);
+}
+
+#[test]
+fn a_fault_costs_one_case() {
+    let causes = [
+        ("exits_once", "last words"),
+        ("hangs_once", "no answer to harness/install"),
+        ("floods_once", "longer than 16 MiB"),
+        ("babbles_once", r"loading \u{1b}[31m"),
+        ("wrong_id_once", "id"),
+    ];
+    for (fault, cause) in causes {
+        let desk = Desk::new();
+        let options = "-p harness-core --filter '**/single-file/*' --jobs 1 --timeout-scale 0.4";
+        let ran = desk
+            .run(&format!("{options} {}", desk.bad_adapter(fault)))
+            .exits(1)
+            .says(cause);
+        assert!(!ran.said.contains('\u{1b}'));
+        let report = desk.report("harness-core");
+        assert_eq!(ids(&report, "errored"), [TRIPWIRE], "{fault}");
+        assert_eq!(report["summary"]["failed"], 0, "{fault}");
+        assert!(
+            ids(&report, "passed")
+                .last()
+                .is_some_and(|last| last.ends_with("error-names-the-artifact"))
+        );
+    }
+}
+
+#[test]
+fn one_answer_to_everything_passes_no_negative_case() {
+    let desk = Desk::new();
+    let cases = desk
+        .run("list --profile harness-durable --format json")
+        .json();
+    let negative = cases["cases"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|case| case["negative"] == true);
+    let negative: Vec<&str> = negative.map(|case| case["id"].as_str().unwrap()).collect();
+    assert!(negative.len() > 200);
+
+    for fault in ["rejects_everything", "accepts_everything"] {
+        desk.run(&format!("-p harness-durable {}", desk.bad_adapter(fault)))
+            .exits(1);
+        let report = desk.report("harness-durable");
+        assert_eq!(report["verdict"], "not-conformant");
+        let passed = Vec::from_iter(
+            ids(&report, "passed")
+                .into_iter()
+                .filter(|id| negative.contains(id)),
+        );
+        assert_eq!(passed, [""; 0], "{fault}");
+    }
+}
+
+#[test]
+fn skipping_is_not_passing() {
+    let desk = Desk::new();
+    desk.run(&format!(
+        "-p harness-core --filter '**/package/**' {}",
+        desk.bad_adapter("skips_everything")
+    ))
+    .exits(1)
+    .says("SKIP");
+    let report = desk.report("harness-core");
+    assert_eq!(report["verdict"], "incomplete");
+    assert_eq!(report["summary"]["passed"], 0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_runtime_that_outlives_the_kill_is_found_out() {
+    let desk = Desk::new();
+    let options = "-p harness-durable --filter '**/charge-survives-a-crash'";
+    desk.run(&format!(
+        "{options} {}",
+        desk.bad_adapter("dodges_the_kill")
+    ))
+    .exits(1)
+    .says("did not die");
+    assert_eq!(desk.report("harness-durable")["verdict"], "not-conformant");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn no_process_outlives_the_run() {
+    let desk = Desk::new();
+    desk.run(&format!(
+        "-p harness-core --filter {EASY} {}",
+        desk.bad_adapter("leaves_a_daemon")
+    ))
+    .exits(0);
+    let daemons = desk.read("daemons");
+    assert_eq!(daemons.lines().count(), 2);
+    assert!(!daemons.lines().any(is_alive));
+}
+
+#[test]
+fn an_interrupted_run_leaves_a_signed_report_and_nothing_else() {
+    let desk = Desk::new();
+    desk.write("tmp/.keep", "");
+    let options = format!(
+        "-p harness-core --filter '**/single-file/*' -j 1 {}",
+        desk.bad_adapter("waits_to_be_interrupted")
+    );
+    let mut runner = desk
+        .command(&options)
+        .env("TMPDIR", desk.path("tmp"))
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    let start = Instant::now();
+    while !desk.path("stuck").exists() && start.elapsed() < Duration::from_secs(60) {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    kill_process(Pid::from_child(&runner), Signal::INT).unwrap();
+
+    assert_eq!(runner.wait().unwrap().code(), Some(1));
+    assert!(!is_alive(&desk.read("stuck")));
+    assert_eq!(desk.path("tmp").read_dir().unwrap().count(), 1);
+    desk.run("verify conformance-reports/harness-core --any-signer")
+        .exits(0)
+        .says("incomplete");
+    assert!(ids(&desk.report("harness-core"), "passed").contains(&EASY));
+}

@@ -1,0 +1,90 @@
+//! `check`, on `.hns` packages.
+
+use crate::desk::Desk;
+
+const MANIFEST: &str = "(manifest (id notes) (version \"1.0\") (title \"Notes\") (entry \"main.yao\") (capabilities (tools read)))\n";
+const ENTRY: &str = "(eval (requires (tools read))\n  (seq (bind file (call read (path \"é.txt\")))\n       (infer (captures file) \"Summarise it.\")))\n";
+
+fn package(entry: &str) -> String {
+    format!(
+        "{}(contract)\n{entry}",
+        MANIFEST.replace("main.yao", "main")
+    )
+}
+
+#[test]
+fn every_way_to_save_a_package_has_one_identity() {
+    let desk = Desk::new();
+    desk.write("plain.hns", package(ENTRY));
+    desk.write(
+        "from windöws.hns",
+        format!("\u{feff}{}", package(ENTRY).replace('\n', "\r\n")),
+    );
+    for (file, text) in [
+        ("manifest.yao", MANIFEST),
+        ("contract.yao", "(contract)"),
+        ("main.yao", ENTRY),
+        ("functions/._a.yao", "\0"),
+    ] {
+        desk.write(&format!("folder.hns/{file}"), text);
+    }
+    let identity = |path: &str| {
+        desk.run(&format!("check --format json '{path}'"))
+            .exits(0)
+            .json()["identity"]
+            .take()
+    };
+    assert!(
+        identity("plain.hns")
+            .as_str()
+            .unwrap()
+            .starts_with("sha256:")
+    );
+    assert_eq!(identity("from windöws.hns"), identity("plain.hns"));
+    assert_eq!(identity("folder.hns/"), identity("plain.hns"));
+}
+
+#[test]
+fn every_finding_is_shown_as_a_compiler_would() {
+    let desk = Desk::new();
+    let entry = ENTRY.replace(
+        "(captures file) \"Summarise it.\"",
+        "(seq file.text (call write (n 1)) \"\u{1b}[2J\")",
+    );
+    desk.write("bad.hns", package(&entry));
+    insta::assert_snapshot!(desk.run("check bad.hns").exits(1).said);
+    insta::assert_snapshot!(desk.run("check bad.hns --format json").exits(1).said);
+}
+
+#[test]
+fn a_warning_fails_only_when_strict() {
+    let desk = Desk::new();
+    desk.write(
+        "idle.hns",
+        package("(infer (requires (tools read)) \"Read something.\")"),
+    );
+    desk.run("check idle.hns").exits(0).says("so not read");
+    desk.run("check idle.hns --strict").exits(1);
+}
+
+#[test]
+fn damage_is_a_finding_and_a_wrong_path_is_bad_usage() {
+    let desk = Desk::new();
+    let damaged: [(Vec<u8>, &str); 4] = [
+        (Vec::new(), "there is no manifest"),
+        (vec![0xff, 0xfe, b'(', 0], "not UTF-8"),
+        (vec![b'('; 200_000], "nest more than 128 deep"),
+        (vec![b' '; 20 << 20], "larger than 262144 bytes"),
+    ];
+    for (bytes, cause) in damaged {
+        desk.write("damaged.hns", bytes);
+        desk.run("check damaged.hns").exits(1).says(cause);
+    }
+    desk.write("notes.txt", "");
+    desk.write("good.hns", package(ENTRY));
+    desk.run("check missing.hns notes.txt good.hns")
+        .exits(2)
+        .says("cannot read missing.hns")
+        .says("no known kind")
+        .says("good.hns: valid");
+}

@@ -1,0 +1,119 @@
+//! Selecting, running and reporting.
+
+use crate::desk::{BINARY, Desk, EASY, ids};
+
+#[test]
+fn a_self_test_is_conformant_and_certifies_nobody() {
+    let desk = Desk::new();
+    desk.run("--profile harness-core --profile harness-durable")
+        .exits(0)
+        .says("harness-durable: conformant (self-test");
+    let (core, durable) = (desk.report("harness-core"), desk.report("harness-durable"));
+    assert_eq!(core["subject"], "reference");
+    assert!(
+        ids(&core, "passed")
+            .iter()
+            .all(|id| ids(&durable, "passed").contains(id))
+    );
+    assert!(
+        core["results"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|result| result["kills"] == 0)
+    );
+
+    let schema = std::fs::read_to_string(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/reports/schemas/report-v1.json"
+    ))
+    .unwrap();
+    jsonschema::validate(&serde_json::from_str(&schema).unwrap(), &durable).unwrap();
+    desk.run("verify conformance-reports/harness-durable --any-signer")
+        .exits(0);
+    desk.run("verify conformance-reports/harness-durable --any-signer --require conformant")
+        .exits(1)
+        .says("self-test");
+}
+
+#[test]
+fn only_a_whole_run_of_an_adapter_meets_the_demand() {
+    let desk = Desk::new();
+    let demand = "verify conformance-reports/harness-core --any-signer --require conformant";
+    desk.run(&format!("-p harness-core --adapter '{BINARY} serve'"))
+        .exits(0);
+    desk.run(demand).exits(0);
+
+    desk.run(&format!(
+        "-p harness-core --adapter '{BINARY} serve' --filter '**/single-file/*' --skip {EASY}"
+    ))
+    .exits(0);
+    let report = desk.report("harness-core");
+    assert_eq!(report["verdict"], "incomplete");
+    assert!(ids(&report, "not_run").contains(&EASY));
+    desk.run(demand).exits(1);
+}
+
+#[test]
+fn a_failure_says_what_is_wrong_and_how_to_see_it_again() {
+    let desk = Desk::new();
+    std::os::unix::fs::symlink(BINARY, desk.path("runtime")).unwrap();
+    let ran = desk.run("-p harness-durable --adapter './runtime serve --fault restarts-from-the-root' --filter '**/charge-survives-a-crash'").exits(1);
+    insta::assert_snapshot!(ran.said.split("\n\n").next().unwrap());
+    let rerun = ran
+        .said
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("rerun     harnesscheck"))
+        .unwrap();
+    desk.run(rerun)
+        .exits(1)
+        .says("SIGKILL")
+        .says("world ← host_charge");
+}
+
+#[test]
+fn a_trace_shows_no_credential_and_no_case_id_reaches_the_adapter() {
+    let ran = Desk::new()
+        .run("-p harness-core --filter '**/call-and-answer' --trace")
+        .exits(0)
+        .says("[secret]");
+    assert!(!ran.said.contains("hcsecret"));
+    assert_eq!(ran.said.matches("call-and-answer").count(), 1);
+}
+
+#[test]
+fn bad_usage_exits_with_2_and_writes_no_report() {
+    let desk = Desk::new();
+    desk.write("file", "");
+    let mistakes = [
+        ("--profile harness-durabel", "there are "),
+        ("-p harness-core --adapter ' '", "--adapter is empty"),
+        ("-p harness-core --adapter \"'open\"", "never closed"),
+        (
+            "-p harness-core --adapter ./missing",
+            "cannot start `./missing`",
+        ),
+        (
+            "-p harness-core --filter smallest-package",
+            "no case is selected",
+        ),
+        ("-p harness-core --filter '['", "--filter"),
+        ("-p harness-core --jobs 0", "--jobs"),
+        ("-p harness-core --timeout-scale nan", "--timeout-scale"),
+        (
+            "-p harness-core --key missing",
+            "cannot use the key missing",
+        ),
+        (
+            "-p harness-core --out file/reports",
+            "cannot make the folder",
+        ),
+        ("-p harness-core --corpus missing", "corpus"),
+        ("--adapter cat", "--profile"),
+        ("serve --fault none", "no fault `none`"),
+    ];
+    for (arguments, cause) in mistakes {
+        desk.run(arguments).exits(2).says(cause);
+    }
+    assert!(!desk.path("conformance-reports/harness-core").exists());
+}
