@@ -95,6 +95,14 @@ rulings:
       outside the limit.
     why: Yao Core §13 gives no way to count. Counting every branch would refuse published packages.
 
+  - id: harness/ruling/fields-of-a-variant
+    status: proposed
+    cases: advisory
+    clauses: [yao/13/programs-are-bounded]
+    question: Does the limit on record fields hold for a variant?
+    decision: It should.
+    why: Yao Core §13 names only records, but a variant's fields are declared and built in the same way.
+
   - id: harness/ruling/calls-in-doubt
     status: adopted
     cases: required
@@ -122,6 +130,14 @@ rulings:
       One call of a tool that the deployment marks as needing it. A refusal is a denied capability, which `fallback`
       does not catch. Inside an inference it may end the inference or be told to the model.
     why: Harness §13 has every effect authorised on its own, and Yao Semantics §10 keeps failures of authority out of program data.
+
+  - id: harness/ruling/schemas-inside-an-inference
+    status: proposed
+    cases: advisory
+    clauses: [yao/9.1/result-fits-the-schema]
+    question: May a model see a tool's result that is outside the tool's schema?
+    decision: It should not.
+    why: Yao Core §9.1 has every result checked, but a runtime that checked it may quote it in the error that it gives the model.
 
   - id: harness/ruling/disclosure
     status: adopted

@@ -191,6 +191,7 @@ impl Evaluation {
         }
     }
 
+    #[expect(clippy::misnamed_getters, reason = "a Binding's `id` is its package's")]
     pub(crate) fn id(&self) -> &str {
         &self.binding.evaluation
     }

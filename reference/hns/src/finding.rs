@@ -103,6 +103,12 @@ impl Findings {
         }
     }
 
+    pub(crate) fn last_is_at(&self, span: &Span) -> bool {
+        self.list
+            .last()
+            .is_some_and(|it| it.span.as_ref() == Some(span))
+    }
+
     pub(crate) fn any_failure(&self) -> bool {
         self.failed
     }

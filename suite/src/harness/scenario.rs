@@ -146,7 +146,16 @@ impl Scenario {
                 Step::Start(start) if !started.insert(start.label()) => {
                     return Err(format!("two Evaluations are labelled {}", start.label()));
                 }
-                Step::Install(label) | Step::Default { package: label, .. } => package(label)?,
+                Step::Install(label) => package(label)?,
+                Step::Default {
+                    package: label,
+                    hash_of,
+                    ..
+                } => {
+                    package(label)?;
+                    let installed = |label| known("installed package", label, &installed);
+                    hash_of.as_deref().map_or(Ok(()), installed)?;
+                }
                 Step::Rewrite {
                     package: label,
                     with,

@@ -38,6 +38,7 @@ pub(super) enum Step {
         package: String,
         #[serde(default)]
         latest: bool,
+        hash_of: Option<String>,
     },
     Start(Start),
     Await(String),

@@ -58,7 +58,6 @@ pub(crate) enum Detail {
         /// The target that it names, and the one at whose address it arrived.
         target: Option<String>,
         served_by: String,
-        fence: Option<u64>,
     },
     Model {
         /// Which turn of the marker's script answers it.
@@ -80,13 +79,6 @@ impl Call {
     pub(crate) fn work_id(&self) -> Option<&str> {
         match &self.detail {
             Detail::Tool { work_id, .. } => work_id.as_deref(),
-            Detail::Model { .. } => None,
-        }
-    }
-
-    pub(crate) fn fence(&self) -> Option<u64> {
-        match self.detail {
-            Detail::Tool { fence, .. } => fence,
             Detail::Model { .. } => None,
         }
     }

@@ -175,13 +175,6 @@ impl Scene {
         self.state().holds.insert(name.to_owned(), Tick::MAX);
     }
 
-    /// Keeps the calls to `name` that are held, but lets later ones through.
-    pub(crate) fn stop_holding(&self, name: &str) {
-        let mut state = self.state();
-        let now = state.log.tick();
-        state.holds.insert(name.to_owned(), now);
-    }
-
     pub(crate) fn release(&self, name: &str) {
         self.change(|state| state.holds.remove(name));
     }

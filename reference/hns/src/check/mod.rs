@@ -157,6 +157,8 @@ impl<'a> Checker<'a> {
             None if self.module.functions.contains_key(head) => {
                 self.application(tree).ok_or("(PARAMETER EXPR)…")
             }
+            // As a body it has just been reported, as removed syntax.
+            None if self.findings.last_is_at(&tree.span) => return self.nothing(tree),
             None if HOST_FORMS.contains(&head) => {
                 return self.refuse(
                     Rule::KnownForm,

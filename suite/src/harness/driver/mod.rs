@@ -158,8 +158,9 @@ impl Driver<'_, '_, '_> {
                 objective,
                 package,
                 latest,
+                hash_of,
             } => {
-                self.set_default(objective, self.reference(package, *latest))?;
+                self.set_default(objective, self.reference(package, *latest, hash_of))?;
             }
             Step::Start(start) => self.start(start)?,
             Step::Await(label) => self.settle(label)?,
@@ -185,7 +186,7 @@ impl Driver<'_, '_, '_> {
                 let authority = self.authority();
                 self.stage.call(&wire::Authorize { authority })?;
             }
-            Step::Recover => drop(self.stage.call(&wire::Recover {})?),
+            Step::Recover => self.stage.call(&wire::Recover {}).map(drop)?,
             Step::Fresh => self.open_afresh()?,
             Step::Quiet => std::thread::sleep(self.stage.launcher().scaled(QUIET)),
             Step::Check(expect) => self.check(expect)?,
@@ -230,7 +231,8 @@ impl Driver<'_, '_, '_> {
         self.seen.installs.get(label)?.as_ref().ok()
     }
 
-    fn reference(&self, label: &str, latest: bool) -> PackageRef {
+    fn reference(&self, label: &str, latest: bool, hash_of: &Option<String>) -> PackageRef {
+        let hash_of = hash_of.as_ref().and_then(|label| self.installed(label));
         let written = &self.scenario.packages[label];
         let installed = self
             .installed(label)
@@ -239,7 +241,7 @@ impl Driver<'_, '_, '_> {
         PackageRef {
             id: id.clone(),
             version: (!latest).then(|| version.clone()),
-            hash: None,
+            hash: hash_of.map(|package| package.hash.clone()),
         }
     }
 
@@ -274,15 +276,11 @@ impl Driver<'_, '_, '_> {
     }
 
     fn activate(&mut self, start: &Start) -> Result<Result<String, (Phase, wire::Failure)>, Fault> {
-        let hash_of = start
-            .hash_of
-            .as_ref()
-            .and_then(|label| self.installed(label));
         let request = wire::Start {
-            package: start.package.as_ref().map(|label| PackageRef {
-                hash: hash_of.map(|package| package.hash.clone()),
-                ..self.reference(label, start.latest)
-            }),
+            package: start
+                .package
+                .as_ref()
+                .map(|label| self.reference(label, start.latest, &start.hash_of)),
             objective: start.objective.clone(),
             input: INPUT.into(),
             lease: start.lease.clone(),

@@ -7,7 +7,6 @@ use harnesscheck_reports::Mismatch;
 
 use super::evaluation::describe_state;
 use super::{Judge, require};
-use crate::harness::TARGET;
 use crate::json::{same, show};
 use crate::world::{Detail, holds_a_secret};
 
@@ -49,15 +48,15 @@ impl Judge<'_> {
                 arguments,
                 work_id,
                 target,
-                ..
+                served_by,
             } = &call.detail
             else {
                 continue;
             };
             let name = &call.name;
-            broken.extend(require(target.as_deref() == Some(TARGET), || {
+            broken.extend(require(target.as_ref() == Some(served_by), || {
                 (
-                    format!("{META_TARGET} {TARGET:?} in the _meta of {name}"),
+                    format!("{META_TARGET} {served_by:?} in the _meta of {name}"),
                     show(target),
                 )
             }));

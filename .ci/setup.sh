@@ -1,0 +1,28 @@
+# Sourced by each step: a built command, a scratch folder, and ways to install what the step needs.
+set -euo pipefail
+
+cargo build --quiet --locked
+harnesscheck="${CARGO_TARGET_DIR:-$PWD/target}/debug/harnesscheck"
+tools="${CARGO_TARGET_DIR:-$PWD/target}/ci-tools"
+scratch=$(mktemp -d)
+at_exit='rm -rf "$scratch"'
+trap 'eval "$at_exit"' EXIT
+
+# debian PACKAGE...
+debian() {
+    if ! dpkg --status "$@" > /dev/null 2>&1; then
+        local sudo=
+        [ "$(id -u)" = 0 ] || sudo=sudo
+        $sudo apt-get update -qq
+        $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" > /dev/null
+    fi
+}
+
+# pypi ENVIRONMENT REQUIREMENT... puts that virtual environment first on PATH.
+pypi() {
+    local environment="$tools/$1"
+    shift
+    [ -d "$environment" ] || python3 -m venv "$environment"
+    "$environment/bin/pip" install --quiet --disable-pip-version-check "$@"
+    PATH="$environment/bin:$PATH"
+}
