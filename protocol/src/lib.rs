@@ -5,6 +5,7 @@
 //! implements [`Method`]; the JSON Schemas in `schemas/` are generated from those types.
 //! [`dsse`] is the envelope that signs a report.
 
+pub mod acx;
 pub mod dsse;
 pub mod harness;
 mod initialize;

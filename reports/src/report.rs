@@ -16,6 +16,9 @@ pub struct Report {
     #[serde(flatten)]
     pub claim: Claim,
     pub summary: Summary,
+    /// A verdict for each group of clauses, from the required cases that cite one of them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<Group>,
     /// One for every case of the profile, selected or not.
     pub results: Vec<CaseResult>,
     /// The profile's clauses, including those that no case can observe.
@@ -37,6 +40,7 @@ impl Report {
             verdict: Verdict::of(&results),
             claim,
             summary: Summary::of(&results),
+            groups: Group::all(&results, &clauses),
             results,
             clauses,
             rulings,
@@ -45,7 +49,9 @@ impl Report {
 
     /// Whether the verdict and the summary are those of the results.
     pub(crate) fn adds_up(&self) -> bool {
-        self.verdict == Verdict::of(&self.results) && self.summary == Summary::of(&self.results)
+        self.verdict == Verdict::of(&self.results)
+            && self.summary == Summary::of(&self.results)
+            && self.groups == Group::all(&self.results, &self.clauses)
     }
 
     /// What the verdict must not be quoted without.
@@ -157,7 +163,10 @@ pub enum Verdict {
 
 impl Verdict {
     fn of(results: &[CaseResult]) -> Self {
-        let required = Summary::of(results.iter().filter(|result| result.required));
+        Self::of_required(Summary::of(results.iter().filter(|result| result.required)))
+    }
+
+    fn of_required(required: Summary) -> Self {
         if required.failed + required.errored > 0 {
             Self::NotConformant
         } else if required.total > 0 && required.passed == required.total {
@@ -171,6 +180,39 @@ impl Verdict {
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
+    }
+}
+
+/// What the required cases say of one numbered part of a profile.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Group {
+    pub name: String,
+    pub verdict: Verdict,
+    pub summary: Summary,
+}
+
+impl Group {
+    fn all(results: &[CaseResult], clauses: &[Clause]) -> Vec<Self> {
+        let mut members: BTreeMap<_, BTreeSet<&String>> = BTreeMap::new();
+        for (name, id) in clauses
+            .iter()
+            .filter_map(|it| Some((it.group.as_ref()?, &it.id)))
+        {
+            // Shorter numbers first, so that item 2 comes before item 10.
+            let digits = name.bytes().filter(u8::is_ascii_digit).count();
+            members.entry((digits, name)).or_default().insert(id);
+        }
+        let groups = members.into_iter().map(|((_, name), ids)| {
+            let cites_one =
+                |it: &&CaseResult| it.required && it.clauses.iter().any(|id| ids.contains(id));
+            let summary = Summary::of(results.iter().filter(cites_one));
+            Self {
+                name: name.clone(),
+                verdict: Verdict::of_required(summary),
+                summary,
+            }
+        });
+        groups.collect()
     }
 }
 
@@ -272,6 +314,9 @@ pub struct Clause {
     pub level: Level,
     /// Where the specification states it.
     pub source: String,
+    /// The part of its profile that it belongs to, if the specification numbers such parts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
     pub rule: String,
     /// Whether it is judged on the adapter's word alone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

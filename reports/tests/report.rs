@@ -59,6 +59,7 @@ fn report(results: Vec<CaseResult>) -> Report {
         id: "doc/7/once".into(),
         level: Level::Must,
         source: "§7".into(),
+        group: None,
         rule: "An effect happens once.".into(),
         self_reported: false,
         untestable: None,

@@ -13,6 +13,7 @@ pub(crate) type Reader = fn(scenario: Value, expect: Value) -> Result<Box<dyn Sc
 pub(crate) fn reader(family: &str) -> Option<Reader> {
     match family {
         harnesscheck_protocol::harness::FAMILY => Some(harness::read),
+        harnesscheck_protocol::acx::FAMILY => Some(crate::acx::read),
         _ => None,
     }
 }

@@ -6,6 +6,7 @@
 //!
 //! This crate does not depend on any reference implementation, so it cannot ask one what is right.
 
+mod acx;
 mod adapter;
 mod bench;
 mod candidate;

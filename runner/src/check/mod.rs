@@ -22,6 +22,9 @@ pub(crate) struct Options {
     /// The artifacts. The kind of each comes from its suffix or, for a folder, from what is in it
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// The trust registry that says whose signatures on a cartridge to believe
+    #[arg(long, value_name = "FILE")]
+    pub(crate) registry: Option<PathBuf>,
     /// Fail on a warning too
     #[arg(long)]
     strict: bool,
@@ -36,6 +39,8 @@ pub(crate) struct Checked {
     pub(crate) kind: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) identity: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) trust: Option<String>,
     pub(crate) findings: Vec<Finding>,
     /// What it is, in a few words for the last line.
     #[serde(skip)]
@@ -47,6 +52,7 @@ impl Checked {
         Self {
             kind,
             identity: None,
+            trust: None,
             findings,
             description: None,
         }

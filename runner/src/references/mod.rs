@@ -1,5 +1,6 @@
 //! The built-in reference implementations, and `harnesscheck serve`, their adapter.
 
+mod acx;
 mod harness;
 
 use std::collections::BTreeMap;
@@ -17,7 +18,7 @@ use crate::Success;
 use crate::check::{self, Checked};
 
 /// One for each family.
-pub(crate) const REFERENCES: &[Reference] = &[harness::REFERENCE];
+pub(crate) const REFERENCES: &[Reference] = &[harness::REFERENCE, acx::REFERENCE];
 
 /// What the runner needs of a family's reference.
 pub(crate) struct Reference {

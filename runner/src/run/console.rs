@@ -132,7 +132,15 @@ pub(super) fn show_verdict(report: &Report, folder: &Path) {
         details.line(label, &format!("{count} {what}"));
     }
     details.line("reports", &folder.display().to_string());
-    say(format_args!("{}\n{details}", printable(&report.headline())));
+    let groups = report
+        .groups
+        .iter()
+        .map(|it| printable(&format!("  {:<58}{}\n", it.name, it.summary)));
+    say(format_args!(
+        "{}\n{}{details}",
+        printable(&report.headline()),
+        String::from_iter(groups)
+    ));
 }
 
 pub(super) fn show_ending(objections: &[String], key: &SigningKey, is_one_off: bool) {

@@ -1,6 +1,7 @@
 //! The command, end to end, as a user would run it.
 
 mod adapters;
+mod cartridges;
 mod check;
 mod corpus;
 mod desk;

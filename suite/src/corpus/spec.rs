@@ -56,6 +56,8 @@ struct Document {
 struct ClauseFile {
     #[serde(rename = "format")]
     _format: IgnoredAny,
+    /// The heading under which a report sums these clauses up.
+    group: Option<String>,
     clauses: Vec<WrittenClause>,
 }
 
@@ -157,7 +159,12 @@ fn read_clauses(
 ) -> Result<(), CorpusError> {
     let sections = sections_with_clauses(documents);
     let mut problems = CorpusError::default();
-    for written in file.parse::<ClauseFile>()?.clauses {
+    let ClauseFile {
+        group,
+        clauses: all,
+        ..
+    } = file.parse()?;
+    for written in all {
         let id = written.id.clone();
         if !sections.contains(section_of(&id)) {
             let message = format!("spec.yaml does not mark the section of {id} as `{HAS_CLAUSES}`");
@@ -167,6 +174,7 @@ fn read_clauses(
             id: written.id,
             level: written.level,
             source: written.source,
+            group: group.clone(),
             rule: written.rule.trim().to_owned(),
             self_reported: written.self_reported,
             untestable: written.untestable.map(|why| why.trim().to_owned()),

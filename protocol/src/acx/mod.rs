@@ -1,0 +1,48 @@
+//! The methods of the `acx` family: what a tool does with Agent Cartridges.
+
+mod memory;
+mod reading;
+mod writing;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use memory::*;
+pub use reading::*;
+pub use writing::*;
+
+/// The family's name in `initialize`.
+pub const FAMILY: &str = "acx";
+
+/// The optional feature of having the embedding engine of ACX §7.7 as one's own.
+pub const LOCAL_HASH_128: &str = "local-hash-128";
+
+/// Whether the implementation did what was asked, and what came of it.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Decision<T> {
+    pub accepted: bool,
+    /// Why it refused, for people. No case is judged on these words.
+    #[serde(default)]
+    pub reasons: Option<Vec<String>>,
+    #[serde(flatten)]
+    pub detail: T,
+}
+
+/// The detail of a decision that has none.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Nothing {}
+
+crate::methods! {
+    "acx/verify": Verify => Decision<Verified>,
+    "acx/read_registry": ReadRegistry => Decision<Nothing>,
+    "acx/install_skills": InstallSkills => Decision<Installed>,
+    "acx/export": Export => Decision<Scrubbed>,
+    "acx/strip": Strip => Decision<Nothing>,
+    "acx/learn": Learn => Decision<Nothing>,
+    "acx/reindex": Reindex => Decision<Nothing>,
+    "acx/import": Import => Decision<Imported>,
+    "acx/merge": Merge => Decision<Merged>,
+    "acx/fingerprint_record": FingerprintRecord => Decision<Fingerprint>,
+    "acx/fingerprint_codebase": Codebase => Decision<Fingerprint>,
+    "acx/embed": Embed => Decision<Embedding>,
+}

@@ -1,0 +1,239 @@
+//! Capability records (§6).
+
+use std::str::FromStr;
+
+use harnesscheck_protocol::acx::Claim;
+use packageurl::PackageUrl;
+use serde_json::{Value, json};
+
+use crate::container::Container;
+use crate::digest::Digest;
+use crate::finding::Findings;
+use crate::json::Json;
+use crate::memory::Memory;
+use crate::rom::Object;
+use crate::rule::Rule;
+use crate::scrub;
+use crate::shape::Shape::{self, Bool, Closed, Integer, List, Number, OneOf, Text};
+use crate::shape::{NUMBER, TEXTS, TIME, is_reverse_dns, is_token};
+
+const SCHEMA_VERSION: &str = "acx.capability/1";
+const SCALE: &str = "acx.proficiency/trueskill-1";
+
+const TASK_TYPES: &str = "build-dag write-migration design-api implement-feature refactor debug \
+    review test-authoring optimize-performance harden-security write-docs deploy incident-response \
+    data-modeling schema-design prompt-engineering dependency-upgrade";
+
+const DOMAINS: &str = "frontend backend infrastructure testing architecture leadership product";
+
+/// The types that the Package URL project has registered.
+const PURL_TYPES: &str = "alpm apk bazel bitbucket bitnami cargo chrome-extension cocoapods composer \
+    conan conda cpan cran deb docker gem generic github golang hackage hex huggingface julia luarocks \
+    maven mlflow npm nuget oci opam otp pub pypi qpkg rpm swid swift vscode-extension yocto";
+
+const ALIASES: &[(&str, &str)] = &[
+    ("airflow", "pkg:pypi/apache-airflow"),
+    ("apache-airflow", "pkg:pypi/apache-airflow"),
+    ("dbt", "pkg:pypi/dbt-core"),
+    ("dbt-core", "pkg:pypi/dbt-core"),
+    ("django", "pkg:pypi/django"),
+    ("postgres", "pkg:generic/postgresql"),
+    ("react", "pkg:npm/react"),
+    ("tokio", "pkg:cargo/tokio"),
+    ("typescript", "pkg:npm/typescript"),
+];
+
+const RECORD: Shape = Closed(&[
+    ("schemaVersion", OneOf(&[SCHEMA_VERSION])),
+    ("id", Text),
+    ("taskType", Text),
+    ("stack", TEXTS),
+    ("domain", Text),
+    ("proficiency", PROFICIENCY),
+    ("evidenceRefs", List(0, &EVIDENCE)),
+    ("sampleCount", Integer(0)),
+    ("lastDemonstratedAt", TIME),
+    ("license?", Text),
+    ("createdAt", TIME),
+    ("updatedAt", TIME),
+]);
+
+const PROFICIENCY: Shape = Closed(&[
+    ("scale", OneOf(&[SCALE])),
+    ("mu", NUMBER),
+    ("sigma", Number(0.0, f64::MAX)),
+    ("score", Number(0.0, 1.0)),
+    ("confidence", Number(0.0, 1.0)),
+    ("verified", Bool),
+]);
+
+const EVIDENCE: Shape = Closed(&[
+    (
+        "kind",
+        OneOf(&["level-attestation", "memory-artifact", "trajectory"]),
+    ),
+    ("ref", Text),
+]);
+
+fn is_among(words: &str, word: &str) -> bool {
+    words.split(' ').any(|known| known == word)
+}
+
+fn id(task_type: &str, mut stack: Vec<&str>, domain: &str) -> String {
+    stack.sort_unstable();
+    format!(
+        "cap-{:.16}",
+        Digest::of(format!("{task_type}|{}|{domain}", stack.join(","))).hex()
+    )
+}
+
+/// The Package URL for what an author calls a technology.
+fn normalise(name: &str) -> String {
+    let lower = name.trim().to_lowercase();
+    let purl = match ALIASES.iter().find(|(alias, _)| *alias == lower) {
+        Some((_, purl)) => PackageUrl::from_str(purl),
+        None if lower.starts_with("pkg:") => PackageUrl::from_str(name.trim()),
+        None => PackageUrl::new("generic", lower.replace(' ', "-")),
+    };
+    // What cannot be normalised is refused when the cartridge is inspected.
+    purl.map_or_else(|_| name.to_owned(), |purl| purl.to_string())
+}
+
+/// A self-declared record. `evidence` is the fingerprint of the memory that it rests on.
+pub(crate) fn mint(claim: &Claim, evidence: Option<&str>, at: &str) -> Value {
+    let stack =
+        std::collections::BTreeSet::from_iter(claim.stack.iter().map(|name| normalise(name)));
+    json!({
+        "schemaVersion": SCHEMA_VERSION,
+        "id": id(&claim.task_type, stack.iter().map(String::as_str).collect(), &claim.domain),
+        "taskType": claim.task_type,
+        "stack": stack,
+        "domain": claim.domain,
+        // TrueSkill's prior: nothing has been measured.
+        "proficiency": {"scale": SCALE, "mu": 25, "sigma": 8.333, "score": 0, "confidence": 0, "verified": false},
+        "evidenceRefs": Vec::from_iter(evidence.map(|it| json!({"kind": "memory-artifact", "ref": it}))),
+        "sampleCount": 0,
+        "lastDemonstratedAt": at,
+        "createdAt": at,
+        "updatedAt": at,
+    })
+}
+
+/// Checks every record, and gives the objects that they are.
+pub(crate) fn read(container: &Container, memory: &Memory, findings: &mut Findings) -> Vec<Object> {
+    let mut objects = Vec::new();
+    container.scan(
+        "capabilities",
+        "id, json, content_hash",
+        findings,
+        |row, findings| {
+            let (id, text, content_hash): (String, String, String) = row.try_into()?;
+            let object = Object::capability(&id, &text);
+            let place = &object.source_ref;
+            scrub::check_received(place, text.as_bytes(), true, findings);
+            if content_hash != object.oid.to_string() {
+                findings.report(
+                    Rule::CapabilityRow,
+                    place,
+                    format!("its content_hash must be {}", object.oid),
+                );
+            }
+            if let Some(record) = Json::read_canonical(&text, place, findings) {
+                if record["id"].text().is_some_and(|inner| inner != id) {
+                    findings.report(
+                        Rule::CapabilityRow,
+                        place,
+                        format!("its record has the id {}", record["id"]),
+                    );
+                }
+                RECORD.check(&record, Rule::CapabilityShape, place, findings);
+                check_claim(&record, place, findings);
+                check_evidence(&record, memory, place, findings);
+            }
+            objects.push(object);
+            Ok(())
+        },
+    );
+    objects
+}
+
+fn check_claim(record: &Json<'_>, place: &str, findings: &mut Findings) -> Option<()> {
+    let (task_type, domain) = (record["taskType"].text()?, record["domain"].text()?);
+    let is_private = task_type
+        .split_once(':')
+        .is_some_and(|(owner, token)| is_reverse_dns(owner) && is_token(token));
+    if !is_private && !is_among(TASK_TYPES, task_type) {
+        let message = format!("{task_type:?} is neither a seed task type nor `reverse.dns:token`");
+        findings.report(Rule::TaskType, place, message);
+    }
+    if !is_among(DOMAINS, domain) {
+        findings.report(
+            Rule::Domain,
+            place,
+            format!("the domain {domain:?} is not one of: {DOMAINS}"),
+        );
+    }
+    let stack = Vec::from_iter(record["stack"].items().iter().filter_map(Json::text));
+    for entry in &stack {
+        match PackageUrl::from_str(entry) {
+            Ok(purl) if !entry.starts_with(&format!("pkg:{}/", purl.ty())) => {
+                findings.report(
+                    Rule::Purl,
+                    place,
+                    format!("{entry:?} must be normalised, as {purl}"),
+                );
+            }
+            Ok(purl) if is_among(PURL_TYPES, purl.ty()) => {}
+            Ok(purl) => findings.report(
+                Rule::PurlType,
+                place,
+                format!("{} is not a registered purl type", purl.ty()),
+            ),
+            Err(cause) => findings.report(
+                Rule::Purl,
+                place,
+                format!("{entry:?} is not a Package URL: {cause}"),
+            ),
+        }
+    }
+    let id = id(task_type, stack, domain);
+    if record["id"].text()? != id {
+        findings.report(
+            Rule::CapabilityId,
+            place,
+            format!("its task type, stack and domain give the id {id}"),
+        );
+    }
+    Some(())
+}
+
+fn check_evidence(record: &Json<'_>, memory: &Memory, place: &str, findings: &mut Findings) {
+    let evidence = record["evidenceRefs"].items();
+    if record["proficiency"]["verified"] == Json::Bool(true) {
+        match evidence.iter().any(|it| it["kind"].is("level-attestation")) {
+            true => findings.report(
+                Rule::Unproven,
+                place,
+                "it says `verified`, but no issuer's key is known to prove it",
+            ),
+            false => findings.report(
+                Rule::Evidence,
+                place,
+                "it says `verified`, and cites no level-attestation",
+            ),
+        }
+    }
+    let cited = evidence
+        .iter()
+        .filter(|it| it["kind"].is("memory-artifact"));
+    for fingerprint in cited
+        .filter_map(|it| it["ref"].text())
+        .filter(|it| memory.only_in_save.contains(*it))
+    {
+        findings.report(
+            Rule::MintedFromField,
+            place,
+            format!("it rests on the field-learned record {fingerprint}"),
+        );
+    }
+}

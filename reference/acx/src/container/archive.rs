@@ -1,0 +1,184 @@
+//! The files in `sqlar` (§3.2).
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use flate2::bufread::{DeflateDecoder, ZlibDecoder};
+use rusqlite::Row;
+
+use super::{Container, MAX_VALUE_BYTES};
+use crate::digest::Digest;
+use crate::finding::Findings;
+use crate::rule::Rule;
+use crate::skills::Frontmatter;
+use crate::{batches, documents, scrub, skills};
+
+/// The most that all files together may inflate to.
+const MAX_TOTAL_BYTES: usize = 1 << 30;
+
+/// The most that a JSON document in a file may hold.
+const MAX_DOCUMENT_BYTES: usize = 1 << 20;
+
+const TYPE_BITS: i64 = 0o170_000;
+pub(crate) const REGULAR: i64 = 0o100_000;
+const FOLDER: i64 = 0o040_000;
+
+pub(crate) const COLUMNS: &str = "name, mode, sz, data";
+
+/// A row of `sqlar`.
+pub(crate) struct Stored {
+    pub(crate) name: String,
+    mode: i64,
+    size: i64,
+    data: Vec<u8>,
+}
+
+/// What is kept of a file once it has been read.
+pub(crate) struct File {
+    /// Its digest and size, unless it cannot be inflated.
+    pub(crate) content: Option<(Digest, usize)>,
+    /// The bytes of a file that [`documents`] checks.
+    pub(crate) document: Option<Vec<u8>>,
+    /// That of a `SKILL.md`.
+    pub(crate) frontmatter: Option<Frontmatter>,
+    is_raw_deflate: bool,
+}
+
+pub(crate) type Files = BTreeMap<String, File>;
+
+impl Stored {
+    pub(crate) fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
+        Ok(Self {
+            name: row.get(0)?,
+            mode: row.get::<_, Option<i64>>(1)?.unwrap_or(0),
+            size: row.get(2)?,
+            data: row
+                .get_ref(3)?
+                .as_bytes_or_null()?
+                .unwrap_or_default()
+                .to_vec(),
+        })
+    }
+
+    /// Whether its mode, which is not signed, lets its owner run it.
+    pub(crate) fn is_executable(&self) -> bool {
+        self.mode & 0o100 != 0
+    }
+
+    /// Its bytes, and whether they were Deflate without the zlib wrapper. Never more than `sz` and
+    /// one byte are inflated.
+    pub(crate) fn inflate(&mut self) -> Option<(Vec<u8>, bool)> {
+        let size = usize::try_from(self.size)
+            .ok()
+            .filter(|it| *it <= MAX_VALUE_BYTES)?;
+        if size == self.data.len() {
+            return Some((std::mem::take(&mut self.data), false));
+        }
+        let exactly = |decoder: &mut dyn Read| {
+            let mut bytes = Vec::with_capacity(size.min(1 << 20) + 1);
+            decoder.take(size as u64 + 1).read_to_end(&mut bytes).ok()?;
+            (bytes.len() == size).then_some(bytes)
+        };
+        // A zlib header is a multiple of 31 that names method 8 (RFC 1950).
+        let is_wrapped = matches!(self.data[..], [method, flags, ..]
+            if method & 15 == 8 && u16::from_be_bytes([method, flags]) % 31 == 0);
+        match is_wrapped {
+            true => Some((exactly(&mut ZlibDecoder::new(&self.data[..]))?, false)),
+            false => Some((exactly(&mut DeflateDecoder::new(&self.data[..]))?, true)),
+        }
+    }
+}
+
+pub(crate) fn is_portable(name: &str) -> bool {
+    let is_segment = |segment: &str| {
+        let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
+        segment.len() <= 128
+            && segment.starts_with(|first: char| first.is_ascii_alphanumeric())
+            && segment.bytes().all(is_allowed)
+    };
+    matches!(name.split_once('/'), Some(("rom" | "save", rest)) if rest.split('/').all(is_segment))
+}
+
+pub(crate) fn read(container: &Container, findings: &mut Findings) -> Files {
+    let mut total = 0_usize;
+    let read = |findings: &mut Findings, push: &mut dyn FnMut((Stored, bool), usize)| {
+        container.scan("sqlar", COLUMNS, findings, |row, _| {
+            let stored = Stored::read(row)?;
+            let size = usize::try_from(stored.size).unwrap_or(0);
+            let is_allowed = size <= MAX_VALUE_BYTES && total + size <= MAX_TOTAL_BYTES;
+            total += if is_allowed { size } else { 0 };
+            let weight = size.max(stored.data.len());
+            push((stored, is_allowed), weight);
+            Ok(())
+        });
+    };
+    let files = batches::examine(findings, read, |(stored, is_allowed), findings| {
+        examine(stored, is_allowed, findings)
+    });
+    let files = Files::from_iter(files.into_iter().flatten());
+
+    let raw = files.values().filter(|file| file.is_raw_deflate).count();
+    if raw > 0 {
+        let message = format!("`sqlite3 -Ax` cannot extract its raw Deflate (files: {raw})");
+        findings.report(Rule::RawDeflate, "sqlar", message);
+    }
+    files
+}
+
+fn examine(
+    mut stored: Stored,
+    is_allowed: bool,
+    findings: &mut Findings,
+) -> Option<(String, File)> {
+    let name = std::mem::take(&mut stored.name);
+    if !is_portable(&name) {
+        let message = "a path is rom/ or save/, then segments of 1 to 128 ASCII letters, digits \
+            and ._- that start with a letter or a digit";
+        findings.report(Rule::Paths, &name, message);
+    }
+    match stored.mode & TYPE_BITS {
+        0 | REGULAR => {}
+        FOLDER if name.starts_with("save/") => return None,
+        _ => {
+            let message = format!(
+                "its mode {:o} would not extract as a regular file",
+                stored.mode
+            );
+            findings.report(Rule::RegularFiles, &name, message);
+        }
+    }
+    let mut file = File {
+        content: None,
+        document: None,
+        frontmatter: None,
+        is_raw_deflate: false,
+    };
+    if !is_allowed {
+        let message = format!(
+            "it declares {} bytes; a file may inflate to {} MiB, and all files to {} MiB",
+            stored.size,
+            MAX_VALUE_BYTES >> 20,
+            MAX_TOTAL_BYTES >> 20
+        );
+        findings.report(Rule::Limit, &name, message);
+    } else if let Some((bytes, is_raw_deflate)) = stored.inflate() {
+        scrub::check_received(&name, &bytes, name.starts_with("rom/"), findings);
+        file.is_raw_deflate = is_raw_deflate;
+        file.content = Some((Digest::of(&bytes), bytes.len()));
+        file.frontmatter = skills::frontmatter_of(&name, &bytes, findings);
+        if documents::is_document(&name) {
+            if bytes.len() > MAX_DOCUMENT_BYTES && name != documents::BASELINE {
+                findings.report(Rule::Limit, &name, "a JSON document may hold 1 MiB");
+            } else {
+                file.document = Some(bytes);
+            }
+        }
+    } else {
+        let message = format!(
+            "its data is neither {0} bytes nor Deflate of {0} bytes",
+            stored.size
+        );
+        findings.report(Rule::Inflates, &name, message);
+    }
+    Some((name, file))
+}

@@ -1,0 +1,281 @@
+//! The tables (§3.2, §5.3, §6.1), compared word by word so that layout and comments do not matter.
+
+use std::collections::BTreeMap;
+
+use rusqlite::Connection;
+
+use crate::finding::Findings;
+use crate::rule::Rule;
+
+struct Definition {
+    name: &'static str,
+    is_required: bool,
+    /// The specification's.
+    verbatim: &'static str,
+    /// How real cartridges differ, and their statement.
+    variant: Option<(&'static str, &'static str)>,
+}
+
+/// The place of the dimension in the template of §3.5.
+const DIMENSION: &str = "384";
+
+const DEFINITIONS: &[Definition] = &[
+    Definition {
+        name: "cartridge",
+        is_required: true,
+        verbatim: "CREATE TABLE cartridge (key TEXT PRIMARY KEY NOT NULL, value TEXT NOT NULL) WITHOUT ROWID",
+        variant: None,
+    },
+    Definition {
+        name: "sqlar",
+        is_required: true,
+        verbatim: "CREATE TABLE sqlar (name TEXT PRIMARY KEY, mode INT, mtime INT, sz INT, data BLOB)",
+        variant: None,
+    },
+    Definition {
+        name: "memory",
+        is_required: true,
+        verbatim: "CREATE TABLE memory (id TEXT PRIMARY KEY NOT NULL, \
+            zone TEXT NOT NULL CHECK (zone IN ('rom','save')), artifact_fingerprint TEXT NOT NULL, \
+            codebase_fingerprint TEXT, payload TEXT NOT NULL, oid TEXT NOT NULL, \
+            created_at TEXT NOT NULL) WITHOUT ROWID",
+        variant: None,
+    },
+    Definition {
+        name: "memory_zone_fp",
+        is_required: true,
+        verbatim: "CREATE INDEX memory_zone_fp ON memory(zone, artifact_fingerprint)",
+        variant: None,
+    },
+    VECTORS,
+    Definition {
+        name: "objects",
+        is_required: true,
+        verbatim: "CREATE TABLE objects (oid TEXT PRIMARY KEY NOT NULL, \
+            kind TEXT NOT NULL CHECK (kind IN ('sqlar','memory','cartridge','skill','attestation')), \
+            source_ref TEXT NOT NULL, canon TEXT NOT NULL, \
+            zone TEXT NOT NULL CHECK (zone IN ('rom','save')), sz INTEGER NOT NULL) WITHOUT ROWID",
+        variant: None,
+    },
+    Definition {
+        name: "signatures",
+        is_required: true,
+        verbatim: "CREATE TABLE signatures (sig_id TEXT PRIMARY KEY NOT NULL, \
+            target TEXT NOT NULL DEFAULT 'rom-manifest', manifest_hash TEXT NOT NULL, \
+            envelope TEXT NOT NULL, keyid TEXT NOT NULL, alg TEXT NOT NULL DEFAULT 'ed25519', \
+            created_at TEXT NOT NULL) WITHOUT ROWID",
+        variant: Some(("has the extra column public_key_pem", SIGNATURES_WITH_KEY)),
+    },
+    Definition {
+        name: "attestations",
+        is_required: true,
+        verbatim: "CREATE TABLE attestations (att_id TEXT PRIMARY KEY NOT NULL, type TEXT NOT NULL, \
+            subject_oid TEXT, media_type TEXT NOT NULL, document TEXT NOT NULL, status_url TEXT, \
+            created_at TEXT NOT NULL) WITHOUT ROWID",
+        variant: None,
+    },
+    Definition {
+        name: "acx_skill",
+        is_required: false,
+        verbatim: "CREATE TABLE acx_skill (name TEXT PRIMARY KEY, description TEXT NOT NULL, \
+            license TEXT, compatibility TEXT, skill_version TEXT, sqlar_path TEXT NOT NULL, \
+            body_tokens INTEGER, content_sha256 TEXT NOT NULL, resources TEXT NOT NULL, ext TEXT, \
+            schema_version TEXT NOT NULL)",
+        variant: Some((
+            "is keyed on sqlar_path, not on name",
+            "CREATE TABLE acx_skill (sqlar_path TEXT PRIMARY KEY, name TEXT NOT NULL, \
+            description TEXT NOT NULL, license TEXT, compatibility TEXT, skill_version TEXT, \
+            body_tokens INTEGER, content_sha256 TEXT NOT NULL, resources TEXT NOT NULL, ext TEXT, \
+            schema_version TEXT NOT NULL)",
+        )),
+    },
+    Definition {
+        name: "capabilities",
+        is_required: false,
+        verbatim: "CREATE TABLE capabilities (id TEXT PRIMARY KEY, json TEXT, content_hash TEXT)",
+        variant: Some((
+            "adds NOT NULL to its columns",
+            "CREATE TABLE capabilities (id TEXT PRIMARY KEY NOT NULL, json TEXT NOT NULL, \
+            content_hash TEXT NOT NULL)",
+        )),
+    },
+];
+
+const VECTORS: Definition = Definition {
+    name: "vectors",
+    is_required: false,
+    verbatim: "CREATE VIRTUAL TABLE vectors USING vec0(memory_id TEXT PRIMARY KEY, \
+        zone TEXT partition key, embedding float[384] distance_metric=cosine, \
+        +artifact_fingerprint TEXT)",
+    variant: Some((
+        "is a plain table, not a vec0 one",
+        "CREATE TABLE vectors (memory_id TEXT PRIMARY KEY, zone TEXT NOT NULL, \
+        embedding BLOB NOT NULL, artifact_fingerprint TEXT)",
+    )),
+};
+
+/// Without this column nobody could verify a signer who is not in their registry.
+const SIGNATURES_WITH_KEY: &str = "CREATE TABLE signatures (sig_id TEXT PRIMARY KEY NOT NULL, \
+    target TEXT NOT NULL DEFAULT 'rom-manifest', manifest_hash TEXT NOT NULL, \
+    envelope TEXT NOT NULL, keyid TEXT NOT NULL, public_key_pem TEXT, \
+    alg TEXT NOT NULL DEFAULT 'ed25519', created_at TEXT NOT NULL) WITHOUT ROWID";
+
+/// Makes every table but `vectors`.
+pub(crate) fn create(db: &Connection) -> rusqlite::Result<()> {
+    DEFINITIONS.iter().try_for_each(|it| match it.name {
+        "vectors" => Ok(()),
+        "signatures" => db.execute_batch(SIGNATURES_WITH_KEY),
+        _ => db.execute_batch(it.verbatim),
+    })
+}
+
+pub(crate) fn vectors(dimension: usize) -> String {
+    VECTORS.verbatim.replace(DIMENSION, &dimension.to_string())
+}
+
+/// The dimension that a vec0 table is declared with.
+pub(crate) fn dimension(sql: &str) -> Option<u64> {
+    let words = words(sql);
+    words
+        .get(words.iter().position(|word| word == "float")? + 1)?
+        .parse()
+        .ok()
+}
+
+/// Gives the definitions of the known tables that are safe to read.
+pub(super) fn check(
+    db: &Connection,
+    findings: &mut Findings,
+) -> rusqlite::Result<BTreeMap<String, String>> {
+    let mut statement =
+        db.prepare("SELECT lower(name), sql FROM sqlite_schema WHERE sql NOT NULL")?;
+    let (mut tables, mut seen) = (BTreeMap::new(), Vec::new());
+    for row in statement.query_map([], |row| row.try_into())? {
+        let (name, sql): (String, String) = row?;
+        let mut found = words(&sql);
+        let definition = DEFINITIONS.iter().find(|it| it.name == name);
+        let is_vec0 = name == "vectors" && found.iter().any(|word| word == "vec0");
+        if let Some(at) = found.iter().position(|word| is_vec0 && word == "float") {
+            found
+                .get_mut(at + 1)
+                .into_iter()
+                .for_each(|word| *word = DIMENSION.into());
+        }
+        if !is_vec0 && runs_code(&found) {
+            let message = "it is a trigger, a view, a virtual table or a computed value, which \
+                would run unsigned code in the host";
+            findings.report(Rule::ActiveSchema, &name, message);
+            continue;
+        }
+        let Some(definition) = definition else {
+            if !name.starts_with("sqlite_") && !name.starts_with("vectors_") {
+                findings.report(
+                    Rule::DdlVariant,
+                    &name,
+                    "it is no part of the format, and is not signed",
+                );
+            }
+            continue;
+        };
+        seen.push(definition.name);
+        match definition.variant {
+            _ if found == words(definition.verbatim) => {}
+            Some((how, variant)) if found == words(variant) => {
+                findings.report(Rule::DdlVariant, &name, format!("the table {how}"));
+            }
+            _ => {
+                let rule = if name == "sqlar" {
+                    Rule::StockSqlar
+                } else {
+                    Rule::Ddl
+                };
+                findings.report(rule, &name, format!("it must be `{}`", definition.verbatim));
+            }
+        }
+        if found.get(1).is_some_and(|word| word != "index") {
+            tables.insert(name, sql);
+        }
+    }
+    for missing in DEFINITIONS
+        .iter()
+        .filter(|it| it.is_required && !seen.contains(&it.name))
+    {
+        findings.report(Rule::Ddl, missing.name, "the database does not define it");
+    }
+    Ok(tables)
+}
+
+fn runs_code(words: &[String]) -> bool {
+    let count = |word: &str| words.iter().filter(|it| *it == word).count();
+    match words.get(1).map(String::as_str) {
+        Some("table") => count("as") > 0,
+        Some("index" | "unique") => {
+            let mut columns = words.iter().skip_while(|word| *word != "(").skip(1);
+            let is_plain =
+                |word: &String| word == "," || word == ")" || word.bytes().all(is_in_word);
+            count("where") > 0 || !columns.all(is_plain)
+        }
+        _ => true,
+    }
+}
+
+fn is_in_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
+}
+
+/// A statement's tokens, without comments, quotes around names, or case outside literals.
+fn words(mut sql: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    loop {
+        sql = sql.trim_ascii_start();
+        let through = |start: usize, end: &str| {
+            sql[start..]
+                .find(end)
+                .map_or(sql.len(), |at| start + at + end.len())
+        };
+        let (length, is_comment) = match sql.as_bytes() {
+            [] => return words,
+            [b'-', b'-', ..] => (through(2, "\n"), true),
+            [b'/', b'*', ..] => (through(2, "*/"), true),
+            [b'\'' | b'"' | b'`', ..] => (through(1, &sql[..1]), false),
+            [b'[', ..] => (through(1, "]"), false),
+            bytes => (
+                bytes
+                    .iter()
+                    .take_while(|it| is_in_word(**it))
+                    .count()
+                    .max(1),
+                false,
+            ),
+        };
+        let (word, rest) = sql.split_at(length);
+        sql = rest;
+        if word.starts_with('\'') {
+            words.push(word.to_owned());
+        } else if !is_comment {
+            words.push(word.trim_matches(['"', '`', '[', ']']).to_ascii_lowercase());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quote_hides_a_comment_and_a_comment_hides_a_quote() {
+        let sql = "CREATE TABLE \"T\" (a /* ' */ DEFAULT '--É', [--] AS (1)) -- end";
+        let expected = "create table t ( a default '--É' , -- as ( 1 ) )";
+        assert_eq!(words(sql).join(" "), expected);
+        assert!(runs_code(&words(sql)));
+    }
+
+    #[test]
+    fn only_an_index_on_plain_columns_is_inert() {
+        assert!(!runs_code(&words(
+            "CREATE INDEX i ON memory(zone, oid DESC)"
+        )));
+        assert!(runs_code(&words("CREATE INDEX i ON memory(hex(oid))")));
+        assert!(runs_code(&words("CREATE INDEX i ON memory(oid) WHERE oid")));
+    }
+}

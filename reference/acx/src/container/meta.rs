@@ -1,0 +1,133 @@
+//! The `cartridge` table (§3.2).
+
+use std::collections::BTreeMap;
+
+use super::{Container, ddl};
+use crate::finding::Findings;
+use crate::json::Json;
+use crate::rule::Rule;
+use crate::scrub;
+use crate::shape::{ENGINE, instant};
+
+pub(crate) const CARTRIDGE_ID: &str = "acx.cartridge_id";
+pub(crate) const EMBEDDING_ENGINE: &str = "acx.embedding_engine";
+pub(crate) const MANIFEST_HASH: &str = "acx.rom_manifest_hash";
+pub(crate) const PUBLISHER_ID: &str = "acx.publisher_id";
+pub(crate) const SAVE_FINGERPRINT: &str = "acx.save_codebase_fingerprint";
+pub(crate) const SPEC_VERSION: &str = "acx.spec_version";
+
+/// The keys that real cartridges leave out of the manifest. The pointers among them have one
+/// lawful value, since anyone could change it.
+pub(crate) const UNSIGNED: &[(&str, Option<&str>)] = &[
+    ("acx.cal_skillset", Some("rom/cal/skillset.json")),
+    ("acx.lance_schema", Some(crate::documents::LANCE)),
+    ("acx.package_spec", Some(crate::documents::PACKAGE_SPEC)),
+    ("acx.vec0_format", None),
+];
+
+type Test = fn(&str) -> bool;
+
+const REQUIRED: &[(&str, &str, Test)] = &[
+    (SPEC_VERSION, "a version", |it| !it.is_empty()),
+    (
+        CARTRIDGE_ID,
+        "a reverse-DNS name and a UUID",
+        is_cartridge_id,
+    ),
+    ("acx.artifact_id", "a name", |it| !it.is_empty()),
+    ("acx.artifact_version", "a SemVer version", |it| {
+        semver::Version::parse(it).is_ok()
+    }),
+    ("acx.created_at", "an RFC 3339 time", |it| {
+        instant(it).is_some()
+    }),
+    (EMBEDDING_ENGINE, "JSON with an id and a dim", |it| {
+        Json::parse(it.as_bytes()).is_ok_and(|engine| ENGINE.fits(&engine))
+    }),
+    (MANIFEST_HASH, "a digest", |_| true),
+    ("acx.vec0_format", "a number", |it| it.parse::<u8>().is_ok()),
+];
+
+pub(crate) struct Meta(pub(crate) BTreeMap<String, String>);
+
+impl Meta {
+    pub(crate) fn read(container: &Container, findings: &mut Findings) -> Self {
+        let mut meta = Self(BTreeMap::new());
+        container.scan("cartridge", "key, value", findings, |row, findings| {
+            let (key, value): (String, String) = row.try_into()?;
+            scrub::check_received(&place(&key), value.as_bytes(), false, findings);
+            meta.0.insert(key, value);
+            Ok(())
+        });
+        for (key, form, test) in REQUIRED {
+            match meta.get(key) {
+                None => findings.report(Rule::RequiredKeys, &place(key), "the key is missing"),
+                Some(value) if test(value) => {}
+                Some(value) => findings.report(
+                    Rule::KeyFormats,
+                    &place(key),
+                    format!("{value:?} is not {form}"),
+                ),
+            }
+        }
+        for (key, path) in UNSIGNED {
+            if let Some((value, path)) = meta
+                .get(key)
+                .zip(*path)
+                .filter(|(value, path)| value != path)
+            {
+                findings.report(
+                    Rule::KeyFormats,
+                    &place(key),
+                    format!("it points to {value}, not to {path}"),
+                );
+            }
+        }
+        if meta.get(SAVE_FINGERPRINT).is_none() {
+            findings.report(
+                Rule::SaveKey,
+                &place(SAVE_FINGERPRINT),
+                "the key is missing",
+            );
+        }
+        let declared = container
+            .tables
+            .get("vectors")
+            .and_then(|sql| ddl::dimension(sql));
+        let dimensions = declared.zip(meta.engine().and_then(|engine| engine["dim"].number()));
+        if let Some((declared, dim)) = dimensions.filter(|(declared, dim)| *declared as f64 != *dim)
+        {
+            findings.report(
+                Rule::Dimension,
+                "vectors",
+                format!("it has {declared} dimensions, and the engine {dim}"),
+            );
+        }
+        meta
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Option<&str> {
+        self.0.get(key).map(String::as_str)
+    }
+
+    pub(crate) fn engine(&self) -> Option<Json<'_>> {
+        Json::parse(self.get(EMBEDDING_ENGINE)?.as_bytes()).ok()
+    }
+}
+
+pub(crate) fn place(key: &str) -> String {
+    format!("cartridge:{key}")
+}
+
+/// The text gives the two parts, and not what stands between them.
+fn is_cartridge_id(id: &str) -> bool {
+    let parts = id
+        .len()
+        .checked_sub(36)
+        .and_then(|at| id.split_at_checked(at));
+    parts.is_some_and(|(name, uuid)| {
+        let publisher = name.split(['/', ':', '@']).next().unwrap_or_default();
+        crate::shape::is_reverse_dns(publisher.trim_end_matches(['.', '-']))
+            && uuid::Uuid::try_parse(uuid).is_ok()
+    })
+}

@@ -1,0 +1,103 @@
+//! The harness-requirements manifest (§8.1 to §8.4), as a document.
+
+use super::HARNESS;
+use crate::finding::Findings;
+use crate::json::Json;
+use crate::rule::Rule;
+use crate::shape::Shape::{
+    self, Bool, Closed, Form, Integer, List, Never, OneOf, Open, Text, Variant,
+};
+use crate::shape::{TEXTS, instant};
+
+const REQUIRED_ROLES: [(&str, &[&str]); 4] = [
+    ("acx:execute", &["exec"]),
+    ("acx:dispatch", &["dispatch"]),
+    ("acx:memory.write", &["memory.write"]),
+    ("acx:search", &["search", "memory.read"]),
+];
+
+const SCOPE: Shape = Form("a scope of §8.3, or one that starts with x-", |it| {
+    let scopes =
+        "exec dispatch memory.write memory.read search knowledge.write fs.read fs.write net.fetch";
+    it.starts_with("x-") || scopes.split(' ').any(|scope| scope == it)
+});
+
+const REVISION: Shape = Form("a date, as in 2024-11-05", |it| {
+    instant(&format!("{it}T00:00:00Z")).is_some()
+});
+
+const TOOL: Shape = Closed(&[
+    ("role", Form("acx: and a lower-case name", is_role)),
+    ("tier", OneOf(&["required", "optional"])),
+    ("capabilityScopes", List(1, &SCOPE)),
+    ("name", Text),
+    ("description", Text),
+    ("inputSchema", Open(&[])),
+]);
+
+const MCP: Shape = Closed(&[
+    ("minProtocolRevision", REVISION),
+    ("preferredProtocolRevision?", REVISION),
+    ("requireStructuredContent?", Bool),
+]);
+
+const MODEL: Shape = Closed(&[
+    ("toolUse", Bool),
+    ("minContextWindowTokens", Integer(1)),
+    ("structuredOutput?", Bool),
+]);
+const FILESYSTEM: Shape = Closed(&[("read?", TEXTS), ("write?", TEXTS)]);
+const NETWORK: Shape = Closed(&[
+    ("egress", OneOf(&["none", "allowlist", "any"])),
+    ("allowlist?", TEXTS),
+]);
+
+const MANIFEST: Shape = Closed(&[
+    ("schemaVersion", OneOf(&["acx.harness.v1"])),
+    ("mcp", MCP),
+    ("model", MODEL),
+    ("requiredTools", List(0, &TOOL)),
+    ("optionalTools?", List(0, &TOOL)),
+    ("filesystem?", Variant(&FILESYSTEM, &TEXTS)),
+    ("network?", Variant(&NETWORK, &TEXTS)),
+    (
+        "externalTools?",
+        Variant(&Never, &List(0, &Open(&[("bin", Text)]))),
+    ),
+]);
+
+fn is_role(text: &str) -> bool {
+    text.strip_prefix("acx:").is_some_and(|name| {
+        name.starts_with(|first: char| first.is_ascii_lowercase())
+            && name
+                .bytes()
+                .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'_' | b'-'))
+    })
+}
+
+pub(super) fn check(manifest: &Json<'_>, findings: &mut Findings) {
+    MANIFEST.check_tolerating(
+        manifest,
+        [Rule::Harness, Rule::HarnessVariant],
+        HARNESS,
+        findings,
+    );
+    for (role, scopes) in REQUIRED_ROLES {
+        let is_declared = manifest["requiredTools"].items().iter().any(|tool| {
+            tool["role"].is(role)
+                && tool["tier"].is("required")
+                && Shape::Including(scopes).fits(&tool["capabilityScopes"])
+        });
+        if !is_declared {
+            let message = format!(
+                "requiredTools must have {role} as required, with the scopes {}",
+                scopes.join(" and ")
+            );
+            findings.report(Rule::Harness, HARNESS, message);
+        }
+    }
+    let network = &manifest["network"];
+    if network["egress"].is("allowlist") && network.get("allowlist").is_none() {
+        findings.report(Rule::Harness, HARNESS, "network.allowlist is missing");
+    }
+}

@@ -1,0 +1,94 @@
+//! The JSON documents that a cartridge carries as files, and its attestations.
+
+mod attestation;
+mod harness;
+pub(crate) mod package;
+mod policy;
+
+use crate::container::archive::Files;
+use crate::container::meta::Meta;
+use crate::digest::Digest;
+use crate::finding::Findings;
+use crate::json::Json;
+use crate::rom::Object;
+use crate::rule::Rule;
+pub(crate) use attestation::check as check_attestations;
+
+pub(crate) const PACKAGE_SPEC: &str = "rom/package-spec.json";
+pub(crate) const LANCE: &str = "rom/schema/lance-memory.json";
+pub(crate) const HARNESS: &str = "rom/manifest/harness-requirements.json";
+pub(crate) const POLICY: &str = "rom/policy/loop-context-policy.json";
+pub(crate) const BASELINE: &str = "rom/memory-records.json";
+pub(crate) const LEGACY_SIGNATURE: &str = "save/signature.json";
+
+/// How many of each thing a cartridge has.
+pub(crate) struct Counts {
+    pub(crate) records: usize,
+    pub(crate) save_records: usize,
+    pub(crate) skills: usize,
+    pub(crate) capabilities: usize,
+}
+
+pub(crate) fn is_document(name: &str) -> bool {
+    [
+        PACKAGE_SPEC,
+        LANCE,
+        HARNESS,
+        POLICY,
+        BASELINE,
+        LEGACY_SIGNATURE,
+    ]
+    .contains(&name)
+}
+
+pub(crate) fn check(
+    files: &Files,
+    meta: &Meta,
+    counts: &Counts,
+    records: &[Object],
+    findings: &mut Findings,
+) {
+    let mut with = |name: &str, if_missing: Rule, check: &dyn Fn(&Json<'_>, &mut Findings)| {
+        let Some(file) = files.get(name) else {
+            return findings.report(if_missing, name, "the file is missing");
+        };
+        if let Some(json) = file
+            .document
+            .as_ref()
+            .and_then(|bytes| Json::read(bytes, name, findings))
+        {
+            check(&json, findings);
+        }
+    };
+    with(PACKAGE_SPEC, Rule::SpecPresent, &|json, findings| {
+        package::check(json, meta, counts, findings)
+    });
+    with(LANCE, Rule::Lance, &|json, findings| {
+        package::check_lance(json, meta, findings)
+    });
+    with(HARNESS, Rule::ArtifactPresent, &harness::check);
+    with(POLICY, Rule::ArtifactPresent, &policy::check);
+    with(BASELINE, Rule::NoBaselineFile, &|json, findings| {
+        check_baseline(json, records, findings)
+    });
+}
+
+/// §7.6 makes the file the source of truth, and hosts read the table, so the two must agree.
+fn check_baseline(baseline: &Json<'_>, records: &[Object], findings: &mut Findings) {
+    let mut in_file = Vec::from_iter(
+        baseline
+            .items()
+            .iter()
+            .map(|record| Digest::of(record.to_string())),
+    );
+    let mut in_table = Vec::from_iter(records.iter().map(|record| record.oid));
+    in_file.sort_unstable();
+    in_table.sort_unstable();
+    if !matches!(baseline, Json::List(_)) || in_file != in_table {
+        findings.report(
+            Rule::Baseline,
+            BASELINE,
+            "it is not a list of exactly the ROM records of `memory`",
+        );
+    }
+}

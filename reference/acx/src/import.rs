@@ -1,0 +1,73 @@
+//! What a host takes out of a cartridge: its skills (§5.1) and its memory (§7.4).
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use harnesscheck_protocol::acx::{Record, Skill};
+
+use crate::container::archive::{self, Stored};
+use crate::memory::merge::merge;
+use crate::{Error, Host, Tool, memory, skills};
+
+impl Tool {
+    /// Writes each skill to `into/<name>/`, where nothing may be yet, and gives their index.
+    pub fn install_skills(
+        self,
+        cartridge: &Path,
+        into: &Path,
+        host: &Host,
+    ) -> Result<Vec<Skill>, Error> {
+        let (container, inspection) = self.admit(cartridge, host)?;
+        // A folder that is new holds no link that could lead a file elsewhere.
+        for skill in &inspection.skills {
+            fs::create_dir(into.join(&skill.name))?;
+        }
+        let mut statement = container
+            .db
+            .prepare(&format!("SELECT {} FROM sqlar", archive::COLUMNS))?;
+        for stored in statement.query_map([], Stored::read)? {
+            let mut stored = stored?;
+            let inside = stored
+                .name
+                .strip_prefix(skills::ROOT)
+                .filter(|_| archive::is_portable(&stored.name));
+            let Some(path) = inside.map(|inside| into.join(inside)) else {
+                continue;
+            };
+            let (bytes, _) = stored
+                .inflate()
+                .ok_or(io::Error::other("the cartridge changed while it was read"))?;
+            fs::create_dir_all(path.parent().unwrap_or(into))?;
+            let mut options = fs::OpenOptions::new();
+            #[cfg(unix)]
+            std::os::unix::fs::OpenOptionsExt::mode(
+                &mut options,
+                if stored.is_executable() { 0o755 } else { 0o644 },
+            );
+            options
+                .write(true)
+                .create_new(true)
+                .open(path)?
+                .write_all(&bytes)?;
+        }
+        Ok(inspection.skills)
+    }
+
+    /// Gives `native` merged with the transferable records, and the field-learned ones in quarantine.
+    pub fn import(
+        self,
+        cartridge: &Path,
+        native: Vec<Record>,
+        host: &Host,
+    ) -> Result<(Vec<Record>, Vec<Record>), Error> {
+        let (container, _) = self.admit(cartridge, host)?;
+        let records = memory::records(&container.db)?.into_iter();
+        let (transferable, mut foreign): (Vec<_>, Vec<_>) =
+            records.partition(|it| it.portable == Some(true));
+        for record in &mut foreign {
+            record.other.insert("foreign".into(), true.into());
+        }
+        Ok((merge(native.into_iter().chain(transferable)), foreign))
+    }
+}

@@ -1,0 +1,132 @@
+//! One pass over a cartridge that applies every rule.
+
+use std::panic::resume_unwind;
+use std::path::Path;
+use std::thread;
+
+use harnesscheck_protocol::acx::{Skill, Trust};
+
+use crate::container::meta::Meta;
+use crate::container::{Container, SAVE_FLAG, archive};
+use crate::finding::{Error, Finding, Findings};
+use crate::rom::{Manifest, Object};
+use crate::rule::Rule;
+use crate::signing::{self, Host};
+use crate::{Tool, capability, documents, memory, skills};
+
+/// All that was found out about a cartridge.
+#[derive(Debug, Default)]
+pub struct Inspection {
+    pub findings: Vec<Finding>,
+    /// The verdict of §4.5, unless the file is unreadable or nothing in it can be verified.
+    pub trust: Option<Trust>,
+    /// The manifest hash of the ROM zone as it now is.
+    pub rom_digest: Option<String>,
+    /// Its artifact id and version.
+    pub name: Option<String>,
+    pub skills: Vec<Skill>,
+}
+
+impl Inspection {
+    pub fn is_acceptable(&self) -> bool {
+        !self.findings.iter().any(Finding::is_failure)
+    }
+}
+
+impl Tool {
+    /// Checks the cartridge at `path`, which it only reads.
+    pub fn inspect(self, path: &Path, host: &Host) -> Inspection {
+        let mut findings = self.findings();
+        let container = Container::open(path, &mut findings);
+        let inspection = container.map(|it| examine(&it, host, &mut findings));
+        Inspection {
+            findings: findings.into_list(),
+            ..inspection.unwrap_or_default()
+        }
+    }
+
+    /// Opens a cartridge for use, if nothing is wrong with it. Who signed it is the caller's concern.
+    pub(crate) fn admit(self, path: &Path, host: &Host) -> Result<(Container, Inspection), Error> {
+        let mut findings = self.findings();
+        let Some(container) = Container::open(path, &mut findings) else {
+            return Err(findings.refusal(Vec::new()));
+        };
+        let inspection = examine(&container, host, &mut findings);
+        findings.or_refuse().map(|()| (container, inspection))
+    }
+}
+
+fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspection {
+    // An index that computes a value would run in SQLite's own check.
+    let is_inert = !findings.has(Rule::ActiveSchema);
+    let second = match container.reopen() {
+        Ok(second) => second,
+        Err(cause) => {
+            findings.report(Rule::Database, "", cause);
+            return Inspection::default();
+        }
+    };
+    let mut listed_findings = findings.fork();
+    let (manifest, meta, files, mut memory) = thread::scope(|scope| {
+        let listed = scope.spawn(|| {
+            let second = second;
+            if is_inert {
+                second.check_integrity(&mut listed_findings);
+            }
+            Manifest::read(&second, &mut listed_findings)
+        });
+        let meta = Meta::read(container, findings);
+        let files = archive::read(container, findings);
+        let memory = memory::read(container, findings);
+        let manifest = listed.join().unwrap_or_else(|panic| resume_unwind(panic));
+        (manifest, meta, files, memory)
+    });
+    findings.append(listed_findings);
+
+    let skills = skills::check(container, &files, findings);
+    let capabilities = capability::read(container, &memory, findings);
+    let counts = documents::Counts {
+        records: memory.rom.len(),
+        save_records: memory.save_count,
+        skills: skills.len(),
+        capabilities: capabilities.len(),
+    };
+    documents::check(&files, &meta, &counts, &memory.rom, findings);
+    let has_save = memory.save_count > 0 || files.keys().any(|name| name.starts_with("save/"));
+    if has_save != (container.user_version & SAVE_FLAG != 0) {
+        let state = if has_save {
+            "clear, though there is a"
+        } else {
+            "set, though there is no"
+        };
+        findings.report(
+            Rule::SaveFlag,
+            "",
+            format!("the SAVE flag of user_version is {state} SAVE zone"),
+        );
+    }
+
+    let mut live = std::mem::take(&mut memory.rom);
+    live.extend(capabilities);
+    live.extend(meta.0.iter().map(|(key, value)| Object::meta(key, value)));
+    let in_rom = files.iter().filter(|(name, _)| name.starts_with("rom/"));
+    live.extend(in_rom.filter_map(|(name, file)| Some(Object::file(name, file.content?))));
+    let rom_digest = manifest.compare(live, findings);
+    documents::check_attestations(container, &manifest, findings);
+
+    let rom = signing::Rom {
+        manifest: &manifest,
+        meta: &meta,
+        files: &files,
+    };
+    let name = meta
+        .get("acx.artifact_id")
+        .zip(meta.get("acx.artifact_version"));
+    Inspection {
+        findings: Vec::new(),
+        trust: signing::evaluate_trust(container, &rom, host, findings),
+        rom_digest: Some(rom_digest.to_string()),
+        name: name.map(|(id, version)| format!("{id:.64} {version:.64}")),
+        skills,
+    }
+}

@@ -1,0 +1,273 @@
+//! I-JSON (RFC 7493), and its canonical form (RFC 8785).
+//!
+//! `serde_json::Value` keeps the last of two equal keys, so that two readers of one signed text could
+//! see two documents. This tree refuses them, and borrows its strings from the row that it is read from.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+use std::ops::Index;
+
+use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+
+use crate::finding::Findings;
+use crate::rule::Rule;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Json<'a> {
+    Null,
+    Bool(bool),
+    Number(f64),
+    Text(Cow<'a, str>),
+    List(Vec<Json<'a>>),
+    /// In canonical order.
+    Object(Vec<(Cow<'a, str>, Json<'a>)>),
+}
+
+impl<'a> Json<'a> {
+    pub(crate) fn parse(bytes: &'a [u8]) -> serde_json::Result<Self> {
+        if bytes.starts_with("\u{feff}".as_bytes()) {
+            return Err(Error::custom("it starts with a byte-order mark"));
+        }
+        serde_json::from_str(str::from_utf8(bytes).map_err(serde_json::Error::custom)?)
+    }
+
+    /// Parses the document at `place`, or reports why it cannot.
+    pub(crate) fn read(bytes: &'a [u8], place: &str, findings: &mut Findings) -> Option<Self> {
+        let report = |cause: serde_json::Error| {
+            let line = Some(cause.line()).filter(|line| *line > 0);
+            findings.report_at(Rule::Json, place, line, format!("not valid JSON: {cause}"));
+        };
+        Self::parse(bytes).map_err(report).ok()
+    }
+
+    /// As [`read`](Self::read), for a text that is stored in canonical form.
+    pub(crate) fn read_canonical(
+        text: &'a str,
+        place: &str,
+        findings: &mut Findings,
+    ) -> Option<Self> {
+        let json = Self::read(text.as_bytes(), place, findings)?;
+        let mut canonical = String::with_capacity(text.len());
+        json.write(&mut canonical);
+        if canonical != text {
+            findings.report(Rule::Canonical, place, "it is not in the form of RFC 8785");
+        }
+        Some(json)
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Option<&Self> {
+        let found = self.fields().iter().find(|(name, _)| name == key);
+        found.map(|(_, value)| value)
+    }
+
+    pub(crate) fn text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is(&self, text: &str) -> bool {
+        self.text() == Some(text)
+    }
+
+    pub(crate) fn number(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn items(&self) -> &[Self] {
+        match self {
+            Self::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn fields(&self) -> &[(Cow<'a, str>, Self)] {
+        match self {
+            Self::Object(fields) => fields,
+            _ => &[],
+        }
+    }
+
+    /// Appends its canonical form.
+    pub(crate) fn write(&self, out: &mut String) {
+        match self {
+            Self::Null => out.push_str("null"),
+            Self::Bool(value) => out.push_str(if *value { "true" } else { "false" }),
+            Self::Number(number) => out.push_str(ryu_js::Buffer::new().format(*number)),
+            Self::Text(text) => write_text(text, out),
+            Self::List(items) => {
+                out.push('[');
+                for (index, item) in items.iter().enumerate() {
+                    out.extend((index > 0).then_some(','));
+                    item.write(out);
+                }
+                out.push(']');
+            }
+            Self::Object(fields) => {
+                out.push('{');
+                for (index, (key, value)) in fields.iter().enumerate() {
+                    out.extend((index > 0).then_some(','));
+                    write_text(key, out);
+                    out.push(':');
+                    value.write(out);
+                }
+                out.push('}');
+            }
+        }
+    }
+}
+
+/// The canonical form of a value that the tool made itself.
+pub(crate) fn canonical(value: &serde_json::Value) -> String {
+    let json = Json::deserialize(value).expect("a `Value` has no two equal keys");
+    json.to_string()
+}
+
+pub(crate) fn write_text(text: &str, out: &mut String) {
+    let needs_escape = |byte: u8| (byte < 0x20) | (byte == b'"') | (byte == b'\\');
+    if text
+        .bytes()
+        .fold(false, |any, byte| any | needs_escape(byte))
+    {
+        // RFC 8785 §3.2.2.2 escapes just as serde_json does.
+        write!(out, "{}", serde_json::Value::from(text)).expect("a string takes any text");
+    } else {
+        out.extend(["\"", text, "\""]);
+    }
+}
+
+impl fmt::Display for Json<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::new();
+        self.write(&mut text);
+        formatter.write_str(&text)
+    }
+}
+
+/// What is not there is null.
+impl Index<&str> for Json<'_> {
+    type Output = Self;
+
+    fn index(&self, key: &str) -> &Self {
+        self.get(key).unwrap_or(&Json::Null)
+    }
+}
+
+impl<'de> Deserialize<'de> for Json<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Tree)
+    }
+}
+
+struct Tree;
+
+impl<'de> Visitor<'de> for Tree {
+    type Value = Json<'de>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("JSON")
+    }
+
+    fn visit_unit<E>(self) -> Result<Json<'de>, E> {
+        Ok(Json::Null)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Json<'de>, E> {
+        Ok(Json::Bool(value))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Json<'de>, E> {
+        Ok(Json::Number(value as f64))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Json<'de>, E> {
+        Ok(Json::Number(value as f64))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Json<'de>, E> {
+        Ok(Json::Number(value))
+    }
+
+    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Json<'de>, E> {
+        Ok(Json::Text(text.into()))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Json<'de>, E> {
+        Ok(Json::Text(text.to_owned().into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Json<'de>, A::Error> {
+        let items = std::iter::from_fn(|| access.next_element().transpose());
+        items.collect::<Result<_, _>>().map(Json::List)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Json<'de>, A::Error> {
+        let mut fields = Vec::new();
+        while let Some((key, value)) = access.next_entry()? {
+            let Json::Text(key) = key else {
+                return Err(Error::custom("a key is not a string"));
+            };
+            fields.push((key, value));
+        }
+        fields.sort_by(|one, other| one.0.encode_utf16().cmp(other.0.encode_utf16()));
+        match fields.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            Some(pair) => Err(Error::custom(format!(
+                "the key {:?} occurs twice",
+                pair[0].0
+            ))),
+            None => Ok(Json::Object(fields)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use serde_json::Value;
+
+    use super::*;
+
+    fn values() -> impl Strategy<Value = Value> {
+        let text = || "[a\"\\\\\u{0}-\u{20}\u{7f}é\u{2028}\u{ff5e}😀]{0,4}";
+        let leaf = prop_oneof![
+            any::<f64>().prop_map(Value::from),
+            any::<i32>().prop_map(Value::from),
+            any::<Option<bool>>().prop_map(Value::from),
+            text().prop_map(Value::from),
+        ];
+        leaf.prop_recursive(3, 20, 5, move |inner| {
+            prop_oneof![
+                prop::collection::vec(inner.clone(), 0..4).prop_map(Value::from),
+                prop::collection::vec((text(), inner), 0..5).prop_map(Value::from_iter),
+            ]
+        })
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(512))]
+
+        #[test]
+        fn another_canonicaliser_agrees(value in values()) {
+            let theirs = serde_json_canonicalizer::to_string(&value).unwrap();
+            prop_assert_eq!(canonical(&value), theirs);
+        }
+    }
+
+    #[test]
+    fn what_i_json_forbids_is_refused() {
+        let deep = "[".repeat(100_000);
+        for text in [
+            r#"{"a":1,"\u0061":2}"#,
+            r#""\ud800""#,
+            "1e999",
+            "\u{feff}1",
+            &deep,
+        ] {
+            assert!(Json::parse(text.as_bytes()).is_err(), "{text:.20}");
+        }
+    }
+}

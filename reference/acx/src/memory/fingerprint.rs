@@ -1,0 +1,106 @@
+//! The address of a record's content (§7.3), and the pseudonym of a codebase (§7.2).
+
+use harnesscheck_protocol::acx::{Codebase, Record};
+use hmac::{Hmac, KeyInit, Mac};
+use serde::Deserialize;
+use sha1::{Digest, Sha1};
+use sha2::Sha256;
+
+use crate::json::Json;
+use crate::rule::Rule;
+use crate::{Error, Tool};
+
+pub(crate) fn of_record(record: &Record) -> String {
+    let value = serde_json::to_value(record).expect("a record is JSON");
+    of_json(&Json::deserialize(&value).expect("a `Value` has no two equal keys"))
+}
+
+/// SHA-1 of a canonical object of the nine fields.
+pub(super) fn of_json(record: &Json<'_>) -> String {
+    // White space as ECMAScript's `trim` has it, which is what made real cartridges.
+    let is_space = |c: char| c == '\u{feff}' || (c.is_whitespace() && c != '\u{85}');
+    let folded = |key| {
+        Json::Text(
+            record[key]
+                .text()
+                .unwrap_or_default()
+                .trim_matches(is_space)
+                .to_lowercase()
+                .into(),
+        )
+    };
+    let mut tags = Vec::from_iter(
+        record["tags"]
+            .items()
+            .iter()
+            .filter_map(Json::text)
+            .map(str::to_lowercase),
+    );
+    tags.sort_by(|one, other| one.encode_utf16().cmp(other.encode_utf16()));
+    let fields = [
+        ("impact", record["impact"].clone()),
+        ("projectLabel", folded("projectLabel")),
+        ("repoId", record["repoId"].clone()),
+        ("sourceType", folded("sourceType")),
+        ("summary", folded("summary")),
+        (
+            "tags",
+            Json::List(tags.into_iter().map(|tag| Json::Text(tag.into())).collect()),
+        ),
+        ("timestamp", record["timestamp"].clone()),
+        ("title", folded("title")),
+        ("xpAwarded", record["xpAwarded"].clone()),
+    ];
+    let mut text = String::with_capacity(512);
+    Json::Object(fields.map(|(key, value)| (key.into(), value)).into()).write(&mut text);
+    hex::encode(&Sha1::digest(text)[..5])
+}
+
+impl Tool {
+    pub fn fingerprint_codebase(self, codebase: &Codebase) -> Result<String, Error> {
+        let salt = hex::decode(&codebase.salt).map_err(std::io::Error::other)?;
+        let mut findings = self.findings();
+        if salt.len() < 32 {
+            findings.report(
+                Rule::Salt,
+                "",
+                format!("the salt has {} bits, and needs 256", salt.len() * 8),
+            );
+        }
+        findings.or_refuse()?;
+        let identity = codebase
+            .origin
+            .as_deref()
+            .map_or(codebase.root_commit.trim().to_lowercase(), repo_identity);
+        let mac = Hmac::<Sha256>::new_from_slice(&salt).expect("HMAC takes a key of any length");
+        Ok(format!(
+            "cbf1_{}",
+            hex::encode(&mac.chain_update(identity).finalize().into_bytes()[..20])
+        ))
+    }
+}
+
+/// `host/path`, from a URL or from git's `user@host:path`.
+fn repo_identity(origin: &str) -> String {
+    let origin = origin.trim().to_lowercase();
+    let (scheme, rest) = origin.split_once("://").unwrap_or(("", &origin));
+    let (authority, path) = rest
+        .split_once(if scheme.is_empty() { ':' } else { '/' })
+        .unwrap_or((rest, ""));
+    let host = authority
+        .rsplit_once('@')
+        .map_or(authority, |(_, host)| host);
+    let default_port = match scheme {
+        "https" => ":443",
+        "http" => ":80",
+        "ssh" | "git+ssh" | "ssh+git" => ":22",
+        "git" => ":9418",
+        _ => "",
+    };
+    let path = path.trim_matches('/');
+    format!(
+        "{}/{}",
+        host.strip_suffix(default_port).unwrap_or(host),
+        path.strip_suffix(".git").unwrap_or(path)
+    )
+}

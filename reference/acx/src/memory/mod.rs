@@ -1,0 +1,242 @@
+//! Memory records and their two tiers (§7.1).
+
+pub(crate) mod embedding;
+pub(crate) mod fingerprint;
+pub(crate) mod merge;
+
+use std::collections::HashSet;
+
+use harnesscheck_protocol::acx::Record;
+use serde_json::Value;
+
+use crate::container::Container;
+use crate::digest::{Digest, is_hex};
+use crate::finding::Findings;
+use crate::json::Json;
+use crate::rom::Object;
+use crate::rule::Rule;
+use crate::shape::Shape::{self, Any, Bool, Closed, Nullable, Number, OneOf, Text};
+use crate::shape::{FILLED, NUMBER, TEXTS, TIME};
+use crate::{batches, scrub};
+
+/// The labels that replace a repository's own at the export boundary (§7.4).
+pub(crate) const TRANSFERABLE_LABEL: &str = "portable-core";
+pub(crate) const FIELD_LEARNED_LABEL: &str = "field-learned";
+
+const RECORD: Shape = Closed(&[
+    ("id", FILLED),
+    ("title", Text),
+    ("summary", Text),
+    ("sourceType", Text),
+    ("portable?", Any),
+    ("codebaseFingerprint", Nullable(&Text)),
+    ("repoId", Nullable(&Text)),
+    ("repoLabel", Text),
+    ("projectLabel", Text),
+    ("timestamp", TIME),
+    ("impact", OneOf(&["positive", "negative", "neutral"])),
+    ("xpAwarded", Number(0.0, f64::MAX)),
+    ("tags", TEXTS),
+    ("artifactFingerprint", Text),
+    ("zone", OneOf(&["rom", "save"])),
+    ("markdownPath?", Text),
+    ("foreign?", Bool),
+    ("embeddingEngine?", Nullable(&Text)),
+    ("origin?", OneOf(&["native", "imported"])),
+    ("importedFrom?", Nullable(&Text)),
+    ("packageSlug?", Nullable(&Text)),
+    ("similarity?", Nullable(&NUMBER)),
+]);
+
+/// What is kept of the `memory` table once it has been read.
+pub(crate) struct Memory {
+    pub(crate) rom: Vec<Object>,
+    pub(crate) save_count: usize,
+    /// The artifact fingerprints that no transferable record has.
+    pub(crate) only_in_save: HashSet<String>,
+}
+
+struct Row {
+    id: String,
+    is_rom: bool,
+    artifact_fingerprint: String,
+    codebase_fingerprint: Option<String>,
+    payload: String,
+    oid: Option<Digest>,
+}
+
+pub(crate) fn is_codebase_fingerprint(text: &[u8]) -> bool {
+    let digits = text
+        .strip_prefix(b"cbf1_")
+        .and_then(|it| str::from_utf8(it).ok());
+    digits.is_some_and(|digits| is_hex(digits, 40))
+}
+
+/// A record as it is stored, with the two fields that follow from the others.
+pub(crate) fn payload(record: &Record) -> Value {
+    let mut payload = serde_json::to_value(record).expect("a record is JSON");
+    payload["artifactFingerprint"] = fingerprint::of_record(record).into();
+    payload["zone"] = if record.portable == Some(true) {
+        "rom"
+    } else {
+        "save"
+    }
+    .into();
+    payload
+}
+
+/// Every record of a cartridge that has been admitted.
+pub(crate) fn records(db: &rusqlite::Connection) -> Result<Vec<Record>, crate::Error> {
+    let mut statement = db.prepare("SELECT payload FROM memory")?;
+    let payloads = statement.query_map([], |row| row.get::<_, String>(0))?;
+    payloads
+        .map(|payload| Ok(serde_json::from_str(&payload?)?))
+        .collect()
+}
+
+pub(crate) fn read(container: &Container, findings: &mut Findings) -> Memory {
+    let columns = "id, zone, artifact_fingerprint, codebase_fingerprint, payload, oid";
+    let read = |findings: &mut Findings, push: &mut dyn FnMut(Row, usize)| {
+        container.scan("memory", columns, findings, |row, _| {
+            let row = Row {
+                id: row.get(0)?,
+                is_rom: row.get_ref(1)?.as_bytes()? != b"save",
+                artifact_fingerprint: row.get(2)?,
+                codebase_fingerprint: row.get(3)?,
+                payload: row.get(4)?,
+                oid: Digest::from_oid(row.get_ref(5)?.as_str()?),
+            };
+            let weight = row.payload.len();
+            push(row, weight);
+            Ok(())
+        });
+    };
+    let examined = batches::examine(findings, read, |row, findings| {
+        let object = row.examine(findings);
+        (row.is_rom.then_some(object), row.artifact_fingerprint)
+    });
+
+    let in_save = examined.iter().filter(|(object, _)| object.is_none());
+    let mut only_in_save = HashSet::from_iter(in_save.map(|(_, fingerprint)| fingerprint.clone()));
+    let (total, mut rom) = (examined.len(), Vec::with_capacity(examined.len()));
+    for (object, fingerprint) in examined {
+        if object.is_some() && !only_in_save.is_empty() {
+            only_in_save.remove(&fingerprint);
+        }
+        rom.extend(object);
+    }
+    Memory {
+        save_count: total - rom.len(),
+        rom,
+        only_in_save,
+    }
+}
+
+impl Row {
+    fn examine(&self, findings: &mut Findings) -> Object {
+        let object = Object::record(&self.id, &self.payload);
+        let place = &object.source_ref;
+        scrub::check_received(place, self.payload.as_bytes(), self.is_rom, findings);
+        let Some(record) = Json::read_canonical(&self.payload, place, findings) else {
+            return object;
+        };
+        let is_whole = RECORD.check(&record, Rule::RecordShape, place, findings);
+        check_tier(&record, self.is_rom, place, findings);
+        if !is_whole {
+            return object;
+        }
+        let fingerprint = fingerprint::of_json(&record);
+        if !record["artifactFingerprint"].is(&fingerprint) {
+            findings.report(
+                Rule::ArtifactFingerprint,
+                place,
+                format!("its artifactFingerprint must be {fingerprint}"),
+            );
+        }
+        // Only the payload is signed, and a host queries by the columns.
+        let agreement = [
+            ("id", record["id"].is(&self.id)),
+            ("oid", self.oid == Some(object.oid)),
+            (
+                "artifact_fingerprint",
+                record["artifactFingerprint"].is(&self.artifact_fingerprint),
+            ),
+            (
+                "codebase_fingerprint",
+                record["codebaseFingerprint"].text() == self.codebase_fingerprint.as_deref(),
+            ),
+        ];
+        for (column, _) in agreement.iter().filter(|(_, agrees)| !agrees) {
+            findings.report(
+                Rule::MemoryColumns,
+                place,
+                format!("its column {column} does not follow from its payload"),
+            );
+        }
+        object
+    }
+}
+
+fn check_tier(record: &Json<'_>, is_in_rom: bool, place: &str, findings: &mut Findings) {
+    let Json::Bool(is_portable) = record["portable"] else {
+        return findings.report(Rule::Portable, place, "portable must be true or false");
+    };
+    let zone = if is_portable { "rom" } else { "save" };
+    if is_in_rom != is_portable || record["zone"].text().is_some_and(|it| it != zone) {
+        findings.report(
+            Rule::Zone,
+            place,
+            format!("with portable: {is_portable}, it belongs in the zone {zone}"),
+        );
+    }
+    if is_portable {
+        for field in ["codebaseFingerprint", "repoId"]
+            .into_iter()
+            .filter(|it| record[*it] != Json::Null)
+        {
+            findings.report(
+                Rule::Transferable,
+                place,
+                format!("it is portable, so {field} must be null"),
+            );
+        }
+        for field in ["repoLabel", "projectLabel"] {
+            if record[field]
+                .text()
+                .is_some_and(|label| label != TRANSFERABLE_LABEL)
+            {
+                findings.report(
+                    Rule::Labels,
+                    place,
+                    format!("it is portable, so {field} must be {TRANSFERABLE_LABEL}"),
+                );
+            }
+        }
+        return;
+    }
+    match record["codebaseFingerprint"].text() {
+        None => findings.report(
+            Rule::FieldLearned,
+            place,
+            "it is not portable, so it needs a codebaseFingerprint",
+        ),
+        Some(fingerprint) if is_codebase_fingerprint(fingerprint.as_bytes()) => {}
+        Some(_) => findings.report(
+            Rule::CodebaseForm,
+            place,
+            "codebaseFingerprint must be cbf1_ and 40 hex digits",
+        ),
+    }
+}
+
+/// Checks a record that is about to be stored.
+pub(crate) fn check_new(record: &Record, findings: &mut Findings) {
+    let (text, place) = (
+        crate::json::canonical(&payload(record)),
+        &format!("memory:{}", record.id),
+    );
+    scrub::check_received(place, text.as_bytes(), false, findings);
+    if let Some(json) = Json::read(text.as_bytes(), place, findings) {
+        RECORD.check(&json, Rule::RecordShape, place, findings);
+    }
+}

@@ -1,0 +1,216 @@
+//! The trust registry (§4.4), and what it says of a signer (§4.3).
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use ed25519_dalek::VerifyingKey;
+use time::OffsetDateTime;
+
+use super::keys;
+use super::statement::Claims;
+use crate::finding::{Error, Findings};
+use crate::json::Json;
+use crate::rule::Rule;
+use crate::shape::Shape::{self, Closed, Form, List, Nullable, OneOf, Open, Text};
+use crate::shape::{TIME, instant, is_reverse_dns};
+use crate::{Tool, scrub};
+
+const REGISTRY: Shape = Closed(&[
+    ("schemaVersion", OneOf(&["acx.trust-registry/1"])),
+    ("registryId?", Text),
+    ("updatedAt?", TIME),
+    ("keys", List(0, &ENTRY)),
+]);
+
+const ENTRY: Shape = Closed(&[
+    ("keyid", Text),
+    (
+        "publisherId",
+        Form("a reverse-DNS name", |it| {
+            it.split('/').next().is_some_and(is_reverse_dns)
+        }),
+    ),
+    ("algorithm", OneOf(&["ed25519"])),
+    (
+        "publicKeyPem",
+        Form("an Ed25519 key in SPKI PEM", |it| {
+            keys::public_key(it).is_some()
+        }),
+    ),
+    ("status", OneOf(&["active", "revoked", "expired"])),
+    ("notBefore", TIME),
+    ("notAfter", TIME),
+    // A key whose proof is missing or unsound is still a key: it is `portable` (§4.5).
+    ("namespaceProof?", Nullable(&Open(&[]))),
+    ("rotatedFrom?", Nullable(&Text)),
+    ("rotatedTo?", Nullable(&Text)),
+    ("revokedAt?", Nullable(&TIME)),
+    (
+        "revocationReason?",
+        Nullable(&OneOf(&["key-compromise", "superseded", "retired"])),
+    ),
+]);
+
+/// Public keys, by `keyid`.
+#[derive(Debug, Default)]
+pub struct Registry(BTreeMap<String, Entry>);
+
+#[derive(Debug)]
+struct Entry {
+    key: VerifyingKey,
+    publisher: String,
+    not_before: OffsetDateTime,
+    not_after: OffsetDateTime,
+    is_marked_expired: bool,
+    is_revoked: bool,
+    is_compromised: bool,
+    is_proven: bool,
+}
+
+impl Tool {
+    pub fn read_registry(self, path: &Path) -> Result<Registry, Error> {
+        let bytes = std::fs::read(path)?;
+        // An editor may have added it, and nothing signs this file.
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let (mut findings, mut entries) = (self.findings(), BTreeMap::new());
+        if let Some(json) = Json::read(bytes, "", &mut findings) {
+            if scrub::has_private_key(json.to_string().as_bytes()) {
+                findings.report(Rule::RegistryPrivateKey, "", "it holds a private key");
+            }
+            REGISTRY.check(&json, Rule::RegistryShape, "", &mut findings);
+            for (index, written) in json["keys"].items().iter().enumerate() {
+                let Some(entry) = Entry::read(written) else {
+                    continue;
+                };
+                let keyid = keys::keyid(&entry.key);
+                if !written["keyid"].is(&keyid) {
+                    findings.report(
+                        Rule::RegistryShape,
+                        "",
+                        format!("keys[{index}].keyid must be {keyid}"),
+                    );
+                }
+                if entries.insert(keyid, entry).is_some() {
+                    findings.report(
+                        Rule::RegistryShape,
+                        "",
+                        format!("keys[{index}] repeats an earlier key"),
+                    );
+                }
+            }
+        }
+        findings.or_refuse().map(|()| Registry(entries))
+    }
+}
+
+impl Entry {
+    fn read(json: &Json<'_>) -> Option<Self> {
+        let publisher = json["publisherId"].text()?;
+        let is_compromised = json["revocationReason"].is("key-compromise");
+        let has_revocation =
+            json["revokedAt"] != Json::Null || json["revocationReason"] != Json::Null;
+        Some(Self {
+            key: keys::public_key(json["publicKeyPem"].text()?)?,
+            publisher: publisher.to_owned(),
+            not_before: instant(json["notBefore"].text()?)?,
+            not_after: instant(json["notAfter"].text()?)?,
+            is_marked_expired: json["status"].is("expired"),
+            is_revoked: !is_compromised && (json["status"].is("revoked") || has_revocation),
+            is_compromised,
+            is_proven: proves(&json["namespaceProof"], publisher).unwrap_or(false),
+        })
+    }
+}
+
+/// Whether a recorded proof is one for this publisher's namespace (§4.3).
+fn proves(proof: &Json<'_>, publisher: &str) -> Option<bool> {
+    instant(proof["verifiedAt"].text()?)?;
+    let labels = Vec::from_iter(publisher.split('/').next()?.split('.'));
+    match (proof["method"].text()?, &labels[..]) {
+        ("dns-txt", ["com" | "org" | "net", ..]) => {
+            let domain = proof["txtRecord"]
+                .text()?
+                .strip_prefix("_acx-challenge.")?
+                .to_ascii_lowercase();
+            let proven = Vec::from_iter(domain.trim_end_matches('.').rsplit('.'));
+            Some(proven.len() >= 2 && labels.starts_with(&proven))
+        }
+        ("github-oidc", ["io", "github", owner, ..]) => {
+            let (proven, _) = proof["oidcSubject"]
+                .text()?
+                .strip_prefix("repo:")?
+                .split_once('/')?;
+            Some(
+                proof["oidcIssuer"].is("https://token.actions.githubusercontent.com")
+                    && proven.eq_ignore_ascii_case(owner),
+            )
+        }
+        _ => None,
+    }
+}
+
+impl Registry {
+    pub(super) fn key(&self, keyid: &str) -> Option<VerifyingKey> {
+        self.0.get(keyid).map(|entry| entry.key)
+    }
+
+    /// Reports every reason not to trust the key that made `claims`.
+    pub(super) fn judge(
+        &self,
+        keyid: &str,
+        claims: &Claims,
+        now: OffsetDateTime,
+        place: &str,
+        findings: &mut Findings,
+    ) {
+        let Some(entry) = self.0.get(keyid) else {
+            let message = format!(
+                "the signer {keyid} is in no trust registry, so nothing shows that it is {}",
+                claims.publisher
+            );
+            return findings.report(Rule::Registered, place, message);
+        };
+        let is_valid = (entry.not_before..=entry.not_after).contains(&claims.signed_at)
+            && now >= entry.not_before;
+        let reasons = [
+            (
+                entry.publisher != claims.publisher,
+                Rule::Binding,
+                "is registered for another publisher than the signed one",
+            ),
+            (
+                !entry.is_proven,
+                Rule::Proof,
+                "has no proof of its publisher's namespace",
+            ),
+            (
+                entry.is_marked_expired || now > entry.not_after,
+                Rule::Expiry,
+                "has expired",
+            ),
+            (entry.is_revoked, Rule::Revocation, "is revoked"),
+            (
+                entry.is_compromised,
+                Rule::Compromise,
+                "can never be trusted again",
+            ),
+            (
+                entry.is_compromised,
+                Rule::CompromisedKey,
+                "is compromised, so anyone may have made this signature",
+            ),
+            (
+                !is_valid,
+                Rule::Validity,
+                "was used outside the time for which it is valid",
+            ),
+        ];
+        for (_, rule, reason) in reasons.into_iter().filter(|(holds, ..)| *holds) {
+            findings.report(
+                rule,
+                place,
+                format!("the key {keyid} of {} {reason}", entry.publisher),
+            );
+        }
+    }
+}

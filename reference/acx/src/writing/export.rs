@@ -1,0 +1,356 @@
+//! Export: the boundary of §7.4, then the scrub gate, then the signature.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use ed25519_dalek::SigningKey;
+use ed25519_dalek::pkcs8::spki::der::pem::LineEnding;
+use ed25519_dalek::pkcs8::{DecodePrivateKey, EncodePublicKey};
+use harnesscheck_protocol::acx::{Agent, Export, Record};
+use harnesscheck_protocol::dsse::Envelope;
+use rusqlite::{Connection, params};
+use serde_json::{Value, json};
+
+use super::{draft_of, index, list, open, set_save_flag, store};
+use crate::container::archive::REGULAR;
+use crate::container::{APPLICATION_ID, USER_VERSION, ddl, meta};
+use crate::digest::Digest;
+use crate::documents::{self, Counts, package};
+use crate::finding::Findings;
+use crate::memory::{self, FIELD_LEARNED_LABEL, TRANSFERABLE_LABEL, embedding, fingerprint};
+use crate::rom::{Manifest, Object};
+use crate::rule::Rule;
+use crate::scrub::Gate;
+use crate::signing::{self, statement};
+use crate::{Error, Host, Tool, capability, json, skills};
+
+const SPEC_VERSION: &str = "0.1";
+
+/// What goes into the cartridge.
+struct Contents {
+    files: BTreeMap<String, String>,
+    records: Vec<Record>,
+    /// By id, so that two claims to one capability are one record.
+    capabilities: BTreeMap<String, Value>,
+}
+
+impl Tool {
+    /// Writes a signed cartridge to `export.out`, or nothing.
+    pub fn export(self, export: &Export) -> Result<(), Error> {
+        let key = SigningKey::from_pkcs8_pem(&export.signing_key_pem).map_err(io::Error::other)?;
+        let mut findings = self.findings();
+        let contents = Contents::gather(export, &mut findings);
+        findings.or_refuse()?;
+        contents.scrub(&export.agent, self.findings())?;
+
+        let draft = draft_of(&export.out)?;
+        let mut connection = open(draft.path())?;
+        connection.pragma_update(None, "journal_mode", "OFF")?;
+        let db = connection.transaction()?;
+        let mut bytes = [0; 16];
+        getrandom::fill(&mut bytes).map_err(io::Error::other)?;
+        let uuid = uuid::Builder::from_random_bytes(bytes).into_uuid();
+        let cartridge_id = format!(
+            "{}/{}@{uuid}",
+            export.agent.publisher_id, export.agent.artifact_id
+        );
+        let manifest = Manifest::new(contents.write(&db, export, &cartridge_id)?);
+        check_distinct(&manifest, self.findings())?;
+        sign(&db, &manifest, export, &cartridge_id, &key)?;
+        db.commit()?;
+        drop(connection);
+
+        self.admit(draft.path(), &Host::default())?;
+        draft
+            .persist_noclobber(&export.out)
+            .map_err(|it| it.error)?;
+        Ok(())
+    }
+}
+
+impl Contents {
+    fn gather(export: &Export, findings: &mut Findings) -> Self {
+        let agent = &export.agent;
+        let mut ids = BTreeMap::new();
+        for record in &agent.records {
+            let place = &format!("memory:{}", record.id);
+            match (record.portable, &record.codebase_fingerprint) {
+                (None, _) => {
+                    findings.report(Rule::Portable, place, "portable must be true or false")
+                }
+                (Some(true), Some(_)) => findings.report(
+                    Rule::Transferable,
+                    place,
+                    "it is portable, and has a codebaseFingerprint",
+                ),
+                _ if ids.insert(&record.id, record).is_some() => {
+                    findings.report(Rule::FreeId, place, "two records have this id")
+                }
+                _ => {}
+            }
+        }
+        let mut capabilities = BTreeMap::new();
+        for claim in &agent.claims {
+            let source = claim
+                .from_record
+                .as_ref()
+                .map(|id| ids.get(id).filter(|it| it.portable == Some(true)));
+            if source == Some(None) {
+                findings.report(
+                    Rule::MintedFromField,
+                    &claim.task_type,
+                    "the claim rests on no transferable record",
+                );
+            }
+            let evidence = source
+                .flatten()
+                .map(|record| fingerprint::of_record(&cross_boundary(record)));
+            let record = capability::mint(claim, evidence.as_deref(), &export.signed_at);
+            capabilities.insert(record["id"].as_str().unwrap_or_default().to_owned(), record);
+        }
+        let knowledge = agent
+            .knowledge
+            .iter()
+            .map(|(name, text)| (format!("rom/knowledge/{name}"), text.clone()));
+        let skills = agent
+            .skills
+            .iter()
+            .map(|(path, text)| (format!("{}{path}", skills::ROOT), text.clone()));
+        let included = ids
+            .into_values()
+            .filter(|it| it.portable == Some(true) || export.include_field_learned);
+        Self {
+            files: knowledge.chain(skills).collect(),
+            records: included.map(cross_boundary).collect(),
+            capabilities,
+        }
+    }
+
+    fn scrub(&self, agent: &Agent, findings: Findings) -> Result<(), Error> {
+        let names = agent
+            .records
+            .iter()
+            .flat_map(|it| it.repo_id.iter().chain([&it.repo_label, &it.project_label]));
+        let names = names
+            .map(|it| it.trim())
+            .filter(|it| !["", TRANSFERABLE_LABEL, FIELD_LEARNED_LABEL].contains(it));
+        let mut gate = Gate::new(names, findings)?;
+        gate.scan_fields(
+            "cartridge",
+            &json!([agent.artifact_id, agent.artifact_version]),
+        );
+        for (name, text) in &self.files {
+            gate.scan(name, text);
+        }
+        for record in &self.records {
+            gate.scan_fields(
+                &format!("memory:{}", record.id),
+                &serde_json::to_value(record)?,
+            );
+        }
+        for (id, record) in &self.capabilities {
+            gate.scan_fields(
+                &format!("capability:{id}"),
+                &json!([record["taskType"], record["stack"]]),
+            );
+        }
+        gate.close()
+    }
+
+    /// Fills the tables, and gives the objects of the ROM zone.
+    fn write(
+        mut self,
+        db: &Connection,
+        export: &Export,
+        cartridge_id: &str,
+    ) -> Result<Vec<Object>, Error> {
+        db.pragma_update(None, "application_id", APPLICATION_ID)?;
+        db.pragma_update(None, "user_version", USER_VERSION)?;
+        ddl::create(db)?;
+        let (mut rom, mut baseline) = (Vec::new(), Vec::new());
+        for record in &self.records {
+            let object = store(db, record)?;
+            if record.portable == Some(true) {
+                rom.push(object);
+                baseline.push(memory::payload(record));
+            } else {
+                list(db, &object, "save")?;
+            }
+        }
+        for (id, record) in &self.capabilities {
+            let text = json::canonical(record);
+            let object = Object::capability(id, &text);
+            db.execute(
+                "INSERT INTO capabilities VALUES (?, ?, ?)",
+                [id, &text, &object.oid.to_string()],
+            )?;
+            rom.push(object);
+        }
+        let counts = Counts {
+            records: baseline.len(),
+            save_records: self.records.len() - baseline.len(),
+            skills: self.index_skills(db)?,
+            capabilities: self.capabilities.len(),
+        };
+        set_save_flag(db, counts.save_records > 0)?;
+        index(db)?;
+
+        let engine = json!({"id": embedding::ENGINE, "dim": embedding::DIMENSION});
+        let documents = [
+            (
+                documents::PACKAGE_SPEC,
+                json::canonical(&package::spec(cartridge_id, SPEC_VERSION, &engine, &counts)),
+            ),
+            (documents::LANCE, json::canonical(&package::lance(&engine))),
+            (documents::BASELINE, json::canonical(&baseline.into())),
+            (
+                documents::HARNESS,
+                include_str!("harness-requirements.json").into(),
+            ),
+            (
+                documents::POLICY,
+                include_str!("loop-context-policy.json").into(),
+            ),
+        ];
+        self.files
+            .extend(documents.map(|(name, text)| (name.to_owned(), text)));
+        // Stored as they are: no one framing of Deflate suits both `sqlite3 -A` and other ACX tools.
+        let mut insert = db.prepare("INSERT INTO sqlar VALUES (?, ?, 0, ?, ?)")?;
+        for (name, text) in &self.files {
+            let mode = REGULAR
+                | if name.contains("/scripts/") {
+                    0o755
+                } else {
+                    0o644
+                };
+            insert.execute(params![name, mode, text.len() as i64, text.as_bytes()])?;
+            rom.push(Object::file(name, (Digest::of(text), text.len())));
+        }
+
+        let keys = [
+            (meta::SPEC_VERSION, SPEC_VERSION),
+            (meta::CARTRIDGE_ID, cartridge_id),
+            (meta::PUBLISHER_ID, &export.agent.publisher_id),
+            (meta::EMBEDDING_ENGINE, &json::canonical(&engine)),
+            ("acx.artifact_id", &export.agent.artifact_id),
+            ("acx.artifact_version", &export.agent.artifact_version),
+            ("acx.created_at", &export.signed_at),
+            ("acx.vec0_format", "1"),
+            ("acx.package_spec", documents::PACKAGE_SPEC),
+            ("acx.lance_schema", documents::LANCE),
+        ];
+        for (key, value) in keys {
+            db.execute("INSERT INTO cartridge VALUES (?, ?)", [key, value])?;
+            rom.push(Object::meta(key, value));
+        }
+        Ok(rom)
+    }
+
+    /// Derives `acx_skill`, and counts its rows. The inspection before the file is kept names any fault.
+    fn index_skills(&self, db: &Connection) -> rusqlite::Result<usize> {
+        let mut insert = db.prepare(
+            "INSERT OR IGNORE INTO acx_skill VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?)",
+        )?;
+        let mut count = 0;
+        for (path, text) in &self.files {
+            let Some(skill) =
+                skills::frontmatter_of(path, text.as_bytes(), &mut Findings::waiving(None))
+            else {
+                continue;
+            };
+            let following = self
+                .files
+                .range(path.clone()..)
+                .map(|(name, text)| (name, (Digest::of(text), text.len())));
+            count += insert.execute(params![
+                skill.name,
+                skill.description,
+                skill.license,
+                skill.compatibility,
+                skill.version,
+                path,
+                text.len().div_ceil(4) as i64,
+                Digest::of(text).hex(),
+                Value::from(skills::resources(path, following)).to_string(),
+                skills::SCHEMA_VERSION,
+            ])?;
+        }
+        Ok(count)
+    }
+}
+
+/// §7.4: no record leaves with the name of its repository.
+fn cross_boundary(record: &Record) -> Record {
+    let is_portable = record.portable == Some(true);
+    let label = if is_portable {
+        TRANSFERABLE_LABEL
+    } else {
+        FIELD_LEARNED_LABEL
+    };
+    let mut record = Record {
+        repo_id: None,
+        repo_label: label.into(),
+        project_label: label.into(),
+        ..record.clone()
+    };
+    record
+        .other
+        .extend((!is_portable).then(|| ("foreign".to_owned(), true.into())));
+    record
+}
+
+/// `objects` is keyed on the digest, so it could list only one of two equal files.
+fn check_distinct(manifest: &Manifest, mut findings: Findings) -> Result<(), Error> {
+    let mut seen = BTreeMap::new();
+    for object in &manifest.objects {
+        if let Some(twin) = seen.insert(object.oid, &object.source_ref) {
+            let message =
+                format!("it has the same bytes as {twin}, and the manifest cannot list both");
+            findings.report(Rule::DistinctBytes, &object.source_ref, message);
+        }
+    }
+    findings.or_refuse()
+}
+
+fn sign(
+    db: &Connection,
+    manifest: &Manifest,
+    export: &Export,
+    cartridge_id: &str,
+    key: &SigningKey,
+) -> Result<(), Error> {
+    manifest
+        .objects
+        .iter()
+        .try_for_each(|object| list(db, object, "rom"))?;
+    let hash = manifest.hash.to_string();
+    db.execute(
+        "INSERT INTO cartridge VALUES (?, ?), (?, '')",
+        [meta::MANIFEST_HASH, &hash, meta::SAVE_FINGERPRINT],
+    )?;
+
+    let statement = statement::new(
+        manifest,
+        cartridge_id,
+        &export.agent.publisher_id,
+        embedding::ENGINE,
+        &export.signed_at,
+    );
+    let keyid = signing::keyid(&key.verifying_key());
+    let envelope = Envelope::sign(
+        signing::PAYLOAD_TYPE,
+        json::canonical(&statement).as_bytes(),
+        key,
+        keyid.clone(),
+    );
+    let pem = key
+        .verifying_key()
+        .to_public_key_pem(LineEnding::LF)
+        .map_err(io::Error::other)?;
+    db.execute(
+        "INSERT INTO signatures (sig_id, manifest_hash, envelope, keyid, public_key_pem, created_at)
+         VALUES ('rom', ?, ?, ?, ?, ?)",
+        [&hash, &serde_json::to_string(&envelope)?, &keyid, &pem, &export.signed_at],
+    )?;
+    Ok(())
+}

@@ -1,0 +1,120 @@
+//! Changing a cartridge: rows, the SAVE flag and the vector index.
+
+mod export;
+mod save;
+
+use std::path::Path;
+
+use harnesscheck_protocol::acx::Record;
+use rusqlite::{Connection, OpenFlags, ffi, params};
+use tempfile::NamedTempFile;
+
+use crate::container::{self, SAVE_FLAG, ddl};
+use crate::finding::Error;
+use crate::json;
+use crate::memory::{self, embedding};
+use crate::rom::Object;
+
+/// Opens a file for writing, with sqlite-vec.
+pub(crate) fn open(path: &Path) -> Result<Connection, Error> {
+    // An absolute path cannot be taken for a URI.
+    let db = Connection::open_with_flags(
+        std::path::absolute(path)?,
+        OpenFlags::SQLITE_OPEN_READ_WRITE,
+    )?;
+    container::disarm(&db)?;
+    type Entry = unsafe extern "C" fn(
+        *mut ffi::sqlite3,
+        *mut *mut std::ffi::c_char,
+        *const ffi::sqlite3_api_routines,
+    ) -> std::ffi::c_int;
+    let mut message = std::ptr::null_mut();
+    // SAFETY: the crate declares the extension's entry point without its parameters, which are those
+    // of `Entry`. It is built into SQLite, so it takes no table of routines, and the handle is open.
+    #[expect(unsafe_code, reason = "sqlite-vec has no safe way to be loaded")]
+    let status = unsafe {
+        let entry: Entry = std::mem::transmute(sqlite_vec::sqlite3_vec_init as *const ());
+        let status = entry(db.handle(), &raw mut message, std::ptr::null());
+        ffi::sqlite3_free(message.cast());
+        status
+    };
+    match status {
+        ffi::SQLITE_OK => Ok(db),
+        _ => Err(rusqlite::Error::SqliteFailure(ffi::Error::new(status), None).into()),
+    }
+}
+
+/// A file that becomes `out` only once it is whole and has been inspected.
+fn draft_of(out: &Path) -> std::io::Result<NamedTempFile> {
+    NamedTempFile::new_in(std::path::absolute(out)?.parent().unwrap_or(out))
+}
+
+fn list(db: &Connection, object: &Object, zone: &str) -> rusqlite::Result<()> {
+    let Object {
+        kind,
+        source_ref,
+        oid,
+        canon,
+        size,
+    } = object;
+    let mut statement = db.prepare_cached("INSERT INTO objects VALUES (?, ?, ?, ?, ?, ?)")?;
+    statement
+        .execute(params![
+            oid.to_string(),
+            kind,
+            source_ref,
+            canon,
+            zone,
+            *size as i64
+        ])
+        .map(drop)
+}
+
+/// Adds a row to `memory`, and gives the object that it is.
+fn store(db: &Connection, record: &Record) -> rusqlite::Result<Object> {
+    let payload = memory::payload(record);
+    let text = json::canonical(&payload);
+    let object = Object::record(&record.id, &text);
+    db.prepare_cached("INSERT INTO memory VALUES (?, ?, ?, ?, ?, ?, ?)")?
+        .execute(params![
+            record.id,
+            payload["zone"].as_str(),
+            payload["artifactFingerprint"].as_str(),
+            record.codebase_fingerprint,
+            text,
+            object.oid.to_string(),
+            record.timestamp,
+        ])?;
+    Ok(object)
+}
+
+/// Changes the bits `mask` of `user_version`.
+fn set_version_bits(db: &Connection, mask: u32, bits: u32) -> rusqlite::Result<()> {
+    let version: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    db.pragma_update(None, "user_version", version & !mask | bits & mask)
+}
+
+fn set_save_flag(db: &Connection, is_set: bool) -> rusqlite::Result<()> {
+    set_version_bits(db, SAVE_FLAG, is_set.into())
+}
+
+/// Discards whatever vectors there are, and embeds every record afresh (§7.6).
+fn index(db: &Connection) -> Result<(), Error> {
+    db.execute_batch("DROP TABLE IF EXISTS vectors")?;
+    db.execute_batch(&ddl::vectors(embedding::DIMENSION))?;
+    let mut insert = db.prepare("INSERT INTO vectors (memory_id, zone, embedding, artifact_fingerprint) VALUES (?, ?, ?, ?)")?;
+    for record in memory::records(db)? {
+        let vector = embedding::embed(&record).map(f32::to_le_bytes);
+        let field = |key| record.other.get(key).and_then(|value| value.as_str());
+        insert.execute(params![
+            record.id,
+            field("zone"),
+            vector.as_flattened(),
+            field("artifactFingerprint")
+        ])?;
+    }
+    Ok(set_version_bits(db, 0xff00, container::USER_VERSION)?)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,113 @@
+//! The SAVE zone: learning into it, re-indexing it, and stripping it off (§3.4).
+
+use std::path::Path;
+
+use harnesscheck_protocol::acx::{Codebase, Record};
+use rusqlite::OptionalExtension;
+
+use super::{draft_of, index, list, open, set_save_flag, store};
+use crate::container::Container;
+use crate::container::meta::SAVE_FINGERPRINT;
+use crate::memory::merge::merge;
+use crate::rule::Rule;
+use crate::{Error, Host, Tool, memory};
+
+impl Tool {
+    /// Stores `record` as learned in `codebase`. An earlier version from there is merged with it.
+    pub fn learn(
+        self,
+        cartridge: &Path,
+        codebase: &Codebase,
+        record: Record,
+        host: &Host,
+    ) -> Result<(), Error> {
+        let fingerprint = self.fingerprint_codebase(codebase)?;
+        self.admit(cartridge, host)?;
+        let record = Record {
+            portable: Some(false),
+            codebase_fingerprint: Some(fingerprint.clone()),
+            repo_id: None,
+            ..record
+        };
+        let mut db = open(cartridge)?;
+        let db = db.transaction()?;
+        let earlier = db.query_row(
+            "SELECT payload FROM memory WHERE id = ?",
+            [&record.id],
+            |row| row.get::<_, String>(0),
+        );
+        let earlier = earlier
+            .optional()?
+            .map(|it| serde_json::from_str::<Record>(&it))
+            .transpose()?;
+        let mut findings = self.findings();
+        if earlier
+            .as_ref()
+            .is_some_and(|it| it.codebase_fingerprint != record.codebase_fingerprint)
+        {
+            findings.report(
+                Rule::FreeId,
+                &record.id,
+                "a record of the ROM or of another codebase has this id",
+            );
+        }
+        memory::check_new(&record, &mut findings);
+        findings.or_refuse()?;
+
+        db.execute("DELETE FROM memory WHERE id = ?", [&record.id])?;
+        db.execute(
+            "DELETE FROM objects WHERE zone = 'save' AND source_ref = 'memory:' || ?",
+            [&record.id],
+        )?;
+        for merged in merge(earlier.into_iter().chain([record])) {
+            list(&db, &store(&db, &merged)?, "save")?;
+        }
+        db.execute(
+            "INSERT OR REPLACE INTO cartridge VALUES (?, ?)",
+            [SAVE_FINGERPRINT, &fingerprint],
+        )?;
+        set_save_flag(&db, true)?;
+        Ok(db.commit()?)
+    }
+
+    /// Rebuilds `vectors` as a vec0 table of `local-hash-128`.
+    pub fn reindex(self, cartridge: &Path, host: &Host) -> Result<(), Error> {
+        self.admit(cartridge, host)?;
+        let mut db = open(cartridge)?;
+        let db = db.transaction()?;
+        index(&db)?;
+        Ok(db.commit()?)
+    }
+
+    /// Writes a copy without the SAVE zone to `out`, if that copy verifies against its signature.
+    pub fn strip(self, cartridge: &Path, out: &Path, host: &Host) -> Result<(), Error> {
+        // Only the container must be sound so far: a faulty SAVE zone is a reason to strip.
+        let mut findings = self.findings();
+        let has_vectors = Container::open(cartridge, &mut findings)
+            .is_some_and(|it| it.tables.contains_key("vectors"));
+        findings.or_refuse()?;
+
+        let mut draft = draft_of(out)?;
+        std::io::copy(&mut std::fs::File::open(cartridge)?, draft.as_file_mut())?;
+        let db = open(draft.path())?;
+        db.execute_batch(
+            "PRAGMA journal_mode = OFF;
+             DELETE FROM memory WHERE zone = 'save';
+             DELETE FROM sqlar WHERE name GLOB 'save/*';
+             DELETE FROM objects WHERE zone = 'save';",
+        )?;
+        if has_vectors {
+            db.execute_batch("DELETE FROM vectors WHERE zone = 'save'")?;
+        }
+        db.execute(
+            "UPDATE cartridge SET value = '' WHERE key = ?",
+            [SAVE_FINGERPRINT],
+        )?;
+        set_save_flag(&db, false)?;
+        db.execute_batch("VACUUM")?;
+        drop(db);
+        self.admit(draft.path(), host)?;
+        draft.persist_noclobber(out).map_err(|it| it.error)?;
+        Ok(())
+    }
+}

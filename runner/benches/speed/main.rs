@@ -1,0 +1,27 @@
+//! `cargo bench [PART]`: each figure is a ratio to a baseline that is measured in the same run.
+
+mod cartridges;
+mod measure;
+
+use std::env;
+use std::path::Path;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_harnesscheck");
+
+type Part = fn(&Path) -> anyhow::Result<()>;
+
+const PARTS: &[(&str, Part)] = &[("cartridges", cartridges::compare)];
+
+fn main() -> anyhow::Result<()> {
+    let words: Vec<String> = env::args().skip(1).filter(|it| it != "--bench").collect();
+    if let [cartridges::MAKE, path, scale] = Vec::from_iter(words.iter().map(String::as_str))[..] {
+        return cartridges::make(Path::new(path), scale.parse()?);
+    }
+    for (name, part) in PARTS {
+        if words.is_empty() || words.iter().any(|word| word == name) {
+            println!("\n{name}");
+            part(tempfile::tempdir()?.path())?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,47 @@
+format: 1
+group: §12 item 6, the five verdicts
+clauses:
+  - id: acx/4.4/rotation
+    level: must
+    source: ACX §4.4
+    rule: After a rotation, what the old key signed while it was valid is still trusted, as is what the new key signs.
+
+  - id: acx/4.4/expiry
+    level: must
+    source: ACX §4.4
+    rule: A key that is past notAfter, or marked expired, is not trusted.
+
+  - id: acx/4.4/revocation
+    level: must
+    source: ACX §4.4
+    rule: What a key signed once it was revoked is portable, and not trusted.
+
+  - id: acx/4.4/compromise
+    level: must
+    source: ACX §4.4
+    rule: A key that was revoked for compromise is never trusted, whenever it signed.
+
+  - id: acx/4.5/tampered-comes-first
+    level: must
+    source: ACX §4.5
+    rule: A cartridge that does not verify is tampered and is refused, whoever signed it.
+
+  - id: acx/4.5/legacy
+    level: must
+    source: ACX §4.5
+    rule: Only a cartridge with no envelope, and a pre-standard signature.json that verifies, is legacy.
+
+  - id: acx/4.5/portable
+    level: must
+    source: ACX §4.5
+    rule: A good signature by a key that is not in the registry is portable, and may be imported.
+
+  - id: acx/4.5/trusted
+    level: must
+    source: ACX §4.5
+    rule: A good signature by an active, proven and current key is trusted.
+
+  - id: acx/4.5/local
+    level: must
+    source: ACX §4.5
+    rule: A cartridge that would be trusted is local if the key is the verifier's own.

@@ -1,0 +1,114 @@
+//! The ACX family: scenarios that hand an implementation a cartridge, or have it write one.
+
+mod builder;
+mod database;
+mod expect;
+mod keys;
+mod macros;
+mod play;
+mod recipe;
+mod signing;
+mod written;
+
+use harnesscheck_protocol::acx::{Agent, Codebase, Record};
+use harnesscheck_reports::Mismatch;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::bench::Stage;
+use crate::{Fault, family};
+use expect::{Acceptance, Expect};
+use recipe::Recipe;
+
+/// The method that a case calls, and what it is given.
+#[derive(Deserialize)]
+#[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
+enum Action {
+    Verify {
+        cartridge: Recipe,
+        registry: Option<Value>,
+        now: Option<String>,
+        /// The name of the verifying instance's own key.
+        local_key: Option<String>,
+    },
+    ReadRegistry {
+        registry: Value,
+    },
+    InstallSkills {
+        cartridge: Recipe,
+    },
+    Export {
+        agent: Agent,
+        #[serde(default)]
+        include_field_learned: bool,
+    },
+    Strip {
+        cartridge: Recipe,
+    },
+    Learn {
+        cartridge: Recipe,
+        codebase: Codebase,
+        record: Record,
+    },
+    Reindex {
+        cartridge: Recipe,
+    },
+    Import {
+        cartridge: Recipe,
+        codebase: Codebase,
+        native: Vec<Record>,
+    },
+    Merge {
+        existing: Vec<Record>,
+        incoming: Vec<Record>,
+    },
+    FingerprintRecord {
+        record: Record,
+    },
+    FingerprintCodebase {
+        codebase: Codebase,
+    },
+    Embed {
+        record: Record,
+    },
+}
+
+struct Scenario {
+    action: Action,
+    expect: Expect,
+}
+
+pub(crate) fn read(
+    mut scenario: Value,
+    mut expect: Value,
+) -> Result<Box<dyn family::Scenario>, String> {
+    macros::expand(&mut scenario)?;
+    macros::expand(&mut expect)?;
+    let keys = scenario.as_object_mut().ok_or("a case is a mapping")?;
+    let action = keys.entry("action").or_insert("verify".into()).clone();
+    expect::check_keys(action.as_str().unwrap_or_default(), &expect)?;
+    Ok(Box::new(Scenario {
+        action: family::parse("", scenario)?,
+        expect: family::parse("expect", expect)?,
+    }))
+}
+
+impl family::Scenario for Scenario {
+    fn kills(&self) -> bool {
+        false
+    }
+
+    fn is_negative(&self) -> bool {
+        self.expect.outcome != Acceptance::Accepted
+    }
+
+    fn play(&self, stage: &mut Stage<'_, '_>) -> Result<Vec<Mismatch>, Fault> {
+        // Its name is random, so no path tells the adapter which case this is.
+        let folder = tempfile::Builder::new().prefix("harnesscheck-").tempdir()?;
+        let played = play::play(self, stage, &folder.path().canonicalize()?);
+        if played.is_err() {
+            stage.halt();
+        }
+        played
+    }
+}
