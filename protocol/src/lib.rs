@@ -9,6 +9,7 @@ pub mod acx;
 pub mod dsse;
 pub mod harness;
 mod initialize;
+pub mod kapso;
 pub mod rpc;
 #[cfg(test)]
 mod schemas;

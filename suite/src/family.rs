@@ -14,6 +14,7 @@ pub(crate) fn reader(family: &str) -> Option<Reader> {
     match family {
         harnesscheck_protocol::harness::FAMILY => Some(harness::read),
         harnesscheck_protocol::acx::FAMILY => Some(crate::acx::read),
+        harnesscheck_protocol::kapso::FAMILY => Some(crate::kapso::read),
         _ => None,
     }
 }

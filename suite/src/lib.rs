@@ -14,6 +14,7 @@ mod corpus;
 mod family;
 mod harness;
 mod json;
+mod kapso;
 mod pattern;
 mod trace;
 mod world;

@@ -10,6 +10,11 @@ use super::{Checked, Excerpt, Finding, Severity};
 use crate::terminal::say;
 
 pub(super) fn show(path: &Path, checked: &Checked) {
+    if let Some(counts) = &checked.counts {
+        let is_ok = checked.count(Severity::Fail) == 0;
+        let verdict = if is_ok { "ok" } else { "failed" };
+        say(format_args!("check {verdict} ({counts})"));
+    }
     for finding in &checked.findings {
         // It drops the colours unless they are wanted.
         let _ = writeln!(anstream::stdout(), "{}\n", render(path, finding));
@@ -46,6 +51,7 @@ fn render(path: &Path, finding: &Finding) -> String {
     let level = match finding.severity {
         Severity::Fail => Level::ERROR,
         Severity::Warn => Level::WARNING,
+        Severity::Needs => Level::INFO.with_name("needs"),
     };
     let title = level.primary_title(one_line(&finding.message));
     let group = Group::with_title(
@@ -70,6 +76,8 @@ fn render(path: &Path, finding: &Finding) -> String {
                 .fold(Origin::path(file), Origin::line),
         ),
     };
+    let modules = (!finding.modules.is_empty()).then(|| finding.modules.join(", "));
+    let group = group.elements(modules.map(|it| Level::NOTE.with_name("modules").message(it)));
     Renderer::styled()
         .render(&[group.element(Level::NOTE.with_name("rule").message(finding.clause))])
 }

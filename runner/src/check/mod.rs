@@ -45,6 +45,9 @@ pub(crate) struct Checked {
     /// What it is, in a few words for the last line.
     #[serde(skip)]
     pub(crate) description: Option<String>,
+    /// What a Kapso harness defines, for the summary line that its page prescribes.
+    #[serde(skip)]
+    pub(crate) counts: Option<String>,
 }
 
 impl Checked {
@@ -55,6 +58,7 @@ impl Checked {
             trust: None,
             findings,
             description: None,
+            counts: None,
         }
     }
 
@@ -80,6 +84,9 @@ pub(crate) struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) column: Option<usize>,
     pub(crate) message: String,
+    /// Of a need: the modules of the harness that need it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) modules: Vec<&'static str>,
     #[serde(skip)]
     pub(crate) excerpt: Option<Excerpt>,
 }
@@ -94,6 +101,7 @@ impl Finding {
             line: None,
             column: None,
             message,
+            modules: Vec::new(),
             excerpt: None,
         }
     }
@@ -104,6 +112,8 @@ impl Finding {
 pub(crate) enum Severity {
     Fail,
     Warn,
+    /// Something that the host must supply.
+    Needs,
 }
 
 /// The whole text of a file, and the part of it that a finding is about.

@@ -2,6 +2,7 @@
 
 mod acx;
 mod harness;
+mod kapso;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -18,7 +19,7 @@ use crate::Success;
 use crate::check::{self, Checked};
 
 /// One for each family.
-pub(crate) const REFERENCES: &[Reference] = &[harness::REFERENCE, acx::REFERENCE];
+pub(crate) const REFERENCES: &[Reference] = &[harness::REFERENCE, acx::REFERENCE, kapso::REFERENCE];
 
 /// What the runner needs of a family's reference.
 pub(crate) struct Reference {

@@ -5,6 +5,10 @@ mod harness;
 pub(crate) mod package;
 mod policy;
 
+use std::collections::HashSet;
+
+use serde_json::value::RawValue;
+
 use crate::container::archive::Files;
 use crate::container::meta::Meta;
 use crate::digest::Digest;
@@ -68,27 +72,31 @@ pub(crate) fn check(
     });
     with(HARNESS, Rule::ArtifactPresent, &harness::check);
     with(POLICY, Rule::ArtifactPresent, &policy::check);
-    with(BASELINE, Rule::NoBaselineFile, &|json, findings| {
-        check_baseline(json, records, findings)
-    });
+    match files.get(BASELINE) {
+        Some(file) => file
+            .document
+            .iter()
+            .for_each(|bytes| check_baseline(bytes, records, findings)),
+        None => findings.report(Rule::NoBaselineFile, BASELINE, "the file is missing"),
+    }
 }
 
 /// §7.6 makes the file the source of truth, and hosts read the table, so the two must agree.
-fn check_baseline(baseline: &Json<'_>, records: &[Object], findings: &mut Findings) {
-    let mut in_file = Vec::from_iter(
-        baseline
-            .items()
-            .iter()
-            .map(|record| Digest::of(record.to_string())),
-    );
-    let mut in_table = Vec::from_iter(records.iter().map(|record| record.oid));
-    in_file.sort_unstable();
-    in_table.sort_unstable();
-    if !matches!(baseline, Json::List(_)) || in_file != in_table {
+///
+/// The file may be as large as the table, so no tree is built of it. An item that is written as its
+/// row is has the row's digest, and only the others are parsed.
+fn check_baseline(bytes: &[u8], records: &[Object], findings: &mut Findings) {
+    let mut unseen: HashSet<Digest> = records.iter().map(|record| record.oid).collect();
+    let mut is_a_record = |item: &&RawValue| {
+        let canonical = || Json::parse(item.get().as_bytes()).map(|it| Digest::of(it.to_string()));
+        unseen.remove(&Digest::of(item.get())) || canonical().is_ok_and(|it| unseen.remove(&it))
+    };
+    let items = serde_json::from_slice::<Vec<&RawValue>>(bytes);
+    if !items.is_ok_and(|items| items.iter().all(&mut is_a_record)) || !unseen.is_empty() {
         findings.report(
             Rule::Baseline,
             BASELINE,
-            "it is not a list of exactly the ROM records of `memory`",
+            "it is not a JSON list of exactly the ROM records of `memory`",
         );
     }
 }

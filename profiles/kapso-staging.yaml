@@ -1,0 +1,69 @@
+format: 1
+name: kapso-staging
+title: "Kapso: staging a harness into sessions, verification and the records"
+family: kapso
+revision: 1
+extends: kapso-check
+clauses:
+  - kapso/files/web-switch
+  - kapso/files/ideation-web-switch
+  - kapso/files/run-kinds
+  - kapso/staging/skills
+  - kapso/staging/protect-harness
+  - kapso/staging/hook-order
+  - kapso/staging/hook-root-expanded
+  - kapso/staging/hooks-passed
+  - kapso/staging/delegates
+  - kapso/staging/delegate-keys-dropped
+  - kapso/staging/servers-merged
+  - kapso/staging/servers-expanded
+  - kapso/staging/codex-servers
+  - kapso/staging/root-variable
+  - kapso/staging/statement-and-prepared
+  - kapso/staging/guidance-pages
+  - kapso/staging/guidance-attachments
+  - kapso/staging/guidance-paths
+  - kapso/staging/idempotent
+  - kapso/staging/refuses-tracked
+  - kapso/staging/hash-checked
+  - kapso/staging/ignore-rules
+  - kapso/staging/session-record
+  - kapso/staging/session-runs
+  - kapso/staging/session-stream
+  - kapso/staging/ideation-stream
+  - kapso/staging/session-without-harness
+  - kapso/staging/session-names
+  - kapso/staging/mining-lead
+  - kapso/staging/update-crew
+  - kapso/staging/learning-records
+  - kapso/staging/harvest
+  - kapso/task/sections
+  - kapso/task/brief-whole
+  - kapso/task/budget
+  - kapso/task/setup-needs-content
+  - kapso/task/composed-after-setup
+  - kapso/task/protected-folders
+  - kapso/task/setup-timeout
+  - kapso/verification/when
+  - kapso/verification/inputs
+  - kapso/verification/detached-worktree
+  - kapso/verification/own-host
+  - kapso/verification/verdict-shape
+  - kapso/verification/retries
+  - kapso/verification/timeout
+  - kapso/verification/void
+  - kapso/verification/unverified
+  - kapso/verification/judge-prompt
+  - kapso/records/launch
+  - kapso/records/status
+  - kapso/records/run-state
+  - kapso/records/solution
+  - kapso/records/trajectory
+  - kapso/records/hash-is-outside-the-fingerprint
+  - kapso/config/setup-minutes
+  - kapso/config/verification-minutes
+  - kapso/config/verification-attempts
+  - kapso/config/server-tool-timeout
+  - kapso/python/verb-needs
+  - kapso/python/same-name
+  - kapso/python/resume

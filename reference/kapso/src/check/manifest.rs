@@ -1,0 +1,327 @@
+//! "harness.yaml".
+
+use std::collections::HashSet;
+use std::fmt;
+
+use harnesscheck_protocol::kapso::{Attachments, Module};
+
+use super::Folder;
+use crate::document::{Field, Literal, Node, Value, parse_yaml};
+use crate::finding::Findings;
+use crate::reference::is_name;
+use crate::rule::Rule;
+
+pub(crate) const MANIFEST: &str = "harness.yaml";
+
+const FIELDS: [&str; 6] = [
+    "schema_version",
+    "name",
+    "version",
+    "description",
+    "environment",
+    "modules",
+];
+
+const LISTS: [(&str, Kind); 4] = [
+    ("skills", Kind::Skill),
+    ("mcp_servers", Kind::Server),
+    ("agents", Kind::Agent),
+    ("hooks", Kind::Hook),
+];
+
+/// What of the manifest was usable.
+#[derive(Default)]
+pub(crate) struct Manifest {
+    pub(super) is_readable: bool,
+    pub(crate) name: Option<String>,
+    pub(crate) version: Option<String>,
+    pub(super) python: Option<Word>,
+    pub(super) commands: Vec<Word>,
+    /// The line that asks for one.
+    pub(super) gpu: Option<usize>,
+    /// In manifest order.
+    pub(crate) listed: Vec<Listed>,
+}
+
+pub(super) struct Word {
+    pub(super) text: String,
+    pub(super) line: usize,
+}
+
+pub(crate) struct Listed {
+    pub(crate) module: Module,
+    pub(super) kind: Kind,
+    pub(super) name: Word,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Skill,
+    Server,
+    Agent,
+    Hook,
+}
+
+impl Kind {
+    /// Where the one called `name` would be.
+    pub(super) fn place(self, name: &str) -> String {
+        match self {
+            Self::Skill => format!("directory skills/{name}"),
+            Self::Server => "such server in mcp.json".to_owned(),
+            Self::Agent => format!("file agents/{name}.md"),
+            Self::Hook => format!("directory hooks/{name}"),
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Skill => "skill",
+            Self::Server => "server",
+            Self::Agent => "agent",
+            Self::Hook => "hook",
+        })
+    }
+}
+
+impl Manifest {
+    pub(crate) fn attachments(&self, module: Module) -> Attachments {
+        let names = |kind| {
+            let listed = self
+                .listed
+                .iter()
+                .filter(|it| it.module == module && it.kind == kind);
+            listed.map(|it| it.name.text.clone()).collect()
+        };
+        Attachments {
+            skills: names(Kind::Skill),
+            mcp_servers: names(Kind::Server),
+            agents: names(Kind::Agent),
+            hooks: names(Kind::Hook),
+        }
+    }
+}
+
+pub(super) fn read(folder: &mut Folder<'_>) -> Manifest {
+    let text = folder.read(MANIFEST);
+    let out = &mut folder.about(MANIFEST);
+    let Some(root) = text.and_then(|(text, _)| parse_yaml(&text, out)) else {
+        return Manifest::default();
+    };
+    if root.fields().is_none() {
+        let message =
+            "the manifest must be a mapping with schema_version, name, version and description";
+        out.add(Rule::RequiredField, root.line, message);
+        return Manifest::default();
+    }
+    let start = out.all.len();
+    mapping(&root, "the manifest", &FIELDS, Rule::KnownField, out);
+    schema_version(&root, out);
+    let mut manifest = Manifest {
+        is_readable: true,
+        name: name(&root, out),
+        version: required(&root, "version", out).map(|word| word.text.trim().to_owned()),
+        ..Manifest::default()
+    };
+    required(&root, "description", out);
+    if let Some(node) = root.get("environment") {
+        environment(node, &mut manifest, out);
+    }
+    if let Some(node) = root.get("modules") {
+        manifest.listed = modules(node, out);
+    }
+    out.all[start..].sort_by_key(|finding| finding.line);
+    manifest
+}
+
+/// The fields of a mapping, each key once. A key with no value is an empty mapping.
+fn mapping<'n>(
+    node: &'n Node,
+    of: &str,
+    known: &[&str],
+    rule: Rule,
+    out: &mut Findings<'_>,
+) -> Vec<&'n Field> {
+    if node.fields().is_none() && !node.is_null() {
+        out.add(
+            Rule::FieldType,
+            node.line,
+            format!("{of} must be a mapping"),
+        );
+    }
+    node.allow_only(known, of, rule, out);
+    let (mut seen, mut fields) = (HashSet::new(), Vec::new());
+    for field in node.fields().unwrap_or_default() {
+        match seen.insert(&field.key) {
+            true => fields.push(field),
+            false => out.add(
+                Rule::Repeated,
+                field.line,
+                format!("{of} has `{}` twice", field.key),
+            ),
+        }
+    }
+    fields
+}
+
+fn schema_version(root: &Node, out: &mut Findings<'_>) {
+    match root.get("schema_version") {
+        Some(Node {
+            value: Value::Literal(Literal::Number, text),
+            ..
+        }) if **text == *"1" => {}
+        Some(node) => {
+            let message = "unsupported schema_version; it must be the number 1";
+            out.add(Rule::SchemaVersion, node.line, message);
+        }
+        None => out.add(
+            Rule::SchemaVersion,
+            root.line,
+            "`schema_version: 1` is missing",
+        ),
+    }
+}
+
+fn required(root: &Node, key: &str, out: &mut Findings<'_>) -> Option<Word> {
+    let is_blank =
+        |node: &Node| node.is_null() || node.text().is_some_and(|it| it.trim().is_empty());
+    match root.get(key) {
+        Some(node) if !is_blank(node) => word(node, &format!("`{key}`"), out),
+        node => {
+            out.add(
+                Rule::RequiredField,
+                node.unwrap_or(root).line,
+                format!("`{key}` is missing"),
+            );
+            None
+        }
+    }
+}
+
+/// A string. What YAML 1.1 would read as a number, a boolean or a date is taken as it was written.
+fn word(node: &Node, what: &str, out: &mut Findings<'_>) -> Option<Word> {
+    let line = node.line;
+    if let Value::Literal(_, text) = &node.value {
+        let message = format!(
+            "{what} is not a string to Kapso itself, which refuses or rewrites it; write \"{text}\""
+        );
+        out.add(Rule::Portability, line, message);
+    }
+    let text = node.written().filter(|text| !text.is_empty());
+    if text.is_none() {
+        out.add(Rule::FieldType, line, format!("{what} must be a string"));
+    }
+    text.map(|text| Word {
+        text: text.to_owned(),
+        line,
+    })
+}
+
+fn name(root: &Node, out: &mut Findings<'_>) -> Option<String> {
+    let Word { text, line } = required(root, "name", out)?;
+    if !is_name(&text) {
+        out.add(
+            Rule::NameForm,
+            line,
+            format!("the name `{text}` does not match [a-z0-9][a-z0-9-]*"),
+        );
+    } else if text == "none" {
+        out.unportable(line, "the name `none`", "choose another");
+    }
+    Some(text)
+}
+
+fn words(node: &Node, what: &str, out: &mut Findings<'_>) -> Vec<Word> {
+    if node.items().is_none() {
+        out.add(
+            Rule::FieldType,
+            node.line,
+            format!("{what} must be a list, such as [] or [a, b]"),
+        );
+    }
+    let (mut seen, mut words) = (HashSet::new(), Vec::new());
+    for item in node
+        .items()
+        .unwrap_or_default()
+        .iter()
+        .filter(|item| !item.is_null())
+    {
+        let Some(word) = word(item, &format!("an item of {what}"), out) else {
+            continue;
+        };
+        match seen.insert(word.text.clone()) {
+            true => words.push(word),
+            false => out.add(
+                Rule::Repeated,
+                word.line,
+                format!("{what} has `{}` twice", word.text),
+            ),
+        }
+    }
+    words
+}
+
+/// The fields of `environment` or `modules`.
+fn section<'n>(
+    node: &'n Node,
+    of: &str,
+    known: &[&str],
+    rule: Rule,
+    out: &mut Findings<'_>,
+) -> Vec<&'n Field> {
+    if node.is_null() {
+        out.add(
+            Rule::FieldType,
+            node.line,
+            format!("{of} has no value; write {{}} or leave it out"),
+        );
+    }
+    mapping(node, of, known, rule, out)
+}
+
+fn environment(node: &Node, manifest: &mut Manifest, out: &mut Findings<'_>) {
+    let known = ["python", "commands", "gpu"];
+    for Field { key, node, .. } in section(node, "`environment`", &known, Rule::KnownField, out) {
+        match (&**key, &node.value) {
+            ("python" | "gpu", Value::Null) => {}
+            ("python", _) => manifest.python = word(node, "`environment.python`", out),
+            ("commands", _) => manifest.commands = words(node, "`environment.commands`", out),
+            ("gpu", Value::Literal(Literal::Bool(gpu), _)) => {
+                manifest.gpu = gpu.then_some(node.line)
+            }
+            ("gpu", _) => out.add(
+                Rule::FieldType,
+                node.line,
+                "`environment.gpu` must be true or false",
+            ),
+            _ => {}
+        }
+    }
+}
+
+fn modules(node: &Node, out: &mut Findings<'_>) -> Vec<Listed> {
+    let mut listed = Vec::new();
+    for field in section(
+        node,
+        "`modules`",
+        &Module::ALL.map(Module::name),
+        Rule::KnownModule,
+        out,
+    ) {
+        let Some(module) = Module::ALL.into_iter().find(|it| *it.name() == *field.key) else {
+            continue;
+        };
+        let (of, known) = (
+            format!("`modules.{}`", field.key),
+            LISTS.map(|(key, _)| key),
+        );
+        for list in mapping(&field.node, &of, &known, Rule::KnownField, out) {
+            if let Some((key, kind)) = LISTS.into_iter().find(|(key, _)| **key == *list.key) {
+                let names = words(&list.node, &format!("`modules.{}.{key}`", field.key), out);
+                listed.extend(names.into_iter().map(|name| Listed { module, kind, name }));
+            }
+        }
+    }
+    listed
+}

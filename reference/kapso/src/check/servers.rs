@@ -1,0 +1,307 @@
+//! "Files": `mcp.json`.
+
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use harnesscheck_protocol::kapso::{Machine, Module};
+use url::Url;
+
+use super::Folder;
+use super::manifest::{Kind, Manifest};
+use crate::document::{Field, Node, parse_json};
+use crate::finding::Findings;
+use crate::machine::Surroundings;
+use crate::plugin_root::{PLUGIN_ROOT, missing_path};
+use crate::rule::Rule;
+
+const FILE: &str = "mcp.json";
+pub(crate) const RESERVED_SERVER: &str = "gated-knowledge";
+
+/// A key with one of these in it expects a reference.
+const SECRET_WORDS: [&str; 4] = ["KEY", "TOKEN", "SECRET", "PASSWORD"];
+const CREDENTIAL_PREFIXES: [&str; 4] = ["sk-", "kpsk_", "ghp_", "xoxb-"];
+const OPAQUE_LENGTH: usize = 24;
+
+pub(crate) enum Server {
+    Stdio {
+        command: String,
+        args: Vec<String>,
+        env: BTreeMap<String, String>,
+        cwd: Option<String>,
+    },
+    Http {
+        url: String,
+        headers: BTreeMap<String, String>,
+    },
+}
+
+/// The `NAME` of a value that is one `${NAME}` reference.
+pub(crate) fn variable_of(value: &str) -> Option<&str> {
+    let name = value.strip_prefix("${")?.strip_suffix('}')?;
+    (is_identifier(name) && value != PLUGIN_ROOT).then_some(name)
+}
+
+pub(super) fn is_identifier(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// `[A-Za-z0-9_-]+`.
+pub(crate) fn is_token(text: &str) -> bool {
+    !text.is_empty()
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+}
+
+/// The usable servers, and how many are defined. Every one is checked, listed or not.
+pub(super) fn read(
+    folder: &mut Folder<'_>,
+    manifest: &Manifest,
+) -> (BTreeMap<String, Server>, usize) {
+    let fields = match folder.root.join(FILE).symlink_metadata() {
+        Ok(_) => definitions(folder),
+        Err(_) => Some(Vec::new()),
+    };
+    let Some(fields) = fields else {
+        return Default::default();
+    };
+    let places = fields
+        .iter()
+        .map(|it| (it.key.to_string(), (FILE.to_owned(), Some(it.line))));
+    let roll = folder.roll_call(manifest, Kind::Server, places.collect());
+    let (root, machine) = (folder.root, folder.machine);
+    let variables = LazyCell::new(|| machine.variables());
+    let servers = fields.iter().filter_map(|field| {
+        let name = &*field.key;
+        let mut reader = Reader {
+            name,
+            modules: roll.present.get(name).map_or(&[], Vec::as_slice),
+            is_set: &|variable| HashSet::contains(&variables, variable),
+            root,
+            machine,
+            out: folder.about(FILE),
+        };
+        Some((name.to_owned(), reader.server(field)?))
+    });
+    (servers.collect(), roll.defined)
+}
+
+fn definitions(folder: &mut Folder<'_>) -> Option<Vec<Field>> {
+    let text = folder.read_unmarked(FILE)?;
+    let out = &mut folder.about(FILE);
+    let root = parse_json(&text, out)?;
+    let servers = root.get("mcpServers");
+    let Some(fields) = servers.and_then(Node::fields) else {
+        let message = r#"the file must be {"mcpServers": {...}}"#;
+        out.add(Rule::McpShape, servers.unwrap_or(&root).line, message);
+        return None;
+    };
+    root.allow_only(&["mcpServers"], FILE, Rule::McpShape, out);
+    Some(fields.to_vec())
+}
+
+struct Reader<'a> {
+    name: &'a str,
+    /// Those that mount it. A server that none mounts needs nothing.
+    modules: &'a [Module],
+    is_set: &'a dyn Fn(&str) -> bool,
+    root: &'a Path,
+    machine: &'a Machine,
+    out: Findings<'a>,
+}
+
+impl Reader<'_> {
+    fn report(&mut self, rule: Rule, line: usize, problem: &str) {
+        self.out
+            .add(rule, line, format!("the server `{}` {problem}", self.name));
+    }
+
+    fn server(&mut self, Field { line, node, .. }: &Field) -> Option<Server> {
+        if !is_token(self.name) {
+            self.report(
+                Rule::ServerName,
+                *line,
+                "has a name that does not match [A-Za-z0-9_-]+",
+            );
+        } else if self.name == RESERVED_SERVER {
+            self.report(
+                Rule::ReservedServer,
+                *line,
+                "has the name of the engine's own",
+            );
+        }
+        match (node.get("command"), node.get("url")) {
+            (Some(command), _) => self.stdio(node, command),
+            (None, Some(url)) => self.http(node, url),
+            (None, None) => {
+                self.report(
+                    Rule::ServerKind,
+                    *line,
+                    "must be an object with `command` or `url`",
+                );
+                None
+            }
+        }
+    }
+
+    fn stdio(&mut self, node: &Node, command: &Node) -> Option<Server> {
+        let of = format!("the stdio server `{}`", self.name);
+        node.allow_only(
+            &["command", "args", "env", "cwd"],
+            &of,
+            Rule::ServerKeys,
+            &mut self.out,
+        );
+        let args = node.get("args");
+        if let Some(args) = args.filter(|args| args.items().is_none()) {
+            self.report(Rule::ServerTypes, args.line, "needs a list for `args`");
+        }
+        let args = args.and_then(Node::items).unwrap_or_default().iter();
+        let args = args
+            .filter_map(|arg| self.argument(arg, "each of `args`"))
+            .collect();
+        let cwd = node.get("cwd").and_then(|cwd| self.argument(cwd, "`cwd`"));
+        let env = self.values(node, "env");
+        let (line, command) = (command.line, self.argument(command, "`command`")?);
+        if command.trim().is_empty() {
+            self.report(Rule::ServerKind, line, "has an empty `command`");
+        } else if !self.modules.is_empty()
+            && !command.contains(PLUGIN_ROOT)
+            && self.machine.find(&command).is_none()
+        {
+            let message = format!(
+                "`{command}` is not on PATH, and the server `{}` runs it",
+                self.name
+            );
+            self.out.need(Rule::Program, line, self.modules, message);
+        }
+        Some(Server::Stdio {
+            command,
+            args,
+            env,
+            cwd,
+        })
+    }
+
+    fn http(&mut self, node: &Node, url: &Node) -> Option<Server> {
+        let of = format!("the HTTP server `{}`", self.name);
+        node.allow_only(
+            &["type", "url", "headers"],
+            &of,
+            Rule::ServerKeys,
+            &mut self.out,
+        );
+        let is_wrong = |kind: &&Node| !matches!(kind.text(), Some("streamable-http" | "http"));
+        if let Some(kind) = node.get("type").filter(is_wrong) {
+            self.report(
+                Rule::ServerTypes,
+                kind.line,
+                "needs the `type` streamable-http or http",
+            );
+        }
+        let headers = self.values(node, "headers");
+        let is_good = |text: &&str| {
+            (text.starts_with("http://") || text.starts_with("https://"))
+                && Url::parse(text).is_ok()
+        };
+        let text = url.text().filter(is_good);
+        if text.is_none() {
+            self.report(
+                Rule::ServerUrl,
+                url.line,
+                "needs a `url` that is http:// or https:// and a host",
+            );
+        }
+        Some(Server::Http {
+            url: text?.to_owned(),
+            headers,
+        })
+    }
+
+    fn string<'n>(&mut self, node: &'n Node, what: &str) -> Option<&'n str> {
+        if node.text().is_none() {
+            self.report(
+                Rule::ServerTypes,
+                node.line,
+                &format!("needs a string for {what}"),
+            );
+        }
+        node.text()
+    }
+
+    fn argument(&mut self, node: &Node, what: &str) -> Option<String> {
+        let text = self.string(node, what)?;
+        if let Some(path) = missing_path(text, self.root) {
+            let problem = format!("names {PLUGIN_ROOT}{path}, which does not exist");
+            self.report(Rule::PluginRoot, node.line, &problem);
+        }
+        Some(text.to_owned())
+    }
+
+    /// `env` or `headers`.
+    fn values(&mut self, server: &Node, table: &str) -> BTreeMap<String, String> {
+        let node = server.get(table);
+        if let Some(node) = node.filter(|node| node.fields().is_none()) {
+            self.report(
+                Rule::ServerTypes,
+                node.line,
+                &format!("needs an object for `{table}`"),
+            );
+        }
+        let fields = node.and_then(Node::fields).unwrap_or_default().iter();
+        let values = fields.filter_map(|Field { key, node, .. }| {
+            let what = format!("`{table}.{key}`");
+            let value = self.string(node, &what)?;
+            match variable_of(value) {
+                Some(variable) => {
+                    if table == "env" && *variable != **key {
+                        let fix = format!("write \"{key}\": \"${{{key}}}\"");
+                        self.out
+                            .unportable(node.line, "a reference to another variable", &fix);
+                    }
+                    self.reference(variable, node.line);
+                }
+                None => self.literal(key, value, &what, node.line),
+            }
+            Some((key.to_string(), value.to_owned()))
+        });
+        values.collect()
+    }
+
+    fn reference(&mut self, variable: &str, line: usize) {
+        if !self.modules.is_empty() && !(self.is_set)(variable) {
+            let message = format!(
+                "{variable} is set neither in the environment nor in .env, and the server `{}` reads it",
+                self.name
+            );
+            self.out.need(Rule::Variable, line, self.modules, message);
+        }
+    }
+
+    /// The first rule that applies decides. No message repeats the value, which may be a secret.
+    fn literal(&mut self, key: &str, value: &str, what: &str, line: usize) {
+        let is_credential = |word: &str| CREDENTIAL_PREFIXES.iter().any(|it| word.starts_with(it));
+        let (rule, problem) = if value.contains("${") {
+            (Rule::Literal, "text that is not expanded")
+        } else if value.split_whitespace().any(is_credential) {
+            (Rule::Credential, "what looks like a credential")
+        } else if SECRET_WORDS
+            .iter()
+            .any(|word| key.to_uppercase().contains(word))
+        {
+            (
+                Rule::Literal,
+                "a literal under a name that suggests a secret",
+            )
+        } else if value.len() >= OPAQUE_LENGTH && is_token(value) {
+            (Rule::Opaque, "a long opaque value")
+        } else {
+            return;
+        };
+        let problem =
+            format!("has {problem} in {what}; make the whole value one ${{NAME}} reference");
+        self.report(rule, line, &problem);
+    }
+}

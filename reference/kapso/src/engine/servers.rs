@@ -1,0 +1,145 @@
+//! "Staging": a session's tool servers, and how each host is told of them.
+
+use std::collections::BTreeMap;
+
+use harnesscheck_protocol::kapso::{Campaign, Host, Server as Mounted};
+use serde_json::{Value, json};
+
+use super::session::{Plan, ROOT_VARIABLE};
+use super::staging::setting;
+use crate::check::{RESERVED_SERVER, Server, variable_of};
+use crate::harness::Harness;
+use crate::machine::Surroundings;
+use crate::plugin_root::expand;
+
+/// The engine's gate, and the module's servers.
+pub(super) fn mount(
+    campaign: &Campaign,
+    harness: Option<&Harness>,
+    plan: &Plan,
+) -> BTreeMap<String, Mounted> {
+    let gate = campaign.gate.clone().map(|gate| Mounted {
+        command: Some(gate),
+        ..Mounted::default()
+    });
+    let mut servers = BTreeMap::from_iter(gate.map(|gate| (RESERVED_SERVER.to_owned(), gate)));
+    let Some(harness) = harness else {
+        return servers;
+    };
+    let timeout = f64::from(campaign.machine.settings().server_tool_timeout_seconds);
+    for name in harness.attachments(plan.module()).mcp_servers {
+        if let Some(server) = harness.contents.servers.get(&name) {
+            let mut mounted = Mounted {
+                tool_timeout_seconds: Some(timeout),
+                ..staged(server, harness, plan)
+            };
+            if plan.host == Host::Codex {
+                mounted.default_tools_approval_mode = Some("approve".into());
+                let values = mounted
+                    .env
+                    .iter()
+                    .chain(&mounted.headers)
+                    .flat_map(BTreeMap::values);
+                mounted.forwarded = Some(
+                    values
+                        .filter_map(|it| variable_of(it))
+                        .map(String::from)
+                        .collect(),
+                );
+            }
+            servers.insert(name, mounted);
+        }
+    }
+    servers
+}
+
+/// References stay as they were written, so that no secret reaches a file or a command line.
+fn staged(server: &Server, harness: &Harness, plan: &Plan) -> Mounted {
+    let root = &harness.path;
+    match server {
+        Server::Stdio {
+            command,
+            args,
+            env,
+            cwd,
+        } => {
+            let mut env = env.clone();
+            env.insert(ROOT_VARIABLE.into(), root.display().to_string());
+            let cwd = cwd
+                .as_ref()
+                .map(|cwd| plan.directory.join(expand(cwd, root)));
+            Mounted {
+                command: Some(expand(command, root)),
+                args: Some(args.iter().map(|arg| expand(arg, root)).collect()),
+                cwd: Some(
+                    cwd.as_ref()
+                        .unwrap_or(&plan.directory)
+                        .display()
+                        .to_string(),
+                ),
+                env: Some(env),
+                ..Mounted::default()
+            }
+        }
+        Server::Http { url, headers } => Mounted {
+            url: Some(url.clone()),
+            headers: Some(headers.clone()),
+            ..Mounted::default()
+        },
+    }
+}
+
+/// The file for Claude Code's `--mcp-config`.
+pub(super) fn claude_config(servers: &BTreeMap<String, Mounted>) -> Value {
+    let entries = servers.iter().map(|(name, it)| {
+        let mut entry = json!({
+            "type": it.url.as_ref().map(|_| "http"),
+            "command": it.command, "args": it.args, "cwd": it.cwd, "env": it.env,
+            "url": it.url, "headers": it.headers,
+            "timeout": it.tool_timeout_seconds.map(|seconds| (seconds * 1000.0) as u64),
+        });
+        entry
+            .as_object_mut()
+            .into_iter()
+            .for_each(|it| it.retain(|_, value| !value.is_null()));
+        (name, entry)
+    });
+    json!({"mcpServers": BTreeMap::from_iter(entries)})
+}
+
+pub(super) fn codex_arguments(servers: &BTreeMap<String, Mounted>) -> Vec<String> {
+    let table = |values: &Option<BTreeMap<String, String>>, pick: fn(&str) -> Option<&str>| {
+        let picked = values
+            .as_ref()?
+            .iter()
+            .filter_map(|(key, it)| Some((key.clone(), pick(it)?.into())));
+        Some(toml::Value::Table(picked.collect()))
+    };
+    let literal: fn(&str) -> Option<&str> = |value| variable_of(value).is_none().then_some(value);
+    let mut arguments = Vec::new();
+    for (name, it) in servers {
+        let settings = [
+            ("command", it.command.clone().map(Into::into)),
+            ("args", it.args.clone().map(Into::into)),
+            ("cwd", it.cwd.clone().map(Into::into)),
+            ("env", table(&it.env, literal)),
+            (
+                "env_vars",
+                it.env.as_ref().and(it.forwarded.clone()).map(Into::into),
+            ),
+            ("url", it.url.clone().map(Into::into)),
+            ("http_headers", table(&it.headers, literal)),
+            ("env_http_headers", table(&it.headers, variable_of)),
+            ("tool_timeout_sec", it.tool_timeout_seconds.map(Into::into)),
+            (
+                "default_tools_approval_mode",
+                it.default_tools_approval_mode.clone().map(Into::into),
+            ),
+        ];
+        for (key, value) in settings {
+            let key = format!("mcp_servers.{name}.{key}");
+            arguments.extend(value.into_iter().flat_map(|value| setting(&key, value)));
+        }
+    }
+    arguments
+}

@@ -1,0 +1,221 @@
+//! "Staging": one session, from the hash check to its record.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use harnesscheck_protocol::kapso::{Host, Identity, Module, Role, Session};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::records::{now, write_json};
+use super::{Engine, Launch, digest, guidance, host, servers, staging, task};
+use crate::Error;
+
+pub(super) const ROOT_VARIABLE: &str = "KAPSO_HARNESS_ROOT";
+
+const WEB_TOOLS: [&str; 2] = ["WebSearch", "WebFetch"];
+const TOOLS: [&str; 8] = [
+    "Read", "Write", "Edit", "Glob", "Grep", "Bash", "Skill", "Agent",
+];
+
+/// A session that is about to run.
+pub(super) struct Plan {
+    pub(super) role: Role,
+    pub(super) host: Host,
+    pub(super) directory: PathBuf,
+    /// Where the task statement and `prepared/` are.
+    pub(super) home: PathBuf,
+    /// The folder for its `session.json`.
+    pub(super) records: PathBuf,
+    pub(super) stream: PathBuf,
+    /// The harness that its verb started with.
+    pub(super) launched: Option<Identity>,
+    /// In seconds.
+    pub(super) timeout: Option<f64>,
+    /// What the prompt asks, before the guidance.
+    pub(super) task: String,
+}
+
+impl Plan {
+    pub(super) fn module(&self) -> Module {
+        match self.role {
+            Role::Setup => Module::Setup,
+            Role::LensPlanner | Role::Member | Role::Selector => Module::Ideation,
+            Role::Implementation => Module::Implementation,
+            Role::Verification => Module::Verification,
+            Role::Feedback => Module::Feedback,
+            Role::MiningLead | Role::UpdateLead | Role::Worker => Module::Learning,
+            Role::Deployment => Module::Deployment,
+        }
+    }
+
+    /// Puts its records under `owner`, by `name`.
+    pub(super) fn recorded_in(self, owner: &Path, name: &str) -> Self {
+        let records = owner.join(".kapso/sessions").join(name);
+        Self {
+            stream: records.join("stream.jsonl"),
+            records,
+            ..self
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Run {
+    started: f64,
+    duration_seconds: f64,
+    exit: String,
+}
+
+#[derive(Deserialize)]
+struct EarlierRecord {
+    runs: Vec<Run>,
+}
+
+impl Engine<'_> {
+    pub(super) fn plan(
+        &self,
+        role: Role,
+        name: &str,
+        directory: &Path,
+        launched: Option<Identity>,
+    ) -> Plan {
+        let plan = Plan {
+            role,
+            host: self.campaign.host,
+            directory: directory.to_owned(),
+            home: self.campaign.root.clone(),
+            records: PathBuf::new(),
+            stream: PathBuf::new(),
+            launched,
+            timeout: None,
+            task: String::new(),
+        };
+        plan.recorded_in(&self.campaign.root, name)
+    }
+
+    pub(super) fn session(&mut self, plan: &Plan) -> Result<(), Error> {
+        let (mut launch, guidance) = self.stage(plan)?;
+        launch.prompt = format!("{}\n\n{guidance}", plan.task);
+        self.run(plan, launch)
+    }
+
+    /// Stages the session's files. Returns how to start it, less its prompt, and its guidance.
+    pub(super) fn stage(&self, plan: &Plan) -> Result<(Launch, String), Error> {
+        let campaign = self.campaign;
+        let mut environment = campaign.machine.env.clone();
+        let (mut guidance, mut staged) = (String::new(), Vec::new());
+        let hash = self.harness.and_then(|harness| digest(&harness.path));
+        let launched = plan.launched.as_ref().map(|it| it.hash.clone());
+        if hash != launched {
+            let [then, now] = [launched, hash].map(|hash| hash.unwrap_or("none".into()));
+            let why =
+                format!("the harness has changed: its hash was {then} at launch, and is {now}");
+            return Err(Error::Harness(why));
+        }
+        if let Some(harness) = self.harness {
+            guidance = guidance::block(harness, plan.module(), plan.host, &plan.home);
+            staged = staging::stage(harness, plan, &guidance, &campaign.machine)?;
+            environment.insert(ROOT_VARIABLE.into(), harness.path.display().to_string());
+        }
+        let (session, arguments) = self.configure_host(plan)?;
+        let role = vec![plan.role.name().to_owned()];
+        let launch = Launch {
+            command: [campaign.stand_in.clone(), role, arguments, staged].concat(),
+            directory: plan.directory.clone(),
+            environment,
+            prompt: String::new(),
+            stream: plan.stream.clone(),
+            session,
+        };
+        Ok((launch, guidance))
+    }
+
+    /// The session's tools and servers, and the arguments that give them to its host.
+    fn configure_host(&self, plan: &Plan) -> Result<(Session, Vec<String>), Error> {
+        let web = match plan.module() {
+            Module::Ideation => self.campaign.web.ideation,
+            _ => self.campaign.web.implementation,
+        };
+        let servers = servers::mount(self.campaign, self.harness, plan);
+        let (mut allowed, mut disallowed, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
+        match plan.host {
+            Host::ClaudeCode => {
+                allowed.extend(TOOLS.map(String::from));
+                allowed.extend(servers.keys().map(|name| format!("mcp__{name}")));
+                (if web { &mut allowed } else { &mut disallowed })
+                    .extend(WEB_TOOLS.map(String::from));
+                arguments.extend(["-p".into(), "--allowedTools".into(), allowed.join(",")]);
+                if !web {
+                    arguments.extend(["--disallowedTools".into(), disallowed.join(",")]);
+                }
+                if !servers.is_empty() {
+                    let file = plan.records.join("mcp_config.json");
+                    write_json(&file, &servers::claude_config(&servers))?;
+                    arguments.extend(["--mcp-config".into(), file.display().to_string()]);
+                }
+            }
+            Host::Codex => {
+                arguments.extend(web.then(|| "--search".to_owned()));
+                arguments.push("exec".into());
+                arguments.extend(servers::codex_arguments(&servers));
+            }
+        }
+        let session = Session {
+            role: plan.role,
+            timeout_seconds: plan.timeout,
+            allowed_tools: Some(allowed),
+            disallowed_tools: Some(disallowed),
+            servers: Some(servers),
+        };
+        Ok((session, arguments))
+    }
+
+    /// Runs the host, and adds the run to the session's record.
+    pub(super) fn run(&mut self, plan: &Plan, mut launch: Launch) -> Result<(), Error> {
+        let (file, prepared) = (
+            plan.records.join("session.json"),
+            task::prepared(&plan.home),
+        );
+        let earlier = fs::read(&file)
+            .ok()
+            .and_then(|it| serde_json::from_slice(&it).ok());
+        let mut runs = earlier
+            .map(|EarlierRecord { runs }| runs)
+            .unwrap_or_default();
+        let started = now();
+        let exit = self.seams.run(&mut launch)?.to_owned();
+        runs.push(Run {
+            started,
+            duration_seconds: now() - started,
+            exit,
+        });
+        self.sessions.push(launch.session);
+
+        let (harness, module) = (self.harness, plan.module());
+        let listed = harness.map(|it| it.attachments(module)).unwrap_or_default();
+        let pages = harness
+            .into_iter()
+            .flat_map(|it| it.contents.pages.reaching(module));
+        let hooks = harness
+            .map(|_| staging::PROTECT_HOOK.to_owned())
+            .into_iter()
+            .chain(listed.hooks);
+        let record = json!({
+            "schema_version": 1,
+            "module": module,
+            "host": host::name(plan.host),
+            "harness": self.identity(),
+            "session_dir": plan.directory,
+            "pages": Vec::from_iter(pages.map(|(name, _)| format!("{name}.md"))),
+            "skills": listed.skills,
+            "mcp_servers": listed.mcp_servers,
+            "agents": listed.agents,
+            "hooks": Vec::from_iter(hooks),
+            "prepared": harness.map(|_| prepared).unwrap_or_default(),
+            "stream": plan.stream,
+            "runs": runs,
+        });
+        Ok(write_json(&file, &record)?)
+    }
+}

@@ -1,0 +1,243 @@
+//! "Staging": the files that a session finds in its directory.
+
+use std::collections::BTreeMap;
+use std::os::unix::fs::symlink;
+use std::path::Path;
+use std::{fs, io};
+
+use harnesscheck_protocol::kapso::{Attachments, Host, Machine};
+use serde_json::json;
+use walkdir::WalkDir;
+
+use super::records::{remove, write, write_json};
+use super::session::Plan;
+use super::task;
+use crate::Error;
+use crate::check::{Command, Entry, is_token};
+use crate::harness::Harness;
+use crate::plugin_root::{expand_in_shell, quote};
+use crate::store::git;
+
+pub(super) const PROTECT_HOOK: &str = "protect-harness";
+
+/// Where a host looks, inside the session directory.
+struct Layout {
+    skills: &'static str,
+    hooks: &'static str,
+    delegates: &'static str,
+    protector: &'static str,
+}
+
+const CLAUDE: Layout = Layout {
+    skills: ".claude/skills",
+    hooks: ".claude/harness-hooks.json",
+    delegates: ".claude/harness-agents.json",
+    protector: ".claude/protect-harness.py",
+};
+
+const CODEX: Layout = Layout {
+    skills: ".agents/skills",
+    hooks: ".codex/hooks.json",
+    delegates: ".codex/harness-agents",
+    protector: ".codex/protect-harness.py",
+};
+
+struct Staging<'a> {
+    harness: &'a Harness,
+    plan: &'a Plan,
+    listed: Attachments,
+    layout: Layout,
+}
+
+/// Writes the module's files, and returns the arguments that tell the host of them.
+pub(super) fn stage(
+    harness: &Harness,
+    plan: &Plan,
+    guidance: &str,
+    machine: &Machine,
+) -> Result<Vec<String>, Error> {
+    let layout = if plan.host == Host::Codex {
+        CODEX
+    } else {
+        CLAUDE
+    };
+    let staging = Staging {
+        harness,
+        plan,
+        listed: harness.attachments(plan.module()),
+        layout,
+    };
+    let tracked = match plan.directory.join(".git").exists() {
+        true => git(machine, &plan.directory, &["ls-files", "-z"])?,
+        false => String::new(),
+    };
+    let tracked: Vec<&Path> = tracked.split_terminator('\0').map(Path::new).collect();
+    // A tracked file above a staged path is a link, through which staging would write.
+    let clash = |path: &str| {
+        let overlaps = |it: &&&Path| it.starts_with(path) || Path::new(path).starts_with(it);
+        tracked.iter().find(overlaps).copied()
+    };
+    if let Some(path) = staging.paths().iter().find_map(|path| clash(path)) {
+        let why = format!(
+            "staging would write over {}, which the repository tracks",
+            path.display()
+        );
+        return Err(Error::Harness(why));
+    }
+
+    for name in harness.contents.skills.keys() {
+        let path = format!("{}/{name}", staging.layout.skills);
+        if clash(&path).is_none() {
+            remove(&plan.directory.join(&path))?;
+        }
+        if staging.listed.skills.contains(name) {
+            copy_following_links(
+                &harness.path.join("skills").join(name),
+                &plan.directory.join(path),
+            )?;
+        }
+    }
+    staging.statement()?;
+    Ok([staging.hooks()?, staging.delegates(guidance)?].concat())
+}
+
+impl Staging<'_> {
+    /// All that it writes.
+    fn paths(&self) -> Vec<String> {
+        let Layout {
+            skills,
+            hooks,
+            delegates,
+            protector,
+        } = self.layout;
+        let mut fixed = vec![hooks, delegates, protector];
+        if self.plan.directory != self.plan.home {
+            let shared = [task::FILE, "prepared"].into_iter();
+            fixed.extend(shared.filter(|name| self.plan.home.join(name).exists()));
+        }
+        let skills = self
+            .listed
+            .skills
+            .iter()
+            .map(|name| format!("{skills}/{name}"));
+        skills.chain(fixed.into_iter().map(String::from)).collect()
+    }
+
+    fn statement(&self) -> io::Result<()> {
+        let Plan {
+            home, directory, ..
+        } = self.plan;
+        if directory == home {
+            return Ok(());
+        }
+        if home.join(task::FILE).exists() {
+            remove(&directory.join(task::FILE))?;
+            fs::copy(home.join(task::FILE), directory.join(task::FILE))?;
+        }
+        if home.join("prepared").exists() && directory.join("prepared").symlink_metadata().is_err()
+        {
+            symlink(home.join("prepared"), directory.join("prepared"))?;
+        }
+        Ok(())
+    }
+
+    fn hooks(&self) -> io::Result<Vec<String>> {
+        let (root, directory) = (&self.harness.path, &self.plan.directory);
+        let protector = directory.join(self.layout.protector);
+        write(&protector, include_str!("protect_harness.py"))?;
+        let [script, folder] = [&protector, root].map(|path| quote(&path.to_string_lossy()));
+        let protect = Entry {
+            matcher: Some("Edit|Write|MultiEdit|NotebookEdit".into()),
+            hooks: vec![Command {
+                command: format!("python3 {script} {folder}"),
+                timeout: None,
+            }],
+        };
+        let mut events = BTreeMap::from([("PreToolUse", vec![protect])]);
+        let hooks = self
+            .listed
+            .hooks
+            .iter()
+            .filter_map(|name| self.harness.contents.hooks.get(name));
+        for (event, entry) in hooks.flatten() {
+            let mut entry = entry.clone();
+            for hook in &mut entry.hooks {
+                hook.command = expand_in_shell(&hook.command, root);
+            }
+            events.entry(event).or_default().push(entry);
+        }
+        let file = directory.join(self.layout.hooks);
+        write_json(&file, &json!({"hooks": events}))?;
+        Ok(match self.plan.host {
+            Host::ClaudeCode => vec!["--settings".into(), file.display().to_string()],
+            Host::Codex => vec!["--dangerously-bypass-hook-trust".into()],
+        })
+    }
+
+    fn delegates(&self, guidance: &str) -> Result<Vec<String>, Error> {
+        let path = self.plan.directory.join(self.layout.delegates);
+        remove(&path)?;
+        let agents = self.listed.agents.iter().filter_map(|name| {
+            let agent = self.harness.contents.agents.get(name)?;
+            Some((
+                name,
+                &agent.description,
+                format!("{guidance}\n\n{}\n", agent.body),
+            ))
+        });
+        let mut arguments = Vec::new();
+        match self.plan.host {
+            _ if self.listed.agents.is_empty() => {}
+            Host::ClaudeCode => {
+                let agents = agents.map(|(name, description, prompt)| {
+                    (name, json!({"description": description, "prompt": prompt}))
+                });
+                let agents = json!(BTreeMap::from_iter(agents));
+                write_json(&path, &agents)?;
+                arguments.extend(["--agents".into(), agents.to_string()]);
+            }
+            Host::Codex => {
+                for (name, description, prompt) in agents {
+                    if !is_token(name) {
+                        let why = format!("Codex takes no role named `{name}`: use [A-Za-z0-9_-]+");
+                        return Err(Error::Harness(why));
+                    }
+                    let file = path.join(format!("{name}.toml"));
+                    write(
+                        &file,
+                        toml::toml! { developer_instructions = prompt }.to_string(),
+                    )?;
+                    let file = file.display().to_string();
+                    arguments.extend(setting(
+                        &format!("agents.{name}.description"),
+                        &**description,
+                    ));
+                    arguments.extend(setting(&format!("agents.{name}.config_file"), file));
+                }
+            }
+        }
+        Ok(arguments)
+    }
+}
+
+/// The arguments that set one key of Codex's configuration.
+pub(super) fn setting(key: &str, value: impl Into<toml::Value>) -> [String; 2] {
+    ["-c".into(), format!("{key}={}", value.into())]
+}
+
+/// `check` has refused a loop, and has warned of a link that leads nowhere.
+fn copy_following_links(from: &Path, to: &Path) -> io::Result<()> {
+    for entry in WalkDir::new(from).follow_links(true) {
+        let entry = match entry {
+            Err(cause) if cause.path().is_some_and(|path| !path.exists()) => continue,
+            entry => entry.map_err(io::Error::other)?,
+        };
+        let target = to.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(target)?;
+        } else if entry.file_type().is_file() {
+            fs::copy(entry.path(), target)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,32 @@
+//! The reference implementation of Kapso's harness package.
+//!
+//! A [`Reference`] resolves to a folder, which [`inspect`] checks without running anything in it.
+//! A folder with no failure loads as a harness, and the engine stages that into the sessions of a
+//! campaign. [`Service`] offers all of it as the `kapso/…` methods of the adapter protocol, and a
+//! [`Fault`] makes that service wrong in one way.
+//!
+//! A heading in a comment, such as "Staging", is a section of Kapso's page "Harness reference".
+
+mod check;
+mod document;
+mod engine;
+mod error;
+mod faults;
+mod finding;
+mod harness;
+mod hash;
+mod machine;
+mod plugin_root;
+mod reference;
+mod rule;
+mod service;
+mod store;
+
+pub use check::{Inspection, inspect};
+pub use document::read_text;
+pub use error::Error;
+pub use faults::Fault;
+pub use finding::Finding;
+pub use reference::{GitReference, Reference};
+pub use service::Service;
+pub use store::Store;

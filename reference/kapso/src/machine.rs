@@ -1,0 +1,98 @@
+//! Asking a [`Machine`] for programs, variables and settings.
+
+use std::collections::HashSet;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use harnesscheck_protocol::kapso::Machine;
+
+use crate::read_text;
+
+/// "Config", with its defaults.
+pub(crate) struct Settings {
+    pub(crate) store: PathBuf,
+    pub(crate) page_warning_lines: usize,
+    pub(crate) setup_minutes: u32,
+    pub(crate) verification_minutes: u32,
+    pub(crate) verification_attempts: u32,
+    pub(crate) server_tool_timeout_seconds: u32,
+}
+
+pub(crate) trait Surroundings {
+    fn settings(&self) -> Settings;
+
+    /// `text` as an absolute path, with a leading `~` as the home directory.
+    fn path(&self, text: &str) -> PathBuf;
+
+    /// Where `program` is on `PATH` or, if it has a slash, as a path.
+    fn find(&self, program: &str) -> Option<PathBuf>;
+
+    /// `program`, set up to run on this machine.
+    fn command(&self, program: &Path) -> Command;
+
+    /// The variables that have a value, in the environment or in the nearest `.env`.
+    fn variables(&self) -> HashSet<String>;
+}
+
+impl Surroundings for Machine {
+    fn settings(&self) -> Settings {
+        let config = &self.config;
+        Settings {
+            store: self.path(config.store.as_deref().unwrap_or("~/.kapso/harnesses")),
+            page_warning_lines: config.page_warning_lines.unwrap_or(40),
+            setup_minutes: config.setup_minutes.unwrap_or(20),
+            verification_minutes: config.verification_minutes.unwrap_or(10),
+            verification_attempts: config.verification_attempts.unwrap_or(2),
+            server_tool_timeout_seconds: config.server_tool_timeout_seconds.unwrap_or(600),
+        }
+    }
+
+    fn path(&self, text: &str) -> PathBuf {
+        match (Path::new(text).strip_prefix("~"), self.env.get("HOME")) {
+            (Ok(rest), Some(home)) => self.cwd.join(home).join(rest),
+            _ => self.cwd.join(text),
+        }
+    }
+
+    fn find(&self, program: &str) -> Option<PathBuf> {
+        if program.contains('/') {
+            return Some(self.path(program)).filter(|path| path.exists());
+        }
+        // A relative entry could make a file of the harness the `python3` that `check` runs.
+        std::env::split_paths(self.env.get("PATH")?)
+            .filter(|folder| folder.is_absolute())
+            .map(|folder| folder.join(program))
+            .find(|path| {
+                (path.metadata())
+                    .is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
+            })
+    }
+
+    fn command(&self, program: &Path) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs(&self.env);
+        command.current_dir(&self.cwd).stdin(Stdio::null());
+        command
+    }
+
+    fn variables(&self) -> HashSet<String> {
+        let mut files = self.cwd.ancestors().map(|folder| folder.join(".env"));
+        let text = (files.find(|file| file.is_file()))
+            .and_then(|file| read_text(&file).ok())
+            .unwrap_or_default();
+        // A line at a time: the parser refuses `NAME=two words`, which sets the variable for
+        // Python's dotenv and for Docker, and only whether there is a value matters here.
+        let saved = text.lines().filter_map(|line| {
+            let parsed = dotenvy::from_read_iter(line.as_bytes()).next()?.ok();
+            parsed.or_else(|| {
+                let (name, value) = line.trim().trim_start_matches("export ").split_once('=')?;
+                Some((name.trim().to_owned(), value.to_owned()))
+            })
+        });
+        let set = saved.chain(self.env.clone());
+        set.filter(|(_, value)| !value.is_empty())
+            .map(|(name, _)| name)
+            .collect()
+    }
+}

@@ -1,0 +1,199 @@
+//! "The reference": the store of clones.
+//!
+//! Each `<host>-<owner>-<repo>@<rev>/` holds `source.json` and, beside it, `clone/`. So a harness at
+//! the root of its repository has the same hash on every machine.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use harnesscheck_protocol::kapso::Machine;
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+
+use crate::machine::Surroundings;
+use crate::{Error, GitReference};
+
+const CLONE: &str = "clone";
+const SOURCE: &str = "source.json";
+
+/// Set by git for its hooks, where they would point our commands at the user's repository.
+const REPOSITORY_VARIABLES: [&str; 5] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_COMMON_DIR",
+];
+
+#[derive(Serialize, Deserialize)]
+struct Source {
+    format: u32,
+    remote: String,
+    rev: String,
+    commit: String,
+    /// A tag or a commit.
+    pinned: bool,
+}
+
+pub struct Store<'a> {
+    machine: &'a Machine,
+    root: PathBuf,
+    _temporary: Option<TempDir>,
+}
+
+impl<'a> Store<'a> {
+    /// The store that the machine's configuration names.
+    pub(crate) fn of(machine: &'a Machine) -> Self {
+        let root = machine.settings().store;
+        Self {
+            machine,
+            root,
+            _temporary: None,
+        }
+    }
+
+    /// An empty store, which goes when it is dropped.
+    pub fn temporary(machine: &'a Machine) -> std::io::Result<Self> {
+        let folder = tempfile::tempdir()?;
+        Ok(Self {
+            machine,
+            root: folder.path().to_owned(),
+            _temporary: Some(folder),
+        })
+    }
+
+    /// The harness's directory, cloned first if the store lacks it.
+    pub fn fetch(&self, reference: &GitReference) -> Result<PathBuf, Error> {
+        let folder = self.root.join(reference.folder());
+        if self.source(reference)?.is_none() {
+            fs::create_dir_all(&self.root)?;
+            // A clone that fails or is interrupted must not look like one that is there.
+            let pending = tempfile::tempdir_in(&self.root)?;
+            let arguments = [
+                "clone",
+                "--quiet",
+                "--no-checkout",
+                "--",
+                &reference.remote,
+                CLONE,
+            ];
+            git(self.machine, pending.path(), &arguments)?;
+            self.check_out(reference, pending.path())?;
+            let moved = fs::rename(pending.path(), &folder);
+            if self.source(reference)?.is_none() {
+                moved?;
+            }
+        }
+        let clone = folder.join(CLONE).canonicalize()?;
+        let directory = clone.join(&reference.subdirectory).canonicalize().ok();
+        (directory.filter(|it| it.starts_with(&clone) && it.is_dir())).ok_or_else(|| {
+            let GitReference {
+                subdirectory,
+                revision,
+                ..
+            } = reference;
+            Error::Reference(format!(
+                "the repository has no directory {subdirectory} at {revision}"
+            ))
+        })
+    }
+
+    /// Moves a branch or `HEAD` to the remote's tip.
+    pub(crate) fn update(&self, reference: &GitReference) -> Result<(), Error> {
+        if self.source(reference)?.is_some_and(|source| !source.pinned) {
+            let folder = self.root.join(reference.folder());
+            let tip = match &*reference.revision {
+                "HEAD" => "+HEAD:refs/remotes/origin/HEAD".to_owned(),
+                branch => format!("+refs/heads/{branch}:refs/remotes/origin/{branch}"),
+            };
+            let arguments = ["fetch", "--quiet", "--no-tags", "origin", &tip];
+            git(self.machine, &folder.join(CLONE), &arguments)?;
+            self.check_out(reference, &folder)?;
+        }
+        self.fetch(reference).map(drop)
+    }
+
+    fn source(&self, reference: &GitReference) -> Result<Option<Source>, Error> {
+        let file = self.root.join(reference.folder()).join(SOURCE);
+        if !file.exists() {
+            return Ok(None);
+        }
+        let unusable =
+            |why| Error::Harness(format!("{}: {why}; remove its folder", file.display()));
+        let source: Source = serde_json::from_slice(&fs::read(&file)?)
+            .map_err(|cause| unusable(cause.to_string()))?;
+        // `feat/x` and `feat-x` share a folder.
+        if source.rev != reference.revision {
+            return Err(unusable(format!(
+                "it holds {}, not {}",
+                source.rev, reference.revision
+            )));
+        }
+        Ok(Some(source))
+    }
+
+    fn check_out(&self, reference: &GitReference, folder: &Path) -> Result<(), Error> {
+        let (clone, rev) = (folder.join(CLONE), &reference.revision);
+        let is_hex = rev.chars().all(|c| c.is_ascii_hexdigit());
+        let candidates = [
+            Some((format!("refs/tags/{rev}"), true)),
+            Some((format!("refs/remotes/origin/{rev}"), false)),
+            is_hex.then(|| (rev.clone(), true)),
+        ];
+        let found = candidates.into_iter().flatten().find_map(|(name, pinned)| {
+            let arguments = [
+                "rev-parse",
+                "--verify",
+                "--quiet",
+                &format!("{name}^{{commit}}"),
+            ];
+            let commit = git(self.machine, &clone, &arguments).ok()?;
+            Some((commit.trim().to_owned(), pinned))
+        });
+        let (commit, pinned) = found
+            .ok_or_else(|| Error::Reference(format!("the repository has no revision {rev}")))?;
+        git(
+            self.machine,
+            &clone,
+            &["checkout", "--quiet", "--force", "--detach", &commit],
+        )?;
+        let source = Source {
+            format: 1,
+            remote: reference.remote.clone(),
+            rev: rev.clone(),
+            commit,
+            pinned,
+        };
+        let text = serde_json::to_string_pretty(&source).map_err(std::io::Error::from)?;
+        Ok(fs::write(folder.join(SOURCE), text + "\n")?)
+    }
+}
+
+/// What git prints, run in `folder`.
+pub(crate) fn git(machine: &Machine, folder: &Path, arguments: &[&str]) -> Result<String, Error> {
+    let program = (machine.find("git")).ok_or(Error::Harness("git is not on PATH".into()))?;
+    let mut command = machine.command(&program);
+    for variable in REPOSITORY_VARIABLES {
+        command.env_remove(variable);
+    }
+    // A user's line endings must not change the hash, and a relative hooks path must not run a
+    // file of the clone.
+    command.args([
+        "-c",
+        "core.autocrlf=false",
+        "-c",
+        "core.hooksPath=/dev/null",
+    ]);
+    let output = (command.args(arguments).current_dir(folder))
+        .env("GIT_TERMINAL_PROMPT", "0")
+        .output()?;
+    if !output.status.success() {
+        let said = String::from_utf8_lossy(&output.stderr);
+        return Err(Error::Harness(format!(
+            "git {}: {}",
+            arguments[0],
+            said.trim()
+        )));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
