@@ -2,12 +2,14 @@
 
 use std::panic::resume_unwind;
 use std::path::Path;
+use std::sync::OnceLock;
 use std::thread;
 
 use harnesscheck_protocol::acx::{Skill, Trust};
 
 use crate::container::meta::Meta;
 use crate::container::{Container, SAVE_FLAG, archive};
+use crate::documents::baseline::Baseline;
 use crate::finding::{Error, Finding, Findings};
 use crate::rom::{Manifest, Object};
 use crate::rule::Rule;
@@ -66,24 +68,29 @@ fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspe
             return Inspection::default();
         }
     };
-    let mut listed_findings = findings.fork();
-    let (manifest, meta, files, mut memory) = thread::scope(|scope| {
-        let listed = scope.spawn(|| {
+    let mut rest = findings.fork();
+    let files = OnceLock::new();
+    let (meta, files, baseline, (manifest, mut memory)) = thread::scope(|scope| {
+        let tables = scope.spawn(|| {
             let second = second;
-            if is_inert {
-                second.check_integrity(&mut listed_findings);
-            }
-            Manifest::read(&second, &mut listed_findings)
+            // The records come last, since they spread over whichever cores are free by then.
+            (
+                Manifest::read(&second, &mut rest),
+                memory::read(&second, &mut rest),
+            )
         });
         let meta = Meta::read(container, findings);
-        let files = archive::read(container, findings);
-        let memory = memory::read(container, findings);
-        let manifest = listed.join().unwrap_or_else(|panic| resume_unwind(panic));
-        (manifest, meta, files, memory)
+        let files = files.get_or_init(|| archive::read(container, findings));
+        let baseline = Baseline::read(files);
+        if is_inert {
+            container.check_integrity(findings);
+        }
+        let tables = tables.join().unwrap_or_else(|panic| resume_unwind(panic));
+        (meta, files, baseline, tables)
     });
-    findings.append(listed_findings);
+    findings.append(rest);
 
-    let skills = skills::check(container, &files, findings);
+    let skills = skills::check(container, files, findings);
     let capabilities = capability::read(container, &memory, findings);
     let counts = documents::Counts {
         records: memory.rom.len(),
@@ -91,7 +98,8 @@ fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspe
         skills: skills.len(),
         capabilities: capabilities.len(),
     };
-    documents::check(&files, &meta, &counts, &memory.rom, findings);
+    documents::check(files, &meta, &counts, findings);
+    baseline.check(&memory.rom, findings);
     let has_save = memory.save_count > 0 || files.keys().any(|name| name.starts_with("save/"));
     if has_save != (container.user_version & SAVE_FLAG != 0) {
         let state = if has_save {
@@ -117,7 +125,7 @@ fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspe
     let rom = signing::Rom {
         manifest: &manifest,
         meta: &meta,
-        files: &files,
+        files,
     };
     let name = meta
         .get("acx.artifact_id")

@@ -48,7 +48,11 @@ impl<'a> Json<'a> {
     ) -> Option<Self> {
         let json = Self::read(text.as_bytes(), place, findings)?;
         let mut canonical = String::with_capacity(text.len());
-        json.write(&mut canonical);
+        // With no backslash in the text, no string in it needs an escape.
+        match memchr::memchr(b'\\', text.as_bytes()) {
+            Some(_) => json.write(&mut canonical),
+            None => json.write_with(quote, &mut canonical),
+        }
         if canonical != text {
             findings.report(Rule::Canonical, place, "it is not in the form of RFC 8785");
         }
@@ -56,7 +60,8 @@ impl<'a> Json<'a> {
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&Self> {
-        let found = self.fields().iter().find(|(name, _)| name == key);
+        let is_key = |name: &str| name.as_bytes().last() == key.as_bytes().last() && name == key;
+        let found = self.fields().iter().find(|(name, _)| is_key(name));
         found.map(|(_, value)| value)
     }
 
@@ -94,6 +99,10 @@ impl<'a> Json<'a> {
 
     /// Appends its canonical form.
     pub(crate) fn write(&self, out: &mut String) {
+        self.write_with(write_text, out);
+    }
+
+    fn write_with(&self, write_text: impl Fn(&str, &mut String) + Copy, out: &mut String) {
         match self {
             Self::Null => out.push_str("null"),
             Self::Bool(value) => out.push_str(if *value { "true" } else { "false" }),
@@ -103,7 +112,7 @@ impl<'a> Json<'a> {
                 out.push('[');
                 for (index, item) in items.iter().enumerate() {
                     out.extend((index > 0).then_some(','));
-                    item.write(out);
+                    item.write_with(write_text, out);
                 }
                 out.push(']');
             }
@@ -113,7 +122,7 @@ impl<'a> Json<'a> {
                     out.extend((index > 0).then_some(','));
                     write_text(key, out);
                     out.push(':');
-                    value.write(out);
+                    value.write_with(write_text, out);
                 }
                 out.push('}');
             }
@@ -136,8 +145,14 @@ pub(crate) fn write_text(text: &str, out: &mut String) {
         // RFC 8785 §3.2.2.2 escapes just as serde_json does.
         write!(out, "{}", serde_json::Value::from(text)).expect("a string takes any text");
     } else {
-        out.extend(["\"", text, "\""]);
+        quote(text, out);
     }
+}
+
+fn quote(text: &str, out: &mut String) {
+    out.push('"');
+    out.push_str(text);
+    out.push('"');
 }
 
 impl fmt::Display for Json<'_> {
@@ -212,6 +227,10 @@ impl<'de> Visitor<'de> for Tree {
                 return Err(Error::custom("a key is not a string"));
             };
             fields.push((key, value));
+        }
+        // Among ASCII keys, the order of bytes is that of UTF-16.
+        if fields.is_sorted_by(|one, other| one.0.is_ascii() && one.0.bytes().lt(other.0.bytes())) {
+            return Ok(Json::Object(fields));
         }
         fields.sort_by(|one, other| one.0.encode_utf16().cmp(other.0.encode_utf16()));
         match fields.windows(2).find(|pair| pair[0].0 == pair[1].0) {

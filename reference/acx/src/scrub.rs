@@ -37,6 +37,15 @@ const PATTERNS: &[(Rule, &str, &str)] = &[
     ),
 ];
 
+/// Whether `text` has something that one of the patterns needs. Literals are found many bytes at a time.
+fn has_a_cue(text: &[u8]) -> bool {
+    static CUES: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"-----b|akia|aiza|gh[pousr]_|xox|eyj|://|/users/|/home/|\\users")
+            .expect("it is valid")
+    });
+    memchr::memchr2(b'=', b'~', text).is_some() || CUES.is_match(&text.to_ascii_lowercase())
+}
+
 /// All patterns at once, which nearly every text passes.
 static ANY: LazyLock<Regex> =
     LazyLock::new(|| compile(&Vec::from_iter(PATTERNS.iter().map(|it| it.2)).join("|")));
@@ -55,7 +64,7 @@ struct Match {
 
 /// The first match of each pattern.
 fn matches(text: &[u8]) -> Vec<Match> {
-    if !ANY.is_match(text) {
+    if !has_a_cue(text) || !ANY.is_match(text) {
         return Vec::new();
     }
     let found = PATTERNS
@@ -214,6 +223,29 @@ impl Gate {
         match self.findings.any_failure() {
             true => Err(self.findings.refusal(self.leaks)),
             false => Ok(()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn matching_texts() -> impl Strategy<Value = String> {
+        prop::sample::select(PATTERNS).prop_flat_map(|(_, _, pattern)| {
+            let unanchored = pattern.replace(r"\b", "").replace(r"\B", "");
+            prop::string::string_regex(&format!("(?i){unanchored}")).unwrap()
+        })
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(256))]
+
+        #[test]
+        fn the_cues_hide_no_match(text in matching_texts()) {
+            prop_assert!(!ANY.is_match(text.as_bytes()) || has_a_cue(text.as_bytes()));
         }
     }
 }

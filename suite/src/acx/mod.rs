@@ -22,6 +22,7 @@ use recipe::Recipe;
 
 /// The method that a case calls, and what it is given.
 #[derive(Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "one for each case")]
 #[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
 enum Action {
     Verify {

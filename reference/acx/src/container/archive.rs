@@ -162,7 +162,9 @@ fn examine(
         );
         findings.report(Rule::Limit, &name, message);
     } else if let Some((bytes, is_raw_deflate)) = stored.inflate() {
-        scrub::check_received(&name, &bytes, name.starts_with("rom/"), findings);
+        if name != documents::BASELINE {
+            scrub::check_received(&name, &bytes, name.starts_with("rom/"), findings);
+        }
         file.is_raw_deflate = is_raw_deflate;
         file.content = Some((Digest::of(&bytes), bytes.len()));
         file.frontmatter = skills::frontmatter_of(&name, &bytes, findings);
