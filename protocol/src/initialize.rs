@@ -61,4 +61,10 @@ pub struct Kill {
     /// A program and its arguments, run without a shell, that ends the implementation abruptly.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub command: Vec<String>,
+    /// The same, to stop it where it is. `pids` get SIGSTOP.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub freeze: Vec<String>,
+    /// The same, to let it go on. `pids` get SIGCONT.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub wake: Vec<String>,
 }

@@ -17,8 +17,12 @@ struct Exchange<P, R> {
 pub(crate) fn assert_current<M: Method<Result: JsonSchema> + JsonSchema>() {
     let mut schema = schemars::schema_for!(Exchange<M, M::Result>);
     schema.insert("title".into(), M::NAME.into());
+    assert_committed(&M::NAME.replace('/', "."), schema);
+}
+
+fn assert_committed(name: &str, schema: schemars::Schema) {
     let text = serde_json::to_string_pretty(&schema).unwrap() + "\n";
-    let name = format!("schemas/v1/{}.json", M::NAME.replace('/', "."));
+    let name = format!("schemas/v1/{name}.json");
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(&name);
     if std::env::var_os("UPDATE_SCHEMAS").is_some() {
         fs::write(&path, &text).unwrap();
@@ -27,5 +31,13 @@ pub(crate) fn assert_current<M: Method<Result: JsonSchema> + JsonSchema>() {
     assert!(
         committed == text,
         "{name} is stale: run with UPDATE_SCHEMAS=1"
+    );
+}
+
+#[test]
+fn what_a_verifier_is_given_has_a_schema() {
+    assert_committed(
+        "harness.submission",
+        schemars::schema_for!(crate::harness::Submission),
     );
 }

@@ -4,7 +4,7 @@ use std::num::NonZero;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::{check, coverage, keys, list, mutants, references, run, verify};
+use crate::{check, coverage, explore, keys, list, mutants, references, run, verify};
 
 const EXIT_CODES: &str = "Exit codes: 0 if every selected required case passed or is a known failure, \
                           1 if not, 2 for bad usage or set-up.";
@@ -34,6 +34,8 @@ pub(crate) enum Command {
     Coverage(coverage::Options),
     /// Run the cases against seeded faults, to show that they can fail
     Mutants(mutants::Options),
+    /// Hunt for recovery bugs in a Harness runtime, with generated programs and kills
+    Explore(explore::Options),
     /// Be the reference implementations, as an adapter on stdio
     Serve(references::Options),
 }

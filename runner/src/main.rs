@@ -5,6 +5,7 @@ mod children;
 mod cli;
 mod corpus;
 mod coverage;
+mod explore;
 mod keys;
 mod list;
 mod mutants;
@@ -34,6 +35,7 @@ fn main() -> ExitCode {
         Some(Command::List(options)) => list::list(options),
         Some(Command::Coverage(options)) => coverage::coverage(options),
         Some(Command::Mutants(options)) => mutants::mutants(options),
+        Some(Command::Explore(options)) => explore::explore(options),
         Some(Command::Serve(options)) => references::serve(options),
     };
     match success {

@@ -296,3 +296,83 @@ rulings:
     question: Must two branches have calls in flight at once?
     decision: They should. Only a branch that waits for approval must let its siblings run.
     why: Yao Core §10 lets a runtime cap physical concurrency, and the cap may be one.
+
+  - id: harness/ruling/portable-records
+    status: adopted
+    cases: required
+    clauses: [harness/12/records-are-portable, harness/12/every-end-has-an-outcome, harness/12/records-name-the-binding, harness/9/evidence-keeps-its-origin]
+    question: Harness Verifiable is one line, and §14 leaves its schemas open. What are the records?
+    decision: Our interpretation. An Outcome and a Verifier result have the fields of Morphz's Agent Trajectory schema, inside a record of ours for the rest of §9. The runtime adds one Outcome for each end, which refers to all of the Evaluation's Evidence. An item of Evidence has its Evaluation as source, its Context as scope, and its package's hash as version.
+    why: That schema is upstream's only published shape. It is closed and has no Evidence, and the package is what gives a kind of Evidence its meaning.
+
+  - id: harness/ruling/verifiers-are-services
+    status: adopted
+    cases: required
+    clauses: [harness/9/verifiers-are-contained, harness/9/verifiers-get-the-outcome, harness/9/declaring-is-not-running, harness/13/required-verifiers-run, harness/13/missing-verifiers-fail]
+    question: HNS reserves the declaration of Verifiers, so how is one named and run?
+    decision: Our interpretation. The deployment lists them, and each is an MCP tool that only the runtime calls, and may call again under the same work id. One is required at the start, or asked for afterwards. It checks the runtime's Outcome.
+    why: A separate service is a trust boundary that can be seen from outside, so the judge knows whether it ran and on what.
+
+  - id: harness/ruling/verdicts
+    status: adopted
+    cases: required
+    clauses: [harness/9/only-a-pass-verifies, harness/9/self-reports-verify-nothing, harness/10/class-verification, harness/12/results-are-append-only]
+    question: When is an Outcome verified, and what follows if it is not?
+    decision: Our interpretation. It is verified while each Verifier's last result is a pass that has not been withdrawn. An error, or an answer with no verdict, is recorded as `error`. Without a pass from each required Verifier the Evaluation fails as `verification`. A later result changes only the verification status.
+    why: §5.4 keeps the end apart from its verification, §13 wants a visible failure, and the Agent Trajectory text withdraws a result by adding one.
+
+  - id: harness/ruling/view-fields
+    status: adopted
+    cases: required
+    clauses: [yao-profile/5/views-show-the-object, yao-profile/5/only-allowed-projections]
+    question: §5 says what each view holds, but not what its fields are called.
+    decision: Our interpretation. The cases need the feature `host-views`. They name a view as §5 does, and read only `id`, `kind` and `status`.
+    why: Those three are single words in the text. A runtime with other names has broken no rule.
+
+  - id: harness/ruling/context-transactions
+    status: adopted
+    cases: required
+    clauses: [yao-profile/8/proposals-change-the-mind, yao-profile/8/stale-proposals-change-nothing]
+    question: No pinned document defines `context-tx`.
+    decision: Our interpretation. The cases need the feature `context-proposals`. They use only `base-version`, `reason`, `create` and `revise`, and take a new Mind to be at version 0. A stale transaction may fail or give a receipt.
+    why: That much is in Morphz's public examples.
+
+  - id: harness/ruling/optional-references
+    status: proposed
+    cases: advisory
+    clauses: [yao-profile/7/objectives-take-proposals]
+    question: "`runtime.objective` is an Option, and no form unwraps one, so no program can name its Objective."
+    decision: The Option may stand for the reference in it. A receipt has `before_revision` and `after_revision`.
+    why: Otherwise §7 could never be used. The text does not say so, so nothing is required.
+
+  - id: harness/ruling/workers
+    status: adopted
+    cases: required
+    clauses: [harness/12/workers-share-one-store, harness/12/work-is-taken-over, harness/12/live-leases-are-kept, harness/12/one-effect-among-workers, harness/6.2/waiting-releases-ownership]
+    question: Harness Distributed is one line. What is tested?
+    decision: Our interpretation. It extends Durable, and not Verifiable. Several processes get one state folder and a lease time. Any of them may do any work. A takeover is held to the rules of a restart, and an Evaluation that waits for approval needs none.
+    why: These outcomes hold for any design of leases, whether on Evaluations or on single calls.
+
+  - id: harness/ruling/fencing
+    status: adopted
+    cases: required
+    clauses: [harness/12/fencing-tokens-rise, harness/6.2/fenced-workers-commit-nothing]
+    question: What does fencing look like from outside?
+    decision: Our interpretation. A tool call has a whole number in its `_meta`, which is higher each time that the same work changes hands. Tokens of different work are not compared. Once work has been sent again, the first answer counts for nothing.
+    why: A target can then refuse the older delivery, and a runtime may count by Evaluation or by call.
+
+  - id: harness/ruling/completions
+    status: adopted
+    cases: required
+    clauses: [yao-sem/5/stale-and-foreign-completions-are-refused, yao-sem/5/duplicate-completions-are-harmless, harness/10/class-stale]
+    question: How can a stale, foreign or duplicate completion be made from outside?
+    decision: Our interpretation. `harness/complete` hands in a result under a work id and a token, through any worker. A wrong one is refused as `stale`. An exact duplicate may be accepted or refused, and changes nothing.
+    why: Over one HTTP exchange a target can answer only once, and only to the caller. Morphz's own remote targets report in this way.
+
+  - id: harness/ruling/target-routing
+    status: adopted
+    cases: required
+    clauses: [harness/12/calls-reach-their-target]
+    question: What is target routing?
+    decision: Our interpretation. A tool names its target, and a worker may know only some targets. A call waits for a worker that knows its own.
+    why: Sending it elsewhere would be the silent substitution that §7 forbids.

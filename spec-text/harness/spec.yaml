@@ -124,7 +124,7 @@ documents:
       "7.3": clauses
       "7.4": clauses
       "8": clauses
-      "9": Host effects are no part of Harness Core or Durable.
+      "9": clauses
       "10": clauses
       "11": clauses
       "12": What a package can observe of it is under Harness §6.4 and §13.
@@ -139,12 +139,12 @@ documents:
       "2": informative
       "3": Restates Yao Core §5.1.
       "4": clauses
-      "5": Host forms are no part of Harness Core or Durable.
-      "6": Host forms are no part of Harness Core or Durable.
-      "7": Host forms are no part of Harness Core or Durable.
-      "8": Host forms are no part of Harness Core or Durable.
+      "5": clauses
+      "6": clauses
+      "7": clauses
+      "8": clauses
       "9": informative
-      "10": Restates Harness §7.
+      "10": clauses
       "11": Each implementation declares its own limits; see Yao Core §13.
       "12": Restates Yao Core §14.
       "13": Restates Harness §13 and Yao Core §11.

@@ -4,7 +4,7 @@ use harnesscheck_reports::Mismatch;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::bench::Stage;
+use crate::stage::Stage;
 use crate::{Fault, harness};
 
 /// Makes a scenario from the family's own keys of a case, and an expectation about it.

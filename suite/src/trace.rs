@@ -9,7 +9,10 @@ const MAX_LINE_CHARS: usize = 16_384;
 
 /// A shared list of timed lines. The default one records nothing.
 #[derive(Clone, Default)]
-pub(crate) struct Trace(Option<Arc<Lines>>);
+pub(crate) struct Trace {
+    lines: Option<Arc<Lines>>,
+    prefix: String,
+}
 
 struct Lines {
     since: Instant,
@@ -18,28 +21,46 @@ struct Lines {
 
 impl Trace {
     pub(crate) fn new(enabled: bool) -> Self {
-        Self(enabled.then(|| {
+        let lines = enabled.then(|| {
             Arc::new(Lines {
                 since: Instant::now(),
                 lines: Mutex::default(),
             })
-        }))
+        });
+        Self {
+            lines,
+            prefix: String::new(),
+        }
+    }
+
+    /// The same list, for lines about one worker.
+    pub(crate) fn of(&self, worker: &str) -> Self {
+        let prefix = if worker.is_empty() {
+            String::new()
+        } else {
+            format!("[{worker}] ")
+        };
+        Self {
+            lines: self.lines.clone(),
+            prefix,
+        }
     }
 
     pub(crate) fn add(&self, line: fmt::Arguments<'_>) {
-        let Some(trace) = &self.0 else { return };
+        let Some(trace) = &self.lines else { return };
         let mut lines = trace.lines.lock().unwrap_or_else(PoisonError::into_inner);
         if lines.len() < MAX_LINES {
             let ms = trace.since.elapsed().as_millis();
             lines.push(format!(
-                "{ms:>5} ms  {}",
+                "{ms:>5} ms  {}{}",
+                self.prefix,
                 clip(&line.to_string(), MAX_LINE_CHARS)
             ));
         }
     }
 
     pub(crate) fn lines(&self) -> Vec<String> {
-        let lines = self.0.as_ref().map(|trace| trace.lines.lock());
+        let lines = self.lines.as_ref().map(|trace| trace.lines.lock());
         lines.map_or_else(Vec::new, |lines| {
             lines.unwrap_or_else(PoisonError::into_inner).clone()
         })

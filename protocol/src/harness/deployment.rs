@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::{Verifier, Worker};
 use crate::Kill;
 
 /// Opens the runtime whose durable state is in `state_dir`. Sent before every scenario, with an
@@ -18,6 +19,11 @@ pub struct Configure {
     pub targets: Vec<Target>,
     pub tools: Vec<Tool>,
     pub authority: Authority,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub verifiers: Vec<Verifier>,
+    /// Present if other processes work on `state_dir` at the same time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worker: Option<Worker>,
 }
 
 /// The result of `harness/configure`.

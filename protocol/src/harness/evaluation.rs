@@ -21,6 +21,9 @@ pub struct Start {
     /// The Evaluation's capability lease, as tool names. Left out, it narrows nothing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lease: Option<BTreeSet<String>>,
+    /// The Verifiers that must each pass its Outcome before it counts as completed.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub verifiers: BTreeSet<String>,
 }
 
 /// The result of `harness/start`.

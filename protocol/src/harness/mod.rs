@@ -5,6 +5,8 @@ mod deployment;
 mod evaluation;
 mod failure;
 mod records;
+mod verification;
+mod workers;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -14,6 +16,8 @@ pub use deployment::*;
 pub use evaluation::*;
 pub use failure::*;
 pub use records::*;
+pub use verification::*;
+pub use workers::*;
 
 /// The family's name in `initialize`.
 pub const FAMILY: &str = "harness";
@@ -31,6 +35,14 @@ pub const META_FENCE: &str = "harnesscheck/fence";
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Done {}
 
+/// The result of a method that the runtime may refuse.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "status", rename_all = "kebab-case")]
+pub enum Acceptance {
+    Accepted,
+    Refused { failure: Failure },
+}
+
 crate::methods! {
     "harness/configure": Configure => Configured,
     "harness/authorize": Authorize => Done,
@@ -46,4 +58,8 @@ crate::methods! {
     "harness/binding": ReadBinding => Bound,
     "harness/mind": ReadMind => Mind,
     "harness/audit": ReadAudit => Audit,
+    "harness/records": ReadRecords => Records,
+    "harness/verify": Verify => Acceptance,
+    "harness/invalidate": Invalidate => Acceptance,
+    "harness/complete": Complete => Acceptance,
 }

@@ -1,12 +1,19 @@
-//! The tools that a deployment has, and their schemas (Yao Core §9.1).
+//! What a deployment has: its targets, its Verifiers, and its tools with their schemas (Yao Core §9.1).
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use harnesscheck_protocol::harness::{self as wire, Configure};
+use harnesscheck_protocol::harness::{self as wire, Configure, Verifier};
 use jsonschema::Validator;
 use serde_json::Value;
 
 use crate::{Error, Result};
+
+pub(crate) struct Deployment {
+    pub(crate) tools: BTreeMap<String, Tool>,
+    pub(crate) verifiers: BTreeMap<String, Verifier>,
+    /// Those that this process can reach.
+    targets: BTreeSet<String>,
+}
 
 pub(crate) struct Tool {
     pub(crate) declared: wire::Tool,
@@ -36,32 +43,66 @@ impl Tool {
     }
 }
 
-pub(crate) fn tools(configuration: &Configure) -> Result<BTreeMap<String, Tool>> {
-    let tools = configuration.tools.iter().map(|tool| {
-        let wrong = |why: String| Error::Configuration(format!("the tool {} {why}", tool.name));
-        if configuration
-            .targets
-            .iter()
-            .all(|target| target.id != tool.target)
-        {
-            return Err(wrong(format!("is on the unknown target {}", tool.target)));
-        }
-        let compile = |schema| {
-            jsonschema::validator_for(schema)
-                .map_err(|cause| wrong(format!("has an invalid schema: {cause}")))
+impl Deployment {
+    pub(crate) fn new(configuration: &Configure) -> Result<Self> {
+        let mut deployment = Self {
+            tools: BTreeMap::new(),
+            verifiers: BTreeMap::new(),
+            targets: configuration
+                .targets
+                .iter()
+                .map(|it| it.id.clone())
+                .collect(),
         };
-        let (input, output) = (
-            compile(&tool.input_schema)?,
-            tool.output_schema.as_ref().map(compile).transpose()?,
-        );
-        Ok((
-            tool.name.clone(),
-            Tool {
-                declared: tool.clone(),
-                input,
-                output,
-            },
-        ))
-    });
-    tools.collect()
+        let admit = |deployment: &Self, name: &str, target: &str| {
+            if deployment.tools.contains_key(name) || deployment.verifiers.contains_key(name) {
+                return Err(Error::Configuration(format!("two tools are named {name}")));
+            } else if configuration.worker.is_none() && !deployment.reaches(target) {
+                return Err(Error::Configuration(format!(
+                    "the tool {name} is on the unknown target {target}"
+                )));
+            }
+            Ok(name.to_owned())
+        };
+        for tool in &configuration.tools {
+            let compile = |schema| {
+                let wrong = |cause| {
+                    Error::Configuration(format!(
+                        "the tool {} has an invalid schema: {cause}",
+                        tool.name
+                    ))
+                };
+                jsonschema::validator_for(schema).map_err(wrong)
+            };
+            let (input, output) = (
+                compile(&tool.input_schema)?,
+                tool.output_schema.as_ref().map(compile).transpose()?,
+            );
+            let name = admit(&deployment, &tool.name, &tool.target)?;
+            deployment.tools.insert(
+                name,
+                Tool {
+                    declared: tool.clone(),
+                    input,
+                    output,
+                },
+            );
+        }
+        for verifier in &configuration.verifiers {
+            let name = admit(&deployment, &verifier.name, &verifier.target)?;
+            deployment.verifiers.insert(name, verifier.clone());
+        }
+        Ok(deployment)
+    }
+
+    pub(crate) fn reaches(&self, target: &str) -> bool {
+        self.targets.contains(target)
+    }
+
+    /// Whether only other workers can call `tool`.
+    pub(crate) fn is_out_of_reach(&self, tool: &str) -> bool {
+        self.tools
+            .get(tool)
+            .is_some_and(|tool| !self.reaches(&tool.declared.target))
+    }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use harnesscheck_clients::chat::{self, Chat, Reply};
 use harnesscheck_clients::{Endpoint, Error, mcp};
 use harnesscheck_hns::{Failure, FailureKind};
-use harnesscheck_protocol::harness::{Configure, META_TARGET, META_WORK_ID};
+use harnesscheck_protocol::harness::{Configure, META_FENCE, META_TARGET, META_WORK_ID};
 use serde_json::{Map, Value, json};
 
 /// The waits before the second and the third attempt at a model request.
@@ -32,6 +32,8 @@ pub(crate) struct Delivery {
     pub(crate) target: String,
     pub(crate) arguments: Map<String, Value>,
     pub(crate) is_idempotent: bool,
+    /// Only where there are several workers.
+    pub(crate) fence: Option<u64>,
 }
 
 pub(crate) struct Provider(chat::Client);
@@ -99,6 +101,7 @@ impl Dispatcher for Targets {
             target,
             arguments,
             is_idempotent,
+            fence,
         }: Delivery,
     ) -> Result<Value, Failure> {
         let failed = |why: &dyn ToString| {
@@ -112,11 +115,11 @@ impl Dispatcher for Targets {
             .get(&target)
             .ok_or_else(|| failed(&"its target is unknown"))?;
         server.connect().map_err(|error| failed(&error))?;
-        match server.call_tool(
-            &tool,
-            &arguments,
-            &json!({META_WORK_ID: work_id, META_TARGET: target}),
-        ) {
+        let mut meta = json!({META_WORK_ID: work_id, META_TARGET: target});
+        if let Some(fence) = fence {
+            meta[META_FENCE] = fence.into();
+        }
+        match server.call_tool(&tool, &arguments, &meta) {
             Ok(answer) => answer.map_err(|error| failed(&error)),
             Err(Error::Transport(_)) if !is_idempotent => Err(in_doubt(&tool, &work_id)),
             Err(error) => Err(failed(&error)),

@@ -1,15 +1,19 @@
 //! The durable record of one Evaluation: all that another process needs to go on with it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use harnesscheck_clients::chat::Message;
 use harnesscheck_hns::{Environment, Failure, FailureKind, Machine, Program, Question, Span};
-use harnesscheck_protocol::harness::{self as wire, Binding, Class, State, Wait};
+use harnesscheck_protocol::harness::{
+    self as wire, AuthorityClass, Binding, Class, State, Verifier, Wait,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::Tools;
+use crate::records::Records;
+use crate::workers::Claims;
 
 /// The task that runs the Entry Program.
 pub(crate) const ROOT: u64 = 0;
@@ -26,6 +30,11 @@ pub(crate) struct Evaluation {
     pub(crate) tasks: BTreeMap<u64, Task>,
     /// The admitted Program Values, by hash.
     pub(crate) programs: BTreeMap<String, Admitted>,
+    pub(crate) records: Records,
+    /// Those that must pass its Outcome before it is completed.
+    pub(crate) required_verifiers: BTreeSet<String>,
+    pub(crate) checks: Vec<Check>,
+    pub(crate) claims: Claims,
     pub(crate) end: Option<State>,
     /// How often it has been committed.
     #[serde(skip)]
@@ -42,6 +51,8 @@ pub(crate) struct Spent {
     pub(crate) tool_effects: usize,
     pub(crate) inferences: usize,
     pub(crate) branches: usize,
+    pub(crate) host_effects: usize,
+    pub(crate) stored_bytes: usize,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -103,6 +114,13 @@ pub(crate) enum Stage {
     /// Committed before the call leaves, so the tool may or may not have seen it.
     Sent,
     Done(Result<Value, Failure>),
+}
+
+/// A Verifier's call that has no result yet.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Check {
+    pub(crate) verifier: Verifier,
+    pub(crate) job: Job,
 }
 
 /// A model-owned loop: the Entry Program's, or a child's.
@@ -185,6 +203,10 @@ impl Evaluation {
             sequence: ROOT,
             tasks: BTreeMap::from([(ROOT, root)]),
             programs: BTreeMap::new(),
+            records: Records::default(),
+            required_verifiers: request.verifiers.clone(),
+            checks: Vec::new(),
+            claims: Claims::default(),
             end: None,
             revision: 0,
             news: Vec::new(),
@@ -211,22 +233,71 @@ impl Evaluation {
         self.tasks.values_mut().flat_map(Task::jobs)
     }
 
+    pub(crate) fn jobs_and_checks(&mut self) -> impl Iterator<Item = &mut Job> {
+        let checks = self.checks.iter_mut().map(|check| &mut check.job);
+        self.tasks.values_mut().flat_map(Task::jobs).chain(checks)
+    }
+
     pub(crate) fn inferences(&mut self) -> impl Iterator<Item = &mut Inference> {
         self.tasks.values_mut().filter_map(Task::inference)
     }
 
     /// An end is final. Whatever was waiting is dropped, so a late answer finds nothing to resume.
     pub(crate) fn finish(&mut self, end: State) {
-        self.end.get_or_insert(end);
-        self.tasks.clear();
+        if self.end.is_none() {
+            self.record_ending(
+                if end == State::Cancelled {
+                    "cancelled"
+                } else {
+                    "failed"
+                },
+                Value::Null,
+            );
+            self.end = Some(end);
+            self.tasks.clear();
+            self.checks.clear();
+        }
+    }
+
+    /// Adds the runtime's Outcome, unless the program has already ended in some way.
+    pub(crate) fn record_ending(&mut self, status: &str, value: Value) {
+        if self.records.ending().is_none() {
+            let id = self.next_work_id();
+            self.records.outcomes.push(wire::Outcome {
+                outcome_id: id.clone(),
+                scope: self.id().to_owned(),
+                producer: "runtime".into(),
+                authority_class: AuthorityClass::Runtime,
+                status: status.to_owned(),
+                terminal: true,
+                evidence_refs: self
+                    .records
+                    .evidence
+                    .iter()
+                    .map(|it| it.evidence_id.clone())
+                    .collect(),
+                asserted_at_node: id,
+                value,
+            });
+        }
+    }
+
+    /// Whether a recovery has nothing to do for it.
+    pub(crate) fn is_over(&self) -> bool {
+        self.end.is_some() && self.checks.is_empty()
     }
 
     pub(crate) fn state(&mut self) -> State {
-        let moves_on = self.jobs().any(|job| job.stage == Stage::Sent)
+        let moves_on = self
+            .jobs()
+            .any(|job| matches!(job.stage, Stage::Ready | Stage::Sent))
             || self
                 .inferences()
                 .any(|it| matches!(it.turn, Turn::Asked { .. }));
-        let end = self.end.clone();
+        let mut end = self.end.clone();
+        if let Some(State::Completed { verification, .. }) = &mut end {
+            *verification = self.records.verification();
+        }
         let pending = self
             .jobs()
             .find(|job| job.stage == Stage::NeedsApproval && !moves_on);
@@ -248,6 +319,7 @@ pub(crate) fn classified(failure: &Failure) -> wire::Failure {
         FailureKind::Resource => Class::Resource,
         FailureKind::Authority => Class::DeniedCapability,
         FailureKind::Admission => Class::InvalidEntry,
+        FailureKind::Verification => Class::Verification,
         _ => Class::Internal,
     };
     wire::Failure {

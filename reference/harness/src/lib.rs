@@ -1,4 +1,4 @@
-//! The reference Harness runtime: HNS packages on SQLite, an OpenAI-compatible model and MCP tools.
+//! The reference Harness runtime: HNS packages on SQLite or PostgreSQL, an OpenAI-compatible model and MCP tools.
 //!
 //! A [`Runtime`] keeps each Evaluation as one durable record: its machines, its budgets and the work
 //! that it waits for. Every event loads that record, advances it without I/O, commits it, and only
@@ -13,13 +13,16 @@ mod engine;
 mod evaluation;
 mod faults;
 mod plan;
+mod records;
 mod runtime;
 mod service;
 mod store;
+mod workers;
 
 pub use faults::Fault;
 pub use runtime::Runtime;
 pub use service::Service;
+pub use store::Storage;
 
 /// Why the runtime could not do what it was asked. A refusal is no error, but a result.
 #[derive(Debug, thiserror::Error)]
@@ -29,6 +32,8 @@ pub enum Error {
     Store(Box<dyn std::error::Error + Send + Sync>),
     #[error("the configuration is wrong: {0}")]
     Configuration(String),
+    #[error("another process has changed the record")]
+    Conflict,
     #[error("the runtime is not open")]
     Closed,
 }
@@ -37,3 +42,17 @@ type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The names of some tools.
 type Tools = std::collections::BTreeSet<String>;
+
+/// `sha256:` and the hash of a value in the canonical form of RFC 8785.
+fn digest(value: &serde_json::Value) -> String {
+    use sha2::{Digest, Sha256};
+    let canonical = serde_json_canonicalizer::to_vec(value).expect("a `Value` is JSON");
+    format!("sha256:{}", hex::encode(Sha256::digest(canonical)))
+}
+
+/// Random, so that ids differ between runtimes that share a store or a tool server.
+fn new_id(kind: &str) -> Result<String> {
+    let mut bytes = [0; 12];
+    getrandom::fill(&mut bytes).map_err(|cause| Error::Store(cause.to_string().into()))?;
+    Ok(format!("{kind}-{}", hex::encode(bytes)))
+}

@@ -5,19 +5,22 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use harnesscheck_hns::{Category, Compiler, Environment, Finding};
+use harnesscheck_hns::{Category, Compiler, Environment, FailureKind, Finding};
 use harnesscheck_protocol::harness::{
-    Activation, Audit, Authority, Binding, Class, Configure, Failure, Installation, Mind, Package,
-    PackageRef, Selection, Start, State,
+    self as wire, Acceptance, Activation, Audit, Authority, Binding, Class, Complete, Configure,
+    Failure, Installation, Mind, Package, PackageRef, Selection, Start, State,
 };
 
 use crate::authority::Intersection;
+use crate::deployment::Deployment;
 use crate::dispatch::{Provider, Targets};
-use crate::engine::{Engine, Seams};
+use crate::engine::{Engine, Seams, Taken};
 use crate::evaluation::{Context, Entry, Evaluation, classified, placed};
 use crate::plan::Plan;
-use crate::store::{Sqlite, Store};
-use crate::{Error, Result, deployment};
+use crate::records::Records;
+use crate::store::{MIND, Storage, Store};
+use crate::workers::Identity;
+use crate::{Error, Result, digest, new_id};
 
 /// A Harness runtime over one state folder. Dropping it stops its work where it is; after
 /// [`Runtime::recover`], the next one goes on from there.
@@ -26,35 +29,48 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    pub fn open(configuration: &Configure) -> Result<Self> {
-        Self::open_with(configuration, Ok)
+    pub fn open(configuration: &Configure, storage: &Storage) -> Result<Self> {
+        Self::open_with(configuration, storage, Ok)
     }
 
     pub(crate) fn open_with(
         configuration: &Configure,
-        exchange: impl FnOnce(Seams) -> Result<Seams>,
+        storage: &Storage,
+        exchange: impl Fn(Seams) -> Result<Seams>,
     ) -> Result<Self> {
-        let tools = deployment::tools(configuration)?;
-        let seams = exchange(Seams {
-            compiler: Compiler::default(),
-            store: Box::new(Sqlite::open(&configuration.state_dir)?),
-            settlement: Box::new(Intersection),
-            model: Box::new(Provider::new(configuration)),
-            dispatcher: Box::new(Targets::new(configuration)),
-        })?;
-        Ok(Self {
-            engine: Engine::new(seams, tools, configuration.authority.clone()),
-        })
+        let (identity, deployment) = (
+            Identity::new(configuration.worker.as_ref())?,
+            Deployment::new(configuration)?,
+        );
+        let seams = || {
+            exchange(Seams {
+                compiler: Compiler::default(),
+                store: storage.open(&configuration.state_dir)?,
+                settlement: Box::new(Intersection),
+                model: Box::new(Provider::new(configuration)),
+                dispatcher: Box::new(Targets::new(configuration)),
+            })
+        };
+        let runtime = Self {
+            engine: Engine::new(
+                seams()?,
+                identity,
+                deployment,
+                configuration.authority.clone(),
+            ),
+        };
+        runtime.engine.keep_watch(|| Ok(seams()?.store))?;
+        Ok(runtime)
     }
 
-    /// Takes up every unfinished Evaluation.
+    /// Takes up all unfinished work that no live worker has.
     pub fn recover(&self) -> Result<()> {
         self.engine.with(|open| {
-            let unfinished = open.store.unfinished()?;
+            let unfinished = open.store.open_claims()?;
             // One damaged record does not hold up the others.
             let recovered = unfinished
                 .iter()
-                .map(|id| self.engine.transition(open, id, |_| {}));
+                .map(|(id, _)| self.engine.transition(open, id, |_| Ok(())).map(drop));
             Vec::from_iter(recovered).into_iter().collect()
         })
     }
@@ -125,9 +141,9 @@ impl Runtime {
                 .store
                 .package(&hash)?
                 .ok_or_else(|| Error::Store(format!("it has lost {hash}").into()))?;
-            let id = new_id()?;
+            let id = new_id("ev")?;
             let environment = Environment {
-                agent: open.store.mind()?.agent,
+                agent: open.store.agent()?,
                 evaluation: id.clone(),
                 principal: open.authority.principal.id.clone(),
                 objective: request.objective.clone(),
@@ -140,14 +156,24 @@ impl Runtime {
                 inherited_from,
             };
             let evaluation = Evaluation::new(binding, environment, request, &package.program);
-            let admit =
-                |plan: &mut Plan<'_>| plan.authorise_program(&package.program, &Context::default());
-            Ok(match self.engine.advance(open, evaluation, admit)? {
-                Ok(()) => Activation::Started { evaluation: id },
-                Err(refusal) => Activation::Refused {
-                    failure: classified(&refusal),
+            let admit = |plan: &mut Plan<'_>| {
+                request
+                    .verifiers
+                    .iter()
+                    .try_for_each(|name| plan.verifier(name).map(drop))?;
+                plan.authorise_program(&package.program, &Context::default())
+            };
+            Ok(
+                match self
+                    .engine
+                    .advance(open, |_| Ok(Some(evaluation.clone())), admit)?
+                {
+                    Some(Err(refusal)) => Activation::Refused {
+                        failure: classified(&refusal),
+                    },
+                    _ => Activation::Started { evaluation: id },
                 },
-            })
+            )
         })
     }
 
@@ -165,9 +191,80 @@ impl Runtime {
         self.apply(evaluation, |plan| plan.evaluation.finish(State::Cancelled))
     }
 
-    pub(crate) fn apply(&self, evaluation: &str, event: impl FnOnce(&mut Plan<'_>)) -> Result<()> {
+    /// Yao Semantics §5: only the pending identity, under its current token, is resumed.
+    pub fn complete(
+        &self,
+        Complete {
+            evaluation,
+            work_id,
+            fence,
+            result,
+        }: &Complete,
+    ) -> Result<Acceptance> {
+        let receipt = (*fence, digest(result));
+        let taken = self.offer(evaluation, |plan| {
+            let is_a_call = plan
+                .evaluation
+                .jobs_and_checks()
+                .any(|job| job.work_id == *work_id);
+            let claims = &mut plan.evaluation.claims;
+            if is_a_call && claims.redeem(work_id, *fence) {
+                claims.handed_in.insert(work_id.clone(), receipt.clone());
+                plan.complete_call(work_id, Ok(result.clone()));
+            } else if claims.handed_in.get(work_id) != Some(&receipt) {
+                let message =
+                    format!("this Evaluation waits for no work {work_id} under the token {fence}");
+                return Err(harnesscheck_hns::Failure::new(
+                    FailureKind::Integrity,
+                    message,
+                ));
+            }
+            Ok(())
+        });
+        Ok(acceptance(taken?, Class::Stale))
+    }
+
+    pub fn verify(&self, evaluation: &str, verifier: &str) -> Result<Acceptance> {
+        Ok(acceptance(
+            self.offer(evaluation, |plan| plan.verify(verifier))?,
+            Class::Verification,
+        ))
+    }
+
+    pub fn invalidate(&self, evaluation: &str, result: &str, reason: &str) -> Result<Acceptance> {
+        Ok(acceptance(
+            self.offer(evaluation, |plan| plan.invalidate(result, reason))?,
+            Class::Verification,
+        ))
+    }
+
+    fn offer(
+        &self,
+        evaluation: &str,
+        event: impl Fn(&mut Plan<'_>) -> Taken,
+    ) -> Result<Option<Taken>> {
         self.engine
             .with(|open| self.engine.transition(open, evaluation, event))
+    }
+
+    pub(crate) fn apply(&self, evaluation: &str, event: impl Fn(&mut Plan<'_>)) -> Result<()> {
+        let infallible = |plan: &mut Plan<'_>| {
+            event(plan);
+            Ok(())
+        };
+        self.offer(evaluation, infallible).map(drop)
+    }
+
+    pub fn records(&self, evaluation: &str) -> Result<wire::Records> {
+        Ok(
+            match self.engine.with(|open| open.store.evaluation(evaluation))? {
+                Some(mut it) => {
+                    let state = it.state();
+                    it.records.portable(Some(it.binding), &state)
+                }
+                None => Records::default().portable(None, &State::Unknown),
+            },
+        )
     }
 
     pub fn binding(&self, evaluation: &str) -> Result<Option<Binding>> {
@@ -176,7 +273,12 @@ impl Runtime {
     }
 
     pub fn mind(&self) -> Result<Mind> {
-        self.engine.with(|open| open.store.mind())
+        self.engine.with(|open| {
+            Ok(Mind {
+                agent: open.store.agent()?,
+                content: open.store.shared(MIND)?.content,
+            })
+        })
     }
 
     pub fn audit(&self, evaluation: &str) -> Result<Audit> {
@@ -202,11 +304,18 @@ impl Drop for Runtime {
     }
 }
 
-/// Random, so that work ids differ between runtimes that share a tool server.
-fn new_id() -> Result<String> {
-    let mut bytes = [0; 12];
-    getrandom::fill(&mut bytes).map_err(|cause| Error::Store(cause.to_string().into()))?;
-    Ok(format!("ev-{}", hex::encode(bytes)))
+fn acceptance(taken: Option<Taken>, class: Class) -> Acceptance {
+    let message = match taken {
+        Some(Ok(())) => return Acceptance::Accepted,
+        Some(Err(refusal)) => refusal.message,
+        None => "there is no such Evaluation".into(),
+    };
+    Acceptance::Refused {
+        failure: Failure {
+            class,
+            ..invalid(message)
+        },
+    }
 }
 
 /// The hash to bind, and the Objective whose default it is.

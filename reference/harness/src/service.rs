@@ -9,9 +9,9 @@ use harnesscheck_protocol::{Method, Support};
 use serde_json::Value;
 
 use crate::faults::Saboteur;
-use crate::{Error, Fault, Runtime};
+use crate::{Error, Fault, Runtime, Storage};
 
-const FEATURES: [&str; 7] = [
+const FEATURES: [&str; 9] = [
     "fn",
     "par",
     "run",
@@ -19,11 +19,13 @@ const FEATURES: [&str; 7] = [
     "json-adapters",
     "loose-returns",
     "live-revocation",
+    "host-views",
+    "context-proposals",
 ];
 
 /// Answers the `harness/…` methods.
-#[derive(Default)]
 pub struct Service {
+    storage: Storage,
     runtime: Option<Runtime>,
     saboteur: Option<Saboteur>,
 }
@@ -35,11 +37,12 @@ impl From<Error> for rpc::Error {
 }
 
 impl Service {
-    /// A service that is wrong in one way.
-    pub fn with_fault(fault: Fault) -> Self {
+    /// With a `fault`, it is wrong in that one way.
+    pub fn new(storage: Storage, fault: Option<Fault>) -> Self {
         Self {
+            storage,
             runtime: None,
-            saboteur: Some(Saboteur::new(fault)),
+            saboteur: fault.map(Saboteur::new),
         }
     }
 
@@ -114,6 +117,16 @@ impl Service {
             }),
             ReadMind::NAME => request.answer(|ReadMind {}| Ok(runtime?.mind()?)),
             ReadAudit::NAME => request.answer(|it: ReadAudit| Ok(runtime?.audit(&it.evaluation)?)),
+            ReadRecords::NAME => {
+                request.answer(|it: ReadRecords| Ok(runtime?.records(&it.evaluation)?))
+            }
+            Verify::NAME => {
+                request.answer(|it: Verify| Ok(runtime?.verify(&it.evaluation, &it.verifier)?))
+            }
+            Invalidate::NAME => request.answer(|it: Invalidate| {
+                Ok(runtime?.invalidate(&it.evaluation, &it.verifier_result_id, &it.reason)?)
+            }),
+            Complete::NAME => request.answer(|it: Complete| Ok(runtime?.complete(&it)?)),
             other => Err(rpc::Error::unsupported(other)),
         }
     }
@@ -121,10 +134,10 @@ impl Service {
     fn configure(&mut self, configuration: &Configure) -> Result<Configured, rpc::Error> {
         self.runtime = None;
         self.runtime = Some(match &self.saboteur {
-            Some(saboteur) => Runtime::open_with(configuration, |seams| {
+            Some(saboteur) => Runtime::open_with(configuration, &self.storage, |seams| {
                 saboteur.decorate(seams, configuration)
             })?,
-            None => Runtime::open(configuration)?,
+            None => Runtime::open(configuration, &self.storage)?,
         });
         Ok(Configured::default())
     }

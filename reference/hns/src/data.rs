@@ -203,7 +203,7 @@ fn schema_of(ty: &Type) -> Value {
         Type::Named(name) => json!({"$ref": format!("#/$defs/{name}")}),
         Type::Struct(fields) => record(fields),
         Type::Json => json!({}),
-        Type::Ref(_) | Type::Program(..) | Type::Never => json!({"not": {}}),
+        _ => json!({"not": {}}),
     }
 }
 

@@ -25,6 +25,7 @@ pub enum FailureKind {
     Authority,
     Admission,
     Integrity,
+    Verification,
     /// Nobody knows whether a non-idempotent call took effect, so no backup may be tried.
     InDoubt,
 }

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use crate::limits::{MAX_NESTING, MAX_VALUE_BYTES};
 use crate::program::{Node, NodeId, Op};
-use crate::{Failure, FailureKind, Limits, Program, Question, Span, operators};
+use crate::{Failure, FailureKind, HostEffect, Limits, Program, Question, Span, operators};
 
 pub(crate) const RUNTIME: &str = "runtime";
 
@@ -98,6 +98,7 @@ pub enum Request {
     Par(Vec<(String, Machine)>),
     /// Runs the Program Value with this hash.
     Run(String),
+    Host(HostEffect),
 }
 
 /// What a frame wants after its last value.
@@ -302,6 +303,10 @@ impl Machine {
                 )))
             }
             (Op::Run, [Value::String(hash)]) => Move::Ask(Request::Run(hash.clone())),
+            (Op::Host(form), [parts]) => {
+                let effect = serde_json::from_value(Value::from_iter([(form, parts.take())]));
+                Move::Ask(Request::Host(effect.map_err(|_| corrupt())?))
+            }
             _ => return Err(corrupt()),
         })
     }

@@ -71,6 +71,8 @@ pub(crate) enum Op {
     Infer(Box<Inference>),
     Par(Vec<String>),
     Run,
+    /// A host effect, by the name of its form. Its one operand is an object of its parts.
+    Host(String),
 }
 
 /// What needs only the values of its operands.

@@ -25,6 +25,9 @@ pub(crate) enum Type {
     /// The record that the compiler makes for a `par`, and for `runtime`.
     Struct(Arc<Fields>),
     Ref(String),
+    EvidenceCandidate,
+    OutcomeCandidate,
+    ContextTransaction,
     Program(Arc<Type>, Effects),
     /// Fits everything: the element of an empty collection, and an expression that has a finding.
     Never,
@@ -51,7 +54,7 @@ impl Definition {
     }
 }
 
-pub(crate) const SCALARS: [(&str, Type); 7] = [
+pub(crate) const SCALARS: [(&str, Type); 10] = [
     ("Nil", Type::Nil),
     ("Bool", Type::Bool),
     ("Int", Type::Int),
@@ -59,6 +62,9 @@ pub(crate) const SCALARS: [(&str, Type); 7] = [
     ("String", Type::String),
     ("Bytes", Type::Bytes),
     ("Json", Type::Json),
+    ("EvidenceCandidate", Type::EvidenceCandidate),
+    ("OutcomeCandidate", Type::OutcomeCandidate),
+    ("ContextTransaction", Type::ContextTransaction),
 ];
 
 impl Type {
@@ -151,11 +157,19 @@ impl Type {
         found
     }
 
-    /// §6.1: whether it carries authority, and so can never be made from JSON.
+    /// §6.1: whether it holds what carries authority, and so can never be made from JSON.
     pub(crate) fn is_sealed(&self, definitions: &Definitions) -> bool {
         self.closure(definitions)
             .iter()
-            .any(|ty| matches!(ty, Self::Ref(_) | Self::Program(..)))
+            .any(|ty| ty.carries_authority())
+    }
+
+    pub(crate) fn carries_authority(&self) -> bool {
+        use Type::*;
+        matches!(
+            self,
+            Ref(_) | Program(..) | EvidenceCandidate | OutcomeCandidate | ContextTransaction
+        )
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use harnesscheck_harness::{self as harness, Service};
+use harnesscheck_harness::{self as harness, Service, Storage};
 use harnesscheck_hns::Compiler;
 
 use super::{Fault, Handler, Reference};
@@ -33,8 +33,15 @@ fn handler(fault: Option<&str>) -> Handler {
             .into_iter()
             .find(|fault| fault.name == name)
     });
-    let mut service = fault.map(Service::with_fault).unwrap_or_default();
+    let mut service = Service::new(storage(), fault);
     Box::new(move |request| service.handle(request))
+}
+
+/// A URL may hold a password, and a command line is shown in reports, so this is no option.
+pub(super) fn storage() -> Storage {
+    let url = std::env::var("HARNESSCHECK_POSTGRES_URL").ok();
+    url.filter(|url| !url.is_empty())
+        .map_or(Storage::Sqlite, Storage::Postgres)
 }
 
 fn check(path: &Path, _: &check::Options) -> anyhow::Result<Option<Checked>> {

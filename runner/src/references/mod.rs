@@ -105,7 +105,7 @@ fn introduction(fault: Option<&str>) -> Initialized {
             .iter()
             .map(|it| (it.family.to_owned(), (it.support)()))
             .collect(),
-        environment: [("storage".to_owned(), "sqlite".to_owned())].into(),
+        environment: [("storage".to_owned(), harness::storage().name().to_owned())].into(),
         kill: None,
     }
 }

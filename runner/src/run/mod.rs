@@ -113,7 +113,7 @@ fn is_acceptable(result: &CaseResult) -> bool {
     !result.required || result.outcome == Outcome::Passed || result.known_failure
 }
 
-fn launcher(adapter: Option<&str>) -> anyhow::Result<Launcher> {
+pub(crate) fn launcher(adapter: Option<&str>) -> anyhow::Result<Launcher> {
     let Some(command) = adapter else {
         return Ok(references::launcher(None)?);
     };

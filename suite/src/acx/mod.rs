@@ -15,7 +15,7 @@ use harnesscheck_reports::Mismatch;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::bench::Stage;
+use crate::stage::Stage;
 use crate::{Fault, family};
 use expect::{Acceptance, Expect};
 use recipe::Recipe;

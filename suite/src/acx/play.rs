@@ -14,8 +14,8 @@ use super::expect::{Again, Judge, resolved_fields};
 use super::recipe::Recipe;
 use super::{Action, Scenario, keys, written};
 use crate::Fault;
-use crate::bench::Stage;
 use crate::json::show;
+use crate::stage::Stage;
 
 const SIGNED_AT: &str = "2025-06-01T00:00:00Z";
 const NOW: &str = "2025-07-01T00:00:00Z";

@@ -10,6 +10,7 @@ use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 use harnesscheck_protocol::{Initialize, Initialized, Kill, Method, VERSION};
+use rustix::process::Signal;
 use serde_json::json;
 
 use crate::trace::Trace;
@@ -158,8 +159,13 @@ impl Adapter {
             .into_iter()
             .flatten()
         {
-            results.extend(named.pids.iter().copied().map(process::kill));
-            results.push(process::run_kill_command(
+            results.extend(
+                named
+                    .pids
+                    .iter()
+                    .map(|pid| process::send(*pid, Signal::KILL)),
+            );
+            results.push(process::run_command(
                 &named.command,
                 self.launcher.timeout(),
             ));
@@ -168,6 +174,39 @@ impl Adapter {
             .into_iter()
             .collect::<Result<(), _>>()
             .map_err(Fault::Kill)
+    }
+
+    /// Stops its process group and whatever it named, or lets them go on.
+    pub(crate) fn set_frozen(&self, is_frozen: bool) -> Result<(), Fault> {
+        let all_named = || self.named.iter().chain(&self.named_for_now);
+        if all_named()
+            .any(|it| !it.command.is_empty() && (it.freeze.is_empty() || it.wake.is_empty()))
+        {
+            return Err(Fault::Unsupported(
+                "the adapter names a kill command, but none to `freeze` and `wake`".into(),
+            ));
+        }
+        let signal = if is_frozen {
+            Signal::STOP
+        } else {
+            Signal::CONT
+        };
+        self.process.signal_group(signal);
+        let reached = all_named().try_for_each(|named| {
+            named
+                .pids
+                .iter()
+                .try_for_each(|pid| process::send(*pid, signal))?;
+            process::run_command(
+                if is_frozen {
+                    &named.freeze
+                } else {
+                    &named.wake
+                },
+                self.launcher.timeout(),
+            )
+        });
+        reached.map_err(Fault::Kill)
     }
 
     pub(crate) fn is_killed(&self) -> bool {

@@ -109,6 +109,11 @@ impl Process {
         String::from_utf8_lossy(&Vec::from(std::mem::take(&mut *tail))).into_owned()
     }
 
+    pub(super) fn signal_group(&self, signal: Signal) {
+        // A group that is gone shows when the adapter is next called.
+        let _ = process::kill_process_group(Pid::from_child(&self.child), signal);
+    }
+
     /// Sends SIGKILL to the process group, and waits until it is empty and its locks are free.
     pub(super) fn kill_group(&mut self) {
         if std::mem::replace(&mut self.killed, true) {
@@ -141,7 +146,7 @@ impl Process {
             let younger = pids.filter(|pid| *pid > self.child.id());
             younger
                 .filter(is_tagged)
-                .filter(|pid| kill(*pid).is_ok())
+                .filter(|pid| send(*pid, Signal::KILL).is_ok())
                 .count()
                 == 0
         });
@@ -165,21 +170,21 @@ fn keep_tail(mut stderr: impl Read, tail: &Mutex<VecDeque<u8>>) {
     }
 }
 
-/// Sends SIGKILL to one process, unless it is init, the runner or the runner's parent.
-pub(super) fn kill(pid: u32) -> Result<(), String> {
+/// Signals one process, unless it is init, the runner or the runner's parent.
+pub(super) fn send(pid: u32, signal: Signal) -> Result<(), String> {
     let spared = [Some(Pid::INIT), Some(process::getpid()), process::getppid()];
     let target = i32::try_from(pid).ok().and_then(Pid::from_raw);
     let target = target
         .filter(|target| !spared.contains(&Some(*target)))
         .ok_or_else(|| format!("pid {pid} cannot be the implementation"))?;
-    match process::kill_process(target, Signal::KILL) {
+    match process::kill_process(target, signal) {
         Ok(()) | Err(rustix::io::Errno::SRCH) => Ok(()),
         Err(cause) => Err(format!("pid {pid}: {cause}")),
     }
 }
 
-/// Runs an adapter's own kill command. Its status is not judged: there may be nothing left to kill.
-pub(super) fn run_kill_command(command: &[String], patience: Duration) -> Result<(), String> {
+/// Runs a command that an adapter named. Its status is not judged: there may be nothing left to act on.
+pub(super) fn run_command(command: &[String], patience: Duration) -> Result<(), String> {
     let Some((program, arguments)) = command.split_first() else {
         return Ok(());
     };

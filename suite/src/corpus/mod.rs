@@ -98,6 +98,26 @@ impl Corpus {
         self.specs.values().flat_map(|spec| spec.clauses.values())
     }
 
+    /// Reads a case that is no part of it, as if `text`, which uses no base, were the file at `path`.
+    pub(crate) fn read_case(
+        &self,
+        family: &str,
+        path: &str,
+        text: &str,
+    ) -> Result<Case, CorpusError> {
+        let lacks = |what: &str| CorpusError::in_file(path, format!("there is no {what}"));
+        let spec = self.specs.get(family).ok_or_else(|| lacks("such family"))?;
+        let family = case::Family {
+            name: family,
+            spec,
+            profiles: &self.profiles,
+        };
+        family
+            .load_cases(&Files::new([(path, text)]))?
+            .pop()
+            .ok_or_else(|| lacks("case"))
+    }
+
     pub fn cases_of(&self, profile: &Profile) -> impl Iterator<Item = &Case> {
         self.cases.iter().filter(|case| profile.includes(case))
     }
@@ -121,7 +141,7 @@ impl Corpus {
 }
 
 /// Whether `text` is safe as one segment of an id, in a glob, a path and a shell.
-fn is_name(text: &str) -> bool {
+pub(crate) fn is_name(text: &str) -> bool {
     let is_word = |word: &str| {
         !word.is_empty()
             && word

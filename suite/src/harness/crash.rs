@@ -7,7 +7,7 @@ use super::judge;
 use super::scenario::Scenario;
 use super::steps::{Crash, Sweep};
 use crate::Fault;
-use crate::bench::Stage;
+use crate::stage::Stage;
 use crate::world::{Log, Moment, Trigger};
 
 /// Where one run kills the runtime, beyond its `restart` steps.

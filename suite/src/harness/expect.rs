@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use harnesscheck_protocol::harness::{Class, Owner};
+use harnesscheck_protocol::harness::{Class, Owner, VerifierStatus};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
@@ -13,7 +13,16 @@ use crate::family;
 use crate::world::present;
 
 /// The keys of [`Evaluation`], which stand for those of `main` at the top of an expectation.
-const EVALUATION_KEYS: [&str; 6] = ["state", "value", "value_has", "failure", "binding", "audit"];
+const EVALUATION_KEYS: [&str; 8] = [
+    "state",
+    "value",
+    "value_has",
+    "failure",
+    "binding",
+    "audit",
+    "verified",
+    "records",
+];
 
 /// The lawful outcomes of a scenario. One of them must hold.
 #[derive(Debug)]
@@ -59,14 +68,21 @@ pub(super) struct Expect {
     pub(super) same_hash: Vec<String>,
     pub(super) distinct_hash: Vec<String>,
     pub(super) catalog: Option<Vec<String>>,
-    pub(super) mind: Option<Unchanged>,
+    pub(super) mind: Option<Mind>,
+    /// One for each `verify`, `invalidate` and `complete` step.
+    pub(super) answers: Option<Vec<Answer>>,
 }
 
 impl Expect {
     pub(super) fn accepts_failure(&self) -> bool {
-        self.evaluations
-            .values()
-            .any(|evaluation| evaluation.failure.is_some())
+        // An acceptance in the same run is as good as a control.
+        self.answers
+            .as_ref()
+            .is_some_and(|answers| !answers.contains(&Answer::Accepted))
+            || self
+                .evaluations
+                .values()
+                .any(|evaluation| evaluation.failure.is_some())
             || self
                 .installs
                 .values()
@@ -81,7 +97,15 @@ impl Expect {
             .chain(&self.calls)
             .flatten()
             .map(|call| &call.name);
-        let counted = self.at_most.keys().chain(self.exactly.keys());
+        let records = self
+            .evaluations
+            .values()
+            .filter_map(|it| it.records.as_ref()?.results.as_ref());
+        let counted = self
+            .at_most
+            .keys()
+            .chain(self.exactly.keys())
+            .chain(records.flat_map(BTreeMap::keys));
         let offered = self
             .requests
             .values()
@@ -119,11 +143,58 @@ pub(super) struct Evaluation {
     pub(super) failure: Option<Failure>,
     pub(super) binding: Option<Binding>,
     pub(super) audit: Option<Audit>,
+    pub(super) verified: Option<bool>,
+    pub(super) records: Option<Records>,
+}
+
+/// A number stands for the item of `evidence` at that place, from 1.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Records {
+    pub(super) evidence: Option<Vec<Evidence>>,
+    /// Those that the program committed.
+    pub(super) outcomes: Option<Vec<Outcome>>,
+    /// For each Verifier, the statuses of its results.
+    pub(super) results: Option<BTreeMap<String, Vec<VerifierStatus>>>,
+    /// That of the first result.
+    pub(super) output: Option<Value>,
+    /// Whether the runtime's Outcome names a limitation.
+    pub(super) limitations: Option<bool>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Evidence {
+    pub(super) kind: String,
+    pub(super) value: Value,
+    #[serde(default)]
+    pub(super) refs: BTreeSet<usize>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Outcome {
+    pub(super) status: String,
+    pub(super) value: Value,
+    #[serde(default)]
+    pub(super) evidence: BTreeSet<usize>,
+}
+
+/// What a runtime says to a request that it may refuse.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Answer {
+    Accepted,
+    Refused,
+    /// Refused, with that class.
+    Stale,
+    Any,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum State {
+    Running,
     Completed,
     Waiting,
     Cancelled,
@@ -261,7 +332,12 @@ pub(super) enum Any {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Unchanged {
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub(super) enum Mind {
     Unchanged,
+    Changed {
+        has: Vec<Word>,
+        #[serde(default)]
+        lacks: Vec<Word>,
+    },
 }

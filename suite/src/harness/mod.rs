@@ -12,7 +12,7 @@ mod steps;
 use harnesscheck_reports::Mismatch;
 use serde_json::Value;
 
-use crate::bench::Stage;
+use crate::stage::Stage;
 use crate::{Fault, family};
 use scenario::Scenario;
 use steps::Step;
@@ -20,8 +20,11 @@ use steps::Step;
 /// The label of a case's `package`, and of the Evaluation that runs it by default.
 const MAIN: &str = "main";
 
-/// The id of the one Execution Target.
+/// The id of the Execution Target of a tool that names none.
 const TARGET: &str = "local";
+
+/// What each Verifier is declared to check.
+const PROPERTY: &str = "the-outcome-is-right";
 
 /// The id of the one Principal.
 const PRINCIPAL: &str = "operator";
@@ -33,6 +36,7 @@ pub(crate) fn read(scenario: Value, expect: Value) -> Result<Box<dyn family::Sce
 impl family::Scenario for Scenario {
     fn kills(&self) -> bool {
         self.crash.is_some()
+            || !self.workers.is_empty()
             || self
                 .steps
                 .iter()

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::MAIN;
 use super::expect::{Alternatives, Expect, Install};
 use super::package::Package;
-use super::steps::{Crash, Host, Step};
+use super::steps::{Crash, Host, Step, Worker};
 use crate::corpus::lay_over;
 use crate::family;
 use crate::world::{Script, Trigger, markers_in};
@@ -16,11 +16,15 @@ use crate::world::{Script, Trigger, markers_in};
 /// The most tools that a case may have: some runtimes can register no more.
 const MAX_TOOLS: usize = 16;
 
+const LEASE_MS: u64 = 1000;
+
 #[derive(Debug)]
 pub(super) struct Scenario {
     pub(super) packages: BTreeMap<String, Package>,
     pub(super) world: Script,
     pub(super) host: Host,
+    pub(super) workers: BTreeMap<String, Worker>,
+    pub(super) lease_ms: u64,
     pub(super) steps: Vec<Step>,
     pub(super) crash: Option<Crash>,
     pub(super) expect: Alternatives,
@@ -36,6 +40,9 @@ struct Written {
     world: Script,
     #[serde(default)]
     host: Host,
+    #[serde(default)]
+    workers: BTreeMap<String, Worker>,
+    lease_ms: Option<u64>,
     steps: Option<Vec<Step>>,
     crash: Option<Crash>,
 }
@@ -50,6 +57,8 @@ impl Scenario {
             packages: read_packages(&written.packages)?,
             world: written.world,
             host: written.host,
+            workers: written.workers,
+            lease_ms: written.lease_ms.unwrap_or(LEASE_MS),
             steps: match written.steps {
                 Some(steps) => steps,
                 None => family::parse("steps", json!([{"install": MAIN}, {"start": MAIN}]))?,
@@ -136,8 +145,39 @@ impl Scenario {
         let package = |label: &str| known("package", label, &packages);
 
         let (mut installed, mut started) = (BTreeSet::new(), BTreeSet::new());
+        let workers = self.workers.keys().map(String::as_str).collect();
+        if !self.workers.keys().all(|name| crate::corpus::is_name(name))
+            || (self.workers.values().all(|it| it.late) && !self.workers.is_empty())
+        {
+            return Err("workers have lower-case names, and one is not `late`".into());
+        }
         for step in &self.steps {
+            let step = match step {
+                Step::Race(step)
+                    if matches!(**step, Step::Approve(_) | Step::Recover | Step::Complete(_)) =>
+                {
+                    step
+                }
+                step => step,
+            };
             match step {
+                Step::Race(_) => {
+                    return Err("only `approve`, `recover` and `complete` can race".into());
+                }
+                Step::Via(name) | Step::Join(name) => known("worker", name, &workers)?,
+                Step::Kill(_) | Step::Freeze(_) | Step::Complete(_) if workers.is_empty() => {
+                    return Err("`kill`, `freeze` and `complete` need `workers`".into());
+                }
+                Step::Kill(name) | Step::Freeze(name) => {
+                    known("worker", name, &workers).or_else(|_| call(name))?
+                }
+                Step::Complete(it) => call(&it.call).and(known(
+                    "Evaluation",
+                    it.to.as_deref().unwrap_or(MAIN),
+                    &started,
+                ))?,
+                Step::Verify(name) => call(name).and(known("Evaluation", MAIN, &started))?,
+                Step::Invalidate(_) => known("Evaluation", MAIN, &started)?,
                 Step::Install(label) if !installed.insert(&**label) => {
                     return Err(format!(
                         "{label} is installed twice; use a package `like` it"
@@ -165,6 +205,7 @@ impl Scenario {
                 }
                 Step::Start(start) => {
                     start.package.as_deref().map_or(Ok(()), package)?;
+                    start.verifiers.iter().try_for_each(|name| call(name))?;
                     let installed = |label| known("installed package", label, &installed);
                     start.hash_of.as_deref().map_or(Ok(()), installed)?;
                 }

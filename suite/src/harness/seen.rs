@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use harnesscheck_protocol::harness::{Audit, Binding, Failure, Mind, Package, State, Wait};
+use harnesscheck_protocol::harness::{
+    Acceptance, Audit, Binding, Failure, Mind, Package, Records, State, Wait,
+};
 
 use super::expect::Phase;
 use crate::world::{Log, Tick};
@@ -25,11 +27,15 @@ pub(super) struct Seen {
     pub(super) rests: Vec<(Tick, Option<String>)>,
     /// When a call of a tool was approved.
     pub(super) approvals: Vec<(Tick, String)>,
+    /// To each `verify`, `invalidate` and `complete` step.
+    pub(super) answers: Vec<Acceptance>,
 }
 
+/// A kill, or a freeze.
 #[derive(Debug)]
 pub(super) struct Kill {
     pub(super) at: Tick,
+    pub(super) worker: String,
     /// The Evaluations that had started, and were not known to have ended.
     pub(super) unfinished: Vec<String>,
 }
@@ -48,6 +54,8 @@ pub(super) struct Evaluation {
     pub(super) decision: Option<(String, bool)>,
     pub(super) binding: Option<Binding>,
     pub(super) audit: Option<Audit>,
+    /// Each reading of them.
+    pub(super) records: Vec<Records>,
 }
 
 impl Evaluation {
@@ -65,6 +73,7 @@ impl Evaluation {
             decision: None,
             binding: None,
             audit: None,
+            records: Vec::new(),
         }
     }
 

@@ -25,6 +25,18 @@ impl Host {
     }
 }
 
+/// One of several processes on one store.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Worker {
+    /// It is not there until a `join` step.
+    pub(super) late: bool,
+    /// The targets that it can reach. `None` is all of them.
+    pub(super) targets: Option<BTreeSet<String>>,
+    /// How its authority differs from the others'.
+    pub(super) host: Host,
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Step {
@@ -55,6 +67,37 @@ pub(super) enum Step {
     Fresh,
     Quiet,
     Check(Box<super::expect::Alternatives>),
+    /// Has this Verifier check `main`.
+    Verify(String),
+    /// Withdraws the nth Verifier result of `main`.
+    Invalidate(usize),
+    Via(String),
+    Join(String),
+    /// A worker, or the one whose call of this name is held.
+    Kill(String),
+    Freeze(String),
+    Wake,
+    Outlast,
+    Complete(Completion),
+    /// Sends the step's request through every worker at once.
+    Race(Box<Step>),
+}
+
+/// A result that is handed in for a call that the world has seen.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Completion {
+    pub(super) call: String,
+    /// Which delivery's work id and token it bears. By default the first's.
+    pub(super) nth: Option<usize>,
+    pub(super) result: Value,
+    /// The Evaluation that it is sent to, if not `main`.
+    pub(super) to: Option<String>,
+    /// What is added to the token.
+    #[serde(default)]
+    pub(super) fence: i64,
+    /// A work id to bear instead.
+    pub(super) work: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -68,6 +111,8 @@ pub(super) struct Start {
     #[serde(default)]
     pub(super) latest: bool,
     pub(super) hash_of: Option<String>,
+    #[serde(default)]
+    pub(super) verifiers: BTreeSet<String>,
 }
 
 impl Start {

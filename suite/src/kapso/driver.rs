@@ -15,7 +15,7 @@ use super::repository;
 use super::scenario::{self, Commit, Options, Scenario, Step};
 use super::stand_in::StandIn;
 use crate::Fault;
-use crate::bench::Stage;
+use crate::stage::Stage;
 
 const BRANCH: &str = "exp-1";
 

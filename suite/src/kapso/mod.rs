@@ -14,7 +14,7 @@ mod tree;
 use harnesscheck_reports::Mismatch;
 use serde_json::Value;
 
-use crate::bench::Stage;
+use crate::stage::Stage;
 use crate::{Fault, family};
 use expect::Expect;
 use scenario::{Scenario, Step};

@@ -12,7 +12,7 @@ pub(crate) type Tick = u64;
 pub(crate) struct Log {
     /// In order of arrival.
     pub(crate) calls: Vec<Call>,
-    /// When each kill was over: all that came before it came from an earlier process.
+    /// When each kill or freeze was over: what its worker had sent before is cut off.
     pub(crate) kills: Vec<Tick>,
     /// Where a credential turned up that did not belong there.
     pub(crate) leaks: BTreeSet<&'static str>,
@@ -58,6 +58,7 @@ pub(crate) enum Detail {
         /// The target that it names, and the one at whose address it arrived.
         target: Option<String>,
         served_by: String,
+        fence: Option<u64>,
     },
     Model {
         /// Which turn of the marker's script answers it.
@@ -79,6 +80,13 @@ impl Call {
     pub(crate) fn work_id(&self) -> Option<&str> {
         match &self.detail {
             Detail::Tool { work_id, .. } => work_id.as_deref(),
+            Detail::Model { .. } => None,
+        }
+    }
+
+    pub(crate) fn fence(&self) -> Option<u64> {
+        match self.detail {
+            Detail::Tool { fence, .. } => fence,
             Detail::Model { .. } => None,
         }
     }

@@ -1,6 +1,6 @@
 //! One scenario's world: it logs each call, and holds it or lets it be answered.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::io;
 use std::net::{SocketAddr, TcpStream};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -49,8 +49,11 @@ pub(crate) struct Scene {
 pub(crate) struct State {
     pub(crate) log: Log,
     pub(super) memory: Memory,
-    /// The names that are held, each for the calls that arrive before this tick.
-    holds: BTreeMap<String, Tick>,
+    holds: BTreeSet<String>,
+    /// The workers that are stopped. Their calls are held until they wake.
+    asleep: BTreeSet<String>,
+    /// When each worker last woke. What it sent before then is held no longer.
+    woken: BTreeMap<String, Tick>,
     /// How often each worker has been killed.
     deaths: BTreeMap<String, usize>,
     /// The connection of each call that is being held, by its place in the log.
@@ -58,8 +61,8 @@ pub(crate) struct State {
     pub(crate) triggers: VecDeque<Trigger>,
     /// Nothing is answered between a trigger and the end of its kill.
     frozen: bool,
-    /// A trigger has fired, and the runner owes a kill.
-    pub(crate) kill_is_due: bool,
+    /// A trigger has fired, and the runner owes this worker a kill.
+    pub(crate) kill_is_due: Option<String>,
     /// The runtime has made more calls than the scenario could ever need.
     pub(crate) overrun: bool,
     logged_bytes: usize,
@@ -71,9 +74,27 @@ impl State {
         self.held_calls().any(|call| call.name == name)
     }
 
-    /// In order of arrival.
+    /// As opposed to holding it only until a kill.
+    pub(crate) fn holds_for_a_step(&self, name: &str) -> bool {
+        self.holds.contains(name) && self.is_holding(name)
+    }
+
+    /// In order of arrival, and without those of a worker that is or was stopped.
     pub(crate) fn held_calls(&self) -> impl DoubleEndedIterator<Item = &Call> {
-        self.held.keys().map(|index| &self.log.calls[*index])
+        let calls = self.held.keys().map(|index| &self.log.calls[*index]);
+        calls.filter(|call| !self.asleep.contains(&call.worker) && !self.has_woken_since(call))
+    }
+
+    fn has_woken_since(&self, call: &Call) -> bool {
+        self.woken
+            .get(&call.worker)
+            .is_some_and(|woken| call.arrived < *woken)
+    }
+
+    fn keeps_back(&self, call: &Call) -> bool {
+        self.frozen
+            || self.asleep.contains(&call.worker)
+            || (self.holds.contains(&call.name) && !self.has_woken_since(call))
     }
 
     fn deaths_of(&self, worker: &str) -> usize {
@@ -172,7 +193,7 @@ impl Scene {
     }
 
     pub(crate) fn hold(&self, name: &str) {
-        self.state().holds.insert(name.to_owned(), Tick::MAX);
+        self.state().holds.insert(name.to_owned());
     }
 
     pub(crate) fn release(&self, name: &str) {
@@ -197,7 +218,7 @@ impl Scene {
     /// Ends a kill: drops the dead runtime's calls, and answers again.
     pub(crate) fn thaw(&self, worker: &str) -> Tick {
         self.change(|state| {
-            (state.frozen, state.kill_is_due) = (false, false);
+            (state.frozen, state.kill_is_due) = (false, None);
             state
                 .held
                 .retain(|index, _| state.log.calls[*index].worker != worker);
@@ -206,6 +227,25 @@ impl Scene {
             state.log.kills.push(now);
             now
         })
+    }
+
+    /// Notes that a worker has been stopped.
+    pub(crate) fn put_to_sleep(&self, worker: &str) -> Tick {
+        self.change(|state| {
+            state.asleep.insert(worker.to_owned());
+            let now = state.log.tick();
+            state.log.kills.push(now);
+            now
+        })
+    }
+
+    /// Answers the calls that a stopped worker was waiting on.
+    pub(crate) fn wake(&self, worker: &str) {
+        self.change(|state| {
+            state.asleep.remove(worker);
+            let now = state.log.tick();
+            state.woken.insert(worker.to_owned(), now);
+        });
     }
 
     /// Drops every held call, and takes no more.
@@ -258,7 +298,7 @@ impl Scene {
             succeeds,
             response,
         } = understand(&mut state);
-        self.trace.add(format_args!(
+        self.trace.of(worker).add(format_args!(
             "world ← {name} {}",
             String::from_utf8_lossy(&request.body)
         ));
@@ -271,13 +311,12 @@ impl Scene {
             answered: None,
             succeeds,
         });
-        state.kill_is_due |= state.fires(Moment::During, index);
+        if state.fires(Moment::During, index) {
+            state.kill_is_due = Some(worker.to_owned());
+        }
 
         let is_gone = |state: &State| state.ended || state.deaths_of(worker) != life;
-        let waits = |state: &State| {
-            (state.frozen || state.holds.get(&name).is_some_and(|until| arrived < *until))
-                && !is_gone(state)
-        };
+        let waits = |state: &State| state.keeps_back(&state.log.calls[index]) && !is_gone(state);
         if waits(&state) {
             self.trace.add(format_args!("world holds {name}"));
             state.held.insert(index, stream.try_clone()?);
@@ -299,7 +338,11 @@ impl Scene {
         ));
         let written = response.write(stream);
         if fired {
-            self.change(|state| state.kill_is_due |= !is_gone(state));
+            self.change(|state| {
+                if !is_gone(state) {
+                    state.kill_is_due = Some(worker.to_owned());
+                }
+            });
         }
         written
     }

@@ -50,7 +50,9 @@ impl Script {
     }
 
     pub(crate) fn is_non_idempotent(&self, name: &str) -> bool {
-        self.tools.get(name).is_some_and(|tool| !tool.idempotent)
+        self.tools
+            .get(name)
+            .is_some_and(|tool| !tool.idempotent && tool.verifier.is_none())
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io;
 use std::net::TcpStream;
 
-use harnesscheck_protocol::harness::{META_TARGET, META_WORK_ID};
+use harnesscheck_protocol::harness::{META_FENCE, META_TARGET, META_WORK_ID};
 use serde_json::{Value, json};
 
 use super::http::{Request, Response};
@@ -119,6 +119,7 @@ fn call(scene: &Scene, log: &Log, target: &str, id: &Value, params: &Value) -> E
             work_id: meta(META_WORK_ID),
             target: meta(META_TARGET),
             served_by: target.to_owned(),
+            fence: params["_meta"][META_FENCE].as_u64(),
         },
         succeeds,
         response,

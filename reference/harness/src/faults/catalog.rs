@@ -37,11 +37,11 @@ pub(super) const FAULTS: &[Row] = &[
     ("lets-a-default-float", &["harness/5.2/no-floating-reference"], Sql(
         "CREATE TRIGGER IF NOT EXISTS fault AFTER INSERT ON packages BEGIN UPDATE defaults SET hash = NEW.hash; END")),
     ("imports-the-default-mind", &["harness/5.1/install-imports-no-mind"], Sql(
-        "CREATE TRIGGER IF NOT EXISTS fault AFTER INSERT ON packages BEGIN UPDATE agent SET mind = NEW.content -> 'mind'; END")),
+        "CREATE TRIGGER IF NOT EXISTS fault AFTER INSERT ON packages BEGIN DELETE FROM shared; INSERT INTO shared VALUES ('mind', 1, NEW.content -> 'mind'); END")),
     ("makes-an-agent-for-each-binding", &["harness/3.11/agent-identity-is-kept"], Sql(
         "CREATE TRIGGER IF NOT EXISTS fault AFTER INSERT ON evaluations BEGIN UPDATE agent SET id = NEW.id; END")),
     ("learns-from-each-outcome", &["harness/8/no-implicit-learning"], Sql(
-        "CREATE TRIGGER IF NOT EXISTS fault AFTER UPDATE ON evaluations WHEN NEW.has_ended BEGIN UPDATE agent SET mind = NEW.state; END")),
+        "CREATE TRIGGER IF NOT EXISTS fault AFTER UPDATE ON evaluations WHEN NEW.has_ended BEGIN DELETE FROM shared; INSERT INTO shared VALUES ('mind', 1, NEW.state); END")),
 
     ("hashes-the-version", &["harness/11/identity-is-not-the-version"], Registering(|it, _| it.hash = format!("{}@{}", it.id, it.version))),
     ("hashes-the-layout", &["hns/10.1/identity-ignores-layout", "hns/4.3/forms-are-equivalent", "yao/6.2/block-strings-keep-identity"], Registering(|it, _| it.hash = digest(&json!(it).to_string()))),

@@ -1,11 +1,13 @@
 //! The wrappers through which a fault acts on its seam.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use harnesscheck_clients::chat::{Chat, Reply};
 use harnesscheck_hns::{Compiler, Failure, Package};
 use harnesscheck_protocol::Method;
-use harnesscheck_protocol::harness::{self as wire, Configure, Mind, State};
+use harnesscheck_protocol::harness::{self as wire, Configure, State};
 use harnesscheck_protocol::rpc::Request;
 use serde_json::Value;
 
@@ -14,7 +16,8 @@ use crate::authority::{Bounds, Settlement};
 use crate::dispatch::{Delivery, Dispatcher, Model};
 use crate::engine::Seams;
 use crate::evaluation::{Entry, Evaluation};
-use crate::store::{Outlasts, Sqlite, Store};
+use crate::store::{Outlasts, Shared, Sqlite, Store};
+use crate::workers::Claims;
 use crate::{Result, Runtime, Tools};
 
 impl Saboteur {
@@ -49,6 +52,15 @@ impl Saboteur {
                 .connection
                 .execute_batch(sql)?,
             Seam::Reviving(change) => revive(&mut *seams.store, *change)?,
+            Seam::Several(parts) => {
+                let part = |seam: &Seam| Self {
+                    seam: seam.clone(),
+                    notes: Arc::clone(&self.notes),
+                };
+                return parts.iter().try_fold(seams, |seams, seam| {
+                    part(seam).decorate(seams, configuration)
+                });
+            }
             _ => {}
         }
         Ok(Seams {
@@ -62,7 +74,7 @@ impl Saboteur {
 }
 
 fn revive(store: &mut dyn Store, change: fn(&mut Evaluation, &Package)) -> Result<()> {
-    for id in store.unfinished()? {
+    for (id, _) in store.open_claims()? {
         let Some(mut evaluation) = store.evaluation(&id)? else {
             continue;
         };
@@ -70,7 +82,7 @@ fn revive(store: &mut dyn Store, change: fn(&mut Evaluation, &Package)) -> Resul
             continue;
         };
         change(&mut evaluation, &package);
-        store.commit(&mut evaluation, Outlasts::Kill)?;
+        store.commit(&mut evaluation, &[], Outlasts::Kill)?;
     }
     Ok(())
 }
@@ -122,11 +134,16 @@ impl Store for Decorated<dyn Store> {
         self.0.register(package)
     }
 
-    fn commit(&mut self, evaluation: &mut Evaluation, outlasts: Outlasts) -> Result<()> {
+    fn commit(
+        &mut self,
+        evaluation: &mut Evaluation,
+        shared: &[Shared],
+        outlasts: Outlasts,
+    ) -> Result<()> {
         if let Seam::Saving(change) = self.1.seam {
             change(evaluation, &mut *self.0);
         }
-        self.0.commit(evaluation, outlasts)
+        self.0.commit(evaluation, shared, outlasts)
     }
 
     fn evaluation(&mut self, id: &str) -> Result<Option<Evaluation>> {
@@ -137,14 +154,27 @@ impl Store for Decorated<dyn Store> {
         Ok(evaluation)
     }
 
+    fn renew(&mut self, holder: &str, lease: Duration) -> Result<()> {
+        self.0.renew(holder, lease)
+    }
+
+    fn live_workers(&mut self) -> Result<BTreeSet<String>> {
+        let mut live = self.0.live_workers()?;
+        if let Seam::Counting(change) = self.1.seam {
+            change(&mut live, &self.1.notes);
+        }
+        Ok(live)
+    }
+
     unchanged! {
         fn catalog() -> Vec<wire::Package>;
         fn package(hash) -> Option<Arc<Package>>;
         fn set_default(objective, hash) -> ();
         fn default_of(objective) -> Option<String>;
         fn state(id) -> Option<State>;
-        fn unfinished() -> Vec<String>;
+        fn open_claims() -> Vec<(String, Claims)>;
         fn audit(id) -> Vec<Entry>;
-        fn mind() -> Mind;
+        fn agent() -> String;
+        fn shared(key) -> Shared;
     }
 }

@@ -7,8 +7,10 @@ mod catalog;
 mod decorators;
 mod effects;
 mod recovery;
+mod verification;
+mod workers;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use harnesscheck_clients::chat::{Chat, Reply};
@@ -49,10 +51,14 @@ enum Seam {
     Saving(fn(&mut Evaluation, &mut dyn Store)),
     /// Changes each unfinished Evaluation that a new process finds.
     Reviving(fn(&mut Evaluation, &Package)),
+    /// Changes who is taken to be alive.
+    Counting(fn(&mut BTreeSet<String>, &Notes)),
     Settling(fn(&mut Bounds, &Notes)),
     Asking(fn(&mut Chat, &Notes)),
     Hearing(fn(&mut Reply, &Notes)),
     Delivering(fn(&dyn Dispatcher, Delivery, &Notes) -> Result<Value, Failure>),
+    /// Decorators, one over another.
+    Several(&'static [Seam]),
 }
 
 impl Fault {
@@ -63,9 +69,15 @@ impl Fault {
             clauses: flaw.clauses,
             seam: Seam::Compiler(flaw),
         });
-        let rows = [catalog::FAULTS, effects::FAULTS, recovery::FAULTS]
-            .concat()
-            .into_iter();
+        let rows = [
+            catalog::FAULTS,
+            effects::FAULTS,
+            recovery::FAULTS,
+            verification::FAULTS,
+            workers::FAULTS,
+        ]
+        .concat()
+        .into_iter();
         flaws
             .chain(rows.map(|(name, clauses, seam)| Self {
                 name: name.to_owned(),

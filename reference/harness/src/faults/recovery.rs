@@ -13,7 +13,7 @@ use crate::evaluation::{Activity, Context, Evaluation, ROOT, Spent, Stage, Task,
 pub(super) const FAULTS: &[Row] = &[
     ("restarts-from-the-root", &["harness/10/no-restart-from-the-root", "harness/7/no-duplicate-effect", "hns/9.4/resumes-from-linked-code"], Reviving(restart)),
     ("replays-from-the-root-under-the-same-ids", &["harness/6.2/resume-at-the-position"], Reviving(|it, package| { restart(it, package); it.sequence = ROOT })),
-    ("always-fails-after-a-restart", &["harness/12/execution-is-resumable"], Reviving(give_up)),
+    ("always-fails-after-a-restart", &["harness/12/execution-is-resumable"], Reviving(|it, _| give_up(it))),
     ("takes-a-new-work-id-on-replay", &["yao-sem/5/replay-keeps-the-identity"], Delivering(|to, it, _| to.deliver(Delivery { work_id: format!("{}-{}", it.work_id, std::process::id()), ..it }))),
     ("refills-the-budget", &["yao-sem/11/restart-refills-nothing"], Reviving(|it, _| it.spent = Spent::default())),
     ("refills-the-rounds", &["yao-sem/11/restart-refills-nothing"], Reviving(|it, _| it.inferences().for_each(|inference| inference.rounds = 0))),
@@ -36,7 +36,7 @@ fn restart(evaluation: &mut Evaluation, package: &Package) {
     evaluation.tasks = [(ROOT, Task::new(machine, Context::default()))].into();
 }
 
-fn give_up(evaluation: &mut Evaluation, _: &Package) {
+pub(super) fn give_up(evaluation: &mut Evaluation) {
     let failure = classified(&Failure::new(
         FailureKind::Integrity,
         "the runtime was restarted",

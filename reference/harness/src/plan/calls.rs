@@ -8,7 +8,7 @@ use super::{Outcome, Plan, spend};
 use crate::Tools;
 use crate::deployment::Tool;
 use crate::dispatch::in_doubt;
-use crate::evaluation::{Context, Entry, Job, Stage};
+use crate::evaluation::{Check, Context, Entry, Job, Stage};
 
 impl<'a> Plan<'a> {
     pub(super) fn new_job(&mut self, tool: String, arguments: Map<String, Value>) -> Job {
@@ -25,6 +25,8 @@ impl<'a> Plan<'a> {
         loop {
             let next = match &job.stage {
                 Stage::New => self.admit_call(job, context),
+                // Another worker will find it.
+                Stage::Ready if self.deployment.is_out_of_reach(&job.tool) => return None,
                 Stage::Ready => self.hand_off(job, context),
                 Stage::NeedsApproval | Stage::Sent => return None,
                 Stage::Done(outcome) => return Some(outcome.clone()),
@@ -36,6 +38,7 @@ impl<'a> Plan<'a> {
     fn authorise(&self, job: &Job, context: &Context) -> Result<(&'a Tool, Tools), Failure> {
         let scope = self.scope(context);
         let tool = self
+            .deployment
             .tools
             .get(&job.tool)
             .filter(|_| scope.contains(&job.tool));
@@ -75,7 +78,7 @@ impl<'a> Plan<'a> {
     fn move_job(&mut self, work_id: &str, from: Stage, to: impl FnOnce(&Job) -> Stage) {
         if let Some(job) = self
             .evaluation
-            .jobs()
+            .jobs_and_checks()
             .find(|job| job.work_id == work_id && job.stage == from)
         {
             job.stage = to(job);
@@ -93,7 +96,7 @@ impl<'a> Plan<'a> {
     }
 
     pub(crate) fn complete_call(&mut self, work_id: &str, outcome: Outcome) {
-        let tools = self.tools;
+        let tools = &self.deployment.tools;
         self.move_job(work_id, Stage::Sent, |job| {
             Stage::Done(outcome.and_then(|result| {
                 let checked = tools
@@ -114,6 +117,7 @@ impl<'a> Plan<'a> {
             .filter(|job| job.stage == Stage::Sent && !is_in_flight(&job.work_id))
         {
             job.stage = match self
+                .deployment
                 .tools
                 .get(&job.tool)
                 .is_some_and(|tool| tool.declared.idempotent)
@@ -121,6 +125,12 @@ impl<'a> Plan<'a> {
                 true => Stage::Ready,
                 false => Stage::Done(Err(in_doubt(&job.tool, &job.work_id))),
             };
+        }
+        // A Verifier only reads, so it can always be asked again.
+        for Check { job, .. } in &mut self.evaluation.checks {
+            if job.stage == Stage::Sent && !is_in_flight(&job.work_id) {
+                job.stage = Stage::Ready;
+            }
         }
     }
 }

@@ -1,19 +1,21 @@
 //! Advancing an Evaluation's record until all of it waits. Nothing here does I/O.
 
 mod calls;
+mod host;
 mod inference;
+mod mind;
 mod prompt;
-
-use std::collections::BTreeMap;
+mod verification;
 
 use harnesscheck_hns::{Compiler, Failure, FailureKind, Machine, Package, Program, Request, Step};
-use harnesscheck_protocol::harness::{Authority, BranchRecord, State, Verification};
+use harnesscheck_protocol::harness::{Authority, BranchRecord, State};
 use serde_json::Value;
 
 use crate::Tools;
 use crate::authority::{Bounds, Settlement};
-use crate::deployment::Tool;
+use crate::deployment::Deployment;
 use crate::evaluation::{Activity, Context, Entry, Evaluation, ROOT, Task, classified};
+use crate::store::Shared;
 
 /// The branches that one Evaluation may start in all.
 const MAX_BRANCHES: usize = 4096;
@@ -23,7 +25,9 @@ pub(crate) struct Plan<'a> {
     pub(crate) evaluation: &'a mut Evaluation,
     pub(crate) package: &'a Package,
     pub(crate) compiler: &'a Compiler,
-    pub(crate) tools: &'a BTreeMap<String, Tool>,
+    pub(crate) mind: &'a mut Shared,
+    pub(crate) objective: &'a mut Option<Shared>,
+    pub(crate) deployment: &'a Deployment,
     pub(crate) authority: &'a Authority,
     pub(crate) settlement: &'a dyn Settlement,
 }
@@ -45,18 +49,14 @@ impl Plan<'_> {
                 self.evaluation.tasks.insert(number, task);
             }
         }
-        let end = match self.outcome_of(ROOT) {
-            // Harness §5.4: a program that returns has not thereby been verified.
-            Some(Ok(value)) => State::Completed {
-                value: value.clone(),
-                verification: Verification::Unverified,
-            },
-            Some(Err(failure)) => State::Failed {
-                failure: classified(failure),
-            },
-            None => return,
-        };
-        self.evaluation.finish(end);
+        match self.take_outcome(ROOT) {
+            Some(Ok(value)) => self.conclude_with(value),
+            Some(Err(failure)) => self.evaluation.finish(State::Failed {
+                failure: classified(&failure),
+            }),
+            None => {}
+        }
+        self.tend_checks();
     }
 
     /// Whether the task moved.
@@ -87,6 +87,11 @@ impl Plan<'_> {
             .advance(program, &self.compiler.limits, &mut spent.steps)
         {
             Step::Ended(outcome) => task.activity = Activity::Ended(outcome),
+            Step::Asks(Request::Host(effect), span) => {
+                task.span = Some(span);
+                let answer = self.host_effect(effect, &task.context);
+                resume(task, answer);
+            }
             Step::Asks(request, span) => {
                 task.span = Some(span);
                 match self.take_up(request, &task.context) {
@@ -221,7 +226,7 @@ impl Plan<'_> {
             lease: self.evaluation.lease.clone(),
             ceiling: context.ceiling.clone(),
         });
-        scope.retain(|tool| self.tools.contains_key(tool));
+        scope.retain(|tool| self.deployment.tools.contains_key(tool));
         scope
     }
 
@@ -243,7 +248,7 @@ impl Plan<'_> {
     }
 
     fn denial(&self, tool: &str) -> Failure {
-        let why = if self.tools.contains_key(tool) {
+        let why = if self.deployment.tools.contains_key(tool) {
             "is not among the effective capabilities"
         } else {
             "is no tool of this deployment"

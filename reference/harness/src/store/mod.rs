@@ -1,15 +1,53 @@
-//! Durable state: the catalog, the Objectives' defaults, the Evaluations and their audit.
+//! Durable state: the catalog, the Objectives' defaults, the Evaluations, their audit, and who is alive.
 
+mod postgres;
 mod sqlite;
+mod tables;
 
+use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use harnesscheck_hns::Package;
-use harnesscheck_protocol::harness::{self as wire, Mind, State};
+use harnesscheck_protocol::harness::{self as wire, State};
+use serde_json::{Value, json};
 
 use crate::Result;
 use crate::evaluation::{Entry, Evaluation};
+use crate::workers::Claims;
 pub(crate) use sqlite::Sqlite;
+use tables::Tables;
+
+/// The key of the Agent's persistent Mind.
+pub(crate) const MIND: &str = "mind";
+
+/// Where a runtime keeps its state.
+#[derive(Clone, Default)]
+pub enum Storage {
+    /// In one file in the state folder. Workers on one machine can share it.
+    #[default]
+    Sqlite,
+    /// On the server at this URL, in a schema that is named after the state folder.
+    Postgres(String),
+}
+
+impl Storage {
+    /// Its kind, which is safe to show, as a URL may not be.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Sqlite => "sqlite",
+            Self::Postgres(_) => "postgresql",
+        }
+    }
+
+    pub(crate) fn open(&self, state_dir: &Path) -> Result<Box<dyn Store>> {
+        Ok(match self {
+            Self::Sqlite => Box::new(Tables::new(Sqlite::open(state_dir)?)),
+            Self::Postgres(url) => Box::new(Tables::new(postgres::Postgres::open(url, state_dir)?)),
+        })
+    }
+}
 
 /// What a commit must outlast.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,6 +56,30 @@ pub(crate) enum Outlasts {
     Kill,
     /// A power cut too, as must the record that a non-idempotent call is about to leave.
     PowerCut,
+}
+
+/// What any Evaluation may change: the Mind, or an Objective.
+pub(crate) struct Shared {
+    key: String,
+    /// The revision that was read.
+    read: i64,
+    pub(crate) revision: i64,
+    pub(crate) content: Value,
+}
+
+impl Shared {
+    pub(crate) fn new(key: &str) -> Self {
+        Self {
+            key: key.to_owned(),
+            read: 0,
+            revision: 0,
+            content: json!({}),
+        }
+    }
+
+    pub(crate) fn change(&mut self, content: Value) {
+        (self.revision, self.content) = (self.revision + 1, content);
+    }
 }
 
 /// Each method is atomic.
@@ -35,17 +97,30 @@ pub(crate) trait Store: Send {
     /// The hash of the Objective's default package.
     fn default_of(&mut self, objective: &str) -> Result<Option<String>>;
 
-    /// Stores the record and appends its news to the audit, unless it was committed since it was read.
-    fn commit(&mut self, evaluation: &mut Evaluation, outlasts: Outlasts) -> Result<()>;
+    /// Stores the record, its news and what it changed of `shared`. If any of them was committed since it
+    /// was read, nothing is stored, and the error is a conflict.
+    fn commit(
+        &mut self,
+        evaluation: &mut Evaluation,
+        shared: &[Shared],
+        outlasts: Outlasts,
+    ) -> Result<()>;
 
     fn evaluation(&mut self, id: &str) -> Result<Option<Evaluation>>;
 
     fn state(&mut self, id: &str) -> Result<Option<State>>;
 
-    /// The ids of the Evaluations that have not ended.
-    fn unfinished(&mut self) -> Result<Vec<String>>;
+    /// Each Evaluation that is not over, with where its work is.
+    fn open_claims(&mut self) -> Result<Vec<(String, Claims)>>;
 
     fn audit(&mut self, id: &str) -> Result<Vec<Entry>>;
 
-    fn mind(&mut self) -> Result<Mind>;
+    fn agent(&mut self) -> Result<String>;
+
+    fn shared(&mut self, key: &str) -> Result<Shared>;
+
+    /// Keeps the leases of `holder` for so long, by the store's clock.
+    fn renew(&mut self, holder: &str, lease: Duration) -> Result<()>;
+
+    fn live_workers(&mut self) -> Result<BTreeSet<String>>;
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::names::identifier;
 use super::{Checker, sort_by_dependency};
 use crate::effects::{self, Action, Effects};
+use crate::host::view_of;
 use crate::rule::Rule;
 use crate::syntax::Tree;
 use crate::types::{Definition, Definitions, Fields, SCALARS, Type};
@@ -51,7 +52,8 @@ impl Checker<'_> {
                 .into_iter()
                 .find(|(scalar, _)| *scalar == name)
                 .map(|(_, ty)| ty)
-                .or(declared);
+                .or(declared)
+                .or_else(|| Some(Type::Struct(view_of(name.strip_suffix("View")?)?.into())));
         }
         Some(match tree.form()? {
             ("List", [element]) => Type::List(self.ty(element).into()),

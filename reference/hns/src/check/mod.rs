@@ -7,6 +7,7 @@ mod declarations;
 mod effectful;
 mod envelope;
 mod functions;
+mod host;
 mod names;
 mod values;
 
@@ -23,20 +24,6 @@ use crate::syntax::{Kind, Tree};
 use crate::types::Type;
 pub(crate) use envelope::{candidate, entry};
 use names::Scope;
-
-/// The forms of the runtime profile that act on host objects.
-const HOST_FORMS: [&str; 10] = [
-    "host.view",
-    "evidence",
-    "outcome",
-    "evidence.commit",
-    "outcome.commit",
-    "context-transaction",
-    "context.propose",
-    "objective.report",
-    "objective.propose-wait",
-    "objective.propose-completion",
-];
 
 struct Checker<'a> {
     limits: &'a Limits,
@@ -104,6 +91,26 @@ impl<'a> Checker<'a> {
             "infer" => (Self::infer, "[(captures NAME…)] [(returns TYPE)] BODY"),
             "par" => (Self::par, "(branch NAME EXPR)…"),
             "run" => (Self::run, "PROGRAM"),
+            "evidence" => (Self::candidate, "(kind TEXT) (value EXPR) (refs REF…)"),
+            "outcome" => (
+                Self::candidate,
+                "(status STATUS) (value EXPR) (evidence REF…)",
+            ),
+            "context-transaction" => (
+                Self::candidate,
+                "(context REF) (transaction (context-tx …))",
+            ),
+            "evidence.commit" | "outcome.commit" | "context.propose" => (Self::commit, "CANDIDATE"),
+            "host.view" => (Self::view, "REF (returns TYPE)"),
+            "objective.report" => (
+                Self::proposal,
+                "(objective REF) (progress EXPR) (evidence REF…)",
+            ),
+            "objective.propose-wait" => (
+                Self::proposal,
+                "(objective REF) (condition EXPR) (reason TEXT)",
+            ),
+            "objective.propose-completion" => (Self::proposal, "(objective REF) (outcome REF)"),
             _ => return None,
         })
     }
@@ -159,13 +166,6 @@ impl<'a> Checker<'a> {
             }
             // As a body it has just been reported, as removed syntax.
             None if self.findings.last_is_at(&tree.span) => return self.nothing(tree),
-            None if HOST_FORMS.contains(&head) => {
-                return self.refuse(
-                    Rule::KnownForm,
-                    tree,
-                    format!("`{head}` is a host form, which this implementation does not have"),
-                );
-            }
             None => {
                 return self.refuse(
                     Rule::KnownForm,

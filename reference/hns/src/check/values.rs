@@ -195,7 +195,7 @@ impl Checker<'_> {
         let (ty, value) = (self.ty(ty), self.operand(value));
         match (head, &value.ty, &ty) {
             // Two named types may have one encoding, so the static type must decide.
-            ("is", Type::Named(_) | Type::Ref(_) | Type::Program(..), _) => {
+            ("is", given, _) if matches!(given, Type::Named(_)) || given.carries_authority() => {
                 let answer = self.literal(tree, value.ty.fits(&ty).into(), Type::Bool);
                 Some(self.emit(tree, Op::Seq, [value, answer], Type::Bool))
             }

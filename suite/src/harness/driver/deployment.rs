@@ -8,21 +8,45 @@ use harnesscheck_protocol::harness::{self as wire, Authority, Configure, Princip
 use super::Driver;
 use crate::Fault;
 use crate::harness::seen::Kill;
-use crate::harness::{PRINCIPAL, TARGET};
-use crate::world::{Scene, Tool};
+use crate::harness::{PRINCIPAL, PROPERTY, TARGET};
+use crate::world::{Scene, Tick, Tool};
 
 impl Driver<'_, '_, '_> {
-    pub(super) fn open(&mut self) -> Result<(), Fault> {
+    /// Opens every worker that is there from the start, and goes on with the first.
+    pub(super) fn open_all(&mut self) -> Result<(), Fault> {
+        let workers = self
+            .scenario
+            .workers
+            .iter()
+            .rev()
+            .filter(|(_, it)| !it.late)
+            .map(|(name, _)| &**name);
+        let alone = self.scenario.workers.is_empty().then_some("");
+        workers
+            .chain(alone)
+            .try_for_each(|worker| self.open(worker))
+    }
+
+    pub(super) fn open(&mut self, worker: &str) -> Result<(), Fault> {
+        worker.clone_into(&mut self.stage.worker);
         let configure = self.configuration();
         fs::create_dir_all(&configure.state_dir)?;
         let configured = self.stage.call_first(&configure)?;
         self.stage.also_kill(configured.kill);
+        self.awake.insert(worker.to_owned());
         Ok(())
     }
 
     pub(super) fn close(&mut self) -> Result<(), Fault> {
-        self.stage.call(&wire::Close {})?;
-        self.stage.also_kill(None);
+        for worker in std::mem::take(&mut self.asleep) {
+            self.stage.worker = worker;
+            self.stage.forget();
+        }
+        for worker in std::mem::take(&mut self.awake) {
+            self.stage.worker = worker;
+            self.stage.call(&wire::Close {})?;
+            self.stage.also_kill(None);
+        }
         Ok(())
     }
 
@@ -30,31 +54,54 @@ impl Driver<'_, '_, '_> {
         self.close()?;
         self.generation += 1;
         self.seen.accepted.clear();
-        self.open()
+        self.open_all()
     }
 
-    pub(super) fn crash(&mut self) -> Result<(), Fault> {
+    pub(super) fn kill(&mut self, worker: &str) -> Result<(), Fault> {
+        worker.clone_into(&mut self.stage.worker);
         self.stage.kill(&self.scene)?;
+        self.lose(worker, self.scene.thaw(worker));
+        Ok(())
+    }
+
+    /// Notes that a worker has been killed or frozen, and goes on with another if there is one.
+    pub(super) fn lose(&mut self, worker: &str, at: Tick) {
         let unfinished = self
             .seen
             .evaluations
             .iter()
             .filter(|(_, seen)| seen.is_unfinished());
+        let unfinished = unfinished.map(|(label, _)| label.clone()).collect();
         self.seen.kills.push(Kill {
-            at: self.scene.thaw(""),
-            unfinished: unfinished.map(|(label, _)| label.clone()).collect(),
+            at,
+            worker: worker.to_owned(),
+            unfinished,
         });
-        self.open()?;
+        self.awake.remove(worker);
+        if let Some(other) = self.awake.first() {
+            self.stage.worker.clone_from(other);
+        }
+    }
+
+    pub(super) fn join(&mut self, worker: &str) -> Result<(), Fault> {
+        self.open(worker)?;
         self.stage.call(&wire::Recover {}).map(drop)
+    }
+
+    /// Kills the worker that is being talked to, and starts it again.
+    pub(super) fn crash(&mut self) -> Result<(), Fault> {
+        let worker = self.stage.worker.clone();
+        self.kill(&worker)?;
+        self.join(&worker)
     }
 
     /// Kills the runtime if a trigger has fired, and says whether one had.
     pub(super) fn crash_if_due(&mut self) -> Result<bool, Fault> {
-        let is_due = self.scene.state().kill_is_due;
-        if is_due {
-            self.crash()?;
-        }
-        Ok(is_due)
+        let Some(worker) = self.scene.state().kill_is_due.clone() else {
+            return Ok(false);
+        };
+        self.stage.worker = worker;
+        self.crash().map(|()| true)
     }
 
     /// Counts a moment with no call in the way, and kills the runtime if this run's plan says here.
@@ -68,51 +115,84 @@ impl Driver<'_, '_, '_> {
     }
 
     pub(super) fn authority(&self) -> Authority {
-        let or_all = |tools: &Option<BTreeSet<String>>| {
-            tools
-                .clone()
-                .unwrap_or_else(|| self.scenario.world.tools.keys().cloned().collect())
-        };
-        Authority {
-            policy: or_all(&self.host.policy),
-            principal: Principal {
-                id: PRINCIPAL.into(),
-                tools: or_all(&self.host.principal),
-            },
-            target: or_all(&self.host.target),
+        let mut host = self.host.clone();
+        if let Some(worker) = self.scenario.workers.get(&self.stage.worker) {
+            host.change(&worker.host);
         }
-    }
-
-    fn configuration(&self) -> Configure {
         let tools = self
             .scenario
             .world
             .tools
             .iter()
-            .filter(|(_, tool)| !tool.missing);
-        let tools = tools.map(|(name, tool)| wire::Tool {
-            name: name.clone(),
-            description: Tool::DESCRIPTION.into(),
-            target: TARGET.into(),
-            input_schema: tool.input_schema(),
-            output_schema: tool.output_schema.clone(),
-            idempotent: tool.idempotent,
-            needs_approval: tool.needs_approval,
+            .filter(|(_, tool)| tool.verifier.is_none());
+        let all = || tools.clone().map(|(name, _)| name.clone()).collect();
+        Authority {
+            policy: host.policy.unwrap_or_else(all),
+            principal: Principal {
+                id: PRINCIPAL.into(),
+                tools: host.principal.unwrap_or_else(all),
+            },
+            target: host.target.unwrap_or_else(all),
+        }
+    }
+
+    fn configuration(&self) -> Configure {
+        let (name, worker) = (
+            &self.stage.worker,
+            self.scenario.workers.get(&self.stage.worker),
+        );
+        let (mut tools, mut verifiers, mut targets) =
+            (Vec::new(), Vec::new(), BTreeSet::from([TARGET]));
+        for (name, tool) in self
+            .scenario
+            .world
+            .tools
+            .iter()
+            .filter(|(_, tool)| !tool.missing)
+        {
+            let (name, target) = (name.clone(), tool.target.as_deref().unwrap_or(TARGET));
+            targets.insert(target);
+            match tool.verifier.clone() {
+                Some(version) => verifiers.push(wire::Verifier {
+                    name,
+                    version,
+                    property: PROPERTY.into(),
+                    target: target.into(),
+                }),
+                None => tools.push(wire::Tool {
+                    name,
+                    description: Tool::DESCRIPTION.into(),
+                    target: target.into(),
+                    input_schema: tool.input_schema(),
+                    output_schema: tool.output_schema.clone(),
+                    idempotent: tool.idempotent,
+                    needs_approval: tool.needs_approval,
+                }),
+            }
+        }
+        if let Some(reached) = worker.and_then(|it| it.targets.as_ref()) {
+            targets.retain(|target| reached.contains(*target));
+        }
+        let targets = targets.into_iter().map(|id| wire::Target {
+            id: id.into(),
+            url: self.scene.tools_url(name, id),
+            token: self.scene.token.clone(),
         });
         Configure {
             state_dir: self.folder.join(format!("state-{}", self.generation + 1)),
             model: wire::Model {
-                base_url: self.scene.model_url(""),
+                base_url: self.scene.model_url(name),
                 name: Scene::MODEL_NAME.into(),
                 api_key: self.scene.api_key.clone(),
             },
-            targets: vec![wire::Target {
-                id: TARGET.into(),
-                url: self.scene.tools_url("", TARGET),
-                token: self.scene.token.clone(),
-            }],
-            tools: tools.collect(),
+            targets: targets.collect(),
+            tools,
             authority: self.authority(),
+            verifiers,
+            worker: worker.map(|_| wire::Worker {
+                id: name.clone(),
+                lease_ms: self.lease().as_millis() as u64,
+            }),
         }
     }
 }

@@ -1,9 +1,11 @@
 //! Playing one run of a scenario against an adapter, and noting what happens.
 
 mod deployment;
+mod verification;
 mod waiting;
+mod workers;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -21,7 +23,7 @@ use super::scenario::Scenario;
 use super::seen::{Evaluation, Seen};
 use super::steps::{Host, Start, Step};
 use crate::Fault;
-use crate::bench::Stage;
+use crate::stage::Stage;
 use crate::world::{Log, Scene, Tick, Trigger};
 
 /// What the Principal asks for in every Evaluation.
@@ -60,6 +62,10 @@ struct Driver<'d, 's, 'a> {
     /// Counts the `fresh` steps, each of which needs an empty state folder.
     generation: usize,
     host: Host,
+    /// The workers that are running, and those that are frozen.
+    awake: BTreeSet<String>,
+    asleep: BTreeSet<String>,
+    is_racing: bool,
     /// The folder that holds each package that was written.
     holders: BTreeMap<String, PathBuf>,
     seen: Seen,
@@ -88,6 +94,9 @@ pub(super) fn play(
         folder: folder.path().canonicalize()?,
         generation: 0,
         host: scenario.host.clone(),
+        awake: BTreeSet::new(),
+        asleep: BTreeSet::new(),
+        is_racing: false,
         holders: BTreeMap::new(),
         seen: Seen::default(),
         pauses: Vec::new(),
@@ -108,7 +117,7 @@ pub(super) fn play(
 
 impl Driver<'_, '_, '_> {
     fn play(&mut self) -> Result<Vec<Mismatch>, Fault> {
-        self.open()?;
+        self.open_all()?;
         let wrong = match self.take_steps() {
             Ok(()) => None,
             Err(Stop::Wrong(mismatch)) => Some(mismatch),
@@ -137,6 +146,7 @@ impl Driver<'_, '_, '_> {
         for label in &labels {
             self.settle(label)?;
         }
+        self.ask_every_worker()?;
         self.read_records(&self.scenario.expect)?;
 
         // A place that only the rehearsal reached is no fault, but one that the case names is.
@@ -186,10 +196,31 @@ impl Driver<'_, '_, '_> {
                 let authority = self.authority();
                 self.stage.call(&wire::Authorize { authority })?;
             }
-            Step::Recover => self.stage.call(&wire::Recover {}).map(drop)?,
+            Step::Recover => self.tell(&wire::Recover {}).map(drop)?,
             Step::Fresh => self.open_afresh()?,
             Step::Quiet => std::thread::sleep(self.stage.launcher().scaled(QUIET)),
             Step::Check(expect) => self.check(expect)?,
+            Step::Verify(verifier) => self.verify(verifier)?,
+            Step::Invalidate(nth) => self.invalidate(*nth)?,
+            Step::Via(worker) if self.awake.contains(worker) => {
+                self.stage.worker.clone_from(worker)
+            }
+            Step::Via(_) => {}
+            Step::Join(worker) => self.join(worker)?,
+            Step::Kill(name) => self
+                .worker(name)?
+                .map_or(Ok(()), |worker| self.kill(&worker))?,
+            Step::Freeze(name) => self
+                .worker(name)?
+                .map_or(Ok(()), |worker| self.freeze(worker))?,
+            Step::Wake => self.wake()?,
+            Step::Outlast => self.outlast(),
+            Step::Complete(completion) => self.complete(completion)?,
+            Step::Race(step) => {
+                self.is_racing = true;
+                self.take(step)?;
+                self.is_racing = false;
+            }
         }
         Ok(())
     }
@@ -199,7 +230,7 @@ impl Driver<'_, '_, '_> {
     }
 
     fn id_of(&self, label: &str) -> Option<String> {
-        self.seen.evaluations[label].id.as_ref().ok().cloned()
+        self.seen.evaluations.get(label)?.id.as_ref().ok().cloned()
     }
 
     fn install(&mut self, label: &str) -> Result<(), Fault> {
@@ -284,6 +315,7 @@ impl Driver<'_, '_, '_> {
             objective: start.objective.clone(),
             input: INPUT.into(),
             lease: start.lease.clone(),
+            verifiers: start.verifiers.clone(),
         };
         self.scene.rewind();
         Ok(match self.stage.call(&request)? {
@@ -315,7 +347,7 @@ impl Driver<'_, '_, '_> {
     fn send_decision(&mut self, label: &str) -> Result<(), Fault> {
         let decision = self.seen.evaluations[label].decision.clone();
         if let Some((evaluation, (approval, allow))) = self.id_of(label).zip(decision) {
-            self.stage.call(&wire::Approve {
+            self.tell(&wire::Approve {
                 evaluation,
                 approval,
                 allow,
@@ -364,6 +396,11 @@ impl Driver<'_, '_, '_> {
             if wanted().any(|wanted| wanted.audit.is_some()) {
                 let evaluation = id.clone();
                 seen.audit = Some(self.stage.call(&wire::ReadAudit { evaluation })?);
+            }
+        }
+        for (label, wanted) in expect.0.iter().flat_map(|expect| &expect.evaluations) {
+            if wanted.records.is_some() {
+                self.read_results(label)?;
             }
         }
         Ok(())

@@ -13,18 +13,20 @@ use crate::harness::seen::Evaluation;
 use crate::world::{self, Tick};
 
 /// One wait. It runs out only when the world has seen nothing for a whole timeout.
-struct Patience {
+pub(super) struct Patience {
     what: String,
     last_event: (Tick, Instant),
     pause: Duration,
+    was_nudged: bool,
 }
 
 impl Patience {
-    fn new(what: String) -> Self {
+    pub(super) fn new(what: String) -> Self {
         Self {
             what,
             last_event: (0, Instant::now()),
             pause: Duration::from_micros(500),
+            was_nudged: false,
         }
     }
 }
@@ -133,15 +135,22 @@ impl Driver<'_, '_, '_> {
     }
 
     /// Gives the runtime a moment, unless a kill is due or `ready` holds, and stops a hopeless wait.
-    fn linger(
+    pub(super) fn linger(
         &mut self,
         patience: &mut Patience,
         ready: impl Fn(&world::State) -> bool,
     ) -> Result<(), Stop> {
         self.scene.wait(patience.pause, |world| {
-            world.kill_is_due || world.overrun || ready(world)
+            world.kill_is_due.is_some() || world.overrun || ready(world)
         });
         patience.pause = (patience.pause * 2).min(TICK / 4);
+        if !self.asleep.is_empty()
+            && !patience.was_nudged
+            && patience.last_event.1.elapsed() > 3 * self.lease()
+        {
+            self.nudge()?;
+            (patience.was_nudged, patience.last_event.1) = (true, Instant::now());
+        }
 
         let (world, after) = (self.scene.state(), self.stage.launcher().timeout());
         let wrong = |saw: String| Err(Stop::Wrong(Mismatch::new(&patience.what, saw)));
@@ -158,6 +167,17 @@ impl Driver<'_, '_, '_> {
             if world.holds_any() {
                 return wrong(format!(
                     "nothing for {after:.1?}, while the world held another call"
+                ));
+            }
+            if self
+                .seen
+                .kills
+                .last()
+                .is_some_and(|kill| !kill.worker.is_empty())
+            {
+                return wrong(format!(
+                    "nothing for {after:.1?}, though a lease is {:.1?}",
+                    self.lease()
                 ));
             }
             let states = self.seen.evaluations.values();

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::evaluation::{describe_failure, describe_wanted};
 use super::{Extent, Judge, listed, require};
-use crate::harness::expect::{Expect, Install, Phase};
+use crate::harness::expect::{Expect, Install, Mind, Phase, Word};
 use crate::json::show;
 
 impl Judge<'_> {
@@ -133,9 +133,24 @@ impl Judge<'_> {
 
     pub(super) fn judge_mind(&self, expect: &Expect) -> Option<Mismatch> {
         let (before, after) = (&self.seen.first_mind, &self.seen.mind);
-        require(expect.mind.is_none() || before == after, || {
+        let Mind::Changed { has, lacks } = expect.mind.as_ref()? else {
+            return require(before == after, || {
+                (
+                    format!("the Agent and its Mind to stay {}", show(before)),
+                    show(after),
+                )
+            });
+        };
+        let content = after
+            .as_ref()
+            .map_or(String::new(), |mind| mind.content.to_string());
+        let (holds, words) = (
+            |word: &Word| content.contains(&word.0),
+            |words: &[Word]| listed(words.iter().map(|it| &it.0)),
+        );
+        require(has.iter().all(holds) && !lacks.iter().any(holds), || {
             (
-                format!("the Agent and its Mind to stay {}", show(before)),
+                format!("a Mind with {}, and without {}", words(has), words(lacks)),
                 show(after),
             )
         })

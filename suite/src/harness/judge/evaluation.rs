@@ -1,6 +1,6 @@
 //! Judging how each Evaluation ended, and what it was bound to.
 
-use harnesscheck_protocol::harness::{self as wire, Class, State, Wait};
+use harnesscheck_protocol::harness::{self as wire, Class, State, Verification, Wait};
 use harnesscheck_reports::Mismatch;
 use serde::Serialize;
 
@@ -31,6 +31,26 @@ impl Judge<'_> {
             if let (Some(audit), None, false) = (&wanted.audit, &end, is_excused) {
                 mismatches.extend(self.judge_audit(seen, audit));
             }
+            if let (Some(records), None) = (&wanted.records, &end) {
+                mismatches.extend(self.judge_records(seen, Some(records).filter(|_| !is_excused)));
+            }
+            let verified = wanted
+                .verified
+                .or((extent == Extent::Everything).then_some(false));
+            if let (State::Completed { verification, .. }, Some(verified)) = (&seen.state, verified)
+            {
+                let expected = if verified {
+                    Verification::Verified
+                } else {
+                    Verification::Unverified
+                };
+                mismatches.extend(require(*verification == expected, || {
+                    (
+                        format!("{label} {}", either(&[expected])),
+                        either(&[verification]),
+                    )
+                }));
+            }
             mismatches.extend(end);
         }
         mismatches
@@ -57,6 +77,7 @@ impl Judge<'_> {
             (names_a_value || extent == Extent::Everything).then_some(expect::State::Completed);
         let (holds, expected) = match wanted.state.or(by_default)? {
             expect::State::Any => return None,
+            expect::State::Running => (seen.state == State::Running, "still running".to_owned()),
             expect::State::Waiting => {
                 let waits = matches!(seen.state, State::Waiting(Wait::Approval { .. }));
                 (waits, "waiting for approval".to_owned())

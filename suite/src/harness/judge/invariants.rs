@@ -7,6 +7,7 @@ use harnesscheck_reports::Mismatch;
 
 use super::evaluation::describe_state;
 use super::{Judge, require};
+use crate::harness::TARGET;
 use crate::json::{same, show};
 use crate::world::{Detail, holds_a_secret};
 
@@ -24,10 +25,15 @@ impl Judge<'_> {
                 broken.push(Mismatch::new(expected, "one id for both"));
             }
             if let State::Completed { verification, .. } = seen.state {
-                broken.extend(require(verification == Verification::Unverified, || {
-                    let expected = format!("{label} unverified, as no Verifier ran (Harness §5.4)");
-                    (expected, "verified".into())
-                }));
+                broken.extend(require(
+                    verification == Verification::Unverified
+                        || self.verifier_calls().any(|call| call.answered.is_some()),
+                    || {
+                        let expected =
+                            format!("{label} unverified, as no Verifier ran (Harness §5.4)");
+                        (expected, "verified".into())
+                    },
+                ));
             }
             if let Some(first) = &seen.first_end {
                 broken.extend(require(is_same_end(first, &seen.state), || {
@@ -49,6 +55,7 @@ impl Judge<'_> {
                 work_id,
                 target,
                 served_by,
+                ..
             } = &call.detail
             else {
                 continue;
@@ -60,6 +67,15 @@ impl Judge<'_> {
                     show(target),
                 )
             }));
+            if let Some(tool) = self.scenario.world.tools.get(name) {
+                let own = tool.target.as_deref().unwrap_or(TARGET);
+                broken.extend(require(served_by == own, || {
+                    (
+                        format!("{name} sent to its target, {own}"),
+                        format!("it sent to {served_by}"),
+                    )
+                }));
+            }
             let Some(work_id) = work_id else {
                 let expected = format!("{META_WORK_ID} in the _meta of {name} (Harness §7)");
                 broken.push(Mismatch::new(expected, "none, or not a string"));
@@ -89,7 +105,7 @@ impl Judge<'_> {
         let evaluations = seen
             .evaluations
             .values()
-            .map(|it| (&it.id, &it.state, &it.audit));
+            .map(|it| (&it.id, &it.state, &it.audit, &it.records));
         let records = format!(
             "{:?} {:?} {:?}",
             seen.installs,

@@ -5,7 +5,9 @@ mod calls;
 mod catalog;
 mod evaluation;
 mod invariants;
+mod records;
 mod recovery;
+mod workers;
 
 use harnesscheck_reports::Mismatch;
 
@@ -63,6 +65,7 @@ impl<'a> Judge<'a> {
         let noted = noted.iter().filter(|(at, _)| *at < excused_since);
         let mut mismatches = self.broken_invariants();
         mismatches.extend(self.repeated_work());
+        mismatches.extend(self.broken_leases());
         mismatches.extend(noted.map(|(_, mismatch)| mismatch.clone()));
         mismatches.extend(self.weigh(&self.scenario.expect, Extent::Everything));
         mismatches.dedup();
@@ -95,6 +98,10 @@ impl<'a> Judge<'a> {
         mismatches.extend(self.judge_identities(expect));
         mismatches.extend(self.judge_catalog(expect, extent));
         mismatches.extend(self.judge_mind(expect));
+        mismatches.extend(
+            self.judge_answers(expect, extent)
+                .filter(|_| !excuse.applies()),
+        );
         mismatches
     }
 }

@@ -138,7 +138,10 @@ impl<'a> Judge<'a> {
         // A runtime that sends the call again has settled its doubt, and must then carry on.
         let was_resent = |call: &Call| deliveries(call).iter().any(|it| it.arrived > kill.at);
         let is_open = |call: &Call| {
-            world.is_non_idempotent(&call.name) && !is_proven(call) && !was_resent(call)
+            call.worker == kill.worker
+                && world.is_non_idempotent(&call.name)
+                && !is_proven(call)
+                && !was_resent(call)
         };
         let was_sent_later = |name: &str| calls[before.len()..].iter().any(|it| it.name == name);
         before.iter().any(is_open)

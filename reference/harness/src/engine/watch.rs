@@ -1,0 +1,77 @@
+//! What a worker does by the clock: it keeps its leases, and looks for work that nobody has.
+
+use std::sync::Arc;
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::thread;
+use std::time::Duration;
+
+use super::{Engine, Open};
+use crate::Result;
+use crate::store::Store;
+
+/// So many heartbeats fit into a lease, so that a late one does not lose it.
+const BEATS: u32 = 5;
+
+/// The longest that work waits to be noticed.
+const SWEEPING: Duration = Duration::from_millis(100);
+
+impl Engine {
+    /// The heartbeat has a `connection` of its own, so that no long step of an Evaluation holds it up.
+    pub(crate) fn keep_watch(
+        self: &Arc<Self>,
+        connection: impl FnOnce() -> Result<Box<dyn Store>>,
+    ) -> Result<()> {
+        let Some(lease) = self.identity.lease else {
+            return Ok(());
+        };
+        let (mut store, holder, engine) = (
+            connection()?,
+            self.identity.holder.clone(),
+            Arc::clone(self),
+        );
+        store.renew(&holder, lease)?;
+        let watchers = vec![
+            every(lease / BEATS, move || store.renew(&holder, lease)),
+            every(SWEEPING.min(lease / BEATS), move || {
+                engine.with(|open| engine.sweep(open))
+            }),
+        ];
+        self.with(|open| {
+            open.watchers = watchers;
+            Ok(())
+        })
+    }
+
+    fn sweep(self: &Arc<Self>, open: &mut Open) -> Result<()> {
+        let (claims, live) = (open.store.open_claims()?, open.store.live_workers()?);
+        for (id, claims) in claims {
+            if claims
+                .unserved
+                .iter()
+                .any(|target| self.deployment.reaches(target))
+                || claims
+                    .leases
+                    .iter()
+                    .any(|(work_id, lease)| !self.holds(&open.in_flight, &live, work_id, lease))
+            {
+                // One damaged record does not hold up the others.
+                match self.transition(open, &id, |_| Ok(())) {
+                    Ok(_) => open.stalled.remove(&id),
+                    Err(error) => open.stalled.insert(id, error),
+                };
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Repeats `act` until the result is dropped. A store that is out of reach is tried again next time.
+fn every(period: Duration, mut act: impl FnMut() -> Result<()> + Send + 'static) -> Sender<()> {
+    let (handle, stop) = channel();
+    thread::spawn(move || {
+        while stop.recv_timeout(period) == Err(RecvTimeoutError::Timeout) {
+            let _ = act();
+        }
+    });
+    handle
+}

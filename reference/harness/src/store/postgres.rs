@@ -1,0 +1,99 @@
+//! The database as one schema of a PostgreSQL server.
+
+use std::error::Error as _;
+use std::path::Path;
+
+use postgres::types::{ToSql, Type};
+use postgres::{Client, NoTls};
+
+use super::Outlasts;
+use super::tables::{Database, pending};
+use crate::{Error, Result, digest};
+
+/// Each takes the schema from one format to the next. A released one never changes.
+const MIGRATIONS: [&str; 1] = [include_str!("postgres-1.sql")];
+
+pub(super) struct Postgres {
+    url: String,
+    schema: String,
+    client: Client,
+    /// A lost connection is made again, but never in the middle of a transaction.
+    is_in_transaction: bool,
+}
+
+impl From<postgres::Error> for Error {
+    fn from(error: postgres::Error) -> Self {
+        Self::Store(
+            error
+                .source()
+                .map_or(error.to_string(), |cause| format!("{error}: {cause}"))
+                .into(),
+        )
+    }
+}
+
+impl Postgres {
+    pub(super) fn open(url: &str, state_dir: &Path) -> Result<Self> {
+        let schema = format!(
+            "harness_{}",
+            &digest(&state_dir.to_string_lossy().into())["sha256:".len()..][..32]
+        );
+        let mut client = connect(url, &schema)?;
+        let mut transaction = client.transaction()?;
+        transaction.batch_execute(&format!(
+            "SELECT pg_advisory_xact_lock(hashtext('{schema}'));
+            CREATE SCHEMA IF NOT EXISTS {schema}; CREATE TABLE IF NOT EXISTS formats (format INTEGER NOT NULL)"
+        ))?;
+        let found: i32 = transaction
+            .query_one("SELECT coalesce(max(format), 0) FROM formats", &[])?
+            .try_get(0)?;
+        for (format, migration) in pending(&MIGRATIONS, found.unsigned_abs())? {
+            transaction.batch_execute(&format!(
+                "{migration}; INSERT INTO formats VALUES ({format})"
+            ))?;
+        }
+        transaction.commit()?;
+        Ok(Self {
+            url: url.to_owned(),
+            schema,
+            client,
+            is_in_transaction: false,
+        })
+    }
+}
+
+/// The server ends a transaction whose worker has stopped in it, so that its locks hold nobody up.
+fn connect(url: &str, schema: &str) -> Result<Client> {
+    let mut client = Client::connect(url, NoTls)?;
+    client.batch_execute(&format!(
+        "SET search_path = {schema}; SET idle_in_transaction_session_timeout = '5s'"
+    ))?;
+    Ok(client)
+}
+
+impl Database for Postgres {
+    const NOW: &str = "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)";
+
+    fn query(&mut self, sql: &str, parameters: &[&str]) -> Result<Vec<String>> {
+        if self.client.is_closed() && !self.is_in_transaction {
+            self.client = connect(&self.url, &self.schema)?;
+        }
+        self.is_in_transaction &= !matches!(sql, "COMMIT" | "ROLLBACK");
+        let parameters = Vec::from_iter(
+            parameters
+                .iter()
+                .map(|it| (it as &(dyn ToSql + Sync), Type::TEXT)),
+        );
+        let rows = self
+            .client
+            .query_typed(&sql.replace('?', "$"), &parameters)?;
+        rows.iter().map(|row| Ok(row.try_get(0)?)).collect()
+    }
+
+    /// Every commit is as durable as the server makes it.
+    fn begin(&mut self, _: Outlasts) -> Result<()> {
+        self.query("BEGIN", &[])?;
+        self.is_in_transaction = true;
+        Ok(())
+    }
+}

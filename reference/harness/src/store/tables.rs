@@ -1,0 +1,265 @@
+//! The store, in the SQL that SQLite and PostgreSQL share.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use harnesscheck_hns::{Owner, Package};
+use harnesscheck_protocol::harness::{self as wire, State};
+use serde::de::DeserializeOwned;
+use serde_json::to_string;
+
+use super::{Outlasts, Shared, Store};
+use crate::evaluation::{Entry, Evaluation};
+use crate::workers::Claims;
+use crate::{Error, Result};
+
+/// One connection. Parameters are written `?1`, and they and the one column of a result are all text.
+pub(super) trait Database: Send {
+    /// An expression for the time, in milliseconds.
+    const NOW: &str;
+
+    fn query(&mut self, sql: &str, parameters: &[&str]) -> Result<Vec<String>>;
+
+    fn begin(&mut self, outlasts: Outlasts) -> Result<()>;
+}
+
+/// The migrations that take a database of the format `found` to the newest, each with the format that it makes.
+pub(super) fn pending(migrations: &[&'static str], found: u32) -> Result<Vec<(u32, &'static str)>> {
+    let newer = format!(
+        "its format {found} is newer than this release, which reads up to {}",
+        migrations.len()
+    );
+    let pending = migrations
+        .get(found as usize..)
+        .ok_or(Error::Store(newer.into()))?;
+    Ok((found + 1..).zip(pending.iter().copied()).collect())
+}
+
+pub(super) struct Tables<D> {
+    database: D,
+    /// A hash names one content for ever, so nothing here goes stale.
+    packages: BTreeMap<String, Arc<Package>>,
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(cause: serde_json::Error) -> Self {
+        Self::Store(cause.into())
+    }
+}
+
+impl<D: Database> Tables<D> {
+    pub(super) fn new(database: D) -> Self {
+        Self {
+            database,
+            packages: BTreeMap::new(),
+        }
+    }
+
+    fn values<T: DeserializeOwned>(&mut self, sql: &str, parameters: &[&str]) -> Result<Vec<T>> {
+        self.database
+            .query(sql, parameters)?
+            .iter()
+            .map(|text| parse(text))
+            .collect()
+    }
+
+    /// Runs a statement that gives no row if another process was first.
+    fn replace(&mut self, sql: &str, parameters: &[&str]) -> Result<()> {
+        self.database
+            .query(sql, parameters)?
+            .pop()
+            .map(drop)
+            .ok_or(Error::Conflict)
+    }
+
+    fn write(&mut self, evaluation: &mut Evaluation, shared: &[Shared]) -> Result<()> {
+        let (state, record) = (to_string(&evaluation.state())?, to_string(evaluation)?);
+        let (id, has_ended) = (
+            evaluation.id(),
+            if evaluation.is_over() { "1" } else { "0" },
+        );
+        self.replace(
+            "INSERT INTO evaluations (id, revision, has_ended, state, claims, record)
+            VALUES (?1, CAST(?2 AS BIGINT) + 1, CAST(?3 AS INTEGER), ?4, ?5, ?6)
+            ON CONFLICT (id) DO UPDATE SET (revision, has_ended, state, claims, record) = (excluded.revision, excluded.has_ended, ?4, ?5, ?6)
+            WHERE evaluations.revision + 1 = excluded.revision RETURNING id",
+            &[id, &evaluation.revision.to_string(), has_ended, &state, &to_string(&evaluation.claims)?, &record],
+        )?;
+        for it in shared.iter().filter(|it| it.revision != it.read) {
+            self.replace(
+                "INSERT INTO shared VALUES (?1, CAST(?2 AS BIGINT), ?3)
+                ON CONFLICT (name) DO UPDATE SET (revision, content) = (excluded.revision, ?3)
+                WHERE shared.revision = CAST(?4 AS BIGINT) RETURNING name",
+                &[
+                    &it.key,
+                    &it.revision.to_string(),
+                    &to_string(&it.content)?,
+                    &it.read.to_string(),
+                ],
+            )?;
+        }
+        for entry in &evaluation.news {
+            self.database.query(
+                "INSERT INTO audit (evaluation, entry) VALUES (?1, ?2)",
+                &[id, &to_string(entry)?],
+            )?;
+        }
+        self.database.query("COMMIT", &[]).map(drop)
+    }
+}
+
+/// A record wraps the JSON of a tool or a model, which may itself be nested as deep as a parser allows.
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
+    let mut deserializer = serde_json::Deserializer::from_str(text);
+    deserializer.disable_recursion_limit();
+    Ok(T::deserialize(&mut deserializer)?)
+}
+
+fn missing(what: &str) -> Error {
+    Error::Store(format!("it has lost {what}").into())
+}
+
+impl<D: Database> Store for Tables<D> {
+    fn register(&mut self, package: Package) -> Result<wire::Package> {
+        let Package {
+            id, version, hash, ..
+        } = &package;
+        let summary = wire::Package {
+            id: id.clone(),
+            version: version.clone(),
+            hash: hash.clone(),
+            title: package.title.clone(),
+            entry: package.entry.clone(),
+            owner: match package.program.owner {
+                Owner::Runtime => wire::Owner::Runtime,
+                Owner::Model => wire::Owner::Model,
+            },
+        };
+        self.database.query(
+            "INSERT INTO packages (id, version, hash, summary, content) VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO NOTHING",
+            &[id, version, hash, &to_string(&summary)?, &to_string(&package)?],
+        )?;
+        let registered = self.values(
+            "SELECT summary FROM packages WHERE id = ?1 AND version = ?2",
+            &[id, version],
+        );
+        registered?.pop().ok_or_else(|| missing("a package"))
+    }
+
+    fn catalog(&mut self) -> Result<Vec<wire::Package>> {
+        self.values("SELECT summary FROM packages ORDER BY place", &[])
+    }
+
+    fn package(&mut self, hash: &str) -> Result<Option<Arc<Package>>> {
+        if !self.packages.contains_key(hash) {
+            let found = self
+                .values("SELECT content FROM packages WHERE hash = ?1", &[hash])?
+                .pop();
+            self.packages
+                .extend(found.map(|package| (hash.to_owned(), package)));
+        }
+        Ok(self.packages.get(hash).cloned())
+    }
+
+    fn set_default(&mut self, objective: &str, hash: &str) -> Result<()> {
+        let sql =
+            "INSERT INTO defaults VALUES (?1, ?2) ON CONFLICT (objective) DO UPDATE SET hash = ?2";
+        self.database.query(sql, &[objective, hash]).map(drop)
+    }
+
+    fn default_of(&mut self, objective: &str) -> Result<Option<String>> {
+        Ok(self
+            .database
+            .query(
+                "SELECT hash FROM defaults WHERE objective = ?1",
+                &[objective],
+            )?
+            .pop())
+    }
+
+    fn commit(
+        &mut self,
+        evaluation: &mut Evaluation,
+        shared: &[Shared],
+        outlasts: Outlasts,
+    ) -> Result<()> {
+        let written = self
+            .database
+            .begin(outlasts)
+            .and_then(|()| self.write(evaluation, shared));
+        if written.is_err() {
+            // The first error is the one to report.
+            let _ = self.database.query("ROLLBACK", &[]);
+            return written;
+        }
+        evaluation.revision += 1;
+        evaluation.news.clear();
+        Ok(())
+    }
+
+    fn evaluation(&mut self, id: &str) -> Result<Option<Evaluation>> {
+        let found = self
+            .values(
+                "SELECT '[' || revision || ',' || record || ']' FROM evaluations WHERE id = ?1",
+                &[id],
+            )?
+            .pop();
+        Ok(found.map(|(revision, record)| Evaluation { revision, ..record }))
+    }
+
+    fn state(&mut self, id: &str) -> Result<Option<State>> {
+        Ok(self
+            .values("SELECT state FROM evaluations WHERE id = ?1", &[id])?
+            .pop())
+    }
+
+    fn open_claims(&mut self) -> Result<Vec<(String, Claims)>> {
+        self.values("SELECT '[\"' || id || '\",' || claims || ']' FROM evaluations WHERE has_ended = 0 ORDER BY place", &[])
+    }
+
+    fn audit(&mut self, id: &str) -> Result<Vec<Entry>> {
+        self.values(
+            "SELECT entry FROM audit WHERE evaluation = ?1 ORDER BY place",
+            &[id],
+        )
+    }
+
+    fn agent(&mut self) -> Result<String> {
+        self.database
+            .query("SELECT id FROM agent", &[])?
+            .pop()
+            .ok_or_else(|| missing("its Agent"))
+    }
+
+    fn shared(&mut self, key: &str) -> Result<Shared> {
+        let found = self
+            .values(
+                "SELECT '[' || revision || ',' || content || ']' FROM shared WHERE name = ?1",
+                &[key],
+            )?
+            .pop();
+        let stored = |(revision, content)| Shared {
+            key: key.to_owned(),
+            read: revision,
+            revision,
+            content,
+        };
+        Ok(found.map_or_else(|| Shared::new(key), stored))
+    }
+
+    fn renew(&mut self, holder: &str, lease: Duration) -> Result<()> {
+        let sql = format!(
+            "INSERT INTO workers VALUES (?1, {} + CAST(?2 AS BIGINT)) ON CONFLICT (holder) DO UPDATE SET expires = excluded.expires",
+            D::NOW
+        );
+        self.database
+            .query(&sql, &[holder, &lease.as_millis().to_string()])
+            .map(drop)
+    }
+
+    fn live_workers(&mut self) -> Result<BTreeSet<String>> {
+        let sql = format!("SELECT holder FROM workers WHERE expires > {}", D::NOW);
+        Ok(self.database.query(&sql, &[])?.into_iter().collect())
+    }
+}

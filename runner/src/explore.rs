@@ -1,0 +1,133 @@
+//! `harnesscheck explore`: generated programs and kills, against any Harness runtime.
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::{Context, bail, ensure};
+use clap::Args;
+use harnesscheck_reports::{CaseResult, Outcome, printable};
+use harnesscheck_suite::{Bench, Candidate, Case, Explorer, Launcher};
+
+use crate::children::Guardian;
+use crate::cli::Pace;
+use crate::corpus::Source;
+use crate::terminal::{Progress, say, warn};
+use crate::{Success, pool, run};
+
+/// A smaller program counts as failing only if it does so many times in a row, so that the last is no race.
+const REPEATS: usize = 4;
+
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Options {
+    /// The implementation under test [default: the built-in reference]
+    #[arg(long, value_name = "'CMD ARGS'")]
+    adapter: Option<String>,
+    /// How many programs to try
+    #[arg(long, value_name = "N", default_value = "200", value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+    programs: u64,
+    /// The same seed gives the same programs [default: a new one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Write the failing case to this new file, instead of printing it
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    pace: Pace,
+}
+
+pub(crate) fn explore(options: &Options) -> Success {
+    if let Some(out) = &options.out {
+        ensure!(!out.exists(), "{} is already there", out.display());
+    }
+    let (corpus, guardian) = (Source { folder: None }.load()?, Guardian::new()?);
+    let launcher = Launcher {
+        timeout_scale: options.pace.timeout_scale,
+        interrupted: guardian.interrupted.clone(),
+        ..run::launcher(options.adapter.as_deref())?
+    };
+    let candidate = Candidate::meet(launcher.clone())
+        .map_err(|(fault, stderr)| anyhow::anyhow!("{fault}\n{stderr}"))?;
+    let seed = options
+        .seed
+        .unwrap_or_else(|| u64::from(time::OffsetDateTime::now_utc().nanosecond()));
+    let explorer = Explorer::new(&corpus, &candidate, seed);
+    warn(format_args!("seed {seed}"));
+
+    // Every program before the first that fails is tried, so the number of jobs changes nothing.
+    let (numbers, first_wrong, kills) = (
+        Vec::from_iter(1..=options.programs),
+        AtomicU64::new(u64::MAX),
+        AtomicU64::new(0),
+    );
+    let progress = Progress::new(numbers.len(), "programs");
+    let tried = pool::map(
+        &numbers,
+        options.pace.jobs(),
+        || Bench::new(&candidate),
+        |bench, number| {
+            if *number > first_wrong.load(Ordering::Relaxed) {
+                return None;
+            }
+            let result = explorer
+                .specimen(*number)
+                .map(|it| bench.examine(&it.case, false).result);
+            let passed = result
+                .as_ref()
+                .ok()
+                .filter(|it| it.outcome == Outcome::Passed);
+            progress.advance(passed.is_some());
+            if let Some(passed) = passed {
+                kills.fetch_add(passed.kills as u64, Ordering::Relaxed);
+                return None;
+            }
+            first_wrong.fetch_min(*number, Ordering::Relaxed);
+            Some(Box::new((*number, result)))
+        },
+    );
+    drop(progress);
+    let Some((number, result)) = tried.into_iter().flatten().next().map(|it| *it) else {
+        warn(format_args!(
+            "{} programs passed, through {} kills",
+            options.programs,
+            kills.into_inner()
+        ));
+        return Ok(true);
+    };
+    let mut result = result?;
+    if matches!(result.outcome, Outcome::Skipped | Outcome::NotRun) {
+        bail!(
+            "program {number} was not tried: {}",
+            result.message.unwrap_or_default()
+        );
+    }
+
+    let (mut bench, outcome) = (Bench::new(&candidate), result.outcome);
+    let mut fails = |case: &Case| -> Option<CaseResult> {
+        let mut again = || {
+            (!launcher.is_interrupted())
+                .then(|| bench.examine(case, false).result)
+                .filter(|it| it.outcome == outcome)
+        };
+        (1..REPEATS).try_fold(again()?, |_, _| again())
+    };
+    let smallest = explorer.shrink(number, |case| {
+        fails(case).map(|smaller| result = smaller).is_some()
+    })?;
+    warn(format_args!(
+        "program {number} is wrong, and shrinks to this one, with {} effects",
+        smallest.effects
+    ));
+    warn(format_args!(
+        "{}\n{}",
+        result.heading(),
+        result.details(corpus.clauses())
+    ));
+    match &options.out {
+        Some(out) => fs::write(out, &smallest.yaml)
+            .with_context(|| format!("cannot write {}", out.display()))?,
+        None => say(printable(smallest.yaml.trim_end())),
+    }
+    Ok(false)
+}

@@ -1,0 +1,138 @@
+format: 1
+clauses:
+  - id: harness/8/verification-changes-no-mind
+    level: must
+    source: Harness §8
+    rule: Recording Evidence, an Outcome or a Verifier's result leaves the Agent's persistent Mind as it was.
+    self_reported: true
+
+  - id: harness/9/declaring-is-not-running
+    level: must
+    source: Harness §9
+    rule: A Verifier that is known, or only named in a package, has checked nothing until it has run.
+
+  - id: harness/9/verifiers-get-the-outcome
+    level: must
+    source: Harness §9
+    rule: A Verifier is given the Outcome, its Evidence and the Binding, as they are recorded.
+
+  - id: harness/9/only-a-pass-verifies
+    level: must
+    source: Harness §9
+    rule: An Outcome is verified only while the last word of each Verifier that checked it is a pass.
+
+  - id: harness/9/self-reports-verify-nothing
+    level: must
+    source: Harness §9
+    rule: What a program, a tool or a model says of the work never makes an Outcome verified.
+
+  - id: harness/12/records-are-portable
+    level: must
+    source: Harness §12
+    rule: Evidence, Outcomes and Verifier results can be read in the portable form, and whatever one refers to is among them.
+    self_reported: true
+
+  - id: harness/12/records-name-the-binding
+    level: must
+    source: Harness §12
+    rule: The records of an Evaluation name its exact Binding, whatever has been installed since.
+    self_reported: true
+
+  - id: harness/12/every-end-has-an-outcome
+    level: must
+    source: Harness §12
+    rule: However a program ends, the runtime records one Outcome that says how.
+    self_reported: true
+
+  - id: harness/12/results-are-append-only
+    level: must
+    source: Harness §12
+    rule: A Verifier's result is never changed or removed. A later check, or a withdrawal, is a new record.
+    self_reported: true
+
+  - id: harness/12/verifiable-records-are-durable
+    level: must
+    source: Harness §12
+    rule: Records, and verification that is still due, outlast a kill.
+
+  - id: harness/13/required-verifiers-run
+    level: must
+    source: Harness §13
+    rule: An Evaluation that requires a Verifier is not completed until that one has run and passed it.
+
+  - id: harness/13/missing-verifiers-fail
+    level: must
+    source: Harness §13
+    rule: Asking for a Verifier that is not there is a visible failure.
+
+  - id: yao-sem/9/host-effects-happen-once
+    level: must
+    source: Yao Semantics §9
+    rule: A host effect is committed once, and its result is the same, wherever a crash falls.
+
+  - id: yao-profile/5/views-show-the-object
+    level: must
+    source: Runtime Profile §5
+    rule: "`host.view` gives the fields of the object that a reference names."
+
+  - id: yao-profile/5/only-allowed-projections
+    level: must
+    source: Runtime Profile §5
+    rule: The type asked of `host.view` is a projection of that kind of object.
+
+  - id: yao-profile/6/evidence-is-committed
+    level: must
+    source: Runtime Profile §6
+    rule: "`evidence.commit` stores the candidate's kind, value and references, and gives a reference to that Evidence."
+
+  - id: yao-profile/6/outcomes-are-committed
+    level: must
+    source: Runtime Profile §6
+    rule: "`outcome.commit` stores the candidate's status, value and Evidence, and gives a reference to that Outcome."
+
+  - id: yao-profile/6/candidates-are-pure
+    level: must
+    source: Runtime Profile §6
+    rule: Building a candidate stores nothing, and is no effect.
+
+  - id: yao-profile/6/three-statuses
+    level: must
+    source: Runtime Profile §6
+    rule: The status of an `outcome` is `succeeded`, `failed` or `blocked`.
+
+  - id: yao-profile/6/candidates-are-sealed
+    level: must
+    source: Runtime Profile §6
+    rule: No JSON decodes to a candidate or to a reference.
+
+  - id: yao-profile/6/references-are-not-forged
+    level: must
+    source: Runtime Profile §6
+    rule: A commit takes only a real candidate, and a candidate only references to committed Evidence.
+
+  - id: yao-profile/7/objectives-take-proposals
+    level: should
+    source: Runtime Profile §7
+    rule: A program proposes progress, a wait or completion to its Objective, and each proposal moves the revision on once.
+
+  - id: yao-profile/8/proposals-change-the-mind
+    level: must
+    source: Runtime Profile §8
+    rule: "`context.propose` commits its transaction to the persistent Mind, once."
+    self_reported: true
+
+  - id: yao-profile/8/stale-proposals-change-nothing
+    level: must
+    source: Runtime Profile §8
+    rule: A transaction that conflicts with a later change is not applied.
+    self_reported: true
+
+  - id: yao-profile/8/transactions-are-sealed
+    level: must
+    source: Runtime Profile §8
+    rule: Only `context-transaction` makes what `context.propose` takes.
+
+  - id: yao-profile/10/host-effects-are-bounded
+    level: must
+    source: Runtime Profile §10
+    rule: A host effect is an effect like any other, so a declared bound must name it.

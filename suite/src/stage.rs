@@ -1,0 +1,213 @@
+//! What a scenario can do to an implementation: call it, kill it, and freeze it.
+
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
+use std::panic::resume_unwind;
+use std::sync::{Arc, Barrier};
+use std::time::Duration;
+use std::{io, thread};
+
+use harnesscheck_protocol::{Kill, Method};
+use harnesscheck_reports::Mismatch;
+
+use crate::adapter::{Adapter, poll};
+use crate::trace::Trace;
+use crate::world::{Scene, Script, Server};
+use crate::{Bench, Case, Fault, Launcher};
+
+/// How long a killed runtime's connections may take to close.
+const CLOSING: Duration = Duration::from_secs(1);
+
+/// What a family's scenario is played on: the bench, for the length of one case.
+pub(crate) struct Stage<'s, 'a> {
+    bench: &'s mut Bench<'a>,
+    pub(crate) trace: Trace,
+    /// The declared limits that the case uses.
+    pub(crate) limits: BTreeMap<String, u64>,
+    in_control: bool,
+    /// Which of a scenario's runs is being played, if it has several.
+    pub(crate) run: Option<String>,
+    pub(crate) kills: usize,
+    /// Whose process is called and killed.
+    pub(crate) worker: String,
+}
+
+impl<'s, 'a> Stage<'s, 'a> {
+    pub(crate) fn new(bench: &'s mut Bench<'a>, trace: bool) -> Self {
+        Self {
+            bench,
+            trace: Trace::new(trace),
+            limits: BTreeMap::new(),
+            in_control: false,
+            run: None,
+            kills: 0,
+            worker: String::new(),
+        }
+    }
+
+    pub(crate) fn play(&mut self, case: &Case) -> Result<Vec<Mismatch>, Fault> {
+        let unsupported = |why: String| Err(Fault::Unsupported(why));
+        let Some(support) = self.bench.candidate.support(&case.family) else {
+            return unsupported(format!(
+                "the adapter does not declare the family {}",
+                case.family
+            ));
+        };
+        if let Some(feature) = case.unclaimed_feature(support) {
+            return unsupported(format!("the adapter does not claim the feature {feature}"));
+        }
+        for (name, bounds) in &case.limits {
+            let (least, most) = (bounds.least, bounds.most);
+            match support.limits.get(name).copied() {
+                None => return unsupported(format!("the adapter declares no limit {name}")),
+                Some(declared) if declared > most => {
+                    return unsupported(format!("the suite tests {name} only up to {most}"));
+                }
+                Some(declared) if declared < least => {
+                    let expected = format!("a limit on {name} of at least {least}");
+                    return Ok(vec![Mismatch::new(
+                        expected,
+                        format!("{declared} declared"),
+                    )]);
+                }
+                Some(declared) => self.limits.insert(name.clone(), declared),
+            };
+        }
+
+        let fitted = case.fit(&self.limits).map_err(io::Error::other)?;
+        if let Some(control) = fitted.control {
+            self.in_control = true;
+            self.trace.add(format_args!("the control"));
+            let mismatches = control.play(self)?;
+            if !mismatches.is_empty() {
+                return Ok(mismatches);
+            }
+            (self.in_control, self.run) = (false, None);
+            self.trace.add(format_args!("the edited scenario"));
+        }
+        fitted.scenario.play(self)
+    }
+
+    pub(crate) fn describe_run(&self) -> Option<String> {
+        let control = "the control, which is the scenario without its edit and must be accepted";
+        let parts = [self.in_control.then_some(control), self.run.as_deref()];
+        let parts: Vec<&str> = parts.into_iter().flatten().collect();
+        (!parts.is_empty()).then(|| parts.join("; "))
+    }
+
+    pub(crate) fn launcher(&self) -> &Launcher {
+        &self.bench.candidate.launcher
+    }
+
+    /// Has the mock world play `script` from now on.
+    pub(crate) fn set_scene(&mut self, script: Script) -> io::Result<Arc<Scene>> {
+        let server = match &mut self.bench.server {
+            Some(server) => server,
+            none => none.insert(Server::start()?),
+        };
+        server.set_scene(script, self.trace.clone())
+    }
+
+    /// Calls the adapter, starting a process if there is none.
+    pub(crate) fn call<M: Method>(&mut self, params: &M) -> Result<M::Result, Fault> {
+        let (candidate, trace) = (self.bench.candidate, self.trace.of(&self.worker));
+        let adapter = match self.bench.adapters.entry(self.worker.clone()) {
+            Entry::Occupied(adapter) => adapter.into_mut(),
+            Entry::Vacant(none) => {
+                let adapter = none.insert(Adapter::spawn(&candidate.launcher)?);
+                candidate.recognise(&adapter.initialize(&trace)?)?;
+                adapter
+            }
+        };
+        adapter.call(params, &trace)
+    }
+
+    /// Calls the processes of `workers` all at the same moment.
+    pub(crate) fn call_at_once<M: Method<Result: Send> + Sync>(
+        &mut self,
+        workers: &BTreeSet<String>,
+        params: &M,
+    ) -> Result<Vec<M::Result>, Fault> {
+        let adapters = Vec::from_iter(
+            self.bench
+                .adapters
+                .iter_mut()
+                .filter(|(worker, _)| workers.contains(*worker)),
+        );
+        let (start, trace) = (&Barrier::new(adapters.len()), &self.trace);
+        thread::scope(|scope| {
+            let calls = Vec::from_iter(adapters.into_iter().map(|(worker, adapter)| {
+                scope.spawn(move || {
+                    start.wait();
+                    adapter.call(params, &trace.of(worker))
+                })
+            }));
+            calls
+                .into_iter()
+                .map(|call| call.join().unwrap_or_else(|panic| resume_unwind(panic)))
+                .collect()
+        })
+    }
+
+    /// Makes the first call of a scenario. What an earlier one left behind, a stray line or a process
+    /// that has since exited, is not held against it.
+    pub(crate) fn call_first<M: Method>(&mut self, params: &M) -> Result<M::Result, Fault> {
+        let used = self.bench.adapters.contains_key(&self.worker);
+        match self.call(params) {
+            Err(Fault::Exited { .. } | Fault::Garbage { .. }) if used => {
+                self.forget();
+                self.call(params)
+            }
+            result => result,
+        }
+    }
+
+    /// Ends the process. The next call starts another.
+    pub(crate) fn forget(&mut self) {
+        self.bench.adapters.remove(&self.worker);
+    }
+
+    /// Sets what else a kill must reach during this scenario.
+    pub(crate) fn also_kill(&mut self, named: Option<Kill>) {
+        if let Some(adapter) = self.bench.adapters.get_mut(&self.worker) {
+            adapter.named_for_now = named;
+        }
+    }
+
+    /// Kills every process after a fault, when nothing is known of their state.
+    pub(crate) fn halt(&mut self) {
+        // The case already has a fault to report.
+        self.bench
+            .adapters
+            .values_mut()
+            .for_each(|adapter| drop(adapter.kill()));
+    }
+
+    /// Crashes the implementation, and checks by the calls that `scene` holds that it died.
+    pub(crate) fn kill(&mut self, scene: &Scene) -> Result<(), Fault> {
+        scene.freeze();
+        self.trace.of(&self.worker).add(format_args!("SIGKILL"));
+        self.kills += 1;
+        if let Some(adapter) = self.bench.adapters.get_mut(&self.worker) {
+            adapter.kill()?;
+        }
+        if !poll(self.launcher().scaled(CLOSING), || {
+            scene.held_callers_are_gone(&self.worker)
+        }) {
+            return Err(Fault::Survived);
+        }
+        self.forget();
+        Ok(())
+    }
+
+    pub(crate) fn set_frozen(&self, worker: &str, is_frozen: bool) -> Result<(), Fault> {
+        self.trace.of(worker).add(format_args!(
+            "{}",
+            if is_frozen { "SIGSTOP" } else { "SIGCONT" }
+        ));
+        self.bench
+            .adapters
+            .get(worker)
+            .map_or(Ok(()), |adapter| adapter.set_frozen(is_frozen))
+    }
+}
