@@ -116,7 +116,7 @@ pub(crate) fn explore(options: &Options) -> Success {
         fails(case).map(|smaller| result = smaller).is_some()
     })?;
     warn(format_args!(
-        "program {number} is wrong, and shrinks to this one, with {} effects",
+        "program {number} is wrong, and shrinks to this one (effects: {})",
         smallest.effects
     ));
     warn(format_args!(

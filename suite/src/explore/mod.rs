@@ -62,23 +62,29 @@ impl<'a> Explorer<'a> {
         number: u64,
         mut fails: impl FnMut(&Case) -> bool,
     ) -> Result<Specimen, CorpusError> {
+        let mut known = HashMap::new();
+        let mut still_fails = |sketch: &Sketch| {
+            let (specimen, has_budget) = (self.write(number, sketch), known.len() < MAX_SHRINKS);
+            specimen.is_ok_and(|it| {
+                *known
+                    .entry(it.yaml)
+                    .or_insert_with(|| has_budget && fails(&it.case))
+            })
+        };
         let mut tree = self.draw(number);
-        let mut smallest = self.write(number, &tree.current())?;
-        let mut known = HashMap::from([(smallest.yaml.clone(), true)]);
-        let mut has_next = tree.simplify();
-        while has_next && known.len() < MAX_SHRINKS {
-            let next = self.write(number, &tree.current())?;
-            has_next = if *known
-                .entry(next.yaml.clone())
-                .or_insert_with(|| fails(&next.case))
-            {
-                smallest = next;
+        let (mut smallest, mut has_next) = (tree.current(), tree.simplify());
+        while has_next {
+            has_next = if still_fails(&tree.current()) {
+                smallest = tree.current();
                 tree.simplify()
             } else {
                 tree.complicate()
             };
         }
-        Ok(smallest)
+        while let Some(smaller) = smallest.pruned().into_iter().find(&mut still_fails) {
+            smallest = smaller;
+        }
+        self.write(number, &smallest)
     }
 
     fn draw(&self, number: u64) -> <BoxedStrategy<Sketch> as Strategy>::Tree {

@@ -58,6 +58,55 @@ pub(super) enum Ending {
     Rounds,
 }
 
+impl Sketch {
+    /// Each sketch with one step fewer, or with a step's own steps in its place. Proptest never lifts a
+    /// step out of another, nor goes back to a part that it has finished with.
+    pub(super) fn pruned(&self) -> Vec<Self> {
+        let without_ending = self.ending.map(|_| Self {
+            ending: None,
+            ..self.clone()
+        });
+        without_ending
+            .into_iter()
+            .chain(pruned(&self.steps).into_iter().map(|steps| Self {
+                steps,
+                ..self.clone()
+            }))
+            .collect()
+    }
+}
+
+fn pruned(steps: &[Step]) -> Vec<Vec<Step>> {
+    let mut all = Vec::new();
+    for (index, step) in steps.iter().enumerate() {
+        let mut replace =
+            |with: &[Step]| all.push([&steps[..index], with, &steps[index + 1..]].concat());
+        replace(&[]);
+        for (place, block) in step.clone().blocks().iter().enumerate() {
+            replace(block);
+            for smaller in pruned(block) {
+                let mut step = step.clone();
+                step.blocks()[place] = smaller;
+                replace(&[step]);
+            }
+        }
+    }
+    all
+}
+
+impl Step {
+    fn blocks(&mut self) -> &mut [Vec<Self>] {
+        match self {
+            Self::Fallback(_, steps)
+            | Self::If(_, steps)
+            | Self::Apply(steps)
+            | Self::Run(_, steps) => std::slice::from_mut(steps),
+            Self::Par(branches) => branches,
+            _ => &mut [],
+        }
+    }
+}
+
 pub(super) fn sketches() -> BoxedStrategy<Sketch> {
     let ending = prop::sample::select(&[Ending::Lease, Ending::Inferences, Ending::Rounds][..]);
     let rarely = || bool::weighted(0.2);

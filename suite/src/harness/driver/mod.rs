@@ -149,8 +149,15 @@ impl Driver<'_, '_, '_> {
         self.ask_every_worker()?;
         self.read_records(&self.scenario.expect)?;
 
-        // A place that only the rehearsal reached is no fault, but one that the case names is.
-        let unreached = self.scene.state().triggers.pop_front();
+        // A place that only the rehearsal reached is no fault, but one that the case names is,
+        // unless nothing was started.
+        let was_refused = self.seen.evaluations.values().any(|it| it.id.is_err());
+        let unreached = self
+            .scene
+            .state()
+            .triggers
+            .pop_front()
+            .filter(|_| !was_refused);
         if let (Some(Trigger::At { name, .. }), None) = (unreached, &self.plan.rehearsal) {
             self.note(Mismatch::new(
                 format!("a call to {name}, to kill it at"),
