@@ -21,7 +21,7 @@ fn a_seed_gives_the_same_case_whatever_the_jobs() {
 #[test]
 fn a_runtime_that_was_not_tried_does_not_pass() {
     let desk = Desk::new();
-    desk.run(&format!("explore {}", desk.bad_adapter("skips-everything")))
+    desk.run(&format!("explore {}", desk.bad_adapter("skips_everything")))
         .exits(2)
         .says("was not tried");
     desk.run("explore --adapter false").exits(2);
