@@ -17,6 +17,7 @@ mod harness;
 mod json;
 mod kapso;
 mod pattern;
+mod shape;
 mod stage;
 mod trace;
 mod world;

@@ -1,5 +1,7 @@
 //! The methods of the `acx` family: what a tool does with Agent Cartridges.
 
+mod exchange;
+mod hosting;
 mod memory;
 mod reading;
 mod writing;
@@ -7,6 +9,8 @@ mod writing;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use exchange::*;
+pub use hosting::*;
 pub use memory::*;
 pub use reading::*;
 pub use writing::*;
@@ -45,4 +49,22 @@ crate::methods! {
     "acx/fingerprint_record": FingerprintRecord => Decision<Fingerprint>,
     "acx/fingerprint_codebase": Codebase => Decision<Fingerprint>,
     "acx/embed": Embed => Decision<Embedding>,
+    "acx/prove_namespace": ProveNamespace => Decision<Nothing>,
+    "acx/handshake": Handshake => Decision<Negotiated>,
+    "acx/run": Run => Decision<Ran>,
+    "acx/add_rule": AddRule => Decision<Nothing>,
+    "acx/prove_level": ProveLevel => Decision<Proven>,
+    "acx/make_card": MakeCard => Decision<Card>,
+    "acx/write_image": WriteImage => Decision<Nothing>,
+    "acx/verify_image": VerifyImage => Decision<Nothing>,
+    "acx/check_document": CheckDocument => Decision<CheckedDocument>,
+    "acx/sign_document": SignDocument => Decision<Nothing>,
+    "acx/remix": Remix => Decision<Nothing>,
+    "acx/staff": Staff => Decision<Staffed>,
+    "acx/evaluate": Evaluate => Decision<Evaluated>,
+    "acx/walk": Walk => Decision<Walked>,
+    "acx/route": Route => Decision<Routed>,
+    "acx/build_index": BuildIndex => Decision<Nothing>,
+    "acx/compare_registries": CompareRegistries => Decision<Nothing>,
+    "acx/build_site": BuildSite => Decision<Nothing>,
 }

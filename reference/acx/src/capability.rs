@@ -10,6 +10,7 @@ use crate::container::Container;
 use crate::digest::Digest;
 use crate::finding::Findings;
 use crate::json::Json;
+use crate::level::Level;
 use crate::memory::Memory;
 use crate::rom::Object;
 use crate::rule::Rule;
@@ -120,7 +121,7 @@ pub(crate) fn mint(claim: &Claim, evidence: Option<&str>, at: &str) -> Value {
 }
 
 /// Checks every record, and gives the objects that they are.
-pub(crate) fn read(container: &Container, memory: &Memory, findings: &mut Findings) -> Vec<Object> {
+pub(crate) fn read(container: &Container, memory: &Memory, levels: &[Level], findings: &mut Findings) -> Vec<Object> {
     let mut objects = Vec::new();
     container.scan(
         "capabilities",
@@ -148,7 +149,7 @@ pub(crate) fn read(container: &Container, memory: &Memory, findings: &mut Findin
                 }
                 RECORD.check(&record, Rule::CapabilityShape, place, findings);
                 check_claim(&record, place, findings);
-                check_evidence(&record, memory, place, findings);
+                check_evidence(&record, memory, levels, place, findings);
             }
             objects.push(object);
             Ok(())
@@ -207,14 +208,21 @@ fn check_claim(record: &Json<'_>, place: &str, findings: &mut Findings) -> Optio
     Some(())
 }
 
-fn check_evidence(record: &Json<'_>, memory: &Memory, place: &str, findings: &mut Findings) {
+/// §6.2: it says so, and cites a level that is proven.
+pub(crate) fn is_verified(record: &Json<'_>, levels: &[Level]) -> bool {
+    let mut cited = record["evidenceRefs"].items().iter().filter(|it| it["kind"].is("level-attestation"));
+    record["proficiency"]["verified"] == Json::Bool(true)
+        && cited.any(|it| levels.iter().flat_map(|level| &level.names).any(|name| it["ref"].is(name)))
+}
+
+fn check_evidence(record: &Json<'_>, memory: &Memory, levels: &[Level], place: &str, findings: &mut Findings) {
     let evidence = record["evidenceRefs"].items();
-    if record["proficiency"]["verified"] == Json::Bool(true) {
+    if record["proficiency"]["verified"] == Json::Bool(true) && !is_verified(record, levels) {
         match evidence.iter().any(|it| it["kind"].is("level-attestation")) {
             true => findings.report(
                 Rule::Unproven,
                 place,
-                "it says `verified`, but no issuer's key is known to prove it",
+                "it says `verified`, but the level that it cites is not proven",
             ),
             false => findings.report(
                 Rule::Evidence,

@@ -1,6 +1,9 @@
 //! SHA-256, in the two ways that a cartridge writes it.
 
 use std::fmt;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
 
 use sha2::{Digest as _, Sha256};
 
@@ -11,6 +14,18 @@ pub(crate) struct Digest([u8; 32]);
 impl Digest {
     pub(crate) fn of(bytes: impl AsRef<[u8]>) -> Self {
         Self(Sha256::digest(bytes).into())
+    }
+
+    /// With the file's size.
+    pub(crate) fn of_file(path: &Path) -> io::Result<(Self, u64)> {
+        let (mut file, mut hasher, mut size) = (BufReader::with_capacity(1 << 16, File::open(path)?), Sha256::new(), 0);
+        while let piece @ [_, ..] = file.fill_buf()? {
+            hasher.update(piece);
+            let length = piece.len();
+            file.consume(length);
+            size += length as u64;
+        }
+        Ok((hasher.into(), size))
     }
 
     pub(crate) fn from_oid(oid: &str) -> Option<Self> {

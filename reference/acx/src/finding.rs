@@ -61,6 +61,8 @@ pub enum Error {
     Io(#[from] std::io::Error),
     #[error(transparent)]
     Sql(#[from] rusqlite::Error),
+    #[error("the model or a tool server failed: {0}")]
+    Remote(#[from] harnesscheck_clients::Error),
     #[error(transparent)]
     Input(#[from] serde_json::Error),
 }
@@ -123,8 +125,19 @@ impl Findings {
         self.list.extend(other.list.into_iter().filter(fits));
     }
 
+    /// Adds the findings about one file of a folder.
+    pub(crate) fn append_within(&mut self, file: &str, found: Vec<Finding>) {
+        for Finding { rule, place, line, message } in found {
+            self.report_at(rule, file, line.filter(|_| place.is_none()), place.map_or(message.clone(), |place| format!("{place}: {message}")));
+        }
+    }
+
     pub(crate) fn has(&self, rule: Rule) -> bool {
         self.counts.contains_key(&rule)
+    }
+
+    pub(crate) fn messages(&self) -> Vec<String> {
+        self.list.iter().map(|finding| finding.message.clone()).collect()
     }
 
     pub(crate) fn any(&self, category: Category) -> bool {
@@ -152,6 +165,12 @@ impl Findings {
         let mut failures = self.into_list();
         failures.retain(Finding::is_failure);
         Error::Refused { failures, leaks }
+    }
+
+    /// For what cannot go on, even where its rule is waived.
+    pub(crate) fn refuse<T>(mut self, rule: Rule, message: impl fmt::Display) -> Result<T, Error> {
+        self.report(rule, "", message);
+        Err(self.refusal(Vec::new()))
     }
 
     pub(crate) fn or_refuse(self) -> Result<(), Error> {

@@ -11,25 +11,33 @@ use crate::container::meta::Meta;
 use crate::container::{Container, SAVE_FLAG, archive};
 use crate::documents::baseline::Baseline;
 use crate::finding::{Error, Finding, Findings};
+use crate::level::Level;
 use crate::rom::{Manifest, Object};
 use crate::rule::Rule;
 use crate::signing::{self, Host};
 use crate::{Tool, capability, documents, memory, skills};
 
-/// All that was found out about a cartridge.
+/// All that was found out about a cartridge, or another artifact.
 #[derive(Debug, Default)]
 pub struct Inspection {
     pub findings: Vec<Finding>,
     /// The verdict of §4.5, unless the file is unreadable or nothing in it can be verified.
     pub trust: Option<Trust>,
-    /// The manifest hash of the ROM zone as it now is.
-    pub rom_digest: Option<String>,
+    /// The manifest hash of the ROM zone as it now is, or a document's digest.
+    pub digest: Option<String>,
     /// Its artifact id and version.
     pub name: Option<String>,
     pub skills: Vec<Skill>,
+    pub(crate) levels: Vec<Level>,
+    pub(crate) has_save: bool,
 }
 
 impl Inspection {
+    /// The highest that is proven.
+    pub fn level(&self) -> Option<u64> {
+        self.levels.iter().map(|level| level.number).max()
+    }
+
     pub fn is_acceptable(&self) -> bool {
         !self.findings.iter().any(Finding::is_failure)
     }
@@ -91,7 +99,8 @@ fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspe
     findings.append(rest);
 
     let skills = skills::check(container, files, findings);
-    let capabilities = capability::read(container, &memory, findings);
+    let levels = documents::check_attestations(container, &manifest, host, findings);
+    let capabilities = capability::read(container, &memory, &levels, findings);
     let counts = documents::Counts {
         records: memory.rom.len(),
         save_records: memory.save_count,
@@ -120,7 +129,6 @@ fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspe
     let in_rom = files.iter().filter(|(name, _)| name.starts_with("rom/"));
     live.extend(in_rom.filter_map(|(name, file)| Some(Object::file(name, file.content?))));
     let rom_digest = manifest.compare(live, findings);
-    documents::check_attestations(container, &manifest, findings);
 
     let rom = signing::Rom {
         manifest: &manifest,
@@ -133,8 +141,10 @@ fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspe
     Inspection {
         findings: Vec::new(),
         trust: signing::evaluate_trust(container, &rom, host, findings),
-        rom_digest: Some(rom_digest.to_string()),
+        digest: Some(rom_digest.to_string()),
         name: name.map(|(id, version)| format!("{id:.64} {version:.64}")),
         skills,
+        levels,
+        has_save,
     }
 }

@@ -5,7 +5,9 @@
 
 use std::borrow::Cow;
 use std::fmt::{self, Write};
+use std::io;
 use std::ops::Index;
+use std::path::Path;
 
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
@@ -90,6 +92,20 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// The strings of a list.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.items().iter().filter_map(Self::text)
+    }
+
+    /// The same object without one key.
+    pub(crate) fn without(&self, key: &str) -> Self {
+        Self::Object(self.fields().iter().filter(|(name, _)| name != key).cloned().collect())
+    }
+
+    pub(crate) fn to_value(&self) -> serde_json::Value {
+        serde_json::from_str(&self.to_string()).expect("it was read as JSON")
+    }
+
     pub(crate) fn fields(&self) -> &[(Cow<'a, str>, Self)] {
         match self {
             Self::Object(fields) => fields,
@@ -128,6 +144,21 @@ impl<'a> Json<'a> {
             }
         }
     }
+}
+
+/// The most that a JSON file outside a cartridge may hold.
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+/// The bytes of a JSON file. What is signed is its content, so a byte-order mark is dropped.
+pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    } else if metadata.len() > MAX_FILE_BYTES {
+        return Err(io::Error::other(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)));
+    }
+    let bytes = std::fs::read(path)?;
+    Ok(bytes.strip_prefix("\u{feff}".as_bytes()).map(<[u8]>::to_vec).unwrap_or(bytes))
 }
 
 /// The canonical form of a value that the tool made itself.

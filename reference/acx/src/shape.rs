@@ -3,6 +3,7 @@
 //! A JSON Schema can only accept or refuse. Real cartridges need a third answer, that a part differs
 //! from its schema in a known way; and constant shapes cost nothing when the program starts.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use time::OffsetDateTime;
@@ -37,6 +38,16 @@ pub(crate) enum Shape {
     Nullable(&'static Shape),
     /// What the schema asks for, and what real cartridges hold instead.
     Variant(&'static Shape, &'static Shape),
+    /// A string of so many characters, at least and at most.
+    Sized(usize, usize),
+    /// A list with no repeat, with its least length.
+    Set(usize, &'static Shape),
+    /// An object with some field.
+    Filled(&'static Shape),
+    /// An object whose shape depends on the value of one key.
+    Tagged(&'static str, &'static [(&'static str, Shape)]),
+    /// A part that has a rule of its own.
+    Under(Rule, &'static Shape),
 }
 
 pub(crate) const NUMBER: Shape = Shape::Number(f64::MIN, f64::MAX);
@@ -83,8 +94,16 @@ impl fmt::Display for Path<'_> {
     }
 }
 
-/// Takes each fault, and whether it is a known variant.
-type Sink<'a> = &'a mut dyn FnMut(bool, fmt::Arguments<'_>);
+#[derive(Clone, Copy, PartialEq)]
+enum Difference {
+    KnownVariant,
+    /// With its own rule, if it has one.
+    Wrong(Option<Rule>),
+}
+
+const WRONG: Difference = Difference::Wrong(None);
+
+type Sink<'a> = &'a mut dyn FnMut(Difference, fmt::Arguments<'_>);
 
 impl Shape {
     /// Reports each difference under `rule`, and says whether there was none.
@@ -110,12 +129,12 @@ impl Shape {
         self.walk(
             json,
             &Path::Root,
-            &mut |is_variant, what| match is_variant {
-                true if variants.len() < 6 => variants.push(what.to_string()),
-                true => {}
-                false => {
+            &mut |difference, what| match difference {
+                Difference::KnownVariant if variants.len() < 6 => variants.push(what.to_string()),
+                Difference::KnownVariant => {}
+                Difference::Wrong(own) => {
                     fits = false;
-                    findings.report(rule, place, what);
+                    findings.report(own.unwrap_or(rule), place, what);
                 }
             },
         );
@@ -128,7 +147,7 @@ impl Shape {
 
     pub(crate) fn fits(&self, json: &Json<'_>) -> bool {
         let mut fits = true;
-        self.walk(json, &Path::Root, &mut |is_variant, _| fits &= is_variant);
+        self.walk(json, &Path::Root, &mut |it, _| fits &= it == Difference::KnownVariant);
         fits
     }
 
@@ -155,12 +174,29 @@ impl Shape {
             }
             (Self::Nullable(shape), _) => shape.walk(json, path, sink),
             (Self::Variant(literal, real), _) if !literal.fits(json) && real.fits(json) => {
-                sink(true, format_args!("{path}"));
+                sink(Difference::KnownVariant, format_args!("{path}"));
             }
             (Self::Variant(Self::Never, shape) | Self::Variant(shape, _), _) => {
                 shape.walk(json, path, sink);
             }
-            _ => sink(false, format_args!("{path} must be {self}")),
+            (Self::Sized(least, most), Json::Text(text)) if (*least..=*most).contains(&text.chars().count()) => {}
+            (Self::Set(least, each), Json::List(items)) if items.len() >= *least => {
+                let mut seen = HashSet::new();
+                for (index, item) in items.iter().enumerate() {
+                    each.walk(item, &Path::Item(path, index), sink);
+                    if !seen.insert(item.to_string()) {
+                        sink(WRONG, format_args!("{} is a repeat", Path::Item(path, index)));
+                    }
+                }
+            }
+            (Self::Filled(shape), _) if !json.fields().is_empty() => shape.walk(json, path, sink),
+            (Self::Tagged(key, shapes), _) if let Some((_, shape)) = shapes.iter().find(|(tag, _)| json[*key].is(tag)) => {
+                shape.walk(json, path, sink);
+            }
+            (Self::Under(rule, shape), _) => shape.walk(json, path, &mut |difference, what| {
+                sink(if difference == WRONG { Difference::Wrong(Some(*rule)) } else { difference }, what);
+            }),
+            _ => sink(WRONG, format_args!("{path} must be {self}")),
         }
     }
 
@@ -175,7 +211,8 @@ impl Shape {
                     shape.walk(value, &path, sink);
                 }
                 None if name.len() < written.len() => {}
-                None => sink(false, format_args!("{path} is missing")),
+                None if let Self::Under(rule, _) = shape => sink(Difference::Wrong(Some(*rule)), format_args!("{path} is missing")),
+                None => sink(WRONG, format_args!("{path} is missing")),
             }
         }
         if matches!(self, Self::Closed(_)) && known < json.fields().len() {
@@ -185,7 +222,7 @@ impl Shape {
                     .any(|(name, _)| name.trim_end_matches('?') == key)
                 {
                     sink(
-                        false,
+                        WRONG,
                         format_args!("{} is not a known field", Path::Key(path, key)),
                     );
                 }
@@ -213,7 +250,13 @@ impl fmt::Display for Shape {
             Self::List(least, _) => write!(formatter, "a list of at least {least}"),
             Self::Including(words) => write!(formatter, "a list with {}", words.join(" and ")),
             Self::Closed(_) | Self::Open(_) => write!(formatter, "an object"),
-            Self::Nullable(shape) | Self::Variant(shape, _) => shape.fmt(formatter),
+            Self::Sized(least, most) => write!(formatter, "a string of {least} to {most} characters"),
+            Self::Set(least, each) => Self::List(*least, each).fmt(formatter),
+            Self::Filled(_) => write!(formatter, "an object that is not empty"),
+            Self::Tagged(key, shapes) => {
+                write!(formatter, "an object whose {key} is one of {}", Vec::from_iter(shapes.iter().map(|(tag, _)| *tag)).join(", "))
+            }
+            Self::Nullable(shape) | Self::Variant(shape, _) | Self::Under(_, shape) => shape.fmt(formatter),
         }
     }
 }

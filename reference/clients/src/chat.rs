@@ -74,10 +74,14 @@ pub struct Reply {
     pub tool_calls: Vec<ToolCall>,
     /// The provider cut it off, for its length or its content.
     pub is_partial: bool,
+    /// What the provider says that the exchange cost.
+    pub tokens: u64,
 }
 
 #[derive(Deserialize)]
 struct Completion {
+    #[serde(default)]
+    usage: Value,
     choices: Vec<Choice>,
 }
 
@@ -129,6 +133,7 @@ impl Client {
             .next()
             .ok_or_else(|| malformed(&"it has no choice"))?;
         Ok(Reply {
+            tokens: completion.usage["total_tokens"].as_u64().unwrap_or(0),
             text: choice.message.content,
             reasoning: choice.message.reasoning_content,
             tool_calls: choice.message.tool_calls.unwrap_or_default(),

@@ -8,12 +8,14 @@ use serde_json::{Map, Value, json};
 use ureq::Body;
 use ureq::http::Response;
 
+use crate::chat::Tool;
 use crate::endpoint::{MAX_RESPONSE_BYTES, header};
 use crate::{Endpoint, Error};
 
-const VERSION: &str = "2025-06-18";
+const VERSION: &str = "2025-11-25";
 const ACCEPT: (&str, &str) = ("accept", "application/json, text/event-stream");
 const SESSION: &str = "mcp-session-id";
+const MAX_PAGES: usize = 100;
 
 /// One MCP server. The handshake happens at the first request.
 #[derive(Debug)]
@@ -41,6 +43,29 @@ impl Client {
     /// Shakes hands, unless that is done. After an error here, no tool has run.
     pub fn connect(&self) -> Result<(), Error> {
         self.session().map(drop)
+    }
+
+    /// The protocol revision that the server agreed to.
+    pub fn revision(&self) -> Result<String, Error> {
+        self.session().map(|session| session.version)
+    }
+
+    /// Every tool that the server lists.
+    pub fn tools(&self) -> Result<Vec<Tool>, Error> {
+        let (mut tools, mut params) = (Vec::new(), json!({}));
+        for _ in 0..MAX_PAGES {
+            let page = self.request("tools/list", params)?;
+            tools.extend(page["tools"].as_array().into_iter().flatten().map(|tool| Tool {
+                name: tool["name"].as_str().unwrap_or_default().to_owned(),
+                description: tool["description"].as_str().unwrap_or_default().to_owned(),
+                parameters: tool["inputSchema"].clone(),
+            }));
+            match page["nextCursor"].as_str() {
+                Some(cursor) => params = json!({"cursor": cursor}),
+                None => return Ok(tools),
+            }
+        }
+        Err(Error::Protocol(format!("its list of tools has more than {MAX_PAGES} pages")))
     }
 
     /// Calls a tool. The inner error is the tool's own: the text of a result with `isError`.

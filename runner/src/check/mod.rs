@@ -25,6 +25,12 @@ pub(crate) struct Options {
     /// The trust registry that says whose signatures on a cartridge to believe
     #[arg(long, value_name = "FILE")]
     pub(crate) registry: Option<PathBuf>,
+    /// The keys and status lists of those whose level credentials to believe
+    #[arg(long, value_name = "FILE")]
+    pub(crate) issuers: Option<PathBuf>,
+    /// For a registry folder: the accepted one, none of whose artifacts may have changed
+    #[arg(long, value_name = "DIR")]
+    pub(crate) base: Option<PathBuf>,
     /// Fail on a warning too
     #[arg(long)]
     strict: bool,

@@ -1,9 +1,11 @@
-//! The ACX tool, and the checker of `.acx` cartridges.
+//! The ACX tool, and the checker of cartridges and of what they are exchanged in.
 
 use std::path::Path;
 
 use anyhow::Context;
 use harnesscheck_acx::{Flaw, Host, Service, Tool};
+use harnesscheck_protocol::acx::Issuers;
+use serde::Deserialize;
 
 use super::{Fault, Handler, Reference};
 use crate::check::{self, Checked, Finding, Severity};
@@ -19,7 +21,7 @@ pub(super) const REFERENCE: Reference = Reference {
         )
     },
     handler,
-    artifacts: "an .acx cartridge",
+    artifacts: "an .acx cartridge, a .cal.json, an .agent-graph.json, a registry folder or an OCI layout",
     check,
 };
 
@@ -33,20 +35,51 @@ fn handler(fault: Option<&str>) -> Handler {
     }
 }
 
-fn check(path: &Path, options: &check::Options) -> anyhow::Result<Option<Checked>> {
-    if !path
-        .extension()
-        .is_some_and(|suffix| suffix.eq_ignore_ascii_case("acx"))
-    {
-        return Ok(None);
-    }
-    check::ensure_exists(path)?;
-    let (tool, mut host) = (Tool::default(), Host::default());
+/// The file of `--issuers`.
+#[derive(Deserialize)]
+struct IssuersFile {
+    format: u32,
+    #[serde(flatten)]
+    issuers: Issuers,
+}
+
+fn kind_of(path: &Path) -> Option<&'static str> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let suffixes = [(".acx", "acx"), (".cal.json", "acx-workflow"), (".agent-graph.json", "acx-agent-graph")];
+    let by_suffix = suffixes.into_iter().find(|(suffix, _)| name.ends_with(suffix));
+    // A layout has an `index.json` too.
+    let by_marker = || [("oci-layout", "oci-layout"), ("index.json", "acx-registry")].into_iter().find(|(marker, _)| path.join(marker).exists());
+    by_suffix.or_else(by_marker).map(|(_, kind)| kind)
+}
+
+fn host(options: &check::Options) -> anyhow::Result<Host> {
+    let mut host = Host::default();
     if let Some(registry) = &options.registry {
         let context = || format!("cannot use the trust registry {}", registry.display());
-        host.registry = tool.read_registry(registry).with_context(context)?;
+        host.registry = Tool::default().read_registry(registry).with_context(context)?;
     }
-    let inspection = tool.inspect(path, &host);
+    if let Some(path) = &options.issuers {
+        let read = || {
+            let file: IssuersFile = serde_json::from_str(std::fs::read_to_string(path)?.trim_start_matches('\u{feff}'))?;
+            anyhow::ensure!(file.format == 1, "its format is {}, and this release reads 1", file.format);
+            Ok(file.issuers)
+        };
+        host.issuers = read().with_context(|| format!("cannot use the issuers in {}", path.display()))?;
+    }
+    Ok(host)
+}
+
+fn check(path: &Path, options: &check::Options) -> anyhow::Result<Option<Checked>> {
+    let Some(kind) = kind_of(path) else { return Ok(None) };
+    check::ensure_exists(path)?;
+    let (tool, host) = (Tool::default(), &host(options)?);
+    let inspection = match kind {
+        "acx" => tool.inspect(path, host),
+        "oci-layout" => tool.inspect_image(path, host),
+        "acx-registry" => tool.inspect_registry(path, options.base.as_deref(), host),
+        _ => tool.inspect_document(path, false, host),
+    };
+    let level = inspection.level().map(|level| format!("proven level {level}"));
     let findings = inspection.findings.into_iter().map(|finding| {
         let severity = if finding.is_failure() {
             Severity::Fail
@@ -61,11 +94,11 @@ fn check(path: &Path, options: &check::Options) -> anyhow::Result<Option<Checked
         }
     });
     let trust = inspection.trust.map(|trust| trust.to_string());
-    let description = Vec::from_iter(trust.iter().cloned().chain(inspection.name)).join(", ");
+    let description = Vec::from_iter(trust.iter().cloned().chain(inspection.name).chain(level)).join(", ");
     Ok(Some(Checked {
-        identity: inspection.rom_digest,
+        identity: inspection.digest,
         trust,
         description: Some(description).filter(|it| !it.is_empty()),
-        ..Checked::new("acx", findings.collect())
+        ..Checked::new(kind, findings.collect())
     }))
 }

@@ -83,6 +83,12 @@ pub(super) fn build(recipe: &Recipe, path: &Path) -> Result<Built> {
         "INSERT INTO cartridge (key, value) VALUES ('acx.rom_manifest_hash', ?)",
         [&rom_digest],
     )?;
+    for (id, credential) in &recipe.credentials {
+        db.execute(
+            "INSERT INTO attestations VALUES (?, 'vc-2.0', ?, 'application/vc', ?, NULL, '2025-06-01T00:00:00Z')",
+            [id, &rom_digest, &credential.issue(&hex)?],
+        )?;
+    }
     builder.lists_rom = recipe.after_signing.relist;
     builder.write(&recipe.after_signing.content)?;
     if recipe.after_signing.rehash {

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::json::{same, show};
+use crate::shape::Shape;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -29,6 +30,8 @@ pub(super) struct Expect {
     pub(super) selects: Vec<Select>,
     /// Texts that must be nowhere in the file that was written.
     pub(super) nowhere: Vec<String>,
+    /// A pattern over the answer, and over what the judge found of what was done.
+    pub(super) sees: Option<Shape>,
 }
 
 /// Some of a record's fields.
@@ -89,6 +92,9 @@ pub(super) fn check_keys(action: &str, expect: &Value) -> Result<(), String> {
         "merge" => &["records", "again"],
         "fingerprint_record" | "fingerprint_codebase" => &["fingerprint"],
         "embed" => &["vector"],
+        "run" | "load" => &["sees", "holds", "selects", "nowhere"],
+        "check_document" => &["sees", "trust"],
+        "handshake" | "prove_level" | "make_card" | "write_image" | "remix" | "staff" | "evaluate" | "walk" | "route" | "build_index" | "build_site" => &["sees"],
         _ => &[],
     };
     let mut written = expect.as_object().into_iter().flat_map(Map::keys);

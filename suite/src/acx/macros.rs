@@ -13,6 +13,7 @@ const LATE: &[&str] = &[
     "count:memory",
     "count:skills",
     "count:capabilities",
+    "requirements",
 ];
 
 /// Drops each entry that is `$absent`, makes a list of each `$list`, and expands `${…}`.
@@ -58,6 +59,7 @@ fn expand_text(text: &str) -> Result<String, String> {
             ["keyid", key] => keys::id(key),
             ["public", key] => keys::public_pem(key),
             ["private", key] => keys::private_pem(key),
+            ["digest", _] => format!("${{{name}}}"),
             _ if LATE.contains(&name) => format!("${{{name}}}"),
             _ => return Err(format!("there is no macro ${{{name}}}")),
         };
@@ -67,12 +69,12 @@ fn expand_text(text: &str) -> Result<String, String> {
 }
 
 /// Fills in late variables. A string that is one variable takes that variable's type.
-pub(super) fn fill(value: &Value, variables: &[(&str, Value)]) -> Value {
+pub(super) fn fill(value: &Value, variables: &[(impl AsRef<str>, Value)]) -> Value {
     match value {
         Value::String(text) => {
             let mut text = text.clone();
             for (name, value) in variables {
-                let mark = format!("${{{name}}}");
+                let mark = format!("${{{}}}", name.as_ref());
                 if text == mark {
                     return value.clone();
                 }

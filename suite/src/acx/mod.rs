@@ -1,13 +1,19 @@
 //! The ACX family: scenarios that hand an implementation a cartridge, or have it write one.
 
 mod builder;
+mod credentials;
 mod database;
+mod documents;
+mod exchange;
 mod expect;
+mod hosting;
 mod keys;
+mod layout;
 mod macros;
 mod play;
 mod recipe;
 mod signing;
+mod site;
 mod written;
 
 use harnesscheck_protocol::acx::{Agent, Codebase, Record};
@@ -74,8 +80,14 @@ enum Action {
     },
 }
 
+enum Act {
+    Core(Box<Action>),
+    Hosting(Box<hosting::Action>),
+    Exchange(Box<exchange::Action>),
+}
+
 struct Scenario {
-    action: Action,
+    action: Act,
     expect: Expect,
 }
 
@@ -87,9 +99,15 @@ pub(crate) fn read(
     macros::expand(&mut expect)?;
     let keys = scenario.as_object_mut().ok_or("a case is a mapping")?;
     let action = keys.entry("action").or_insert("verify".into()).clone();
-    expect::check_keys(action.as_str().unwrap_or_default(), &expect)?;
+    let action = action.as_str().unwrap_or_default();
+    expect::check_keys(action, &expect)?;
     Ok(Box::new(Scenario {
-        action: family::parse("", scenario)?,
+        action: match action {
+            "prove_namespace" | "handshake" | "run" | "load" | "prove_level" | "make_card" => Act::Hosting(family::parse("", scenario)?),
+            "write_image" | "verify_image" | "check_document" | "sign_document" | "remix" | "staff" | "evaluate" | "walk" | "route" | "build_index"
+            | "compare_registries" | "build_site" => Act::Exchange(family::parse("", scenario)?),
+            _ => Act::Core(family::parse("", scenario)?),
+        },
         expect: family::parse("expect", expect)?,
     }))
 }

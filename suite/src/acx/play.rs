@@ -7,18 +7,20 @@ use std::{fs, io};
 use harnesscheck_protocol::Method;
 use harnesscheck_protocol::acx::*;
 use harnesscheck_reports::Mismatch;
+use serde::Serialize;
 use serde_json::Value;
 
 use super::builder::{self, Built};
 use super::expect::{Again, Judge, resolved_fields};
 use super::recipe::Recipe;
-use super::{Action, Scenario, keys, written};
+use super::{Act, Action, Scenario, keys, macros, written};
 use crate::Fault;
+use crate::corpus::lay_over;
 use crate::json::show;
 use crate::stage::Stage;
 
-const SIGNED_AT: &str = "2025-06-01T00:00:00Z";
-const NOW: &str = "2025-07-01T00:00:00Z";
+pub(super) const SIGNED_AT: &str = "2025-06-01T00:00:00Z";
+pub(super) const NOW: &str = "2025-07-01T00:00:00Z";
 
 pub(super) fn play(
     scenario: &Scenario,
@@ -28,22 +30,55 @@ pub(super) fn play(
     let mut player = Player {
         stage,
         folder,
+        variables: Vec::new(),
+        seen: Value::Null,
         judge: Judge {
             expect: &scenario.expect,
             mismatches: Vec::new(),
         },
     };
-    player.act(&scenario.action)?;
+    match &scenario.action {
+        Act::Core(action) => player.act(action)?,
+        Act::Hosting(action) => player.host(action)?,
+        Act::Exchange(action) => player.exchange(action)?,
+    }
+    if let Some(shape) = scenario.expect.sees.as_ref().filter(|_| player.judge.mismatches.is_empty()) {
+        let expand = |text: &str| macros::fill(&text.into(), &player.variables).as_str().unwrap_or_default().to_owned();
+        return Ok(shape.mismatches("what it did", &player.seen, &expand));
+    }
     Ok(player.judge.mismatches)
 }
 
-struct Player<'p, 's, 'a> {
-    stage: &'p mut Stage<'s, 'a>,
-    folder: &'p Path,
-    judge: Judge<'p>,
+pub(super) struct Player<'p, 's, 'a> {
+    pub(super) stage: &'p mut Stage<'s, 'a>,
+    pub(super) folder: &'p Path,
+    pub(super) judge: Judge<'p>,
+    /// What the late macros stand for.
+    pub(super) variables: Vec<(String, Value)>,
+    /// What `expect.sees` is about.
+    seen: Value,
+}
+
+/// A recipe that cannot be built is the case's fault, and not the implementation's.
+pub(super) fn set_up<T>(built: super::database::Result<T>) -> io::Result<T> {
+    built.map_err(io::Error::other)
 }
 
 impl Player<'_, '_, '_> {
+    pub(super) fn see(&mut self, more: Value) {
+        lay_over(&mut self.seen, more);
+    }
+
+    /// Judges the decision, and keeps its detail for `expect.sees`, even that of a refusal.
+    pub(super) fn weigh<T: Serialize>(&mut self, answer: &Decision<T>) {
+        self.judge.decision(answer);
+        self.see(serde_json::json!(answer.detail));
+    }
+
+    pub(super) fn consult<T: Serialize, M: Method<Result = Decision<T>>>(&mut self, params: &M) -> Result<Decision<T>, Fault> {
+        self.stage.call_first(params).inspect(|answer| self.weigh(answer))
+    }
+
     fn act(&mut self, action: &Action) -> Result<(), Fault> {
         let (expect, out) = (self.judge.expect, self.folder.join("out.acx"));
         match action {
@@ -180,24 +215,24 @@ impl Player<'_, '_, '_> {
         Ok(())
     }
 
-    fn build(&self, recipe: &Recipe) -> io::Result<(PathBuf, Built)> {
+    pub(super) fn build(&self, recipe: &Recipe) -> io::Result<(PathBuf, Built)> {
         let path = self.folder.join("given.acx");
         let built = builder::build(recipe, &path).map_err(io::Error::other)?;
         Ok((path, built))
     }
 
-    fn write_registry(&self, registry: &Value) -> io::Result<PathBuf> {
+    pub(super) fn write_registry(&self, registry: &Value) -> io::Result<PathBuf> {
         let path = self.folder.join("registry.json");
         fs::write(&path, registry.to_string()).map(|()| path)
     }
 
     /// Judges the decision, and gives its detail if that is to be judged too.
-    fn ask<T, M: Method<Result = Decision<T>>>(&mut self, params: &M) -> Result<Option<T>, Fault> {
+    pub(super) fn ask<T, M: Method<Result = Decision<T>>>(&mut self, params: &M) -> Result<Option<T>, Fault> {
         let answer = self.stage.call_first(params)?;
         Ok(self.judge.decision(&answer).then_some(answer.detail))
     }
 
-    fn ask_to_write(
+    pub(super) fn ask_to_write(
         &mut self,
         params: &impl Method<Result = Decision<Nothing>>,
         path: &Path,

@@ -19,6 +19,9 @@ pub(super) struct Recipe {
     pub(super) signing: Option<Signing>,
     #[serde(default)]
     pub(super) after_signing: Change,
+    /// Rows of `attestations`, by id.
+    #[serde(default)]
+    pub(super) credentials: BTreeMap<String, super::credentials::Credential>,
     pub(super) damage: Option<Damage>,
 }
 

@@ -19,7 +19,8 @@ pub struct Profile {
     pub title: String,
     pub family: String,
     pub revision: u32,
-    pub extends: Option<String>,
+    #[serde(default, deserialize_with = "one_or_more")]
+    pub extends: Vec<String>,
     /// Whether its cases may kill the implementation.
     #[serde(default)]
     pub(super) kills: bool,
@@ -29,6 +30,19 @@ pub struct Profile {
     #[serde(default)]
     pub(super) limits: BTreeMap<String, Bounds>,
     pub(super) clauses: BTreeSet<String>,
+}
+
+fn one_or_more<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "a profile's name, or a list of them")]
+    enum Names {
+        One(String),
+        More(Vec<String>),
+    }
+    Ok(match Names::deserialize(deserializer)? {
+        Names::One(name) => vec![name],
+        Names::More(names) => names,
+    })
 }
 
 /// The values of a declared limit that the suite can test.
@@ -98,17 +112,19 @@ fn read(file: File<'_>) -> Result<Profile, CorpusError> {
 
 fn resolve(profile: &Profile, written: &[(File<'_>, Profile)]) -> Result<Profile, String> {
     let mut resolved = profile.clone();
-    let mut next = &profile.extends;
-    for _ in written {
-        let Some(name) = next else {
-            return Ok(resolved);
-        };
+    let (mut due, mut seen) = (Vec::from_iter(&profile.extends), BTreeSet::new());
+    while let Some(name) = due.pop() {
+        if *name == profile.name {
+            return Err("the profiles extend each other in a circle".into());
+        }
         let (_, parent) = written
             .iter()
             .find(|(_, other)| other.name == *name && other.family == profile.family)
             .ok_or_else(|| format!("the family {} has no profile {name}", profile.family))?;
-        resolved.inherit(parent);
-        next = &parent.extends;
+        if seen.insert(name) {
+            resolved.inherit(parent);
+            due.extend(&parent.extends);
+        }
     }
-    Err("the profiles extend each other in a circle".into())
+    Ok(resolved)
 }

@@ -6,7 +6,7 @@ use harnesscheck_protocol::kapso::{ErrorClass, Finding, Module};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::shape::Shape;
+use crate::shape::Shape;
 
 /// With no refusal among its keys, it expects the verb to succeed.
 #[derive(Default, Deserialize)]

@@ -16,7 +16,7 @@ use walkdir::WalkDir;
 use super::driver::Answer;
 use super::expect::{Expect, Refusal, Wanted};
 use super::machine::Site;
-use super::shape::Shape;
+use crate::shape::Shape;
 use super::{hooks, repository};
 use crate::json::show;
 

@@ -7,7 +7,6 @@ mod judge;
 mod machine;
 mod repository;
 mod scenario;
-mod shape;
 mod stand_in;
 mod tree;
 

@@ -18,6 +18,8 @@ pub(crate) struct Log {
     pub(crate) leaks: BTreeSet<&'static str>,
     /// Why requests were turned away. They are lawful, but may explain a failure.
     pub(crate) refusals: BTreeSet<String>,
+    /// How often the tool server was sent `initialize`.
+    pub(crate) handshakes: usize,
     now: Tick,
 }
 

@@ -14,6 +14,8 @@ use super::markers_in;
 pub(crate) struct Script {
     pub(crate) tools: BTreeMap<String, Tool>,
     pub(crate) model: BTreeMap<String, Dialogue>,
+    /// The one MCP revision that the tool server speaks. By default it agrees to any.
+    pub(super) mcp_revision: Option<String>,
     /// The markers of each program that a runtime may show whole, in source order.
     #[serde(skip)]
     pub(crate) programs: Vec<Vec<String>>,

@@ -45,7 +45,7 @@ pub(super) fn serve(
             });
         }
         Some(_) if id.is_null() => Response::accepted(),
-        Some("initialize") => success(id, &handshake(params)),
+        Some("initialize") => success(id, &handshake(scene, params)),
         Some("ping") => success(id, &json!({})),
         Some("tools/list") => success(id, &json!({"tools": list(scene)})),
         Some(_) => rpc_error(id, -32601, "no such method"),
@@ -53,9 +53,10 @@ pub(super) fn serve(
     response.write(stream)
 }
 
-fn handshake(params: &Value) -> Value {
+fn handshake(scene: &Scene, params: &Value) -> Value {
+    scene.state().log.handshakes += 1;
     json!({
-        "protocolVersion": params["protocolVersion"].as_str().unwrap_or(MCP_VERSION),
+        "protocolVersion": scene.script.mcp_revision.as_deref().or(params["protocolVersion"].as_str()).unwrap_or(MCP_VERSION),
         "capabilities": {"tools": {}},
         "serverInfo": {"name": "harnesscheck", "version": env!("CARGO_PKG_VERSION")},
     })

@@ -1,13 +1,14 @@
-//! The rows of `attestations`, and the shape of a level credential (§10.1). No proof is verified here.
+//! The rows of `attestations`, and the shape of a level credential (§10.1).
 
 use crate::container::Container;
 use crate::digest::Digest;
 use crate::finding::Findings;
 use crate::json::Json;
 use crate::rom::Manifest;
-use crate::rule::Rule;
-use crate::scrub;
-use crate::shape::Shape::{self, Form, Including, Integer, List, OneOf, Open, Text, Variant};
+use crate::level::{self, Level, TIERS};
+use crate::rule::{Category, Rule};
+use crate::{Host, scrub};
+use crate::shape::Shape::{self, Form, Including, Integer, List, OneOf, Open, Text, Under, Variant};
 use crate::shape::{FILLED, NUMBER, OID, TEXTS, TIME};
 
 const CONTEXTS: [&str; 3] = [
@@ -29,8 +30,8 @@ const CREDENTIAL: Shape = Open(&[
     ("validFrom", TIME),
     ("validUntil?", TIME),
     ("credentialSubject", SUBJECT),
-    ("evidence", List(1, &EVIDENCE)),
-    ("credentialStatus", STATUS),
+    ("evidence", Under(Rule::LevelEvidence, &List(1, &EVIDENCE))),
+    ("credentialStatus", Under(Rule::StatusEntry, &STATUS)),
     ("proof", PROOF),
 ]);
 
@@ -55,21 +56,9 @@ const RESULT: Shape = Open(&[
     ("type", Including(&["Result"])),
     ("acx:ratingMu?", Variant(&Text, &NUMBER)),
     ("acx:ratingSigma?", Variant(&Text, &NUMBER)),
-    ("acx:gamesPlayed?", Integer(30)),
+    ("acx:gamesPlayed?", Integer(0)),
     ("acx:acxLevel?", Integer(1)),
-    (
-        "acx:careerTier?",
-        OneOf(&[
-            "intern",
-            "junior",
-            "mid",
-            "senior",
-            "staff",
-            "principal",
-            "distinguished",
-            "legend",
-        ]),
-    ),
+    ("acx:careerTier?", OneOf(&TIERS)),
     ("acx:cartridgeRomDigest?", OID),
     ("acx:benchmarkDigest?", OID),
     ("acx:heldOutSliceDigest?", OID),
@@ -110,90 +99,54 @@ fn is_multibase(text: &str) -> bool {
         .is_some_and(|digits| !digits.is_empty() && digits.chars().all(is_digit))
 }
 
-pub(crate) fn check(container: &Container, manifest: &Manifest, findings: &mut Findings) {
-    container.scan(
-        "attestations",
-        "att_id, type, document",
-        findings,
-        |row, findings| {
-            let (id, kind, text): (String, String, String) = row.try_into()?;
-            let place = &format!("attestations:{id}");
-            scrub::check_received(place, text.as_bytes(), false, findings);
-            match (&*kind, Json::read(text.as_bytes(), place, findings)) {
-                ("vc-2.0" | "openbadge-3.0", Some(document)) => {
-                    check_credential(&document, manifest.hash, place, findings)
-                }
-                ("vc-2.0" | "openbadge-3.0" | "in-toto-provenance", _) => {}
-                _ => findings.report(
-                    Rule::Attestation,
-                    place,
-                    format!("there is no attestation type {kind:?}"),
-                ),
+/// Checks every row, and gives the levels that are proven.
+pub(crate) fn check(container: &Container, manifest: &Manifest, host: &Host, findings: &mut Findings) -> Vec<Level> {
+    let mut levels = Vec::new();
+    container.scan("attestations", "att_id, type, document", findings, |row, findings| {
+        let (id, kind, text): (String, String, String) = row.try_into()?;
+        let place = &format!("attestations:{id}");
+        scrub::check_received(place, text.as_bytes(), false, findings);
+        match (&*kind, Json::read(text.as_bytes(), place, findings)) {
+            ("vc-2.0" | "openbadge-3.0", Some(document)) if is_a_level(&document) => {
+                let mut own = findings.fork();
+                check_credential(&document, manifest.hash, place, &mut own);
+                let level = level::prove(&id, &document, host, place, &mut own);
+                levels.extend(level.filter(|_| !own.any_failure() && !own.any(Category::Downgrade)));
+                findings.append(own);
             }
-            Ok(())
-        },
-    );
+            // Some other credential may travel with a cartridge; only a level has a prescribed shape.
+            ("vc-2.0" | "openbadge-3.0", Some(document)) => {
+                Open(&[("type", Including(&["VerifiableCredential"]))]).check(&document, Rule::Attestation, place, findings);
+            }
+            ("vc-2.0" | "openbadge-3.0" | "in-toto-provenance", _) => {}
+            _ => findings.report(Rule::Attestation, place, format!("there is no attestation type {kind:?}")),
+        }
+        Ok(())
+    });
+    levels
+}
+
+fn bound_digests<'a>(credential: &'a Json<'_>) -> Vec<&'a str> {
+    let results = credential["credentialSubject"]["result"].items().iter();
+    results.filter_map(|it| it["acx:cartridgeRomDigest"].text()).collect()
+}
+
+fn is_a_level(credential: &Json<'_>) -> bool {
+    !bound_digests(credential).is_empty() || credential["@context"].texts().any(|it| it == CONTEXTS[2])
 }
 
 fn check_credential(credential: &Json<'_>, rom: Digest, place: &str, findings: &mut Findings) {
-    let (subject, contexts) = (
-        &credential["credentialSubject"],
-        credential["@context"].items(),
-    );
-    let bound = Vec::from_iter(
-        subject["result"]
-            .items()
-            .iter()
-            .filter_map(|it| it["acx:cartridgeRomDigest"].text()),
-    );
-    // Some other credential may travel with a cartridge; only a level has a prescribed shape.
-    if bound.is_empty() && !contexts.iter().any(|it| it.is(CONTEXTS[2])) {
-        Open(&[("type", Including(&["VerifiableCredential"]))]).check(
-            credential,
-            Rule::Attestation,
-            place,
-            findings,
-        );
-        return;
+    CREDENTIAL.check_tolerating(credential, [Rule::Attestation, Rule::AttestationVariant], place, findings);
+    if !credential["@context"].texts().take(3).eq(CONTEXTS) {
+        findings.report(Rule::Attestation, place, format!("@context must start with {}", CONTEXTS.join(", ")));
     }
-    CREDENTIAL.check_tolerating(
-        credential,
-        [Rule::Attestation, Rule::AttestationVariant],
-        place,
-        findings,
-    );
-    if !contexts
-        .iter()
-        .map(Json::text)
-        .take(3)
-        .eq(CONTEXTS.map(Some))
-    {
-        findings.report(
-            Rule::Attestation,
-            place,
-            format!("@context must start with {}", CONTEXTS.join(", ")),
-        );
+    let bound = bound_digests(credential);
+    if bound.is_empty() || bound.iter().any(|digest| Digest::from_oid(digest) != Some(rom)) {
+        findings.report(Rule::LevelBinding, place, format!("its acx:cartridgeRomDigest must be this ROM's, {rom}"));
     }
-    if bound.is_empty()
-        || bound
-            .iter()
-            .any(|digest| Digest::from_oid(digest) != Some(rom))
-    {
-        findings.report(
-            Rule::Attestation,
-            place,
-            format!("its acx:cartridgeRomDigest must be this ROM's, {rom}"),
-        );
+    // A DID URL's controller is the DID before its fragment.
+    let controller = credential["credentialSubject"]["id"].text().and_then(|id| id.split('#').next());
+    if controller.is_some_and(|controller| credential["issuer"]["id"].is(controller)) {
+        findings.report(Rule::SelfIssued, place, "its subject issued it");
     }
-    if credential["issuer"]["id"]
-        .text()
-        .is_some_and(|issuer| subject["id"].is(issuer))
-    {
-        findings.report(Rule::Attestation, place, "its subject issued it");
-    }
-    findings.report(
-        Rule::Unproven,
-        place,
-        "the level is unproven, since its issuer's key is not known",
-    );
 }

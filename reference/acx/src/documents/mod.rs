@@ -4,10 +4,11 @@ mod attestation;
 pub(crate) mod baseline;
 mod harness;
 pub(crate) mod package;
-mod policy;
+pub(crate) mod policy;
 
 use crate::container::archive::Files;
 use crate::container::meta::Meta;
+use crate::exchange::staffing;
 use crate::finding::Findings;
 use crate::json::Json;
 use crate::rule::Rule;
@@ -18,6 +19,8 @@ pub(crate) const LANCE: &str = "rom/schema/lance-memory.json";
 pub(crate) const HARNESS: &str = "rom/manifest/harness-requirements.json";
 pub(crate) const POLICY: &str = "rom/policy/loop-context-policy.json";
 pub(crate) const BASELINE: &str = "rom/memory-records.json";
+pub(crate) const SKILL_SET: &str = "rom/cal/skillset.json";
+pub(crate) const OVERLAY: &str = "save/policy/rule-overlay.json";
 pub(crate) const LEGACY_SIGNATURE: &str = "save/signature.json";
 
 /// How many of each thing a cartridge has.
@@ -35,6 +38,8 @@ pub(crate) fn is_document(name: &str) -> bool {
         HARNESS,
         POLICY,
         BASELINE,
+        SKILL_SET,
+        OVERLAY,
         LEGACY_SIGNATURE,
     ]
     .contains(&name)
@@ -61,4 +66,9 @@ pub(crate) fn check(files: &Files, meta: &Meta, counts: &Counts, findings: &mut 
     });
     with(HARNESS, Rule::ArtifactPresent, &harness::check);
     with(POLICY, Rule::ArtifactPresent, &policy::check);
+    for (name, shape, rule) in [(SKILL_SET, &staffing::SKILL_SET, Rule::SkillSet), (OVERLAY, &policy::OVERLAY, Rule::Overlay)] {
+        if files.contains_key(name) {
+            with(name, rule, &|json, findings| _ = shape.check(json, rule, name, findings));
+        }
+    }
 }

@@ -39,6 +39,9 @@ const DOCUMENT: Shape = Closed(&[
     ("observability?", ADDITION),
 ]);
 
+/// §9.1 gives the overlay no form. It adds rules, and can change nothing else.
+pub(crate) const OVERLAY: Shape = Closed(&[("schemaVersion?", Text), ("rules", List(0, &MISSION_RULE))]);
+
 const LOOP: Shape = Closed(&[
     ("maxTurns", Integer(1)),
     ("cycle", List(1, &PHASE)),
@@ -162,7 +165,7 @@ const MISSION_RULE: Shape = Closed(&[
     ("severity", OneOf(&["info", "warn", "critical"])),
 ]);
 
-const BUDGET: Shape = Closed(&[
+pub(crate) const BUDGET: Shape = Closed(&[
     (
         "tokenSpend",
         Closed(&[

@@ -4,6 +4,8 @@
 //! written file on its way.
 
 mod catalog;
+mod exchange;
+mod hosting;
 
 use std::path::Path;
 
@@ -36,6 +38,8 @@ enum Seam {
     Sql(&'static str, &'static str),
     /// Answers without doing the work.
     Skip(&'static str),
+    /// Changes each document that it acts on, once that is validated.
+    Misread(&'static str, fn(&mut Value)),
 }
 
 impl Flaw {
@@ -49,7 +53,7 @@ impl Flaw {
             clauses,
             seam: Seam::Waive(rule),
         });
-        let others = catalog::FLAWS.iter().map(|&(name, clauses, seam)| Self {
+        let others = [catalog::FLAWS, hosting::FLAWS, exchange::FLAWS].into_iter().flatten().map(|&(name, clauses, seam)| Self {
             name: format!("acx-{name}"),
             clauses,
             seam,
@@ -65,6 +69,7 @@ impl Flaw {
         match self.seam {
             Seam::Waive(rule) => tool.waived = Some(rule),
             Seam::Before(around, change) if around == method => change(&mut request.params),
+            Seam::Misread(around, change) if around == method => tool.misread = Some(change),
             Seam::Skip(around) if around == method => return Ok(json!({"accepted": true})),
             _ => {}
         }
@@ -79,7 +84,7 @@ impl Flaw {
                     result = json!({"accepted": false, "trust": "tampered"});
                 }
             }
-            Seam::Sql(around, sql) if around == method && result["accepted"] == true => {
+            Seam::Sql(around, sql) if around == method && (result["accepted"] == true || method == "handshake") => {
                 let changed = cartridge(params).map(|db| db.execute_batch(sql));
                 changed.transpose().map_err(rpc::Error::internal)?;
             }
@@ -87,6 +92,11 @@ impl Flaw {
         }
         Ok(result)
     }
+}
+
+/// Changes each item of a JSON array.
+fn each(items: &mut Value, change: impl FnMut(&mut Value)) {
+    items.as_array_mut().into_iter().flatten().for_each(change);
 }
 
 /// The cartridge that a method wrote, or else the one that it was given.

@@ -3,8 +3,8 @@
 use base64::Engine;
 use base64::alphabet::{STANDARD, URL_SAFE};
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use ed25519_dalek::pkcs8::{DecodePublicKey, EncodePublicKey};
-use ed25519_dalek::{Signature, VerifyingKey};
+use ed25519_dalek::pkcs8::{DecodePrivateKey, DecodePublicKey, EncodePublicKey};
+use ed25519_dalek::{Signature, SigningKey, VerifyingKey};
 
 use crate::digest::Digest;
 use crate::json::Json;
@@ -16,7 +16,7 @@ pub(crate) fn keyid(key: &VerifyingKey) -> String {
     format!("ed25519:{}", Digest::of(der.as_bytes()).hex())
 }
 
-pub(super) fn public_key(pem: &str) -> Option<VerifyingKey> {
+pub(crate) fn public_key(pem: &str) -> Option<VerifyingKey> {
     VerifyingKey::from_public_key_pem(pem.trim()).ok()
 }
 
@@ -33,17 +33,21 @@ pub(crate) fn decode(text: &str) -> Option<Vec<u8>> {
 }
 
 /// DSSE's pre-authentication encoding.
-pub(super) fn pae(payload_type: &str, payload: &[u8]) -> Vec<u8> {
+pub(crate) fn pae(payload_type: &str, payload: &[u8]) -> Vec<u8> {
     let lengths = (payload_type.len(), payload.len());
     let mut message = format!("DSSEv1 {} {payload_type} {} ", lengths.0, lengths.1).into_bytes();
     message.extend(payload);
     message
 }
 
-pub(super) fn verifies(key: &VerifyingKey, message: &[u8], base64: &Json<'_>) -> bool {
+pub(crate) fn verifies(key: &VerifyingKey, message: &[u8], base64: &Json<'_>) -> bool {
     let signature = base64
         .text()
         .and_then(decode)
         .and_then(|bytes| Signature::from_slice(&bytes).ok());
     signature.is_some_and(|signature| key.verify_strict(message, &signature).is_ok())
+}
+
+pub(crate) fn private_key(pem: &str) -> std::io::Result<SigningKey> {
+    SigningKey::from_pkcs8_pem(pem.trim()).map_err(|_| std::io::Error::other("the signing key is no Ed25519 key in PKCS#8 PEM"))
 }

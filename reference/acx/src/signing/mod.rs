@@ -1,11 +1,11 @@
 //! Signatures and trust (§4).
 
-mod keys;
+pub(crate) mod keys;
 mod registry;
 pub(crate) mod statement;
 
 use ed25519_dalek::VerifyingKey;
-use harnesscheck_protocol::acx::Trust;
+use harnesscheck_protocol::acx::{Issuers, Trust};
 use time::OffsetDateTime;
 
 use crate::container::Container;
@@ -42,6 +42,25 @@ pub struct Host {
     pub now: OffsetDateTime,
     /// The `keyid` of this instance's own key.
     pub local_keyid: Option<String>,
+    /// Who may attest a level.
+    pub issuers: Issuers,
+}
+
+impl Host {
+    /// The verdict on a signature that verifies.
+    pub(crate) fn trust_in(&self, signer: &VerifyingKey, claims: &statement::Claims, place: &str, findings: &mut Findings) -> Trust {
+        let (keyid, mut standing) = (keyid(signer), findings.fork());
+        self.registry.judge(&keyid, claims, self.now, place, &mut standing);
+        let trust = if standing.any(Category::Downgrade) || standing.has(Rule::Validity) {
+            Trust::Portable
+        } else if self.local_keyid.as_ref() == Some(&keyid) {
+            Trust::Local
+        } else {
+            Trust::Trusted
+        };
+        findings.append(standing);
+        trust
+    }
 }
 
 /// A host that knows nobody, at the present time.
@@ -51,6 +70,7 @@ impl Default for Host {
             registry: Registry::default(),
             now: OffsetDateTime::now_utc(),
             local_keyid: None,
+            issuers: Issuers::default(),
         }
     }
 }
@@ -145,20 +165,7 @@ impl Signed {
         }
         let (payload, signer) = self.open(host, findings)?;
         let claims = statement::check(&payload, rom, place, findings);
-        let (claims, keyid) = (claims?, keyid(&signer?));
-
-        let mut standing = findings.fork();
-        host.registry
-            .judge(&keyid, &claims, host.now, place, &mut standing);
-        let trust = if standing.any(Category::Downgrade) || standing.has(Rule::Validity) {
-            Trust::Portable
-        } else if host.local_keyid.as_ref() == Some(&keyid) {
-            Trust::Local
-        } else {
-            Trust::Trusted
-        };
-        findings.append(standing);
-        Some(trust)
+        Some(host.trust_in(&signer?, &claims?, place, findings))
     }
 
     /// The envelope's payload, and the key that signed it if any did.

@@ -13,7 +13,7 @@ use crate::json::Json;
 use crate::rule::Rule;
 use crate::shape::Shape::{self, Closed, Form, List, Nullable, OneOf, Open, Text};
 use crate::shape::{TIME, instant, is_reverse_dns};
-use crate::{Tool, scrub};
+use crate::{Tool, namespace, scrub};
 
 const REGISTRY: Shape = Closed(&[
     ("schemaVersion", OneOf(&["acx.trust-registry/1"])),
@@ -69,9 +69,7 @@ struct Entry {
 
 impl Tool {
     pub fn read_registry(self, path: &Path) -> Result<Registry, Error> {
-        let bytes = std::fs::read(path)?;
-        // An editor may have added it, and nothing signs this file.
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let bytes = &crate::json::read_file(path)?;
         let (mut findings, mut entries) = (self.findings(), BTreeMap::new());
         if let Some(json) = Json::read(bytes, "", &mut findings) {
             if scrub::has_private_key(json.to_string().as_bytes()) {
@@ -125,26 +123,9 @@ impl Entry {
 /// Whether a recorded proof is one for this publisher's namespace (§4.3).
 fn proves(proof: &Json<'_>, publisher: &str) -> Option<bool> {
     instant(proof["verifiedAt"].text()?)?;
-    let labels = Vec::from_iter(publisher.split('/').next()?.split('.'));
-    match (proof["method"].text()?, &labels[..]) {
-        ("dns-txt", ["com" | "org" | "net", ..]) => {
-            let domain = proof["txtRecord"]
-                .text()?
-                .strip_prefix("_acx-challenge.")?
-                .to_ascii_lowercase();
-            let proven = Vec::from_iter(domain.trim_end_matches('.').rsplit('.'));
-            Some(proven.len() >= 2 && labels.starts_with(&proven))
-        }
-        ("github-oidc", ["io", "github", owner, ..]) => {
-            let (proven, _) = proof["oidcSubject"]
-                .text()?
-                .strip_prefix("repo:")?
-                .split_once('/')?;
-            Some(
-                proof["oidcIssuer"].is("https://token.actions.githubusercontent.com")
-                    && proven.eq_ignore_ascii_case(owner),
-            )
-        }
+    match proof["method"].text()? {
+        "dns-txt" => Some(namespace::domain_grants(proof["txtRecord"].text()?.strip_prefix(namespace::RECORD_PREFIX)?, publisher)),
+        "github-oidc" => Some(proof["oidcIssuer"].is(namespace::GITHUB) && namespace::subject_grants(proof["oidcSubject"].text()?, publisher)),
         _ => None,
     }
 }

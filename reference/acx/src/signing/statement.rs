@@ -13,7 +13,7 @@ use crate::scrub;
 use crate::shape::Shape::{self, Any, Closed, Integer, List, Nullable, OneOf, Open, Text, Variant};
 use crate::shape::{ENGINE, HEX_DIGEST, OID, TIME, instant, is_reverse_dns};
 
-const TYPE: &str = "https://in-toto.io/Statement/v1";
+pub(crate) const TYPE: &str = "https://in-toto.io/Statement/v1";
 const PREDICATE_TYPE: &str = "https://acx.dev/attestation/cartridge/v1";
 
 const STATEMENT: Shape = Closed(&[
@@ -42,9 +42,9 @@ const PREDICATE: Shape = Open(&[
 ]);
 
 /// What trust in a signer depends on.
-pub(super) struct Claims {
-    pub(super) publisher: String,
-    pub(super) signed_at: OffsetDateTime,
+pub(crate) struct Claims {
+    pub(crate) publisher: String,
+    pub(crate) signed_at: OffsetDateTime,
 }
 
 pub(crate) fn new(

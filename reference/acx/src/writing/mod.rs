@@ -46,7 +46,17 @@ pub(crate) fn open(path: &Path) -> Result<Connection, Error> {
 
 /// A file that becomes `out` only once it is whole and has been inspected.
 fn draft_of(out: &Path) -> std::io::Result<NamedTempFile> {
-    NamedTempFile::new_in(std::path::absolute(out)?.parent().unwrap_or(out))
+    // As for any new file, the umask decides who may read it.
+    let permissions = std::os::unix::fs::PermissionsExt::from_mode(0o666);
+    tempfile::Builder::new().permissions(permissions).tempfile_in(std::path::absolute(out)?.parent().unwrap_or(out))
+}
+
+/// Writes a JSON file whole, or not at all.
+pub(crate) fn replace_with_json(path: &Path, json: &serde_json::Value) -> Result<(), Error> {
+    let draft = draft_of(path)?;
+    std::fs::write(draft.path(), format!("{json:#}\n"))?;
+    draft.persist(path).map_err(|it| it.error)?;
+    Ok(())
 }
 
 fn list(db: &Connection, object: &Object, zone: &str) -> rusqlite::Result<()> {

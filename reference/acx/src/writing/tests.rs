@@ -63,7 +63,7 @@ proptest! {
     ) {
         let (folder, tool, host) = (tempfile::tempdir()?, Tool::default(), Host::default());
         let path = export(folder.path(), json!({}))?;
-        let signed = inspect(&path).rom_digest;
+        let signed = inspect(&path).digest;
         let codebase = Codebase { salt: "00".repeat(32), origin: None, root_commit: "c".into(), label: "l".into() };
         for (id, title) in lessons {
             tool.learn(&path, &codebase, record(&id, &title), &host)?;
@@ -75,7 +75,7 @@ proptest! {
         tool.strip(&path, &stripped, &host)?;
         for inspection in [inspect(&path), inspect(&stripped)] {
             prop_assert!(inspection.is_acceptable(), "{:?}", inspection.findings);
-            prop_assert_eq!(&inspection.rom_digest, &signed);
+            prop_assert_eq!(&inspection.digest, &signed);
         }
     }
 
@@ -83,10 +83,10 @@ proptest! {
     fn any_rom_edit_changes_the_rom_digest(edit in prop::sample::select(ROM_EDITS), row in 0..48, text in "\\PC{1,8}") {
         let folder = tempfile::tempdir()?;
         let path = export(folder.path(), json!({}))?;
-        let signed = inspect(&path).rom_digest;
+        let signed = inspect(&path).digest;
         prop_assert_eq!(open(&path)?.execute(edit, rusqlite::params![row, text])?, 1);
         let edited = inspect(&path);
-        prop_assert_ne!(edited.rom_digest, signed);
+        prop_assert_ne!(edited.digest, signed);
         prop_assert_eq!(edited.trust, Some(Trust::Tampered));
     }
 
@@ -95,13 +95,13 @@ proptest! {
         let folder = tempfile::tempdir()?;
         let path = export(folder.path(), json!({}))?;
         open(&path)?.execute_batch("DROP TABLE vectors; PRAGMA page_size = 512; VACUUM")?;
-        let (signed, whole) = (inspect(&path).rom_digest, std::fs::read(&path)?);
+        let (signed, whole) = (inspect(&path).digest, std::fs::read(&path)?);
         for (at, bits) in flips {
             let mut bytes = whole.clone();
             bytes[at % whole.len()] ^= bits;
             std::fs::write(&path, bytes)?;
             let damaged = inspect(&path);
-            prop_assert!(!damaged.is_acceptable() || damaged.rom_digest == signed);
+            prop_assert!(!damaged.is_acceptable() || damaged.digest == signed);
         }
     }
 }

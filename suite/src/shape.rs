@@ -1,4 +1,4 @@
-//! Patterns over JSON, loose enough to accept all that the page allows.
+//! Patterns over JSON, loose enough to accept all that a specification allows.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use crate::json::{same, show};
 
 #[derive(Deserialize)]
 #[serde(try_from = "Value")]
-pub(super) struct Shape {
+pub(crate) struct Shape {
     written: Value,
     kind: Kind,
 }
@@ -78,12 +78,12 @@ impl TryFrom<Value> for Shape {
 type Expand<'a> = &'a dyn Fn(&str) -> String;
 
 impl Shape {
-    pub(super) fn is_null(&self) -> bool {
+    pub(crate) fn is_null(&self) -> bool {
         self.written.is_null()
     }
 
     /// Each innermost part of `value`, which is called `name`, that does not fit.
-    pub(super) fn mismatches(
+    pub(crate) fn mismatches(
         &self,
         name: &str,
         value: &Value,
