@@ -5,6 +5,7 @@ family: acx
 revision: 1
 features:
   local-hash-128: The embedding engine of ACX §7.7
+  registrar: Judges live namespace proofs, by ACX §4.3
 clauses:
   - acx/3.1/one-sqlite-file
   - acx/3.1/application-id
@@ -54,6 +55,11 @@ clauses:
   - acx/4.3/reverse-dns-publisher
   - acx/4.3/publisher-and-key
   - acx/4.3/namespace-proof
+  - acx/4.3/dns-challenge
+  - acx/4.3/dns-grants-its-domain
+  - acx/4.3/oidc-signature
+  - acx/4.3/oidc-claims
+  - acx/4.3/oidc-grants-its-owner
   - acx/4.4/rotation
   - acx/4.4/expiry
   - acx/4.4/revocation

@@ -208,3 +208,147 @@ rulings:
     question: Which of two texts of equal length is kept?
     decision: Either, but it should be the same one in both orders.
     why: §7.3 calls the resolution deterministic and the page on loading calls it commutative, but neither gives a rule for a tie.
+
+  - id: acx/ruling/dns-record
+    status: adopted
+    cases: required
+    clauses: [acx/4.3/dns-challenge, acx/4.3/dns-grants-its-domain]
+    question: In what form is the key published, and what does a domain grant?
+    decision: The record is the key's SPKI in base64. A domain grants its own name reversed, and the names below it.
+    why: The text gives no form, so an adapter translates this one. Whoever controls a domain controls its subdomains.
+
+  - id: acx/ruling/oidc-token
+    status: adopted
+    cases: required
+    clauses: [acx/4.3/oidc-claims, acx/4.3/oidc-grants-its-owner]
+    question: Which claims of the id-token count?
+    decision: Those of OpenID Connect, which are iss, aud, exp and nbf, and the owner in a sub of the form repo:OWNER/NAME.
+    why: The text names only the issuer and the subject, but without the rest any service could replay a token that it was given.
+
+  - id: acx/ruling/type-compatibility
+    status: adopted
+    cases: required
+    clauses: [acx/8.5/structural-binding]
+    question: When is a tool's property type-compatible with a contract's?
+    decision: When it takes every value that the contract may send. A number takes an integer, and a property with no type takes anything.
+    why: The tool must be accepting of the contract, which is this relation in JSON Schema.
+
+  - id: acx/ruling/granted-access
+    status: adopted
+    cases: required
+    clauses: [acx/8.5/filesystem-and-network]
+    question: When is file or network access granted?
+    decision: Each path and each allowed host that the cartridge lists is listed by the host, or the host allows any egress. No case has patterns that overlap in part.
+    why: The text defines no matching of patterns.
+
+  - id: acx/ruling/loop-semantics
+    status: adopted
+    cases: required
+    clauses: [acx/9.2/turn-ceiling, acx/9.2/cycle, acx/9.2/verification, acx/9.2/stop-conditions, acx/9.2/one-report, acx/9.4/rules-apply, acx/9.5/host-limits-win, acx/9.5/budget-is-a-default]
+    question: How can a loop be seen from outside?
+    decision: A turn is a request to the model with the calls that it asks for; one closing request more is allowed. The model signals an event as protocol-acx.md says. Verification runs each command through the tool bound to acx:execute, and a tool error is a failure. Rules reach the model as text. Tokens are those that the model reports.
+    why: The text has the policy evaluated as data, and names no interface. Item 12 means nothing without one.
+
+  - id: acx/ruling/overlay-form
+    status: proposed
+    cases: advisory
+    clauses: [acx/9.1/overlay-adds-rules]
+    question: What is in the rule overlay?
+    decision: An object whose rules are added to those of the policy. It can change nothing else.
+    why: The text gives only its path and its purpose. The overlay is not signed, so it must not loosen the policy.
+
+  - id: acx/ruling/issuer-keys
+    status: adopted
+    cases: required
+    clauses: [acx/10.1/issuer-is-trusted, acx/10.1/proof-verifies, acx/10.3/revocation]
+    question: The issuer must be in the trust registry, which has no field for a DID. Where do its key and its status list come from?
+    decision: The host is given the keys of the issuers that it trusts, by verification method, and their status lists. A level with no such key or list is unproven, and its cartridge is still valid.
+    why: Neither is in the cartridge, and no case touches a network.
+
+  - id: acx/ruling/rdfc
+    status: adopted
+    cases: required
+    clauses: [acx/10.1/proof-verifies]
+    question: How is a proof of eddsa-rdfc-2022 treated?
+    decision: Its shape is valid, and a host that cannot verify it leaves the level unproven. No case needs one to be verified.
+    why: It needs the JSON-LD context at acx.dev, which the specification does not include.
+
+  - id: acx/ruling/level-numbers
+    status: adopted
+    cases: required
+    clauses: [acx/10.2/level-follows-the-rating, acx/10.1/credential-shape]
+    question: How is a rating bucketed, and are mu and sigma strings?
+    decision: The level is the rating rounded either way. Mu and sigma may be numbers, and an envelope may be inline.
+    why: The text says only to bucket it. Real credentials differ from the schema in these forms.
+
+  - id: acx/ruling/level-and-save
+    status: proposed
+    cases: advisory
+    clauses: [acx/10.1/bound-to-the-rom]
+    question: §10.3 says that editing SAVE invalidates a level, but the level is bound to the ROM digest. Which holds?
+    decision: The binding. A cartridge keeps its level as it learns.
+    why: No SAVE write changes the ROM digest, so a verifier could not tell.
+
+  - id: acx/ruling/card-signature
+    status: adopted
+    cases: required
+    clauses: [acx/6.3/card-is-signed]
+    question: What does the card's JWS cover?
+    decision: The JCS form of the card without its signatures, as in A2A 1.0, signed with EdDSA by the publisher's key. Fields at their default may be left out of it.
+    why: The text says only a JWS over the card, and names A2A 1.0.
+
+  - id: acx/ruling/layout
+    status: adopted
+    cases: required
+    clauses: [acx/11/fallback-tag, acx/11/layer-is-the-file]
+    question: How is distribution judged with no registry?
+    decision: On an OCI image layout. It has no Referrers API, so any referrers are under the fallback tag too.
+    why: Stock oras copies a layout to a registry unchanged.
+
+  - id: acx/ruling/cosign-commands
+    status: adopted
+    cases: required
+    clauses: [acx/11/referrers]
+    question: Can the cosign commands of §11 verify a cartridge's envelope?
+    decision: Not as written. The envelope is verified with cosign verify-blob-attestation, without its check of claims, and its subject is compared with the ROM digest.
+    why: cosign attest signs a new Statement about the image's digest, and verify-attestation looks for that one. The cartridge's Statement is about the ROM manifest hash.
+
+  - id: acx/ruling/predicate-names
+    status: adopted
+    cases: required
+    clauses: [acx/14.5/signing, acx/14.5/statement-binds, acx/16.8/signing, acx/16.8/statement-binds]
+    question: What are the fields of a document's predicate called?
+    decision: As in the published documents, such as workflowId, workflowDigest, agentGraphVersion and knowledgeModules.
+    why: The text lists what is bound and names only acxSchemaVersion. Signatures could not be exchanged otherwise.
+
+  - id: acx/ruling/roles
+    status: adopted
+    cases: required
+    clauses: [acx/14.2/every-constraint]
+    question: Where is a cartridge's role?
+    decision: In the signed key acx.role, or among the roles that its skill set plays. Cases give both.
+    why: The text names only the skill set, which is optional, and published cartridges have the key.
+
+  - id: acx/ruling/condition-variables
+    status: proposed
+    cases: advisory
+    clauses: [acx/14.3/references-resolve]
+    question: Must the var of a condition be declared?
+    decision: Its first part should be a variable's name or a node's id.
+    why: Every reference must resolve, but the text does not say to what a var refers, and a published workflow names a task's result.
+
+  - id: acx/ruling/walking
+    status: adopted
+    cases: required
+    clauses: [acx/14.3/edges-follow-conditions, acx/14.3/steps-are-bounded, acx/14.4/approval-pauses]
+    question: How is a workflow run, and what is a step?
+    decision: A task sets variables, and then the edges whose conditions hold are taken. Each task is a step, and a host may count other nodes too.
+    why: The text has a host bound and pause a run, and leaves the rest to the names of the gateways.
+
+  - id: acx/ruling/index-form
+    status: adopted
+    cases: required
+    clauses: [acx/17.1/index-entries, acx/17.2/latest-by-semver, acx/17.5/status-is-copied]
+    question: What are the index's fields called?
+    decision: As in schemas/registry-index.schema.json.
+    why: The text names the format and lists its content.

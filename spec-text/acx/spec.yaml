@@ -26,6 +26,7 @@ documents:
       "5.5": clauses
       "6.1": clauses
       "6.2": clauses
+      "6.3": clauses
       "7.1": clauses
       "7.2": clauses
       "7.3": clauses
@@ -33,5 +34,47 @@ documents:
       "7.5": clauses
       "7.6": clauses
       "7.7": clauses
+      "8.1": clauses
+      "8.2": clauses
+      "8.3": Its vocabulary is tested under §7.7.
+      "8.4": clauses
+      "8.5": clauses
+      "8.6": clauses
+      "9.1": clauses
+      "9.2": clauses
+      "9.3": clauses
+      "9.4": clauses
+      "9.5": clauses
+      "9.6": informative
+      "10.1": clauses
+      "10.2": clauses
+      "10.3": clauses
+      "11": clauses
       "12": Each item is a group of the clauses of the other sections.
       "13": informative
+      "14.1": clauses
+      "14.2": clauses
+      "14.3": clauses
+      "14.4": clauses
+      "14.5": clauses
+      "14.6": informative
+      "15": It only permits. OKF metadata is tested under §14.4.
+      "16.1": clauses
+      "16.2": clauses
+      "16.3": clauses
+      "16.4": clauses
+      "16.5": clauses
+      "16.6": clauses
+      "16.7": clauses
+      "16.7.1": clauses
+      "16.8": clauses
+      "16.9": It describes one tool's commands. Their rules are those of §§16.1 to 17.1.
+      "17.1": clauses
+      "17.2": clauses
+      "17.3": clauses
+      "17.4": clauses
+      "17.5": clauses
+      "17.6": clauses
+      "17.7": clauses
+      "17.8": clauses
+      "17.9": It only lists the sections that apply.

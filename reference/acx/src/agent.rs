@@ -45,11 +45,24 @@ impl Agent {
         let meta = pairs(&container, "SELECT key, value FROM cartridge")?;
         let read = |text: String| {
             let record: Value = serde_json::from_str(&text)?;
-            let is_verified = capability::is_verified(&Json::parse(text.as_bytes())?, &inspection.levels);
-            Ok(Capability { is_verified, record: record.clone(), ..serde_json::from_value(record)? })
+            let is_verified =
+                capability::is_verified(&Json::parse(text.as_bytes())?, &inspection.levels);
+            Ok(Capability {
+                is_verified,
+                record: record.clone(),
+                ..serde_json::from_value(record)?
+            })
         };
-        let capabilities = pairs(&container, "SELECT id, json FROM capabilities")?.into_values().map(read).collect::<Result<_, Error>>()?;
-        Ok(Self { container, inspection, meta, capabilities })
+        let capabilities = pairs(&container, "SELECT id, json FROM capabilities")?
+            .into_values()
+            .map(read)
+            .collect::<Result<_, Error>>()?;
+        Ok(Self {
+            container,
+            inspection,
+            meta,
+            capabilities,
+        })
     }
 
     /// The value of `acx.KEY`.
@@ -58,7 +71,9 @@ impl Agent {
     }
 
     pub(crate) fn name(&self) -> &str {
-        self.meta("agent_name").or(self.meta("artifact_id")).unwrap_or_default()
+        self.meta("agent_name")
+            .or(self.meta("artifact_id"))
+            .unwrap_or_default()
     }
 
     pub(crate) fn digest(&self) -> &str {
@@ -67,16 +82,30 @@ impl Agent {
 
     pub(crate) fn file(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
         let sql = format!("SELECT {} FROM sqlar WHERE name = ?", archive::COLUMNS);
-        let stored = self.container.db.query_row(&sql, [name], Stored::read).optional()?;
-        Ok(stored.and_then(|mut it| it.inflate()).map(|(bytes, _)| bytes))
+        let stored = self
+            .container
+            .db
+            .query_row(&sql, [name], Stored::read)
+            .optional()?;
+        Ok(stored
+            .and_then(|mut it| it.inflate())
+            .map(|(bytes, _)| bytes))
     }
 
     /// Null if there is no such file. Its numbers are in canonical form, so `5.0` is an integer.
     pub(crate) fn document(&self, name: &str) -> Result<Value, Error> {
-        self.file(name)?.map_or(Ok(Value::Null), |bytes| Ok(Json::parse(&bytes)?.to_value()))
+        self.file(name)?
+            .map_or(Ok(Value::Null), |bytes| Ok(Json::parse(&bytes)?.to_value()))
     }
 }
 
-pub(crate) fn pairs(container: &Container, sql: &str) -> rusqlite::Result<BTreeMap<String, String>> {
-    container.db.prepare(sql)?.query_map([], |row| row.try_into())?.collect()
+pub(crate) fn pairs(
+    container: &Container,
+    sql: &str,
+) -> rusqlite::Result<BTreeMap<String, String>> {
+    container
+        .db
+        .prepare(sql)?
+        .query_map([], |row| row.try_into())?
+        .collect()
 }

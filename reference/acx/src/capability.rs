@@ -121,7 +121,12 @@ pub(crate) fn mint(claim: &Claim, evidence: Option<&str>, at: &str) -> Value {
 }
 
 /// Checks every record, and gives the objects that they are.
-pub(crate) fn read(container: &Container, memory: &Memory, levels: &[Level], findings: &mut Findings) -> Vec<Object> {
+pub(crate) fn read(
+    container: &Container,
+    memory: &Memory,
+    levels: &[Level],
+    findings: &mut Findings,
+) -> Vec<Object> {
     let mut objects = Vec::new();
     container.scan(
         "capabilities",
@@ -210,12 +215,26 @@ fn check_claim(record: &Json<'_>, place: &str, findings: &mut Findings) -> Optio
 
 /// §6.2: it says so, and cites a level that is proven.
 pub(crate) fn is_verified(record: &Json<'_>, levels: &[Level]) -> bool {
-    let mut cited = record["evidenceRefs"].items().iter().filter(|it| it["kind"].is("level-attestation"));
+    let mut cited = record["evidenceRefs"]
+        .items()
+        .iter()
+        .filter(|it| it["kind"].is("level-attestation"));
     record["proficiency"]["verified"] == Json::Bool(true)
-        && cited.any(|it| levels.iter().flat_map(|level| &level.names).any(|name| it["ref"].is(name)))
+        && cited.any(|it| {
+            levels
+                .iter()
+                .flat_map(|level| &level.names)
+                .any(|name| it["ref"].is(name))
+        })
 }
 
-fn check_evidence(record: &Json<'_>, memory: &Memory, levels: &[Level], place: &str, findings: &mut Findings) {
+fn check_evidence(
+    record: &Json<'_>,
+    memory: &Memory,
+    levels: &[Level],
+    place: &str,
+    findings: &mut Findings,
+) {
     let evidence = record["evidenceRefs"].items();
     if record["proficiency"]["verified"] == Json::Bool(true) && !is_verified(record, levels) {
         match evidence.iter().any(|it| it["kind"].is("level-attestation")) {

@@ -18,7 +18,11 @@ impl Digest {
 
     /// With the file's size.
     pub(crate) fn of_file(path: &Path) -> io::Result<(Self, u64)> {
-        let (mut file, mut hasher, mut size) = (BufReader::with_capacity(1 << 16, File::open(path)?), Sha256::new(), 0);
+        let (mut file, mut hasher, mut size) = (
+            BufReader::with_capacity(1 << 16, File::open(path)?),
+            Sha256::new(),
+            0,
+        );
         while let piece @ [_, ..] = file.fill_buf()? {
             hasher.update(piece);
             let length = piece.len();

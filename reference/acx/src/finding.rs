@@ -127,8 +127,19 @@ impl Findings {
 
     /// Adds the findings about one file of a folder.
     pub(crate) fn append_within(&mut self, file: &str, found: Vec<Finding>) {
-        for Finding { rule, place, line, message } in found {
-            self.report_at(rule, file, line.filter(|_| place.is_none()), place.map_or(message.clone(), |place| format!("{place}: {message}")));
+        for Finding {
+            rule,
+            place,
+            line,
+            message,
+        } in found
+        {
+            self.report_at(
+                rule,
+                file,
+                line.filter(|_| place.is_none()),
+                place.map_or(message.clone(), |place| format!("{place}: {message}")),
+            );
         }
     }
 
@@ -137,7 +148,10 @@ impl Findings {
     }
 
     pub(crate) fn messages(&self) -> Vec<String> {
-        self.list.iter().map(|finding| finding.message.clone()).collect()
+        self.list
+            .iter()
+            .map(|finding| finding.message.clone())
+            .collect()
     }
 
     pub(crate) fn any(&self, category: Category) -> bool {

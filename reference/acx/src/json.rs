@@ -99,7 +99,13 @@ impl<'a> Json<'a> {
 
     /// The same object without one key.
     pub(crate) fn without(&self, key: &str) -> Self {
-        Self::Object(self.fields().iter().filter(|(name, _)| name != key).cloned().collect())
+        Self::Object(
+            self.fields()
+                .iter()
+                .filter(|(name, _)| name != key)
+                .cloned()
+                .collect(),
+        )
     }
 
     pub(crate) fn to_value(&self) -> serde_json::Value {
@@ -155,10 +161,16 @@ pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     } else if metadata.len() > MAX_FILE_BYTES {
-        return Err(io::Error::other(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)));
+        return Err(io::Error::other(format!(
+            "it is larger than {} MiB",
+            MAX_FILE_BYTES >> 20
+        )));
     }
     let bytes = std::fs::read(path)?;
-    Ok(bytes.strip_prefix("\u{feff}".as_bytes()).map(<[u8]>::to_vec).unwrap_or(bytes))
+    Ok(bytes
+        .strip_prefix("\u{feff}".as_bytes())
+        .map(<[u8]>::to_vec)
+        .unwrap_or(bytes))
 }
 
 /// The canonical form of a value that the tool made itself.

@@ -15,7 +15,16 @@ use crate::shape::instant;
 use crate::signing::keys;
 
 /// Each spans five levels.
-pub(crate) const TIERS: [&str; 8] = ["intern", "junior", "mid", "senior", "staff", "principal", "distinguished", "legend"];
+pub(crate) const TIERS: [&str; 8] = [
+    "intern",
+    "junior",
+    "mid",
+    "senior",
+    "staff",
+    "principal",
+    "distinguished",
+    "legend",
+];
 
 const MAX_SIGMA: f64 = 1.5;
 const MIN_GAMES: f64 = 30.0;
@@ -36,45 +45,95 @@ pub(crate) fn tier_of(level: u64) -> &'static str {
 }
 
 /// Reports each reason to doubt the credential, and gives what it claims.
-pub(crate) fn prove(row: &str, credential: &Json<'_>, host: &Host, place: &str, findings: &mut Findings) -> Option<Level> {
-    let mut doubt = |rule, why: &str| findings.report(rule, place, format!("the level is unproven, since {why}"));
-    let result = credential["credentialSubject"]["result"].items().iter().find(|it| it.get("acx:acxLevel").is_some());
+pub(crate) fn prove(
+    row: &str,
+    credential: &Json<'_>,
+    host: &Host,
+    place: &str,
+    findings: &mut Findings,
+) -> Option<Level> {
+    let mut doubt = |rule, why: &str| {
+        findings.report(rule, place, format!("the level is unproven, since {why}"))
+    };
+    let result = credential["credentialSubject"]["result"]
+        .items()
+        .iter()
+        .find(|it| it.get("acx:acxLevel").is_some());
     let Some(result) = result else {
         doubt(Rule::Rating, "no result has an acx:acxLevel");
         return None;
     };
-    let [mu, sigma, games, level] = ["acx:ratingMu", "acx:ratingSigma", "acx:gamesPlayed", "acx:acxLevel"]
-        .map(|key| result[key].number().or_else(|| result[key].text()?.parse().ok()));
+    let [mu, sigma, games, level] = [
+        "acx:ratingMu",
+        "acx:ratingSigma",
+        "acx:gamesPlayed",
+        "acx:acxLevel",
+    ]
+    .map(|key| {
+        result[key]
+            .number()
+            .or_else(|| result[key].text()?.parse().ok())
+    });
     if !sigma.is_some_and(|sigma| (0.0..MAX_SIGMA).contains(&sigma)) {
         doubt(Rule::Sigma, &format!("its sigma is not below {MAX_SIGMA}"));
     }
     if !games.is_some_and(|games| games >= MIN_GAMES) {
-        doubt(Rule::Games, &format!("it rests on fewer than {MIN_GAMES} games"));
+        doubt(
+            Rule::Games,
+            &format!("it rests on fewer than {MIN_GAMES} games"),
+        );
     }
     // The text leaves open whether a rating is rounded up or down.
     let rating = mu.zip(sigma).map(|(mu, sigma)| mu - 3.0 * sigma);
-    if !rating.zip(level).is_some_and(|(rating, level)| (rating - level).abs() < 1.0) {
+    if !rating
+        .zip(level)
+        .is_some_and(|(rating, level)| (rating - level).abs() < 1.0)
+    {
         doubt(Rule::Rating, "it does not follow from mu - 3 sigma");
     }
     let number = level.unwrap_or_default() as u64;
     if !result["acx:careerTier"].is(tier_of(number)) {
-        doubt(Rule::Tier, &format!("the tier of level {number} is {}", tier_of(number)));
+        doubt(
+            Rule::Tier,
+            &format!("the tier of level {number} is {}", tier_of(number)),
+        );
     }
     if !credential["evidence"].items().iter().all(is_addressed) {
-        doubt(Rule::EvidenceDigest, "an item of its evidence has no envelope, or not the one that its digest names");
+        doubt(
+            Rule::EvidenceDigest,
+            "an item of its evidence has no envelope, or not the one that its digest names",
+        );
     }
     let time = |key| credential[key].text().and_then(instant);
-    if time("validFrom").is_some_and(|start| host.now < start) || time("validUntil").is_some_and(|end| host.now > end) {
-        doubt(Rule::LevelValidity, "this is outside the time for which it is valid");
+    if time("validFrom").is_some_and(|start| host.now < start)
+        || time("validUntil").is_some_and(|end| host.now > end)
+    {
+        doubt(
+            Rule::LevelValidity,
+            "this is outside the time for which it is valid",
+        );
     }
 
-    let method = credential["proof"]["verificationMethod"].text().unwrap_or_default();
-    let is_the_issuers = method.split_once('#').is_some_and(|(did, _)| credential["issuer"]["id"].is(did));
-    match host.issuers.keys.get(method).filter(|_| is_the_issuers).and_then(|pem| keys::public_key(pem)) {
+    let method = credential["proof"]["verificationMethod"]
+        .text()
+        .unwrap_or_default();
+    let is_the_issuers = method
+        .split_once('#')
+        .is_some_and(|(did, _)| credential["issuer"]["id"].is(did));
+    match host
+        .issuers
+        .keys
+        .get(method)
+        .filter(|_| is_the_issuers)
+        .and_then(|pem| keys::public_key(pem))
+    {
         None => doubt(Rule::Issuer, "its issuer's key is not known"),
         Some(key) => {
             if !credential["proof"]["cryptosuite"].is("eddsa-jcs-2022") {
-                doubt(Rule::Cryptosuite, "only eddsa-jcs-2022 can be verified without fetching JSON-LD contexts");
+                doubt(
+                    Rule::Cryptosuite,
+                    "only eddsa-jcs-2022 can be verified without fetching JSON-LD contexts",
+                );
             } else if verify_proof(credential, &key).is_none() {
                 doubt(Rule::LevelProof, "its proof does not verify");
             }
@@ -82,16 +141,29 @@ pub(crate) fn prove(row: &str, credential: &Json<'_>, host: &Host, place: &str, 
                 Some(false) => {}
                 Some(true) => doubt(Rule::Revoked, "it is revoked"),
                 None if credential.get("credentialStatus").is_none() => {}
-                None => doubt(Rule::StatusUnknown, "no status list that is known has its entry"),
+                None => doubt(
+                    Rule::StatusUnknown,
+                    "no status list that is known has its entry",
+                ),
             }
         }
     }
-    Some(Level { number, names: [row].into_iter().chain(credential["id"].text()).map(String::from).collect() })
+    Some(Level {
+        number,
+        names: [row]
+            .into_iter()
+            .chain(credential["id"].text())
+            .map(String::from)
+            .collect(),
+    })
 }
 
 /// An envelope is linked, or inline as in real credentials. Only then can its digest be checked.
 fn is_addressed(evidence: &Json<'_>) -> bool {
-    let (digest, envelope) = (evidence["acx:digestMultibase"].text(), &evidence["acx:dsseEnvelope"]);
+    let (digest, envelope) = (
+        evidence["acx:digestMultibase"].text(),
+        &evidence["acx:dsseEnvelope"],
+    );
     let payload = envelope["payload"].text().and_then(keys::decode);
     match (digest.map(Digest::from_oid), payload) {
         (Some(Some(digest)), Some(payload)) => digest == Digest::of(payload),
@@ -101,23 +173,42 @@ fn is_addressed(evidence: &Json<'_>) -> bool {
 
 /// W3C Data Integrity EdDSA Cryptosuites v1.0, §3.3.2.
 fn verify_proof(credential: &Json<'_>, key: &VerifyingKey) -> Option<()> {
-    let (options, document) = (credential["proof"].without("proofValue"), credential.without("proof"));
-    options.get("@context").is_none_or(|context| *context == document["@context"]).then_some(())?;
-    let digits = credential["proof"]["proofValue"].text()?.strip_prefix('z').filter(|it| it.len() <= 88)?;
+    let (options, document) = (
+        credential["proof"].without("proofValue"),
+        credential.without("proof"),
+    );
+    options
+        .get("@context")
+        .is_none_or(|context| *context == document["@context"])
+        .then_some(())?;
+    let digits = credential["proof"]["proofValue"]
+        .text()?
+        .strip_prefix('z')
+        .filter(|it| it.len() <= 88)?;
     let signature = Signature::from_slice(&bs58::decode(digits).into_vec().ok()?).ok()?;
     // Real credentials hash the document's contexts with the options, and then leave them out of the proof.
     let mut with_context = options.to_value();
     with_context["@context"] = document["@context"].to_value();
     let hash = Sha256::digest(document.to_string());
-    let is_signed = |options: String| key.verify_strict(&[Sha256::digest(options), hash].concat(), &signature).is_ok();
-    (is_signed(options.to_string()) || is_signed(crate::json::canonical(&with_context))).then_some(())
+    let is_signed = |options: String| {
+        key.verify_strict(&[Sha256::digest(options), hash].concat(), &signature)
+            .is_ok()
+    };
+    (is_signed(options.to_string()) || is_signed(crate::json::canonical(&with_context)))
+        .then_some(())
 }
 
 /// W3C Bitstring Status List v1.0: gzip in multibase, with index 0 the leftmost bit.
 fn is_revoked(status: &Json<'_>, host: &Host) -> Option<bool> {
-    let encoded = host.issuers.status_lists.get(status["statusListCredential"].text()?)?;
+    let encoded = host
+        .issuers
+        .status_lists
+        .get(status["statusListCredential"].text()?)?;
     let (zipped, mut bits) = (keys::decode(encoded.strip_prefix('u')?)?, Vec::new());
-    GzDecoder::new(&zipped[..]).take(MAX_LIST_BYTES).read_to_end(&mut bits).ok()?;
+    GzDecoder::new(&zipped[..])
+        .take(MAX_LIST_BYTES)
+        .read_to_end(&mut bits)
+        .ok()?;
     let index: usize = status["statusListIndex"].text()?.parse().ok()?;
     Some(bits.get(index / 8)? & (0x80 >> (index % 8)) != 0)
 }
@@ -141,9 +232,12 @@ mod tests {
 
     #[test]
     fn the_w3c_vector_verifies_and_no_edit_of_it_does() {
-        let multikey = bs58::decode("6MkrJVnaZkeFzdQyMZu1cgjg7k1pZZ6pvBQ7XJPt4swbTQ2").into_vec().unwrap();
+        let multikey = bs58::decode("6MkrJVnaZkeFzdQyMZu1cgjg7k1pZZ6pvBQ7XJPt4swbTQ2")
+            .into_vec()
+            .unwrap();
         let key = VerifyingKey::try_from(&multikey[2..]).unwrap();
-        let verifies = |text: &str| verify_proof(&Json::parse(text.as_bytes()).unwrap(), &key).is_some();
+        let verifies =
+            |text: &str| verify_proof(&Json::parse(text.as_bytes()).unwrap(), &key).is_some();
         assert!(verifies(VECTOR));
         assert!(!verifies(&VECTOR.replace("School", "College")));
         assert!(!verifies(&VECTOR.replace("02-24", "02-25")));

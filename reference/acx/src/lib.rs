@@ -53,7 +53,10 @@ impl Tool {
     }
 
     /// A valid document, as the type that acts on it.
-    fn take_up<T: serde::de::DeserializeOwned>(self, mut document: serde_json::Value) -> Result<T, Error> {
+    fn take_up<T: serde::de::DeserializeOwned>(
+        self,
+        mut document: serde_json::Value,
+    ) -> Result<T, Error> {
         self.misread.inspect(|change| change(&mut document));
         Ok(serde_json::from_value(document)?)
     }

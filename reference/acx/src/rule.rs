@@ -106,7 +106,7 @@ rules! {
         RoleProfile "altered-role" "acx/7.7/fixed-role-profiles",
         ArtifactPresent "missing-artifact" "acx/7.7/required-artifacts-present",
         Harness "malformed-harness-manifest" "acx/7.7/harness-conforms" "acx/8.1/known-version" "acx/8.4/four-roles-are-declared",
-        Policy "malformed-loop-policy" "acx/7.7/policy-conforms" "acx/9.1/known-version" "acx/9.5/specifics-stay-in-hints",
+        Policy "malformed-loop-policy" "acx/7.7/policy-conforms" "acx/9.1/known-version" "acx/9.3/context-is-intent" "acx/9.5/specifics-stay-in-hints",
         Lance "malformed-lance-descriptor" "acx/7.7/lance-descriptor",
         Attestation "malformed-attestation" "acx/10.1/credential-shape",
         LevelBinding "level-of-another-rom" "acx/10.1/bound-to-the-rom",

@@ -121,7 +121,10 @@ fn entropy(run: &[u8]) -> f64 {
 
 /// The rules by which `text` holds a credential. A path or a long id is none.
 pub(crate) fn credentials_in(text: &str) -> impl Iterator<Item = &'static str> {
-    matches(text.as_bytes()).into_iter().filter(|it| it.rule != Rule::HomePath).map(|it| it.id)
+    matches(text.as_bytes())
+        .into_iter()
+        .filter(|it| it.rule != Rule::HomePath)
+        .map(|it| it.id)
 }
 
 pub(crate) fn has_private_key(text: &[u8]) -> bool {

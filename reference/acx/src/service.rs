@@ -7,9 +7,9 @@ use harnesscheck_protocol::rpc::{self, Request};
 use harnesscheck_protocol::{Method, Support};
 use serde_json::Value;
 
+use crate::level::tier_of;
 use crate::memory::{embedding, fingerprint, merge::merge};
 use crate::shape::instant;
-use crate::level::tier_of;
 use crate::writing::replace_with_json;
 use crate::{Error, Finding, Host, Inspection, Tool};
 
@@ -22,7 +22,9 @@ pub struct Service {
 impl Service {
     pub fn support() -> Support {
         Support {
-            features: [LOCAL_HASH_128, "registrar", "route-events", "remix"].map(String::from).into(),
+            features: [LOCAL_HASH_128, "registrar", "route-events", "remix"]
+                .map(String::from)
+                .into(),
             ..Support::default()
         }
     }
@@ -92,52 +94,139 @@ impl Service {
     fn handle_hosting(self, request: &Request) -> Result<Value, rpc::Error> {
         let (tool, host) = (self.tool, &Host::default());
         match request.method.as_str() {
-            ProveNamespace::NAME => request.answer(|it: ProveNamespace| done(tool.prove_namespace(&it.publisher_id, &it.proof, time(&it.now)?))),
+            ProveNamespace::NAME => request.answer(|it: ProveNamespace| {
+                done(tool.prove_namespace(&it.publisher_id, &it.proof, time(&it.now)?))
+            }),
             Handshake::NAME => request.answer(|it: Handshake| {
                 let decision = decide(tool.handshake(&it.cartridge, &it.host, host))?;
-                Ok(Decision { accepted: decision.accepted && decision.detail.error.is_none(), ..decision })
+                Ok(Decision {
+                    accepted: decision.accepted && decision.detail.error.is_none(),
+                    ..decision
+                })
             }),
             Run::NAME => request.answer(|it: Run| decide(tool.run(&it, host))),
-            AddRule::NAME => request.answer(|it: AddRule| done(tool.add_rule(&it.cartridge, it.rule, host))),
+            AddRule::NAME => {
+                request.answer(|it: AddRule| done(tool.add_rule(&it.cartridge, it.rule, host)))
+            }
             ProveLevel::NAME => request.answer(|it: ProveLevel| {
-                let host = Host { now: time(&it.now)?, issuers: it.issuers, ..Host::default() };
+                let host = Host {
+                    now: time(&it.now)?,
+                    issuers: it.issuers,
+                    ..Host::default()
+                };
                 let decision = decide(tool.meet(&it.cartridge, &host).map(|agent| {
-                    let (level, verified) = (agent.inspection.level(), agent.capabilities.into_iter().filter(|it| it.is_verified));
-                    Proven { level, tier: level.map(|it| tier_of(it).to_owned()), verified: Some(verified.map(|it| it.task_type).collect()) }
+                    let (level, verified) = (
+                        agent.inspection.level(),
+                        agent.capabilities.into_iter().filter(|it| it.is_verified),
+                    );
+                    Proven {
+                        level,
+                        tier: level.map(|it| tier_of(it).to_owned()),
+                        verified: Some(verified.map(|it| it.task_type).collect()),
+                    }
                 }))?;
-                Ok(Decision { accepted: decision.detail.level.is_some(), ..decision })
+                Ok(Decision {
+                    accepted: decision.detail.level.is_some(),
+                    ..decision
+                })
             }),
-            MakeCard::NAME => request.answer(|it: MakeCard| decide(tool.agent_card(&it.cartridge, &it.url, &it.signing_key_pem, host).map(|card| Card { card: Some(card) }))),
+            MakeCard::NAME => request.answer(|it: MakeCard| {
+                decide(
+                    tool.agent_card(&it.cartridge, &it.url, &it.signing_key_pem, host)
+                        .map(|card| Card { card: Some(card) }),
+                )
+            }),
             _ => self.handle_exchange(request),
         }
     }
 
     fn handle_exchange(self, request: &Request) -> Result<Value, rpc::Error> {
         let (tool, host) = (self.tool, &Host::default());
-        let written = |out: &Path, json: Result<Value, Error>| done(json.and_then(|json| replace_with_json(out, &json)));
+        let written = |out: &Path, json: Result<Value, Error>| {
+            done(json.and_then(|json| replace_with_json(out, &json)))
+        };
         match request.method.as_str() {
-            WriteImage::NAME => request.answer(|it: WriteImage| done(tool.write_image(&it.cartridge, &it.tag, &it.out, host))),
-            VerifyImage::NAME => request.answer(|it: VerifyImage| Ok(decide_on(&tool.inspect_image(&it.layout, host), Nothing {}))),
+            WriteImage::NAME => request.answer(|it: WriteImage| {
+                done(tool.write_image(&it.cartridge, &it.tag, &it.out, host))
+            }),
+            VerifyImage::NAME => request.answer(|it: VerifyImage| {
+                Ok(decide_on(&tool.inspect_image(&it.layout, host), Nothing {}))
+            }),
             CheckDocument::NAME => request.answer(|it: CheckDocument| {
-                let registry = match it.registry.map(|path| tool.read_registry(&path)).transpose() {
+                let registry = match it
+                    .registry
+                    .map(|path| tool.read_registry(&path))
+                    .transpose()
+                {
                     Ok(registry) => registry.unwrap_or_default(),
                     Err(error) => return decide(Err(error)),
                 };
-                let inspection = tool.inspect_document(&it.document, it.publish, &Host { registry, now: time(&it.now)?, ..Host::default() });
-                Ok(decide_on(&inspection, CheckedDocument { trust: inspection.trust, digest: inspection.digest.clone() }))
+                let inspection = tool.inspect_document(
+                    &it.document,
+                    it.publish,
+                    &Host {
+                        registry,
+                        now: time(&it.now)?,
+                        ..Host::default()
+                    },
+                );
+                Ok(decide_on(
+                    &inspection,
+                    CheckedDocument {
+                        trust: inspection.trust,
+                        digest: inspection.digest.clone(),
+                    },
+                ))
             }),
-            SignDocument::NAME => request.answer(|it: SignDocument| written(&it.out, tool.sign_document(&it.document, &it.publisher_id, &it.signing_key_pem, &it.signed_at))),
-            Remix::NAME => request.answer(|it: Remix| written(&it.out, tool.remix(&it.document, &it.id, &it.version, host))),
+            SignDocument::NAME => request.answer(|it: SignDocument| {
+                written(
+                    &it.out,
+                    tool.sign_document(
+                        &it.document,
+                        &it.publisher_id,
+                        &it.signing_key_pem,
+                        &it.signed_at,
+                    ),
+                )
+            }),
+            Remix::NAME => request.answer(|it: Remix| {
+                written(&it.out, tool.remix(&it.document, &it.id, &it.version, host))
+            }),
             Staff::NAME => request.answer(|it: Staff| {
-                let host = Host { now: time(&it.now)?, issuers: it.issuers, ..Host::default() };
-                decide(tool.staff(&it.document, &it.cartridges, &host).map(|team| Staffed { team: Some(team) }))
+                let host = Host {
+                    now: time(&it.now)?,
+                    issuers: it.issuers,
+                    ..Host::default()
+                };
+                decide(
+                    tool.staff(&it.document, &it.cartridges, &host)
+                        .map(|team| Staffed { team: Some(team) }),
+                )
             }),
-            Evaluate::NAME => request.answer(|it: Evaluate| decide(tool.evaluate(&it.condition, &it.variables, &it.available).map(|holds| Evaluated { holds: Some(holds) }))),
-            Walk::NAME => request.answer(|it: Walk| decide(tool.walk(&it, host).map(|(tasks, halt)| Walked { tasks: Some(tasks), ended_by: Some(halt) }))),
-            Route::NAME => request.answer(|it: Route| decide(tool.route(&it.document, &it.events, host))),
-            BuildIndex::NAME => request.answer(|it: BuildIndex| done(tool.build_index(&it.folder, host))),
-            CompareRegistries::NAME => request.answer(|it: CompareRegistries| done(tool.compare_registries(&it.accepted, &it.folder))),
-            BuildSite::NAME => request.answer(|it: BuildSite| done(tool.build_site(&it.folder, &it.out, host))),
+            Evaluate::NAME => request.answer(|it: Evaluate| {
+                decide(
+                    tool.evaluate(&it.condition, &it.variables, &it.available)
+                        .map(|holds| Evaluated { holds: Some(holds) }),
+                )
+            }),
+            Walk::NAME => request.answer(|it: Walk| {
+                decide(tool.walk(&it, host).map(|(tasks, halt)| Walked {
+                    tasks: Some(tasks),
+                    ended_by: Some(halt),
+                }))
+            }),
+            Route::NAME => {
+                request.answer(|it: Route| decide(tool.route(&it.document, &it.events, host)))
+            }
+            BuildIndex::NAME => {
+                request.answer(|it: BuildIndex| done(tool.build_index(&it.folder, host)))
+            }
+            CompareRegistries::NAME => request.answer(|it: CompareRegistries| {
+                done(tool.compare_registries(&it.accepted, &it.folder))
+            }),
+            BuildSite::NAME => {
+                request.answer(|it: BuildSite| done(tool.build_site(&it.folder, &it.out, host)))
+            }
             other => Err(rpc::Error::unsupported(other)),
         }
     }
@@ -151,9 +240,20 @@ impl Service {
             Ok(registry) => registry.unwrap_or_default(),
             Err(error) => return decide(Err(error)),
         };
-        let host = Host { registry, now: time(&params.now)?, local_keyid: params.local_keyid, ..Host::default() };
+        let host = Host {
+            registry,
+            now: time(&params.now)?,
+            local_keyid: params.local_keyid,
+            ..Host::default()
+        };
         let inspection = self.tool.inspect(&params.cartridge, &host);
-        Ok(decide_on(&inspection, Verified { trust: inspection.trust, rom_digest: inspection.digest.clone() }))
+        Ok(decide_on(
+            &inspection,
+            Verified {
+                trust: inspection.trust,
+                rom_digest: inspection.digest.clone(),
+            },
+        ))
     }
 }
 
@@ -163,7 +263,11 @@ fn time(text: &str) -> Result<time::OffsetDateTime, rpc::Error> {
 
 fn decide_on<T>(inspection: &Inspection, detail: T) -> Decision<T> {
     let failures = inspection.findings.iter().filter(|it| it.is_failure());
-    Decision { accepted: inspection.is_acceptable(), reasons: Some(failures.map(Finding::to_string).collect()), detail }
+    Decision {
+        accepted: inspection.is_acceptable(),
+        reasons: Some(failures.map(Finding::to_string).collect()),
+        detail,
+    }
 }
 
 fn done(result: Result<(), Error>) -> Result<Decision<Nothing>, rpc::Error> {

@@ -147,7 +147,9 @@ impl Shape {
 
     pub(crate) fn fits(&self, json: &Json<'_>) -> bool {
         let mut fits = true;
-        self.walk(json, &Path::Root, &mut |it, _| fits &= it == Difference::KnownVariant);
+        self.walk(json, &Path::Root, &mut |it, _| {
+            fits &= it == Difference::KnownVariant
+        });
         fits
     }
 
@@ -179,22 +181,35 @@ impl Shape {
             (Self::Variant(Self::Never, shape) | Self::Variant(shape, _), _) => {
                 shape.walk(json, path, sink);
             }
-            (Self::Sized(least, most), Json::Text(text)) if (*least..=*most).contains(&text.chars().count()) => {}
+            (Self::Sized(least, most), Json::Text(text))
+                if (*least..=*most).contains(&text.chars().count()) => {}
             (Self::Set(least, each), Json::List(items)) if items.len() >= *least => {
                 let mut seen = HashSet::new();
                 for (index, item) in items.iter().enumerate() {
                     each.walk(item, &Path::Item(path, index), sink);
                     if !seen.insert(item.to_string()) {
-                        sink(WRONG, format_args!("{} is a repeat", Path::Item(path, index)));
+                        sink(
+                            WRONG,
+                            format_args!("{} is a repeat", Path::Item(path, index)),
+                        );
                     }
                 }
             }
             (Self::Filled(shape), _) if !json.fields().is_empty() => shape.walk(json, path, sink),
-            (Self::Tagged(key, shapes), _) if let Some((_, shape)) = shapes.iter().find(|(tag, _)| json[*key].is(tag)) => {
+            (Self::Tagged(key, shapes), _)
+                if let Some((_, shape)) = shapes.iter().find(|(tag, _)| json[*key].is(tag)) =>
+            {
                 shape.walk(json, path, sink);
             }
             (Self::Under(rule, shape), _) => shape.walk(json, path, &mut |difference, what| {
-                sink(if difference == WRONG { Difference::Wrong(Some(*rule)) } else { difference }, what);
+                sink(
+                    if difference == WRONG {
+                        Difference::Wrong(Some(*rule))
+                    } else {
+                        difference
+                    },
+                    what,
+                );
             }),
             _ => sink(WRONG, format_args!("{path} must be {self}")),
         }
@@ -211,7 +226,10 @@ impl Shape {
                     shape.walk(value, &path, sink);
                 }
                 None if name.len() < written.len() => {}
-                None if let Self::Under(rule, _) = shape => sink(Difference::Wrong(Some(*rule)), format_args!("{path} is missing")),
+                None if let Self::Under(rule, _) = shape => sink(
+                    Difference::Wrong(Some(*rule)),
+                    format_args!("{path} is missing"),
+                ),
                 None => sink(WRONG, format_args!("{path} is missing")),
             }
         }
@@ -250,13 +268,21 @@ impl fmt::Display for Shape {
             Self::List(least, _) => write!(formatter, "a list of at least {least}"),
             Self::Including(words) => write!(formatter, "a list with {}", words.join(" and ")),
             Self::Closed(_) | Self::Open(_) => write!(formatter, "an object"),
-            Self::Sized(least, most) => write!(formatter, "a string of {least} to {most} characters"),
+            Self::Sized(least, most) => {
+                write!(formatter, "a string of {least} to {most} characters")
+            }
             Self::Set(least, each) => Self::List(*least, each).fmt(formatter),
             Self::Filled(_) => write!(formatter, "an object that is not empty"),
             Self::Tagged(key, shapes) => {
-                write!(formatter, "an object whose {key} is one of {}", Vec::from_iter(shapes.iter().map(|(tag, _)| *tag)).join(", "))
+                write!(
+                    formatter,
+                    "an object whose {key} is one of {}",
+                    Vec::from_iter(shapes.iter().map(|(tag, _)| *tag)).join(", ")
+                )
             }
-            Self::Nullable(shape) | Self::Variant(shape, _) | Self::Under(_, shape) => shape.fmt(formatter),
+            Self::Nullable(shape) | Self::Variant(shape, _) | Self::Under(_, shape) => {
+                shape.fmt(formatter)
+            }
         }
     }
 }

@@ -55,17 +55,25 @@ impl Client {
         let (mut tools, mut params) = (Vec::new(), json!({}));
         for _ in 0..MAX_PAGES {
             let page = self.request("tools/list", params)?;
-            tools.extend(page["tools"].as_array().into_iter().flatten().map(|tool| Tool {
-                name: tool["name"].as_str().unwrap_or_default().to_owned(),
-                description: tool["description"].as_str().unwrap_or_default().to_owned(),
-                parameters: tool["inputSchema"].clone(),
-            }));
+            tools.extend(
+                page["tools"]
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .map(|tool| Tool {
+                        name: tool["name"].as_str().unwrap_or_default().to_owned(),
+                        description: tool["description"].as_str().unwrap_or_default().to_owned(),
+                        parameters: tool["inputSchema"].clone(),
+                    }),
+            );
             match page["nextCursor"].as_str() {
                 Some(cursor) => params = json!({"cursor": cursor}),
                 None => return Ok(tools),
             }
         }
-        Err(Error::Protocol(format!("its list of tools has more than {MAX_PAGES} pages")))
+        Err(Error::Protocol(format!(
+            "its list of tools has more than {MAX_PAGES} pages"
+        )))
     }
 
     /// Calls a tool. The inner error is the tool's own: the text of a result with `isError`.

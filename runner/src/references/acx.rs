@@ -44,11 +44,25 @@ struct IssuersFile {
 }
 
 fn kind_of(path: &Path) -> Option<&'static str> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let suffixes = [(".acx", "acx"), (".cal.json", "acx-workflow"), (".agent-graph.json", "acx-agent-graph")];
-    let by_suffix = suffixes.into_iter().find(|(suffix, _)| name.ends_with(suffix));
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_ascii_lowercase();
+    let suffixes = [
+        (".acx", "acx"),
+        (".cal.json", "acx-workflow"),
+        (".agent-graph.json", "acx-agent-graph"),
+    ];
+    let by_suffix = suffixes
+        .into_iter()
+        .find(|(suffix, _)| name.ends_with(suffix));
     // A layout has an `index.json` too.
-    let by_marker = || [("oci-layout", "oci-layout"), ("index.json", "acx-registry")].into_iter().find(|(marker, _)| path.join(marker).exists());
+    let by_marker = || {
+        [("oci-layout", "oci-layout"), ("index.json", "acx-registry")]
+            .into_iter()
+            .find(|(marker, _)| path.join(marker).exists())
+    };
     by_suffix.or_else(by_marker).map(|(_, kind)| kind)
 }
 
@@ -56,21 +70,32 @@ fn host(options: &check::Options) -> anyhow::Result<Host> {
     let mut host = Host::default();
     if let Some(registry) = &options.registry {
         let context = || format!("cannot use the trust registry {}", registry.display());
-        host.registry = Tool::default().read_registry(registry).with_context(context)?;
+        host.registry = Tool::default()
+            .read_registry(registry)
+            .with_context(context)?;
     }
     if let Some(path) = &options.issuers {
         let read = || {
-            let file: IssuersFile = serde_json::from_str(std::fs::read_to_string(path)?.trim_start_matches('\u{feff}'))?;
-            anyhow::ensure!(file.format == 1, "its format is {}, and this release reads 1", file.format);
+            let file: IssuersFile = serde_json::from_str(
+                std::fs::read_to_string(path)?.trim_start_matches('\u{feff}'),
+            )?;
+            anyhow::ensure!(
+                file.format == 1,
+                "its format is {}, and this release reads 1",
+                file.format
+            );
             Ok(file.issuers)
         };
-        host.issuers = read().with_context(|| format!("cannot use the issuers in {}", path.display()))?;
+        host.issuers =
+            read().with_context(|| format!("cannot use the issuers in {}", path.display()))?;
     }
     Ok(host)
 }
 
 fn check(path: &Path, options: &check::Options) -> anyhow::Result<Option<Checked>> {
-    let Some(kind) = kind_of(path) else { return Ok(None) };
+    let Some(kind) = kind_of(path) else {
+        return Ok(None);
+    };
     check::ensure_exists(path)?;
     let (tool, host) = (Tool::default(), &host(options)?);
     let inspection = match kind {
@@ -79,7 +104,9 @@ fn check(path: &Path, options: &check::Options) -> anyhow::Result<Option<Checked
         "acx-registry" => tool.inspect_registry(path, options.base.as_deref(), host),
         _ => tool.inspect_document(path, false, host),
     };
-    let level = inspection.level().map(|level| format!("proven level {level}"));
+    let level = inspection
+        .level()
+        .map(|level| format!("proven level {level}"));
     let findings = inspection.findings.into_iter().map(|finding| {
         let severity = if finding.is_failure() {
             Severity::Fail
@@ -94,7 +121,8 @@ fn check(path: &Path, options: &check::Options) -> anyhow::Result<Option<Checked
         }
     });
     let trust = inspection.trust.map(|trust| trust.to_string());
-    let description = Vec::from_iter(trust.iter().cloned().chain(inspection.name).chain(level)).join(", ");
+    let description =
+        Vec::from_iter(trust.iter().cloned().chain(inspection.name).chain(level)).join(", ");
     Ok(Some(Checked {
         identity: inspection.digest,
         trust,

@@ -37,20 +37,36 @@ pub(super) struct Credential {
 
 impl Credential {
     pub(super) fn issue(&self, rom: &str) -> Result<String> {
-        let (mut document, key) = (macros::fill(&self.json, &[("rom:hex", rom.into())]), keys::named(&self.key));
-        let fields = document.as_object_mut().ok_or("a credential is a mapping")?;
-        let trajectory = macros::serialise(&json!({"task": "task-1", "passed": true, "romDigest": format!("sha256:{rom}")}))?;
+        let (mut document, key) = (
+            macros::fill(&self.json, &[("rom:hex", rom.into())]),
+            keys::named(&self.key),
+        );
+        let fields = document
+            .as_object_mut()
+            .ok_or("a credential is a mapping")?;
+        let trajectory = macros::serialise(
+            &json!({"task": "task-1", "passed": true, "romDigest": format!("sha256:{rom}")}),
+        )?;
         fields.entry("evidence").or_insert(json!([{
             "id": "https://verifier.example.org/evidence/1", "type": ["Evidence"], "acx:digestMultibase": format!("sha256:{}", keys::sha256(&trajectory)),
             "acx:dsseEnvelope": Envelope::sign("application/vnd.in-toto+json", trajectory.as_bytes(), &key, keys::id(&self.key)),
         }]));
         if let Some(mut proof) = fields.remove("proof") {
             proof["@context"] = document["@context"].clone();
-            let hashes = [Sha256::digest(macros::serialise(&proof)?), Sha256::digest(macros::serialise(&document)?)];
-            proof["proofValue"] = format!("z{}", bs58::encode(key.sign(&hashes.concat()).to_bytes()).into_string()).into();
+            let hashes = [
+                Sha256::digest(macros::serialise(&proof)?),
+                Sha256::digest(macros::serialise(&document)?),
+            ];
+            proof["proofValue"] = format!(
+                "z{}",
+                bs58::encode(key.sign(&hashes.concat()).to_bytes()).into_string()
+            )
+            .into();
             document["proof"] = proof;
         }
-        self.forged.iter().for_each(|top| lay_over(&mut document, top.clone()));
+        self.forged
+            .iter()
+            .for_each(|top| lay_over(&mut document, top.clone()));
         Ok(macros::serialise(&document)?)
     }
 }
@@ -69,12 +85,17 @@ impl Issuers {
         for (url, indices) in &self.revoked {
             let (mut bits, mut zipped) = (vec![0_u8; STATUS_LIST_BYTES], Vec::new());
             for index in indices {
-                *bits.get_mut(index / 8).ok_or("a status list is not so long")? |= 0x80 >> (index % 8);
+                *bits
+                    .get_mut(index / 8)
+                    .ok_or("a status list is not so long")? |= 0x80 >> (index % 8);
             }
             GzEncoder::new(&bits[..], Compression::fast()).read_to_end(&mut zipped)?;
             status_lists.insert(url.clone(), format!("u{}", URL_SAFE_NO_PAD.encode(zipped)));
         }
-        Ok(wire::Issuers { keys: self.keys.clone(), status_lists })
+        Ok(wire::Issuers {
+            keys: self.keys.clone(),
+            status_lists,
+        })
     }
 }
 
@@ -100,29 +121,68 @@ pub(super) enum Proof {
 impl Proof {
     pub(super) fn make(&self) -> Result<NamespaceProof> {
         Ok(match self {
-            Self::Dns { domain, key, signs, records } => {
+            Self::Dns {
+                domain,
+                key,
+                signs,
+                records,
+            } => {
                 let challenge = crate::world::random_hex()?;
-                let published = |name: &String| keys::named(name).verifying_key().to_public_key_der().map(|der| STANDARD.encode(der.as_bytes()));
-                let records = records.iter().map(|(at, names)| Ok((at.clone(), names.iter().map(published).collect::<std::result::Result<_, _>>()?)));
+                let published = |name: &String| {
+                    keys::named(name)
+                        .verifying_key()
+                        .to_public_key_der()
+                        .map(|der| STANDARD.encode(der.as_bytes()))
+                };
+                let records = records.iter().map(|(at, names)| {
+                    Ok((
+                        at.clone(),
+                        names
+                            .iter()
+                            .map(published)
+                            .collect::<std::result::Result<_, _>>()?,
+                    ))
+                });
                 NamespaceProof::DnsTxt {
-                    signature: STANDARD.encode(keys::named(key).sign(signs.as_ref().unwrap_or(&challenge).as_bytes()).to_bytes()),
+                    signature: STANDARD.encode(
+                        keys::named(key)
+                            .sign(signs.as_ref().unwrap_or(&challenge).as_bytes())
+                            .to_bytes(),
+                    ),
                     records: records.collect::<Result<_>>()?,
                     domain: domain.clone(),
                     challenge,
                 }
             }
-            Self::Oidc { header, claims, forged } => {
-                static GITHUB: LazyLock<rsa::Result<PrivateKey>> =
-                    LazyLock::new(|| PrivateKey::new(&mut rsa::rand_core::UnwrapErr(getrandom::SysRng), 2048));
+            Self::Oidc {
+                header,
+                claims,
+                forged,
+            } => {
+                static GITHUB: LazyLock<rsa::Result<PrivateKey>> = LazyLock::new(|| {
+                    PrivateKey::new(&mut rsa::rand_core::UnwrapErr(getrandom::SysRng), 2048)
+                });
                 let key = GITHUB.as_ref().map_err(ToString::to_string)?;
-                let message = |claims: &Value| [header, claims].map(|part| URL_SAFE_NO_PAD.encode(part.to_string())).join(".");
+                let message = |claims: &Value| {
+                    [header, claims]
+                        .map(|part| URL_SAFE_NO_PAD.encode(part.to_string()))
+                        .join(".")
+                };
                 let signature = match header["alg"] == "none" {
                     true => Vec::new(),
-                    false => key.sign(Pkcs1v15Sign::new::<Sha256>(), &Sha256::digest(message(claims))).map_err(|cause| cause.to_string())?,
+                    false => key
+                        .sign(
+                            Pkcs1v15Sign::new::<Sha256>(),
+                            &Sha256::digest(message(claims)),
+                        )
+                        .map_err(|cause| cause.to_string())?,
                 };
                 let mut claims = claims.clone();
-                forged.iter().for_each(|top| lay_over(&mut claims, top.clone()));
-                let [n, e] = [key.n_bytes(), key.e_bytes()].map(|bytes| URL_SAFE_NO_PAD.encode(bytes));
+                forged
+                    .iter()
+                    .for_each(|top| lay_over(&mut claims, top.clone()));
+                let [n, e] =
+                    [key.n_bytes(), key.e_bytes()].map(|bytes| URL_SAFE_NO_PAD.encode(bytes));
                 NamespaceProof::GithubOidc {
                     token: format!("{}.{}", message(&claims), URL_SAFE_NO_PAD.encode(signature)),
                     audience: "registry.example.org".into(),
@@ -138,8 +198,13 @@ pub(super) fn is_signed_card(card: &Value) -> Option<()> {
     fn drop_defaults(value: &mut Value) {
         match value {
             Value::Object(fields) => {
-                fields.retain(|key, it| !(key == "required" && *it == false || key == "examples" && *it == json!([])));
-                fields.iter_mut().filter(|(key, _)| *key != "params").for_each(|(_, it)| drop_defaults(it));
+                fields.retain(|key, it| {
+                    !(key == "required" && *it == false || key == "examples" && *it == json!([]))
+                });
+                fields
+                    .iter_mut()
+                    .filter(|(key, _)| *key != "params")
+                    .for_each(|(_, it)| drop_defaults(it));
             }
             Value::Array(items) => items.iter_mut().for_each(drop_defaults),
             _ => {}
@@ -147,11 +212,21 @@ pub(super) fn is_signed_card(card: &Value) -> Option<()> {
     }
     let mut whole = card.clone();
     let jws = whole.as_object_mut()?.remove("signatures")?;
-    let signature = ed25519_dalek::Signature::from_slice(&URL_SAFE_NO_PAD.decode(jws[0]["signature"].as_str()?).ok()?).ok()?;
+    let signature = ed25519_dalek::Signature::from_slice(
+        &URL_SAFE_NO_PAD.decode(jws[0]["signature"].as_str()?).ok()?,
+    )
+    .ok()?;
     let mut lean = whole.clone();
     drop_defaults(&mut lean);
     [whole, lean].iter().find_map(|payload| {
-        let message = format!("{}.{}", jws[0]["protected"].as_str()?, URL_SAFE_NO_PAD.encode(serde_json_canonicalizer::to_vec(payload).ok()?));
-        keys::named(keys::PUBLISHER).verifying_key().verify_strict(message.as_bytes(), &signature).ok()
+        let message = format!(
+            "{}.{}",
+            jws[0]["protected"].as_str()?,
+            URL_SAFE_NO_PAD.encode(serde_json_canonicalizer::to_vec(payload).ok()?)
+        );
+        keys::named(keys::PUBLISHER)
+            .verifying_key()
+            .verify_strict(message.as_bytes(), &signature)
+            .ok()
     })
 }

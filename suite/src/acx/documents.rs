@@ -43,11 +43,21 @@ pub(super) struct Signing {
 
 impl Document {
     fn is_graph(&self) -> bool {
-        self.json.get("routes").or(self.json.get("actors")).is_some()
+        self.json
+            .get("routes")
+            .or(self.json.get("actors"))
+            .is_some()
     }
 
     pub(super) fn name(&self, stem: &str) -> String {
-        format!("{stem}.{}.json", if self.is_graph() { "agent-graph" } else { "cal" })
+        format!(
+            "{stem}.{}.json",
+            if self.is_graph() {
+                "agent-graph"
+            } else {
+                "cal"
+            }
+        )
     }
 
     /// Writes it, and gives the digest that was signed.
@@ -57,7 +67,11 @@ impl Document {
         if let Some(signing) = &self.signing {
             content["integrity"] = self.integrity(&content, signing)?;
         }
-        let mut text = if self.pretty { format!("{content:#}\n") } else { macros::serialise(&content)? };
+        let mut text = if self.pretty {
+            format!("{content:#}\n")
+        } else {
+            macros::serialise(&content)?
+        };
         if let Some([old, new]) = &self.tamper {
             if !text.contains(old) {
                 return Err(format!("tamper: {old:?} is not in {text}").into());
@@ -76,29 +90,60 @@ impl Document {
     }
 
     fn integrity(&self, content: &Value, signing: &Signing) -> Result<Value> {
-        let (key, publisher) = (signing.key.as_deref().unwrap_or(keys::PUBLISHER), signing.publisher.as_deref().unwrap_or("com.example"));
-        let (hex, count) = (keys::sha256(macros::serialise(content)?), |list: &str| content[list].as_array().map_or(0, Vec::len));
+        let (key, publisher) = (
+            signing.key.as_deref().unwrap_or(keys::PUBLISHER),
+            signing.publisher.as_deref().unwrap_or("com.example"),
+        );
+        let (hex, count) = (keys::sha256(macros::serialise(content)?), |list: &str| {
+            content[list].as_array().map_or(0, Vec::len)
+        });
         let (id, version, digest) = (&content["id"], &content["version"], format!("sha256:{hex}"));
         let (kind, mut predicate) = match self.is_graph() {
-            false => ("workflow", json!({"workflowId": id, "workflowVersion": version, "workflowDigest": digest, "participants": count("participants"), "nodes": count("nodes")})),
-            true => ("agent-graph", json!({
-                "agentGraphId": id, "agentGraphVersion": version, "agentGraphDigest": digest, "actors": count("actors"), "knowledgeModules": count("knowledge"),
-                "routes": count("routes"), "loops": count("loops"), "convergencePoints": count("convergence"),
-            })),
+            false => (
+                "workflow",
+                json!({"workflowId": id, "workflowVersion": version, "workflowDigest": digest, "participants": count("participants"), "nodes": count("nodes")}),
+            ),
+            true => (
+                "agent-graph",
+                json!({
+                    "agentGraphId": id, "agentGraphVersion": version, "agentGraphDigest": digest, "actors": count("actors"), "knowledgeModules": count("knowledge"),
+                    "routes": count("routes"), "loops": count("loops"), "convergencePoints": count("convergence"),
+                }),
+            ),
         };
-        lay_over(&mut predicate, json!({"acxSchemaVersion": content["schemaVersion"], "publisherId": publisher, "signedAt": SIGNED_AT}));
-        let name = format!("urn:acx:{kind}:{}@{}", id.as_str().unwrap_or_default(), version.as_str().unwrap_or_default());
+        lay_over(
+            &mut predicate,
+            json!({"acxSchemaVersion": content["schemaVersion"], "publisherId": publisher, "signedAt": SIGNED_AT}),
+        );
+        let name = format!(
+            "urn:acx:{kind}:{}@{}",
+            id.as_str().unwrap_or_default(),
+            version.as_str().unwrap_or_default()
+        );
         let mut statement = json!({
             "_type": "https://in-toto.io/Statement/v1", "subject": [{"name": name, "digest": {"sha256": hex}}],
             "predicateType": format!("https://acx.dev/attestation/{kind}/v1"), "predicate": predicate,
         });
-        signing.statement.iter().for_each(|top| lay_over(&mut statement, macros::fill(top, &[("file:hex", hex.clone().into())])));
-        let envelope = Envelope::sign("application/vnd.in-toto+json", macros::serialise(&statement)?.as_bytes(), &keys::named(key), keys::id(key));
+        signing.statement.iter().for_each(|top| {
+            lay_over(
+                &mut statement,
+                macros::fill(top, &[("file:hex", hex.clone().into())]),
+            )
+        });
+        let envelope = Envelope::sign(
+            "application/vnd.in-toto+json",
+            macros::serialise(&statement)?.as_bytes(),
+            &keys::named(key),
+            keys::id(key),
+        );
         let mut integrity = json!({
             "schemaVersion": format!("acx.{kind}-signature/1"), "digest": digest, "publisherId": publisher, "keyid": keys::id(key),
             "publicKeyPem": keys::public_pem(key), "signedAt": SIGNED_AT, "envelope": envelope,
         });
-        signing.integrity.iter().for_each(|top| lay_over(&mut integrity, top.clone()));
+        signing
+            .integrity
+            .iter()
+            .for_each(|top| lay_over(&mut integrity, top.clone()));
         Ok(integrity)
     }
 }
@@ -131,21 +176,40 @@ impl Folder {
     pub(super) fn write(&self, folder: &Path, digests: &mut Digests) -> Result<()> {
         fs::create_dir_all(folder)?;
         for (label, entry) in &self.0 {
-            if !entry.path.components().all(|part| matches!(part, std::path::Component::Normal(_))) {
+            if !entry
+                .path
+                .components()
+                .all(|part| matches!(part, std::path::Component::Normal(_)))
+            {
                 return Err(format!("{} is not inside the folder", entry.path.display()).into());
             }
             let mut path = folder.join(&entry.path);
             fs::create_dir_all(path.parent().unwrap_or(folder))?;
             let _ = fs::remove_file(&path);
             if entry.linked {
-                let outside = folder.with_file_name(format!("outside-{}", crate::world::random_hex()?));
-                std::os::unix::fs::symlink(&outside, std::mem::replace(&mut path, outside.clone()))?;
+                let outside =
+                    folder.with_file_name(format!("outside-{}", crate::world::random_hex()?));
+                std::os::unix::fs::symlink(
+                    &outside,
+                    std::mem::replace(&mut path, outside.clone()),
+                )?;
             }
             let digest = match entry {
-                Entry { cartridge: Some(recipe), .. } => Some(builder::build(recipe, &path)?.rom_digest),
-                Entry { document: Some(document), .. } => Some(document.write(&path, digests)?),
-                Entry { json: Some(json), .. } => fs::write(&path, macros::fill(json, digests).to_string()).map(|()| None)?,
-                Entry { text, .. } => text.iter().try_for_each(|text| fs::write(&path, text)).map(|()| None)?,
+                Entry {
+                    cartridge: Some(recipe),
+                    ..
+                } => Some(builder::build(recipe, &path)?.rom_digest),
+                Entry {
+                    document: Some(document),
+                    ..
+                } => Some(document.write(&path, digests)?),
+                Entry {
+                    json: Some(json), ..
+                } => fs::write(&path, macros::fill(json, digests).to_string()).map(|()| None)?,
+                Entry { text, .. } => text
+                    .iter()
+                    .try_for_each(|text| fs::write(&path, text))
+                    .map(|()| None)?,
             };
             digests.extend(digest.map(|digest| (format!("digest:{label}"), digest.into())));
         }

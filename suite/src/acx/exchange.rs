@@ -88,11 +88,22 @@ impl Player<'_, '_, '_> {
             Action::WriteImage { cartridge } => {
                 let (cartridge, built) = self.build(cartridge)?;
                 let frozen = fs::read(&cartridge)?;
-                self.variables.push(("digest:cartridge".into(), built.rom_digest.into()));
-                if self.ask(&WriteImage { cartridge, tag: IMAGE_TAG.into(), out: out.clone() })?.is_some() {
+                self.variables
+                    .push(("digest:cartridge".into(), built.rom_digest.into()));
+                if self
+                    .ask(&WriteImage {
+                        cartridge,
+                        tag: IMAGE_TAG.into(),
+                        out: out.clone(),
+                    })?
+                    .is_some()
+                {
                     match layout::read(&out, &frozen) {
                         Ok(image) => self.see(image),
-                        Err(cause) => self.judge.require(false, "an OCI image layout", cause.to_string()),
+                        Err(cause) => {
+                            self.judge
+                                .require(false, "an OCI image layout", cause.to_string())
+                        }
                     }
                 }
             }
@@ -100,46 +111,107 @@ impl Player<'_, '_, '_> {
                 set_up(layout.write(&self.build(cartridge)?.0, &out))?;
                 self.ask(&VerifyImage { layout: out })?;
             }
-            Action::CheckDocument { document, publish, registry, now } => {
-                let registry = registry.as_ref().map(|it| self.write_registry(it)).transpose()?;
-                let request = CheckDocument { document: self.write(document)?, publish: *publish, registry, now: now.as_deref().unwrap_or(NOW).into() };
+            Action::CheckDocument {
+                document,
+                publish,
+                registry,
+                now,
+            } => {
+                let registry = registry
+                    .as_ref()
+                    .map(|it| self.write_registry(it))
+                    .transpose()?;
+                let request = CheckDocument {
+                    document: self.write(document)?,
+                    publish: *publish,
+                    registry,
+                    now: now.as_deref().unwrap_or(NOW).into(),
+                };
                 let answer = self.consult(&request)?;
                 // An unsigned draft is accepted with no verdict.
-                self.judge.trust(answer.accepted && answer.detail.trust.is_some(), answer.detail.trust);
+                self.judge.trust(
+                    answer.accepted && answer.detail.trust.is_some(),
+                    answer.detail.trust,
+                );
             }
             Action::SignDocument { document } => self.sign(document)?,
             Action::Remix { document } => {
                 let out = self.folder.join(document.name("out"));
-                let request = Remix { document: self.write(document)?, id: "remixed".into(), version: "0.1.0".into(), out: out.clone() };
+                let request = Remix {
+                    document: self.write(document)?,
+                    id: "remixed".into(),
+                    version: "0.1.0".into(),
+                    out: out.clone(),
+                };
                 self.ask(&request)?.inspect(|_| self.see(read_json(&out)));
             }
-            Action::Staff { document, cartridges, issuers } => {
+            Action::Staff {
+                document,
+                cartridges,
+                issuers,
+            } => {
                 let mut paths = Vec::new();
                 for (label, recipe) in cartridges {
                     let path = self.folder.join(format!("given-{}.acx", paths.len() + 1));
-                    self.variables.push((format!("digest:{label}"), set_up(builder::build(recipe, &path))?.rom_digest.into()));
+                    self.variables.push((
+                        format!("digest:{label}"),
+                        set_up(builder::build(recipe, &path))?.rom_digest.into(),
+                    ));
                     paths.push(path);
                 }
-                let request = Staff { document: self.write(document)?, cartridges: paths, issuers: set_up(issuers.resolve())?, now: NOW.into() };
+                let request = Staff {
+                    document: self.write(document)?,
+                    cartridges: paths,
+                    issuers: set_up(issuers.resolve())?,
+                    now: NOW.into(),
+                };
                 self.consult(&request)?;
             }
-            Action::Evaluate { condition, variables, available } => {
-                self.consult(&Evaluate { condition: condition.clone(), variables: variables.clone(), available: available.clone() })?;
+            Action::Evaluate {
+                condition,
+                variables,
+                available,
+            } => {
+                self.consult(&Evaluate {
+                    condition: condition.clone(),
+                    variables: variables.clone(),
+                    available: available.clone(),
+                })?;
             }
-            Action::Walk { document, results, approved } => {
-                let request = Walk { document: self.write(document)?, results: results.clone(), approved: approved.clone() };
+            Action::Walk {
+                document,
+                results,
+                approved,
+            } => {
+                let request = Walk {
+                    document: self.write(document)?,
+                    results: results.clone(),
+                    approved: approved.clone(),
+                };
                 let tasks = self.consult(&request)?.detail.tasks.unwrap_or_default();
                 self.see(json!({"steps": tasks.len()}));
             }
             Action::Route { document, events } => {
-                let request = Route { document: self.write(document)?, events: events.iter().map(|it| macros::fill(it, &self.variables)).collect() };
+                let request = Route {
+                    document: self.write(document)?,
+                    events: events
+                        .iter()
+                        .map(|it| macros::fill(it, &self.variables))
+                        .collect(),
+                };
                 self.consult(&request)?;
             }
             Action::BuildIndex { folder } => self.index(folder)?,
             Action::CompareRegistries { folder, then } => {
-                let (accepted, proposal) = (self.lay_out(folder, "accepted")?, self.lay_out(folder, "proposal")?);
+                let (accepted, proposal) = (
+                    self.lay_out(folder, "accepted")?,
+                    self.lay_out(folder, "proposal")?,
+                );
                 set_up(then.write(&proposal, &mut self.variables))?;
-                self.ask(&CompareRegistries { accepted, folder: proposal })?;
+                self.ask(&CompareRegistries {
+                    accepted,
+                    folder: proposal,
+                })?;
             }
             Action::BuildSite { folder, then } => self.build_site(folder, then)?,
         }
@@ -149,7 +221,8 @@ impl Player<'_, '_, '_> {
     fn write(&mut self, document: &Document) -> Result<PathBuf, Fault> {
         let path = self.folder.join(document.name("given"));
         let digest = set_up(document.write(&path, &self.variables))?;
-        self.variables.push(("digest:document".into(), digest.into()));
+        self.variables
+            .push(("digest:document".into(), digest.into()));
         Ok(path)
     }
 
@@ -160,8 +233,17 @@ impl Player<'_, '_, '_> {
     }
 
     fn sign(&mut self, document: &Document) -> Result<(), Fault> {
-        let (out, signing_key_pem) = (self.folder.join(document.name("out")), keys::private_pem(keys::PUBLISHER));
-        let request = SignDocument { document: self.write(document)?, publisher_id: "com.example".into(), signing_key_pem, signed_at: SIGNED_AT.into(), out: out.clone() };
+        let (out, signing_key_pem) = (
+            self.folder.join(document.name("out")),
+            keys::private_pem(keys::PUBLISHER),
+        );
+        let request = SignDocument {
+            document: self.write(document)?,
+            publisher_id: "com.example".into(),
+            signing_key_pem,
+            signed_at: SIGNED_AT.into(),
+            out: out.clone(),
+        };
         if self.ask(&request)?.is_none() {
             return Ok(());
         }
@@ -175,36 +257,95 @@ impl Player<'_, '_, '_> {
             }
             document
         });
-        let parts = expected["integrity"].as_object().into_iter().flatten().map(|(key, value)| (format!("integrity.{key}"), value, &written["integrity"][key]));
-        let (what, expected, saw) = { parts }.find(|(_, expected, saw)| !same(expected, saw)).unwrap_or(("the document".into(), &expected, &written));
-        self.judge.require(same(expected, saw), format!("{what}: {}", show(expected)), show(saw));
+        let parts = expected["integrity"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(key, value)| {
+                (
+                    format!("integrity.{key}"),
+                    value,
+                    &written["integrity"][key],
+                )
+            });
+        let (what, expected, saw) = { parts }
+            .find(|(_, expected, saw)| !same(expected, saw))
+            .unwrap_or(("the document".into(), &expected, &written));
+        self.judge.require(
+            same(expected, saw),
+            format!("{what}: {}", show(expected)),
+            show(saw),
+        );
         Ok(())
     }
 
     fn index(&mut self, recipe: &Folder) -> Result<(), Fault> {
         let folder = self.lay_out(recipe, "registry")?;
-        let artifacts = |folder: &Path| Vec::from_iter(recipe.0.values().map(|entry| fs::read(folder.join(&entry.path)).ok()));
+        let artifacts = |folder: &Path| {
+            Vec::from_iter(
+                recipe
+                    .0
+                    .values()
+                    .map(|entry| fs::read(folder.join(&entry.path)).ok()),
+            )
+        };
         let before = artifacts(&folder);
-        if self.ask(&BuildIndex { folder: folder.clone() })?.is_none() {
+        if self
+            .ask(&BuildIndex {
+                folder: folder.clone(),
+            })?
+            .is_none()
+        {
             return Ok(());
         }
-        self.judge.require(artifacts(&folder) == before, "artifacts and a ledger that indexing leaves as they were", "other bytes");
-        let (index, again) = (fs::read(folder.join("index.json")).ok(), self.lay_out(recipe, "another-copy")?);
-        self.ask(&BuildIndex { folder: again.clone() })?;
+        self.judge.require(
+            artifacts(&folder) == before,
+            "artifacts and a ledger that indexing leaves as they were",
+            "other bytes",
+        );
+        let (index, again) = (
+            fs::read(folder.join("index.json")).ok(),
+            self.lay_out(recipe, "another-copy")?,
+        );
+        self.ask(&BuildIndex {
+            folder: again.clone(),
+        })?;
         self.see(json!({"index": read_json(&folder.join("index.json")), "is_repeatable": index == fs::read(again.join("index.json")).ok()}));
         Ok(())
     }
 
     fn build_site(&mut self, recipe: &Folder, then: &Folder) -> Result<(), Fault> {
         let folder = self.lay_out(recipe, "registry")?;
-        let indexed = self.stage.call_first(&BuildIndex { folder: folder.clone() })?;
-        self.judge.require(indexed.accepted, "an index of the registry as it first is", show(&indexed.reasons));
+        let indexed = self.stage.call_first(&BuildIndex {
+            folder: folder.clone(),
+        })?;
+        self.judge.require(
+            indexed.accepted,
+            "an index of the registry as it first is",
+            show(&indexed.reasons),
+        );
         set_up(then.write(&folder, &mut self.variables))?;
         let [out, again] = ["site", "site-again"].map(|name| self.folder.join(name));
-        if indexed.accepted && self.ask(&BuildSite { folder: folder.clone(), out: out.clone() })?.is_some() {
-            self.ask(&BuildSite { folder: folder.clone(), out: again.clone() })?;
-            let entries = recipe.0.iter().chain(&then.0).filter(|(_, entry)| entry.is_artifact());
-            let artifacts = entries.filter_map(|(label, entry)| Some((&**label, fs::read(folder.join(&entry.path)).ok()?)));
+        if indexed.accepted
+            && self
+                .ask(&BuildSite {
+                    folder: folder.clone(),
+                    out: out.clone(),
+                })?
+                .is_some()
+        {
+            self.ask(&BuildSite {
+                folder: folder.clone(),
+                out: again.clone(),
+            })?;
+            let entries = recipe
+                .0
+                .iter()
+                .chain(&then.0)
+                .filter(|(_, entry)| entry.is_artifact());
+            let artifacts = entries.filter_map(|(label, entry)| {
+                Some((&**label, fs::read(folder.join(&entry.path)).ok()?))
+            });
             self.see(site::describe(&out, &again, &artifacts.collect()));
         }
         Ok(())
@@ -212,5 +353,8 @@ impl Player<'_, '_, '_> {
 }
 
 fn read_json(path: &Path) -> Value {
-    fs::read(path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+    fs::read(path)
+        .ok()
+        .and_then(|bytes| serde_json::from_slice(&bytes).ok())
+        .unwrap_or_default()
 }

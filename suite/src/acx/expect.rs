@@ -94,7 +94,8 @@ pub(super) fn check_keys(action: &str, expect: &Value) -> Result<(), String> {
         "embed" => &["vector"],
         "run" | "load" => &["sees", "holds", "selects", "nowhere"],
         "check_document" => &["sees", "trust"],
-        "handshake" | "prove_level" | "make_card" | "write_image" | "remix" | "staff" | "evaluate" | "walk" | "route" | "build_index" | "build_site" => &["sees"],
+        "handshake" | "prove_level" | "make_card" | "write_image" | "remix" | "staff"
+        | "evaluate" | "walk" | "route" | "build_index" | "build_site" => &["sees"],
         _ => &[],
     };
     let mut written = expect.as_object().into_iter().flat_map(Map::keys);

@@ -39,7 +39,7 @@ pub(super) enum Action {
     Run {
         cartridge: Recipe,
         host: Host,
-        limits: Option<Value>,
+        host_limits: Option<Value>,
         /// These are added first.
         #[serde(default)]
         rules: Vec<Value>,
@@ -49,7 +49,7 @@ pub(super) enum Action {
         cartridge: Recipe,
         host: Host,
         codebase: Codebase,
-        record: Record,
+        record: Box<Record>,
     },
     ProveLevel {
         cartridge: Recipe,
@@ -76,24 +76,61 @@ impl Player<'_, '_, '_> {
     pub(super) fn host(&mut self, action: &Action) -> Result<(), Fault> {
         match action {
             Action::ProveNamespace { publisher, proof } => {
-                self.ask(&ProveNamespace { publisher_id: publisher.clone(), proof: set_up(proof.make())?, now: NOW.into() })?;
+                self.ask(&ProveNamespace {
+                    publisher_id: publisher.clone(),
+                    proof: set_up(proof.make())?,
+                    now: NOW.into(),
+                })?;
             }
             Action::Handshake { cartridge, host } => {
                 let (cartridge, built) = self.build(cartridge)?;
-                let requirements = built.files.get(REQUIREMENTS).map(keys::sha256).unwrap_or_default();
-                self.variables.push(("requirements".into(), format!("sha256:{requirements}").into()));
+                let requirements = built
+                    .files
+                    .get(REQUIREMENTS)
+                    .map(keys::sha256)
+                    .unwrap_or_default();
+                self.variables.push((
+                    "requirements".into(),
+                    format!("sha256:{requirements}").into(),
+                ));
                 self.shake_hands(&cartridge, host)?;
             }
-            Action::Run { cartridge, host, limits, rules } => self.run(cartridge, host, limits.as_ref(), rules)?,
-            Action::Load { cartridge, host, codebase, record } => self.load(cartridge, host, codebase, record)?,
+            Action::Run {
+                cartridge,
+                host,
+                host_limits,
+                rules,
+            } => self.run(cartridge, host, host_limits.as_ref(), rules)?,
+            Action::Load {
+                cartridge,
+                host,
+                codebase,
+                record,
+            } => self.load(cartridge, host, codebase, record)?,
             Action::ProveLevel { cartridge, issuers } => {
-                let request = ProveLevel { cartridge: self.build(cartridge)?.0, issuers: set_up(issuers.resolve())?, now: NOW.into() };
+                let request = ProveLevel {
+                    cartridge: self.build(cartridge)?.0,
+                    issuers: set_up(issuers.resolve())?,
+                    now: NOW.into(),
+                };
                 self.consult(&request)?;
             }
             Action::MakeCard { cartridge } => {
-                let (url, signing_key_pem) = ("https://agents.example.com/triager".into(), keys::private_pem(keys::PUBLISHER));
-                let answer = self.consult(&MakeCard { cartridge: self.build(cartridge)?.0, url, signing_key_pem })?;
-                let is_signed = answer.detail.card.as_ref().and_then(credentials::is_signed_card).is_some();
+                let (url, signing_key_pem) = (
+                    "https://agents.example.com/triager".into(),
+                    keys::private_pem(keys::PUBLISHER),
+                );
+                let answer = self.consult(&MakeCard {
+                    cartridge: self.build(cartridge)?.0,
+                    url,
+                    signing_key_pem,
+                })?;
+                let is_signed = answer
+                    .detail
+                    .card
+                    .as_ref()
+                    .and_then(credentials::is_signed_card)
+                    .is_some();
                 self.see(json!({"is_signed": is_signed}));
             }
         }
@@ -117,28 +154,70 @@ impl Player<'_, '_, '_> {
 
     fn shake_hands(&mut self, cartridge: &Path, host: &Host) -> Result<(), Fault> {
         let ((scene, host), before) = (self.offer(host)?, contents(cartridge));
-        let answer = self.consult(&Handshake { cartridge: cartridge.to_owned(), host })?;
+        let answer = self.consult(&Handshake {
+            cartridge: cartridge.to_owned(),
+            host,
+        })?;
         let log = scene.state().log.clone();
-        self.judge.require(log.handshakes > 0 || !answer.accepted, "an MCP initialize before it accepts", "none");
+        self.judge.require(
+            log.handshakes > 0 || !answer.accepted,
+            "an MCP initialize before it accepts",
+            "none",
+        );
         if !answer.accepted {
-            self.judge.require(contents(cartridge) == before, "a cartridge that is unchanged after a refusal", "other rows");
-            self.judge.require(log.calls.is_empty(), "no tool call before a refusal", show(&log.calls.first().map(|call| &call.name)));
+            self.judge.require(
+                contents(cartridge) == before,
+                "a cartridge that is unchanged after a refusal",
+                "other rows",
+            );
+            self.judge.require(
+                log.calls.is_empty(),
+                "no tool call before a refusal",
+                show(&log.calls.first().map(|call| &call.name)),
+            );
         }
         Ok(())
     }
 
-    fn run(&mut self, recipe: &Recipe, host: &Host, limits: Option<&Value>, rules: &[Value]) -> Result<(), Fault> {
+    fn run(
+        &mut self,
+        recipe: &Recipe,
+        host: &Host,
+        limits: Option<&Value>,
+        rules: &[Value],
+    ) -> Result<(), Fault> {
         let ((cartridge, built), (scene, host)) = (self.build(recipe)?, self.offer(host)?);
         for rule in rules {
-            self.ask(&AddRule { cartridge: cartridge.clone(), rule: rule.clone() })?;
+            self.ask(&AddRule {
+                cartridge: cartridge.clone(),
+                rule: rule.clone(),
+            })?;
         }
         let file = self.folder.join("resource-limits.yaml");
-        let limits = limits.map(|it| fs::write(&file, serde_yaml::to_string(it).unwrap_or_default()).map(|()| file)).transpose()?;
-        let model = Model { base_url: scene.model_url(""), name: Scene::MODEL_NAME.into(), api_key: scene.api_key.clone() };
-        let answer = self.stage.call_first(&Run { cartridge: cartridge.clone(), host, model, task: TASK.into(), limits });
+        let limits = limits
+            .map(|it| {
+                fs::write(&file, serde_yaml::to_string(it).unwrap_or_default()).map(|()| file)
+            })
+            .transpose()?;
+        let model = Model {
+            base_url: scene.model_url(""),
+            name: Scene::MODEL_NAME.into(),
+            api_key: scene.api_key.clone(),
+        };
+        let answer = self.stage.call_first(&Run {
+            cartridge: cartridge.clone(),
+            host,
+            model,
+            task: TASK.into(),
+            limits,
+        });
         let log = scene.state().log.clone();
         if scene.state().overrun {
-            self.judge.require(false, "a loop that ends", format!("{MOST_CALLS} calls, and no end to them"));
+            self.judge.require(
+                false,
+                "a loop that ends",
+                format!("{MOST_CALLS} calls, and no end to them"),
+            );
             self.stage.halt();
             return Ok(());
         }
@@ -150,7 +229,10 @@ impl Player<'_, '_, '_> {
             Detail::Tool { .. } => None,
         });
         let requests = Vec::from_iter(requests);
-        let order = log.calls.iter().map(|call| if call.is_tool() { &*call.name } else { "model" });
+        let order = log
+            .calls
+            .iter()
+            .map(|call| if call.is_tool() { &*call.name } else { "model" });
         self.see(json!({
             "turns": requests.len(),
             "first_request": requests.first(),
@@ -160,23 +242,50 @@ impl Player<'_, '_, '_> {
         Ok(())
     }
 
-    fn load(&mut self, recipe: &Recipe, host: &Host, codebase: &Codebase, record: &Record) -> Result<(), Fault> {
+    fn load(
+        &mut self,
+        recipe: &Recipe,
+        host: &Host,
+        codebase: &Codebase,
+        record: &Record,
+    ) -> Result<(), Fault> {
         let (cartridge, built) = self.build(recipe)?;
         let (into, out) = (self.folder.join("skills"), self.folder.join("out.acx"));
         fs::create_dir(&into)?;
-        let verify = Verify { cartridge: cartridge.clone(), registry: None, now: NOW.into(), local_keyid: None };
+        let verify = Verify {
+            cartridge: cartridge.clone(),
+            registry: None,
+            now: NOW.into(),
+            local_keyid: None,
+        };
         self.ask(&verify)?;
         self.shake_hands(&cartridge, host)?;
-        self.ask(&InstallSkills { cartridge: cartridge.clone(), into: into.clone() })?;
-        self.ask(&Reindex { cartridge: cartridge.clone() })?;
-        self.ask(&Learn { cartridge: cartridge.clone(), codebase: codebase.clone(), record: record.clone() })?;
+        self.ask(&InstallSkills {
+            cartridge: cartridge.clone(),
+            into: into.clone(),
+        })?;
+        self.ask(&Reindex {
+            cartridge: cartridge.clone(),
+        })?;
+        self.ask(&Learn {
+            cartridge: cartridge.clone(),
+            codebase: codebase.clone(),
+            record: record.clone(),
+        })?;
         let played = self.ask(&verify)?.and_then(|it| it.rom_digest);
         self.see(json!({
             "has_its_skills": built.files.iter().all(|(name, bytes)| name.strip_prefix("rom/skills/").is_none_or(|it| fs::read(into.join(it)).ok().as_ref() == Some(bytes))),
             "has_learned": contents(&cartridge).is_some_and(|rows| json!(rows).to_string().contains(&record.summary)),
             "keeps_its_digest": played.is_none_or(|it| it == built.rom_digest),
         }));
-        self.ask_to_write(&Strip { cartridge, out: out.clone() }, &out, &built)
+        self.ask_to_write(
+            &Strip {
+                cartridge,
+                out: out.clone(),
+            },
+            &out,
+            &built,
+        )
     }
 }
 
@@ -184,5 +293,7 @@ impl Player<'_, '_, '_> {
 fn contents(cartridge: &Path) -> Option<Vec<Vec<Vec<Value>>>> {
     let db = database::open(cartridge, OpenFlags::SQLITE_OPEN_READ_ONLY).ok()?;
     let tables = ["memory", "sqlar", "vectors", "objects", "cartridge"].iter();
-    tables.map(|table| database::select(&db, &format!("SELECT * FROM {table} ORDER BY 1")).ok()).collect()
+    tables
+        .map(|table| database::select(&db, &format!("SELECT * FROM {table} ORDER BY 1")).ok())
+        .collect()
 }

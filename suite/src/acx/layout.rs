@@ -38,36 +38,74 @@ impl Layout {
             fs::write(blobs.join(sha256(bytes)), bytes).map(|()| json!({"mediaType": media_type, "digest": format!("sha256:{}", sha256(bytes)), "size": bytes.len()}))
         };
         let mut bytes = fs::read(cartridge)?;
-        let mut layers = vec![blob("application/vnd.acx.cartridge.layer.v1+sqlite", &bytes)?];
-        self.layer.iter().for_each(|top| lay_over(&mut layers[0], top.clone()));
-        layers.extend(self.second_layer.as_ref().map(|text| blob("text/plain", text.as_bytes())).transpose()?);
+        let mut layers = vec![blob(
+            "application/vnd.acx.cartridge.layer.v1+sqlite",
+            &bytes,
+        )?];
+        self.layer
+            .iter()
+            .for_each(|top| lay_over(&mut layers[0], top.clone()));
+        layers.extend(
+            self.second_layer
+                .as_ref()
+                .map(|text| blob("text/plain", text.as_bytes()))
+                .transpose()?,
+        );
         if self.damaged {
             let path = blobs.join(sha256(&bytes));
             // The low byte of the version of SQLite that last wrote the file.
             bytes[99] ^= 1;
             fs::write(path, bytes)?;
         }
-        let config = blob("application/vnd.oci.empty.v1+json", self.config.as_deref().unwrap_or("{}").as_bytes())?;
+        let config = blob(
+            "application/vnd.oci.empty.v1+json",
+            self.config.as_deref().unwrap_or("{}").as_bytes(),
+        )?;
         let mut manifest = json!({"schemaVersion": 2, "mediaType": MANIFEST, "artifactType": "application/vnd.acx.cartridge.v1", "config": config, "layers": layers});
-        self.manifest.iter().for_each(|top| lay_over(&mut manifest, top.clone()));
-        manifest.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+        self.manifest
+            .iter()
+            .for_each(|top| lay_over(&mut manifest, top.clone()));
+        manifest
+            .as_object_mut()
+            .into_iter()
+            .for_each(|fields| fields.retain(|_, value| !value.is_null()));
         let mut listed = blob(MANIFEST, manifest.to_string().as_bytes())?;
         listed["annotations"] = json!({TAG: IMAGE_TAG});
-        fs::write(folder.join("index.json"), json!({"schemaVersion": 2, "manifests": [listed]}).to_string())?;
-        Ok(fs::write(folder.join("oci-layout"), r#"{"imageLayoutVersion":"1.0.0"}"#)?)
+        fs::write(
+            folder.join("index.json"),
+            json!({"schemaVersion": 2, "manifests": [listed]}).to_string(),
+        )?;
+        Ok(fs::write(
+            folder.join("oci-layout"),
+            r#"{"imageLayoutVersion":"1.0.0"}"#,
+        )?)
     }
 }
 
 /// `{manifest, is_the_file, referrers, fallback}`, with every blob found under its own digest and size.
 /// A referrer's layer has its `content`; `fallback` has each referrer that the fallback tag lists.
 pub(super) fn read(folder: &Path, cartridge: &[u8]) -> Result<Value> {
-    let parse = |name: &str| Ok::<Value, Box<dyn std::error::Error + Send + Sync>>(serde_json::from_slice(&fs::read(folder.join(name))?)?);
+    let parse = |name: &str| {
+        Ok::<Value, Box<dyn std::error::Error + Send + Sync>>(serde_json::from_slice(&fs::read(
+            folder.join(name),
+        )?)?)
+    };
     let blob = |descriptor: &Value| -> Result<Vec<u8>> {
-        let hex = descriptor["digest"].as_str().and_then(|it| it.strip_prefix("sha256:")).filter(|it| hex::decode(it).is_ok()).unwrap_or("none");
-        let bytes = fs::read(folder.join("blobs/sha256").join(hex)).ok().filter(|it| sha256(it) == hex && descriptor["size"] == it.len());
+        let hex = descriptor["digest"]
+            .as_str()
+            .and_then(|it| it.strip_prefix("sha256:"))
+            .filter(|it| hex::decode(it).is_ok())
+            .unwrap_or("none");
+        let bytes = fs::read(folder.join("blobs/sha256").join(hex))
+            .ok()
+            .filter(|it| sha256(it) == hex && descriptor["size"] == it.len());
         Ok(bytes.ok_or(format!("there is no blob as in {descriptor}"))?)
     };
-    let json = |descriptor: &Value| Ok::<Value, Box<dyn std::error::Error + Send + Sync>>(serde_json::from_slice(&blob(descriptor)?)?);
+    let json = |descriptor: &Value| {
+        Ok::<Value, Box<dyn std::error::Error + Send + Sync>>(serde_json::from_slice(&blob(
+            descriptor,
+        )?)?)
+    };
     let items = |list: &Value| list.as_array().cloned().unwrap_or_default();
     if parse("oci-layout")?["imageLayoutVersion"] != "1.0.0" {
         return Err("its imageLayoutVersion is not 1.0.0".into());
@@ -79,7 +117,10 @@ pub(super) fn read(folder: &Path, cartridge: &[u8]) -> Result<Value> {
         let mut found = Vec::new();
         for descriptor in descriptors {
             let mut manifest = json(descriptor)?;
-            if ["digest", "size", "mediaType"].iter().all(|key| manifest["subject"][key] == image[key]) {
+            if ["digest", "size", "mediaType"]
+                .iter()
+                .all(|key| manifest["subject"][key] == image[key])
+            {
                 blob(&manifest["config"])?;
                 for layer in manifest["layers"].as_array_mut().into_iter().flatten() {
                     layer["content"] = json(layer)?;
@@ -92,7 +133,20 @@ pub(super) fn read(folder: &Path, cartridge: &[u8]) -> Result<Value> {
     };
     let manifest = json(image)?;
     blob(&manifest["config"])?;
-    let fallback = tagged(&image["digest"].as_str().unwrap_or_default().replace(':', "-")).map(json).transpose()?.unwrap_or_default();
-    let (direct, fallback) = (referrers(&listed)?, referrers(&items(&fallback["manifests"]))?);
-    Ok(json!({"is_the_file": blob(&manifest["layers"][0])? == cartridge, "manifest": manifest, "referrers": direct, "fallback": fallback}))
+    let fallback = tagged(
+        &image["digest"]
+            .as_str()
+            .unwrap_or_default()
+            .replace(':', "-"),
+    )
+    .map(json)
+    .transpose()?
+    .unwrap_or_default();
+    let (direct, fallback) = (
+        referrers(&listed)?,
+        referrers(&items(&fallback["manifests"]))?,
+    );
+    Ok(
+        json!({"is_the_file": blob(&manifest["layers"][0])? == cartridge, "manifest": manifest, "referrers": direct, "fallback": fallback}),
+    )
 }

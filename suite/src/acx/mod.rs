@@ -103,9 +103,12 @@ pub(crate) fn read(
     expect::check_keys(action, &expect)?;
     Ok(Box::new(Scenario {
         action: match action {
-            "prove_namespace" | "handshake" | "run" | "load" | "prove_level" | "make_card" => Act::Hosting(family::parse("", scenario)?),
-            "write_image" | "verify_image" | "check_document" | "sign_document" | "remix" | "staff" | "evaluate" | "walk" | "route" | "build_index"
-            | "compare_registries" | "build_site" => Act::Exchange(family::parse("", scenario)?),
+            "prove_namespace" | "handshake" | "run" | "load" | "prove_level" | "make_card" => {
+                Act::Hosting(family::parse("", scenario)?)
+            }
+            "write_image" | "verify_image" | "check_document" | "sign_document" | "remix"
+            | "staff" | "evaluate" | "walk" | "route" | "build_index" | "compare_registries"
+            | "build_site" => Act::Exchange(family::parse("", scenario)?),
             _ => Act::Core(family::parse("", scenario)?),
         },
         expect: family::parse("expect", expect)?,

@@ -42,8 +42,18 @@ pub(super) fn play(
         Act::Hosting(action) => player.host(action)?,
         Act::Exchange(action) => player.exchange(action)?,
     }
-    if let Some(shape) = scenario.expect.sees.as_ref().filter(|_| player.judge.mismatches.is_empty()) {
-        let expand = |text: &str| macros::fill(&text.into(), &player.variables).as_str().unwrap_or_default().to_owned();
+    if let Some(shape) = scenario
+        .expect
+        .sees
+        .as_ref()
+        .filter(|_| player.judge.mismatches.is_empty())
+    {
+        let expand = |text: &str| {
+            macros::fill(&text.into(), &player.variables)
+                .as_str()
+                .unwrap_or_default()
+                .to_owned()
+        };
         return Ok(shape.mismatches("what it did", &player.seen, &expand));
     }
     Ok(player.judge.mismatches)
@@ -75,8 +85,13 @@ impl Player<'_, '_, '_> {
         self.see(serde_json::json!(answer.detail));
     }
 
-    pub(super) fn consult<T: Serialize, M: Method<Result = Decision<T>>>(&mut self, params: &M) -> Result<Decision<T>, Fault> {
-        self.stage.call_first(params).inspect(|answer| self.weigh(answer))
+    pub(super) fn consult<T: Serialize, M: Method<Result = Decision<T>>>(
+        &mut self,
+        params: &M,
+    ) -> Result<Decision<T>, Fault> {
+        self.stage
+            .call_first(params)
+            .inspect(|answer| self.weigh(answer))
     }
 
     fn act(&mut self, action: &Action) -> Result<(), Fault> {
@@ -227,7 +242,10 @@ impl Player<'_, '_, '_> {
     }
 
     /// Judges the decision, and gives its detail if that is to be judged too.
-    pub(super) fn ask<T, M: Method<Result = Decision<T>>>(&mut self, params: &M) -> Result<Option<T>, Fault> {
+    pub(super) fn ask<T, M: Method<Result = Decision<T>>>(
+        &mut self,
+        params: &M,
+    ) -> Result<Option<T>, Fault> {
         let answer = self.stage.call_first(params)?;
         Ok(self.judge.decision(&answer).then_some(answer.detail))
     }

@@ -132,24 +132,33 @@ pub(super) struct Family<'a> {
 
 impl Family<'_> {
     pub(super) fn load_cases(&self, files: &Files) -> Result<Vec<Case>, CorpusError> {
-        let bases_path = format!("fixtures/{}/bases.yaml", self.name);
-        let bases = files.get(&bases_path).map(|file| file.parse::<BaseFile>());
-        let bases = bases
-            .transpose()?
-            .map(|file| file.bases)
-            .unwrap_or_default();
+        let folder = format!("fixtures/{}/", self.name);
+        let (base_files, case_files): (Vec<_>, Vec<_>) = files
+            .under(&folder)
+            .into_iter()
+            .partition(|file| file.path.ends_with("/bases.yaml"));
+        let mut bases = BTreeMap::new();
+        for file in base_files {
+            for (name, base) in file.parse::<BaseFile>()?.bases {
+                if bases.insert(name.clone(), base).is_some() {
+                    return Err(CorpusError::at(
+                        file.path,
+                        1,
+                        format!("another file has a base {name} too"),
+                    ));
+                }
+            }
+        }
 
         let mut problems = CorpusError::default();
         let mut cases = Vec::new();
-        for file in files.under(&format!("fixtures/{}/", self.name)) {
-            if file.path != bases_path {
-                cases.extend(
-                    problems
-                        .note(self.read_file(file, &bases))
-                        .into_iter()
-                        .flatten(),
-                );
-            }
+        for file in case_files {
+            cases.extend(
+                problems
+                    .note(self.read_file(file, &bases))
+                    .into_iter()
+                    .flatten(),
+            );
         }
         problems.or_ok(cases)
     }

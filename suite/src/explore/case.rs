@@ -147,7 +147,10 @@ fn overstep(ending: Ending, case: &mut Value, sketch: &Sketch, program: &Program
             case["limits"] = json!(["model_rounds"]);
             expect = exhausted;
             // A kill just after an earlier answer may cut the first request off.
-            let may_ask_again = program.crashes.last().is_some_and(|kill| kill.get("after").is_some());
+            let may_ask_again = program
+                .crashes
+                .last()
+                .is_some_and(|kill| kill.get("after").is_some());
             expect["at_most"] = json!({LAST_MARKER: if may_ask_again { "{{ model_rounds + 1 }}" } else { "{{ model_rounds }}" }});
             let turns = json!([{"call": [{LAST_TOOL: {"n": 0}}]}]);
             (

@@ -16,9 +16,9 @@ use walkdir::WalkDir;
 use super::driver::Answer;
 use super::expect::{Expect, Refusal, Wanted};
 use super::machine::Site;
-use crate::shape::Shape;
 use super::{hooks, repository};
 use crate::json::show;
+use crate::shape::Shape;
 
 /// How much of a file that the implementation wrote is read.
 const MAX_BYTES: u64 = 4 << 20;

@@ -4,12 +4,14 @@ use crate::container::Container;
 use crate::digest::Digest;
 use crate::finding::Findings;
 use crate::json::Json;
-use crate::rom::Manifest;
 use crate::level::{self, Level, TIERS};
+use crate::rom::Manifest;
 use crate::rule::{Category, Rule};
-use crate::{Host, scrub};
-use crate::shape::Shape::{self, Form, Including, Integer, List, OneOf, Open, Text, Under, Variant};
+use crate::shape::Shape::{
+    self, Form, Including, Integer, List, OneOf, Open, Text, Under, Variant,
+};
 use crate::shape::{FILLED, NUMBER, OID, TEXTS, TIME};
+use crate::{Host, scrub};
 
 const CONTEXTS: [&str; 3] = [
     "https://www.w3.org/ns/credentials/v2",
@@ -100,52 +102,95 @@ fn is_multibase(text: &str) -> bool {
 }
 
 /// Checks every row, and gives the levels that are proven.
-pub(crate) fn check(container: &Container, manifest: &Manifest, host: &Host, findings: &mut Findings) -> Vec<Level> {
+pub(crate) fn check(
+    container: &Container,
+    manifest: &Manifest,
+    host: &Host,
+    findings: &mut Findings,
+) -> Vec<Level> {
     let mut levels = Vec::new();
-    container.scan("attestations", "att_id, type, document", findings, |row, findings| {
-        let (id, kind, text): (String, String, String) = row.try_into()?;
-        let place = &format!("attestations:{id}");
-        scrub::check_received(place, text.as_bytes(), false, findings);
-        match (&*kind, Json::read(text.as_bytes(), place, findings)) {
-            ("vc-2.0" | "openbadge-3.0", Some(document)) if is_a_level(&document) => {
-                let mut own = findings.fork();
-                check_credential(&document, manifest.hash, place, &mut own);
-                let level = level::prove(&id, &document, host, place, &mut own);
-                levels.extend(level.filter(|_| !own.any_failure() && !own.any(Category::Downgrade)));
-                findings.append(own);
+    container.scan(
+        "attestations",
+        "att_id, type, document",
+        findings,
+        |row, findings| {
+            let (id, kind, text): (String, String, String) = row.try_into()?;
+            let place = &format!("attestations:{id}");
+            scrub::check_received(place, text.as_bytes(), false, findings);
+            match (&*kind, Json::read(text.as_bytes(), place, findings)) {
+                ("vc-2.0" | "openbadge-3.0", Some(document)) if is_a_level(&document) => {
+                    let mut own = findings.fork();
+                    check_credential(&document, manifest.hash, place, &mut own);
+                    let level = level::prove(&id, &document, host, place, &mut own);
+                    levels.extend(
+                        level.filter(|_| !own.any_failure() && !own.any(Category::Downgrade)),
+                    );
+                    findings.append(own);
+                }
+                // Some other credential may travel with a cartridge; only a level has a prescribed shape.
+                ("vc-2.0" | "openbadge-3.0", Some(document)) => {
+                    Open(&[("type", Including(&["VerifiableCredential"]))]).check(
+                        &document,
+                        Rule::Attestation,
+                        place,
+                        findings,
+                    );
+                }
+                ("vc-2.0" | "openbadge-3.0" | "in-toto-provenance", _) => {}
+                _ => findings.report(
+                    Rule::Attestation,
+                    place,
+                    format!("there is no attestation type {kind:?}"),
+                ),
             }
-            // Some other credential may travel with a cartridge; only a level has a prescribed shape.
-            ("vc-2.0" | "openbadge-3.0", Some(document)) => {
-                Open(&[("type", Including(&["VerifiableCredential"]))]).check(&document, Rule::Attestation, place, findings);
-            }
-            ("vc-2.0" | "openbadge-3.0" | "in-toto-provenance", _) => {}
-            _ => findings.report(Rule::Attestation, place, format!("there is no attestation type {kind:?}")),
-        }
-        Ok(())
-    });
+            Ok(())
+        },
+    );
     levels
 }
 
 fn bound_digests<'a>(credential: &'a Json<'_>) -> Vec<&'a str> {
     let results = credential["credentialSubject"]["result"].items().iter();
-    results.filter_map(|it| it["acx:cartridgeRomDigest"].text()).collect()
+    results
+        .filter_map(|it| it["acx:cartridgeRomDigest"].text())
+        .collect()
 }
 
 fn is_a_level(credential: &Json<'_>) -> bool {
-    !bound_digests(credential).is_empty() || credential["@context"].texts().any(|it| it == CONTEXTS[2])
+    !bound_digests(credential).is_empty()
+        || credential["@context"].texts().any(|it| it == CONTEXTS[2])
 }
 
 fn check_credential(credential: &Json<'_>, rom: Digest, place: &str, findings: &mut Findings) {
-    CREDENTIAL.check_tolerating(credential, [Rule::Attestation, Rule::AttestationVariant], place, findings);
+    CREDENTIAL.check_tolerating(
+        credential,
+        [Rule::Attestation, Rule::AttestationVariant],
+        place,
+        findings,
+    );
     if !credential["@context"].texts().take(3).eq(CONTEXTS) {
-        findings.report(Rule::Attestation, place, format!("@context must start with {}", CONTEXTS.join(", ")));
+        findings.report(
+            Rule::Attestation,
+            place,
+            format!("@context must start with {}", CONTEXTS.join(", ")),
+        );
     }
     let bound = bound_digests(credential);
-    if bound.is_empty() || bound.iter().any(|digest| Digest::from_oid(digest) != Some(rom)) {
-        findings.report(Rule::LevelBinding, place, format!("its acx:cartridgeRomDigest must be this ROM's, {rom}"));
+    if bound.is_empty()
+        || bound
+            .iter()
+            .any(|digest| Digest::from_oid(digest) != Some(rom))
+    {
+        findings.report(
+            Rule::LevelBinding,
+            place,
+            format!("its acx:cartridgeRomDigest must be this ROM's, {rom}"),
+        );
     }
     // A DID URL's controller is the DID before its fragment.
-    let controller = credential["credentialSubject"]["id"].text().and_then(|id| id.split('#').next());
+    let controller = credential["credentialSubject"]["id"]
+        .text()
+        .and_then(|id| id.split('#').next());
     if controller.is_some_and(|controller| credential["issuer"]["id"].is(controller)) {
         findings.report(Rule::SelfIssued, place, "its subject issued it");
     }

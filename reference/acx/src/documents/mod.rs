@@ -66,9 +66,14 @@ pub(crate) fn check(files: &Files, meta: &Meta, counts: &Counts, findings: &mut 
     });
     with(HARNESS, Rule::ArtifactPresent, &harness::check);
     with(POLICY, Rule::ArtifactPresent, &policy::check);
-    for (name, shape, rule) in [(SKILL_SET, &staffing::SKILL_SET, Rule::SkillSet), (OVERLAY, &policy::OVERLAY, Rule::Overlay)] {
+    for (name, shape, rule) in [
+        (SKILL_SET, &staffing::SKILL_SET, Rule::SkillSet),
+        (OVERLAY, &policy::OVERLAY, Rule::Overlay),
+    ] {
         if files.contains_key(name) {
-            with(name, rule, &|json, findings| _ = shape.check(json, rule, name, findings));
+            with(name, rule, &|json, findings| {
+                _ = shape.check(json, rule, name, findings)
+            });
         }
     }
 }

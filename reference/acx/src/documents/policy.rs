@@ -40,7 +40,8 @@ const DOCUMENT: Shape = Closed(&[
 ]);
 
 /// §9.1 gives the overlay no form. It adds rules, and can change nothing else.
-pub(crate) const OVERLAY: Shape = Closed(&[("schemaVersion?", Text), ("rules", List(0, &MISSION_RULE))]);
+pub(crate) const OVERLAY: Shape =
+    Closed(&[("schemaVersion?", Text), ("rules", List(0, &MISSION_RULE))]);
 
 const LOOP: Shape = Closed(&[
     ("maxTurns", Integer(1)),

@@ -18,12 +18,19 @@ pub(super) enum Condition<'j, 'a> {
     Available(&'j str),
 }
 
-pub(super) const FORMS: &str = "exactly one of {var, op, value}, {all}, {any}, {not}, {racAvailable} and {always: true}";
+pub(super) const FORMS: &str =
+    "exactly one of {var, op, value}, {all}, {any}, {not}, {racAvailable} and {always: true}";
 
 impl<'j, 'a> Condition<'j, 'a> {
     /// It nests no deeper than JSON may, so neither does this.
     pub(super) fn read(json: &'j Json<'a>) -> Option<Self> {
-        let each = |list: &'j Json<'a>| list.items().iter().map(Self::read).collect::<Option<Vec<_>>>().filter(|it| !it.is_empty());
+        let each = |list: &'j Json<'a>| {
+            list.items()
+                .iter()
+                .map(Self::read)
+                .collect::<Option<Vec<_>>>()
+                .filter(|it| !it.is_empty())
+        };
         Some(match json.fields() {
             [(key, value)] => match &**key {
                 "always" if *value == Json::Bool(true) => Self::Always,
@@ -34,7 +41,9 @@ impl<'j, 'a> Condition<'j, 'a> {
                 _ => return None,
             },
             [_, _, _] => {
-                let op = json["op"].text().filter(|op| ["eq", "ne", "lt", "gt", "le", "ge", "in"].contains(op))?;
+                let op = json["op"]
+                    .text()
+                    .filter(|op| ["eq", "ne", "lt", "gt", "le", "ge", "in"].contains(op))?;
                 Self::Compare(json["var"].text()?, op, json.get("value")?)
             }
             _ => return None,
@@ -50,7 +59,11 @@ impl<'j, 'a> Condition<'j, 'a> {
     }
 
     /// Nothing is coerced. What is not set equals nothing, and only numbers and strings have an order.
-    pub(super) fn holds(&self, variables: &Map<String, Value>, available: &BTreeSet<String>) -> bool {
+    pub(super) fn holds(
+        &self,
+        variables: &Map<String, Value>,
+        available: &BTreeSet<String>,
+    ) -> bool {
         match self {
             Self::Always => true,
             Self::All(parts) => parts.iter().all(|it| it.holds(variables, available)),
@@ -84,10 +97,17 @@ impl<'j, 'a> Condition<'j, 'a> {
 }
 
 impl Tool {
-    pub fn evaluate(self, condition: &Value, variables: &Map<String, Value>, available: &BTreeSet<String>) -> Result<bool, Error> {
+    pub fn evaluate(
+        self,
+        condition: &Value,
+        variables: &Map<String, Value>,
+        available: &BTreeSet<String>,
+    ) -> Result<bool, Error> {
         match Condition::read(&Json::deserialize(condition)?) {
             Some(condition) => Ok(condition.holds(variables, available)),
-            None => self.findings().refuse(Rule::Condition, format!("a condition is {FORMS}")),
+            None => self
+                .findings()
+                .refuse(Rule::Condition, format!("a condition is {FORMS}")),
         }
     }
 }

@@ -3,7 +3,9 @@
 use super::discovery::{ID, IDS, PUBLISHER, SOME_IDS, TAG, VERSION};
 use crate::rule::Rule;
 use crate::shape::OID;
-use crate::shape::Shape::{self, Any, Closed, Filled, Form, Integer, List, Number, OneOf, Set, Sized, Tagged, Under};
+use crate::shape::Shape::{
+    self, Any, Closed, Filled, Form, Integer, List, Number, OneOf, Set, Sized, Tagged, Under,
+};
 
 const LONG: Shape = Sized(1, 2000);
 const SHORT: Shape = Sized(1, 1000);
@@ -104,6 +106,14 @@ const CONVERGENCE: Shape = Closed(&[
 ]);
 
 fn is_event(text: &str) -> bool {
-    let is_word = |word: &str| !word.is_empty() && !word.starts_with('-') && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
-    text.starts_with(|c: char| c.is_ascii_lowercase()) && text.contains('.') && text.split('.').all(is_word)
+    let is_word = |word: &str| {
+        !word.is_empty()
+            && !word.starts_with('-')
+            && word
+                .bytes()
+                .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+    };
+    text.starts_with(|c: char| c.is_ascii_lowercase())
+        && text.contains('.')
+        && text.split('.').all(is_word)
 }

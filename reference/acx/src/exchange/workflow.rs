@@ -11,7 +11,9 @@ use crate::finding::Findings;
 use crate::json::Json;
 use crate::level::TIERS;
 use crate::rule::Rule;
-use crate::shape::Shape::{self, Any, Bool, Closed, Filled, Integer, List, OneOf, Open, Set, Sized, Tagged, Under};
+use crate::shape::Shape::{
+    self, Any, Bool, Closed, Filled, Integer, List, OneOf, Open, Set, Sized, Tagged, Under,
+};
 use crate::shape::{FILLED, OID};
 
 #[rustfmt::skip]
@@ -40,8 +42,17 @@ const PARTICIPANT: Shape = Tagged("bind", &[
 
 const SLOT: Shape = Closed(&[
     ("role?", FILLED),
-    ("minLevel?", Filled(&Closed(&[("careerTier?", OneOf(&TIERS)), ("acxLevel?", Integer(0))]))),
-    ("capabilities?", List(1, &Closed(&[("taskType", FILLED), ("stack?", NAMES)]))),
+    (
+        "minLevel?",
+        Filled(&Closed(&[
+            ("careerTier?", OneOf(&TIERS)),
+            ("acxLevel?", Integer(0)),
+        ])),
+    ),
+    (
+        "capabilities?",
+        List(1, &Closed(&[("taskType", FILLED), ("stack?", NAMES)])),
+    ),
 ]);
 
 #[rustfmt::skip]
@@ -77,9 +88,18 @@ const COMPLETION: Shape = Tagged("type", &[
     ("artifact", Closed(&[("type", Any), ("produces", FILLED)])),
 ]);
 
-const GATEWAY: Shape = Closed(&[("id", ID), ("type", Any), ("gateway", OneOf(&["exclusive", "parallel", "inclusive"]))]);
+const GATEWAY: Shape = Closed(&[
+    ("id", ID),
+    ("type", Any),
+    ("gateway", OneOf(&["exclusive", "parallel", "inclusive"])),
+]);
 
-const PLAIN_EVENT: Shape = Closed(&[("id", ID), ("type", Any), ("event", Any), ("afterMs?", Integer(1))]);
+const PLAIN_EVENT: Shape = Closed(&[
+    ("id", ID),
+    ("type", Any),
+    ("event", Any),
+    ("afterMs?", Integer(1)),
+]);
 
 #[rustfmt::skip]
 const EVENT: Shape = Tagged("event", &[
@@ -93,58 +113,115 @@ pub(super) fn is_terminal(node: &Json<'_>) -> bool {
 
 pub(super) fn check(workflow: &Json<'_>, findings: &mut Findings) {
     DOCUMENT.check(workflow, Rule::WorkflowShape, "", findings);
-    let [participants, nodes, racs, variables] = [("participants", "alias"), ("nodes", "id"), ("rac", "id"), ("variables", "name")]
-        .map(|(list, key)| Names::new(workflow, list, key, [Rule::WorkflowNames, Rule::WorkflowReference], findings));
+    let [participants, nodes, racs, variables] = [
+        ("participants", "alias"),
+        ("nodes", "id"),
+        ("rac", "id"),
+        ("variables", "name"),
+    ]
+    .map(|(list, key)| {
+        Names::new(
+            workflow,
+            list,
+            key,
+            [Rule::WorkflowNames, Rule::WorkflowReference],
+            findings,
+        )
+    });
     for (place, node) in nodes.items.iter().enumerate() {
         let user = format_args!("nodes[{place}]");
-        node["agent"].text().and_then(|alias| participants.resolve(alias, &user, findings));
-        node["requires"]["rac"].texts().for_each(|id| _ = racs.resolve(id, &user, findings));
+        node["agent"]
+            .text()
+            .and_then(|alias| participants.resolve(alias, &user, findings));
+        node["requires"]["rac"]
+            .texts()
+            .for_each(|id| _ = racs.resolve(id, &user, findings));
     }
 
     // One more node, to which every terminal event leads.
     let (mut flow, exit) = (DiGraph::<(), ()>::new(), NodeIndex::new(nodes.items.len()));
     (0..=exit.index()).for_each(|_| _ = flow.add_node(()));
-    for (place, _) in nodes.items.iter().enumerate().filter(|(_, node)| is_terminal(node)) {
+    for (place, _) in nodes
+        .items
+        .iter()
+        .enumerate()
+        .filter(|(_, node)| is_terminal(node))
+    {
         flow.add_edge(NodeIndex::new(place), exit, ());
     }
     for (place, edge) in workflow["edges"].items().iter().enumerate() {
         let user = format_args!("edges[{place}]");
         match edge.get("when").map(Condition::read) {
-            Some(None) => findings.report(Rule::Condition, "", format!("{user}.when must be {FORMS}")),
+            Some(None) => {
+                findings.report(Rule::Condition, "", format!("{user}.when must be {FORMS}"))
+            }
             Some(Some(condition)) => condition.leaves().into_iter().for_each(|leaf| match leaf {
                 Condition::Available(id) => _ = racs.resolve(id, &user, findings),
                 // A task's result goes by its node's id, as a published workflow has it.
                 Condition::Compare(path, ..) if !variables.places.contains_key(path) => {
-                    let root = path.split('.').next().filter(|root| !nodes.places.contains_key(root));
+                    let root = path
+                        .split('.')
+                        .next()
+                        .filter(|root| !nodes.places.contains_key(root));
                     root.and_then(|root| variables.resolve(root, &user, findings));
                 }
                 _ => {}
             }),
             None => {}
         }
-        if let [Some(from), Some(to)] = ["from", "to"].map(|key| nodes.resolve(edge[key].text()?, &user, findings)) {
+        if let [Some(from), Some(to)] =
+            ["from", "to"].map(|key| nodes.resolve(edge[key].text()?, &user, findings))
+        {
             flow.add_edge(NodeIndex::new(from), NodeIndex::new(to), ());
             if is_terminal(&nodes.items[from]) {
-                findings.report(Rule::Terminal, "", format!("{user} leaves a terminal event"));
+                findings.report(
+                    Rule::Terminal,
+                    "",
+                    format!("{user} leaves a terminal event"),
+                );
             }
         }
     }
     if toposort(&flow, None).is_err() && workflow["limits"].get("maxSteps").is_none() {
-        findings.report(Rule::Bounded, "", "it has a cycle, so it needs limits.maxSteps");
+        findings.report(
+            Rule::Bounded,
+            "",
+            "it has a cycle, so it needs limits.maxSteps",
+        );
     }
-    let Some(start) = workflow["start"].text().and_then(|id| nodes.resolve(id, &"start", findings)) else {
+    let Some(start) = workflow["start"]
+        .text()
+        .and_then(|id| nodes.resolve(id, &"start", findings))
+    else {
         return;
     };
-    let (mut is_reached, mut can_end) = (vec![false; flow.node_count()], vec![false; flow.node_count()]);
-    Bfs::new(&flow, NodeIndex::new(start)).iter(&flow).for_each(|node| is_reached[node.index()] = true);
-    Bfs::new(Reversed(&flow), exit).iter(Reversed(&flow)).for_each(|node| can_end[node.index()] = true);
+    let (mut is_reached, mut can_end) = (
+        vec![false; flow.node_count()],
+        vec![false; flow.node_count()],
+    );
+    Bfs::new(&flow, NodeIndex::new(start))
+        .iter(&flow)
+        .for_each(|node| is_reached[node.index()] = true);
+    Bfs::new(Reversed(&flow), exit)
+        .iter(Reversed(&flow))
+        .for_each(|node| can_end[node.index()] = true);
     for (place, node) in nodes.items.iter().enumerate() {
         // A repeated id has been reported, and stands for the first node that has it.
-        let Some(id) = node["id"].text().filter(|id| nodes.places[id] == place) else { continue };
+        let Some(id) = node["id"].text().filter(|id| nodes.places[id] == place) else {
+            continue;
+        };
         if !is_reached[place] {
-            findings.report(Rule::Reachable, "", format!("no path leads from start to {id:?}"));
+            findings.report(
+                Rule::Reachable,
+                "",
+                format!("no path leads from start to {id:?}"),
+            );
         } else if !can_end[place] {
-            findings.report(Rule::Ends, "", format!("no path leads from {id:?} to an end or a stop event"));
+            findings.report(
+                Rule::Ends,
+                "",
+                format!("no path leads from {id:?} to an end or a stop event"),
+            );
         }
     }
 }

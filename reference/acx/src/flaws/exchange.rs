@@ -45,7 +45,8 @@ pub(super) const FLAWS: &[(&str, &[&str], Seam)] = &[
     ("reformats-artifacts", &["acx/17.6/bytes-are-unchanged"], After("build_site", |it, _| rewrite(it, ".cal.json", |text| text + "\n"))),
     ("links-from-the-root", &["acx/17.6/links-are-relative"], After("build_site", |it, _| rewrite(it, ".html", |text| text.replace("href=\"", "href=\"/")))),
     ("builds-no-manifest", &["acx/17.6/build-manifest"], After("build_site", |it, _| rewrite(it, "manifest.json", |_| "{}".into()))),
-    ("renders-only-by-script", &["acx/17.6/pages-need-no-script", "acx/17.5/status-is-shown", "acx/17.6/cartridges-are-verified-locally"], After("build_site", |it, _| rewrite(it, ".html", |_| "<script src=\"app.js\"></script>".into()))),
+    ("renders-only-by-script", &["acx/17.6/pages-need-no-script", "acx/17.6/cartridges-are-verified-locally"], After("build_site", |it, _| rewrite(it, ".html", |_| "<script src=\"app.js\"></script>".into()))),
+    ("shows-no-status", &["acx/17.5/status-is-shown"], After("build_site", |it, _| rewrite(it, ".html", |text| text.replace("deprecated", "")))),
     ("renders-names-as-markup", &["acx/17.6/no-executable-content"], After("build_site", |it, _| rewrite(it, ".html", |text| text.replace("&lt;", "<").replace("&gt;", ">")))),
 ];
 
@@ -54,7 +55,10 @@ fn path(params: &Value, key: &str) -> PathBuf {
 }
 
 fn edit(file: &Path, change: impl FnOnce(&mut Value)) {
-    if let Some(mut json) = fs::read_to_string(file).ok().and_then(|text| text.parse::<Value>().ok()) {
+    if let Some(mut json) = fs::read_to_string(file)
+        .ok()
+        .and_then(|text| text.parse::<Value>().ok())
+    {
         change(&mut json);
         let _ = fs::write(file, json.to_string());
     }
@@ -62,14 +66,19 @@ fn edit(file: &Path, change: impl FnOnce(&mut Value)) {
 
 fn entries(params: &Value, change: impl Fn(&mut Value)) {
     edit(&path(params, "folder").join("index.json"), |index| {
-        ["cartridges", "workflows", "agentGraphs"].into_iter().for_each(|list| each(&mut index[list], &change));
+        ["cartridges", "workflows", "agentGraphs"]
+            .into_iter()
+            .for_each(|list| each(&mut index[list], &change));
     });
 }
 
 /// Changes each file of a built site whose name ends so.
 fn rewrite(params: &Value, suffix: &str, change: impl Fn(String) -> String) {
-    let files = walkdir::WalkDir::new(path(params, "out")).into_iter().flatten();
+    let files = walkdir::WalkDir::new(path(params, "out"))
+        .into_iter()
+        .flatten();
     for file in files.filter(|file| file.file_name().to_string_lossy().ends_with(suffix)) {
-        let _ = fs::read_to_string(file.path()).and_then(|text| fs::write(file.path(), change(text)));
+        let _ =
+            fs::read_to_string(file.path()).and_then(|text| fs::write(file.path(), change(text)));
     }
 }

@@ -53,11 +53,14 @@ impl Flaw {
             clauses,
             seam: Seam::Waive(rule),
         });
-        let others = [catalog::FLAWS, hosting::FLAWS, exchange::FLAWS].into_iter().flatten().map(|&(name, clauses, seam)| Self {
-            name: format!("acx-{name}"),
-            clauses,
-            seam,
-        });
+        let others = [catalog::FLAWS, hosting::FLAWS, exchange::FLAWS]
+            .into_iter()
+            .flatten()
+            .map(|&(name, clauses, seam)| Self {
+                name: format!("acx-{name}"),
+                clauses,
+                seam,
+            });
         waived.chain(others).collect()
     }
 
@@ -84,7 +87,9 @@ impl Flaw {
                     result = json!({"accepted": false, "trust": "tampered"});
                 }
             }
-            Seam::Sql(around, sql) if around == method && (result["accepted"] == true || method == "handshake") => {
+            Seam::Sql(around, sql)
+                if around == method && (result["accepted"] == true || method == "handshake") =>
+            {
                 let changed = cartridge(params).map(|db| db.execute_batch(sql));
                 changed.transpose().map_err(rpc::Error::internal)?;
             }

@@ -68,8 +68,15 @@ pub(super) struct Session {
 
 impl Tool {
     /// The descriptor, and with it the error if the host must refuse. A cartridge that does not verify gets neither.
-    pub fn handshake(self, cartridge: &Path, offer: &Offer, host: &Host) -> Result<Negotiated, Error> {
-        Ok(self.negotiate(&self.meet(cartridge, host)?, offer)?.negotiated)
+    pub fn handshake(
+        self,
+        cartridge: &Path,
+        offer: &Offer,
+        host: &Host,
+    ) -> Result<Negotiated, Error> {
+        Ok(self
+            .negotiate(&self.meet(cartridge, host)?, offer)?
+            .negotiated)
     }
 
     pub(super) fn negotiate(self, agent: &Agent, offer: &Offer) -> Result<Session, Error> {
@@ -82,13 +89,26 @@ impl Tool {
         let (mut bound, mut bindings, nothing) = (BTreeMap::new(), Vec::new(), BTreeSet::new());
         for contract in wanted.required_tools.iter().chain(&wanted.optional_tools) {
             let granted = |tool: &chat::Tool| offer.grants.get(&tool.name).unwrap_or(&nothing);
-            let fitting = || tools.iter().filter(|tool| accepts(&tool.parameters, &contract.input_schema));
-            let chosen = fitting().find(|tool| granted(tool).is_superset(&contract.capability_scopes));
+            let fitting = || {
+                tools
+                    .iter()
+                    .filter(|tool| accepts(&tool.parameters, &contract.input_schema))
+            };
+            let chosen =
+                fitting().find(|tool| granted(tool).is_superset(&contract.capability_scopes));
             match (chosen, fitting().next()) {
                 (Some(tool), _) => drop(bound.insert(contract.role.clone(), tool.clone())),
                 _ if contract.tier != "required" => {}
-                (None, Some(_)) => unmet.report(Rule::RoleScopes, "", format!("{}: no tool that fits has its scopes", contract.role)),
-                (None, None) => unmet.report(Rule::RoleUnbound, "", format!("{}: no tool takes its input", contract.role)),
+                (None, Some(_)) => unmet.report(
+                    Rule::RoleScopes,
+                    "",
+                    format!("{}: no tool that fits has its scopes", contract.role),
+                ),
+                (None, None) => unmet.report(
+                    Rule::RoleUnbound,
+                    "",
+                    format!("{}: no tool takes its input", contract.role),
+                ),
             }
             bindings.push(json!({
                 "role": contract.role,
@@ -111,33 +131,74 @@ impl Tool {
             "unmet": reasons,
         });
         let data = json!({"unmet": reasons, "supported": [revision], "requested": wanted.mcp.min_protocol_revision});
-        let error = (!reasons.is_empty()).then(|| json!({"code": -32602, "message": "Unsupported harness", "data": data}));
-        Ok(Session { server, bound, unmet, negotiated: Negotiated { descriptor: Some(descriptor), error } })
+        let error = (!reasons.is_empty())
+            .then(|| json!({"code": -32602, "message": "Unsupported harness", "data": data}));
+        Ok(Session {
+            server,
+            bound,
+            unmet,
+            negotiated: Negotiated {
+                descriptor: Some(descriptor),
+                error,
+            },
+        })
     }
 }
 
 impl Requirements {
     fn check_floors(&self, revision: &str, offer: &Offer, unmet: &mut Findings) {
-        let has_scopes = |scopes: &BTreeSet<String>| scopes.iter().all(|scope| offer.grants.values().any(|it| it.contains(scope)));
+        let has_scopes = |scopes: &BTreeSet<String>| {
+            scopes
+                .iter()
+                .all(|scope| offer.grants.values().any(|it| it.contains(scope)))
+        };
         let has_files = self.filesystem.as_ref().is_none_or(|wanted| match wanted {
             Wanted::Scopes(scopes) => has_scopes(scopes),
-            Wanted::Described(it) => it.read.is_subset(&offer.filesystem.read) && it.write.is_subset(&offer.filesystem.write),
+            Wanted::Described(it) => {
+                it.read.is_subset(&offer.filesystem.read)
+                    && it.write.is_subset(&offer.filesystem.write)
+            }
         });
         let has_network = self.network.as_ref().is_none_or(|wanted| match wanted {
             Wanted::Scopes(scopes) => has_scopes(scopes),
             Wanted::Described(it) => match (it.egress, offer.network.egress) {
                 (Egress::None, _) | (_, Egress::Any) => true,
-                (Egress::Allowlist, Egress::Allowlist) => it.allowlist.is_subset(&offer.network.allowlist),
+                (Egress::Allowlist, Egress::Allowlist) => {
+                    it.allowlist.is_subset(&offer.network.allowlist)
+                }
                 _ => false,
             },
         });
-        let (floor, least) = (&self.mcp.min_protocol_revision, self.model.min_context_window_tokens);
+        let (floor, least) = (
+            &self.mcp.min_protocol_revision,
+            self.model.min_context_window_tokens,
+        );
         let floors = [
-            (revision >= floor.as_str(), Rule::ProtocolFloor, format!("mcp.minProtocolRevision: {revision} is before {floor}")),
-            (offer.model.tool_use || !self.model.tool_use, Rule::ToolUse, "model.toolUse: the model has none".into()),
-            (offer.model.context_window_tokens >= least, Rule::ContextWindow, format!("model.minContextWindowTokens: the model has fewer than {least}")),
-            (has_files, Rule::FileScopes, "filesystem: not all of it is granted".into()),
-            (has_network, Rule::NetworkScopes, "network: not all of it is granted".into()),
+            (
+                revision >= floor.as_str(),
+                Rule::ProtocolFloor,
+                format!("mcp.minProtocolRevision: {revision} is before {floor}"),
+            ),
+            (
+                offer.model.tool_use || !self.model.tool_use,
+                Rule::ToolUse,
+                "model.toolUse: the model has none".into(),
+            ),
+            (
+                offer.model.context_window_tokens >= least,
+                Rule::ContextWindow,
+                format!("model.minContextWindowTokens: the model has fewer than {least}"),
+            ),
+            (
+                has_files,
+                Rule::FileScopes,
+                "filesystem: not all of it is granted".into(),
+            ),
+            (
+                has_network,
+                Rule::NetworkScopes,
+                "network: not all of it is granted".into(),
+            ),
         ];
         for (_, rule, message) in floors.into_iter().filter(|(holds, ..)| !holds) {
             unmet.report(rule, "", message);
@@ -148,13 +209,24 @@ impl Requirements {
 /// Every property that the contract requires is one that the tool takes, in every type that it may have.
 fn accepts(tool: &Value, contract: &Value) -> bool {
     fn types(schema: &Value) -> Vec<&Value> {
-        schema.get("type").map_or(Vec::new(), |it| it.as_array().map_or(vec![it], Vec::from_iter))
+        schema.get("type").map_or(Vec::new(), |it| {
+            it.as_array().map_or(vec![it], Vec::from_iter)
+        })
     }
-    let mut required = contract["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let mut required = contract["required"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str);
     required.all(|name| {
-        let (given, taken) = (types(&contract["properties"][name]), tool["properties"].get(name).map(types));
+        let (given, taken) = (
+            types(&contract["properties"][name]),
+            tool["properties"].get(name).map(types),
+        );
         taken.is_some_and(|taken| {
-            let is_taken = |ty: &&Value| taken.contains(ty) || (**ty == "integer" && taken.contains(&&json!("number")));
+            let is_taken = |ty: &&Value| {
+                taken.contains(ty) || (**ty == "integer" && taken.contains(&&json!("number")))
+            };
             taken.is_empty() || given.iter().all(is_taken)
         })
     })

@@ -64,7 +64,10 @@ pub(super) enum Action {
 impl Loop {
     /// That of the first condition for it. What the policy does not provide for, stops the loop.
     pub(super) fn action(&self, when: When) -> Action {
-        self.stop_conditions.iter().find(|it| it.when == when).map_or(Action::Stop, |it| it.action)
+        self.stop_conditions
+            .iter()
+            .find(|it| it.when == when)
+            .map_or(Action::Stop, |it| it.action)
     }
 }
 
@@ -103,7 +106,12 @@ impl Limits {
     }
 
     pub(super) fn allow_more_than(&self, spent: u64) -> bool {
-        let TokenSpend { daily_per_project, daily_per_agent, daily_global } = self.token_spend;
-        !self.kill_switch.enabled && (spent as f64) < daily_per_project.min(daily_per_agent).min(daily_global)
+        let TokenSpend {
+            daily_per_project,
+            daily_per_agent,
+            daily_global,
+        } = self.token_spend;
+        !self.kill_switch.enabled
+            && (spent as f64) < daily_per_project.min(daily_per_agent).min(daily_global)
     }
 }

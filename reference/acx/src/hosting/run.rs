@@ -34,20 +34,53 @@ impl Tool {
             return Err(session.unmet.refusal(Vec::new()));
         }
         let (mut document, overlay) = (agent.document(POLICY)?, agent.document(OVERLAY)?);
-        document["rules"] = [&document["rules"], &overlay["rules"]].into_iter().filter_map(Value::as_array).flatten().cloned().collect();
+        document["rules"] = [&document["rules"], &overlay["rules"]]
+            .into_iter()
+            .filter_map(Value::as_array)
+            .flatten()
+            .cloned()
+            .collect();
         let mut policy: Policy = self.take_up(document)?;
         // §9.5: the cartridge's budget is only a default.
-        policy.budget = run.limits.as_deref().map(Limits::read).transpose()?.or(policy.budget);
+        policy.budget = run
+            .limits
+            .as_deref()
+            .map(Limits::read)
+            .transpose()?
+            .or(policy.budget);
 
-        let rules = policy.rules.iter().map(|it| format!("- {}: when {}, {}\n", it.title, it.trigger, it.action));
-        let skills = agent.inspection.skills.iter().map(|it| format!("- {}: {}\n", it.name, it.description));
-        let briefing = format!("You are {}.\n\nRules:\n{}\nSkills:\n{}\n{SIGNALS}", agent.name(), String::from_iter(rules), String::from_iter(skills));
+        let rules = policy
+            .rules
+            .iter()
+            .map(|it| format!("- {}: when {}, {}\n", it.title, it.trigger, it.action));
+        let skills = agent
+            .inspection
+            .skills
+            .iter()
+            .map(|it| format!("- {}: {}\n", it.name, it.description));
+        let briefing = format!(
+            "You are {}.\n\nRules:\n{}\nSkills:\n{}\n{SIGNALS}",
+            agent.name(),
+            String::from_iter(rules),
+            String::from_iter(skills)
+        );
         let mut tools = Vec::from_iter(session.bound.values().cloned());
         tools.sort_by(|one, other| one.name.cmp(&other.name));
         tools.dedup_by(|one, other| one.name == other.name);
         let mut runner = Runner {
-            model: chat::Client::new(Endpoint::new(&run.model.base_url, &run.model.api_key), &run.model.name),
-            chat: Chat { messages: vec![Message::System { content: briefing }, Message::User { content: run.task.clone() }], tools },
+            model: chat::Client::new(
+                Endpoint::new(&run.model.base_url, &run.model.api_key),
+                &run.model.name,
+            ),
+            chat: Chat {
+                messages: vec![
+                    Message::System { content: briefing },
+                    Message::User {
+                        content: run.task.clone(),
+                    },
+                ],
+                tools,
+            },
             policy,
             session,
             turns: 0,
@@ -57,7 +90,10 @@ impl Tool {
             reports: Vec::new(),
         };
         let ended_by = json!(runner.go_round()?).as_str().map(String::from);
-        Ok(Ran { ended_by, reports: Some(runner.reports) })
+        Ok(Ran {
+            ended_by,
+            reports: Some(runner.reports),
+        })
     }
 }
 
@@ -81,7 +117,8 @@ impl Runner {
             }
             let Some(when) = event else { continue };
             let action = self.policy.r#loop.action(when);
-            let goes_on = action == Action::ReportContinue && !matches!(when, When::MaxTurns | When::BudgetExhausted);
+            let goes_on = action == Action::ReportContinue
+                && !matches!(when, When::MaxTurns | When::BudgetExhausted);
             self.report(when, action, goes_on);
             if !goes_on {
                 return Ok(when);
@@ -92,23 +129,49 @@ impl Runner {
 
     /// One request, and the calls that it asks for.
     fn take_turn(&mut self, phase: &str) -> Result<Option<When>, Error> {
-        if self.policy.budget.as_ref().is_some_and(|limits| !limits.allow_more_than(self.tokens)) {
+        if self
+            .policy
+            .budget
+            .as_ref()
+            .is_some_and(|limits| !limits.allow_more_than(self.tokens))
+        {
             return Ok(Some(When::BudgetExhausted));
         } else if self.turns >= self.policy.r#loop.max_turns {
             return Ok(Some(When::MaxTurns));
         }
-        self.chat.messages.push(Message::User { content: format!("The phase is now {phase}.") });
+        self.chat.messages.push(Message::User {
+            content: format!("The phase is now {phase}."),
+        });
         let reply = self.model.complete(&self.chat)?;
         (self.turns, self.tokens) = (self.turns + 1, self.tokens.saturating_add(reply.tokens));
-        let said: Value = reply.text.as_deref().and_then(|text| text.parse().ok()).unwrap_or_default();
-        self.chat.messages.push(Message::Assistant { content: reply.text, tool_calls: reply.tool_calls.clone() });
+        let said: Value = reply
+            .text
+            .as_deref()
+            .and_then(|text| text.parse().ok())
+            .unwrap_or_default();
+        self.chat.messages.push(Message::Assistant {
+            content: reply.text,
+            tool_calls: reply.tool_calls.clone(),
+        });
         for ToolCall { id, function } in reply.tool_calls {
-            let is_bound = self.chat.tools.iter().any(|tool| tool.name == function.name);
+            let is_bound = self
+                .chat
+                .tools
+                .iter()
+                .any(|tool| tool.name == function.name);
             let content = match serde_json::from_str(&function.arguments) {
-                Ok(arguments) if is_bound => json!(self.session.server.call_tool(&function.name, &arguments, &json!({}))?).to_string(),
+                Ok(arguments) if is_bound => json!(self.session.server.call_tool(
+                    &function.name,
+                    &arguments,
+                    &json!({})
+                )?)
+                .to_string(),
                 _ => "That is no offered tool with an object of arguments.".into(),
             };
-            self.chat.messages.push(Message::Tool { tool_call_id: id, content });
+            self.chat.messages.push(Message::Tool {
+                tool_call_id: id,
+                content,
+            });
         }
         let signal = serde_json::from_value(said["signal"].clone()).ok();
         Ok(signal.filter(|when| !matches!(when, When::MaxTurns | When::BudgetExhausted)))
@@ -119,20 +182,36 @@ impl Runner {
         let verification = &self.policy.r#loop.verification;
         self.blockers.clear();
         for command in &verification.commands {
-            let tool = self.session.bound.get("acx:execute").map_or("", |tool| &tool.name);
+            let tool = self
+                .session
+                .bound
+                .get("acx:execute")
+                .map_or("", |tool| &tool.name);
             let arguments = Map::from_iter([("command".to_owned(), json!(command))]);
-            let failure = self.session.server.call_tool(tool, &arguments, &json!({}))?.err();
-            self.blockers.extend(failure.map(|why| format!("{command}: {why}")));
+            let failure = self
+                .session
+                .server
+                .call_tool(tool, &arguments, &json!({}))?
+                .err();
+            self.blockers
+                .extend(failure.map(|why| format!("{command}: {why}")));
         }
         if self.blockers.is_empty() {
             return Ok(claim);
         }
-        let content = format!("Verification failed ({}):\n{}", verification.pass_intent, self.blockers.join("\n"));
+        let content = format!(
+            "Verification failed ({}):\n{}",
+            verification.pass_intent,
+            self.blockers.join("\n")
+        );
         self.chat.messages.push(Message::User { content });
         self.failed_verifications += 1;
         Ok(match verification.block_on_failure {
             Some(false) => claim,
-            _ => verification.max_attempts.filter(|most| self.failed_verifications >= *most).map(|_| When::Blocked),
+            _ => verification
+                .max_attempts
+                .filter(|most| self.failed_verifications >= *most)
+                .map(|_| When::Blocked),
         })
     }
 

@@ -30,14 +30,22 @@ fn fallback_tag(digest: &str) -> String {
 
 impl Tool {
     /// Writes the layout, with its referrers, as the new folder `out`.
-    pub fn write_image(self, cartridge: &Path, tag: &str, out: &Path, host: &Host) -> Result<(), Error> {
+    pub fn write_image(
+        self,
+        cartridge: &Path,
+        tag: &str,
+        out: &Path,
+        host: &Host,
+    ) -> Result<(), Error> {
         let agent = self.meet(cartridge, host)?;
         fs::create_dir(out)?;
         fs::create_dir_all(out.join("blobs/sha256"))?;
         let blob = |media_type: &str, bytes: &[u8]| {
             let digest = Digest::of(bytes);
             fs::write(out.join("blobs/sha256").join(digest.hex()), bytes)?;
-            Ok::<_, Error>(json!({"mediaType": media_type, "digest": digest.to_string(), "size": bytes.len()}))
+            Ok::<_, Error>(
+                json!({"mediaType": media_type, "digest": digest.to_string(), "size": bytes.len()}),
+            )
         };
         let manifest = |artifact_type: &str, layer: Value, subject: Option<&Value>| {
             let mut manifest = json!({"schemaVersion": 2, "mediaType": MANIFEST, "artifactType": artifact_type, "config": blob(EMPTY, b"{}")?, "layers": [layer]});
@@ -52,21 +60,42 @@ impl Tool {
         let mut image = manifest(CARTRIDGE, layer, None)?;
         let mut referrers = Vec::new();
         for (artifact_type, media_type, sql) in [
-            (ENVELOPE, ENVELOPE, "SELECT sig_id, envelope FROM signatures"),
-            (LEVEL, "application/vc", "SELECT att_id, document FROM attestations WHERE type != 'in-toto-provenance'"),
+            (
+                ENVELOPE,
+                ENVELOPE,
+                "SELECT sig_id, envelope FROM signatures",
+            ),
+            (
+                LEVEL,
+                "application/vc",
+                "SELECT att_id, document FROM attestations WHERE type != 'in-toto-provenance'",
+            ),
         ] {
             for text in pairs(&agent.container, sql)?.values() {
-                let mut referrer = manifest(artifact_type, blob(media_type, text.as_bytes())?, Some(&image))?;
+                let mut referrer = manifest(
+                    artifact_type,
+                    blob(media_type, text.as_bytes())?,
+                    Some(&image),
+                )?;
                 referrer["artifactType"] = artifact_type.into();
                 referrers.push(referrer);
             }
         }
-        let index = |manifests: &[Value]| canonical(&json!({"schemaVersion": 2, "mediaType": INDEX, "manifests": manifests}));
+        let index = |manifests: &[Value]| {
+            canonical(&json!({"schemaVersion": 2, "mediaType": INDEX, "manifests": manifests}))
+        };
         let mut fallback = blob(INDEX, index(&referrers).as_bytes())?;
-        fallback["annotations"] = json!({TAG: fallback_tag(image["digest"].as_str().unwrap_or_default())});
+        fallback["annotations"] =
+            json!({TAG: fallback_tag(image["digest"].as_str().unwrap_or_default())});
         image["annotations"] = json!({TAG: tag});
         // A tool that copies a layout finds only the referrers that `index.json` itself lists.
-        fs::write(out.join("index.json"), index(&[vec![image, fallback], referrers].concat()))?;
-        Ok(fs::write(out.join("oci-layout"), r#"{"imageLayoutVersion":"1.0.0"}"#)?)
+        fs::write(
+            out.join("index.json"),
+            index(&[vec![image, fallback], referrers].concat()),
+        )?;
+        Ok(fs::write(
+            out.join("oci-layout"),
+            r#"{"imageLayoutVersion":"1.0.0"}"#,
+        )?)
     }
 }

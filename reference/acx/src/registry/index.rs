@@ -20,13 +20,22 @@ const FILE: &str = "index.json";
 const SCHEMA_VERSION: &str = "acx.registry-index/1";
 
 /// Each `artifactType`, with the keys of its list and of its count.
-const LISTS: [(&str, &str, &str); 3] = [("agent", "cartridges", "count"), ("workflow", "workflows", "workflowCount"), ("agent-graph", "agentGraphs", "agentGraphCount")];
+const LISTS: [(&str, &str, &str); 3] = [
+    ("agent", "cartridges", "count"),
+    ("workflow", "workflows", "workflowCount"),
+    ("agent-graph", "agentGraphs", "agentGraphCount"),
+];
 
 impl Tool {
     /// Writes `index.json`, if everything in the registry is valid.
     pub fn build_index(self, folder: &Path, host: &Host) -> Result<(), Error> {
         let mut findings = self.findings();
-        let shelf = self.shelve(folder, artifact_paths(folder, &mut findings), host, &mut findings);
+        let shelf = self.shelve(
+            folder,
+            artifact_paths(folder, &mut findings),
+            host,
+            &mut findings,
+        );
         findings.or_refuse()?;
         writing::replace_with_json(&folder.join(FILE), &shelf.index())
     }
@@ -35,10 +44,23 @@ impl Tool {
 impl Shelf {
     /// No clock is read, so the same artifacts and ledger give the same bytes.
     pub(super) fn index(&self) -> Value {
-        let (entries, generated_at) = (self.entries(), self.ledger.updated_at.as_deref().unwrap_or("1970-01-01T00:00:00Z"));
+        let (entries, generated_at) = (
+            self.entries(),
+            self.ledger
+                .updated_at
+                .as_deref()
+                .unwrap_or("1970-01-01T00:00:00Z"),
+        );
         let mut index = json!({"schemaVersion": SCHEMA_VERSION, "generatedAt": generated_at, "artifactCount": entries.len(), "templateCount": 0, "templates": []});
         for (artifact_type, list, count) in LISTS {
-            let own = Vec::from_iter(entries.iter().filter(|(path, _)| self.artifacts[**path].coordinate.artifact_type == artifact_type).map(|(_, entry)| entry));
+            let own = Vec::from_iter(
+                entries
+                    .iter()
+                    .filter(|(path, _)| {
+                        self.artifacts[**path].coordinate.artifact_type == artifact_type
+                    })
+                    .map(|(_, entry)| entry),
+            );
             (index[count], index[list]) = (own.len().into(), json!(own));
         }
         index
@@ -46,7 +68,14 @@ impl Shelf {
 
     /// By path.
     pub(super) fn entries(&self) -> BTreeMap<&String, Value> {
-        let series = |it: &Artifact| [&it.coordinate.artifact_type, &it.coordinate.publisher_id, &it.coordinate.id].map(String::clone);
+        let series = |it: &Artifact| {
+            [
+                &it.coordinate.artifact_type,
+                &it.coordinate.publisher_id,
+                &it.coordinate.id,
+            ]
+            .map(String::clone)
+        };
         let mut latest = BTreeMap::new();
         for (path, artifact) in &self.artifacts {
             // Build metadata is last in this order, so it only breaks a tie.
@@ -56,17 +85,23 @@ impl Shelf {
         }
         let describe = |(path, artifact): (_, &Artifact)| {
             let (mut entry, coordinate) = (artifact.summary.clone(), &artifact.coordinate);
-            extend(&mut entry, json!({
-                "path": path, "publisher": coordinate.publisher_id, "id": coordinate.id, "version": coordinate.version, "digest": coordinate.digest,
-                "registryStatus": self.ledger.status_of(coordinate), "latest": latest[&series(artifact)].1 == path,
-            }));
+            extend(
+                &mut entry,
+                json!({
+                    "path": path, "publisher": coordinate.publisher_id, "id": coordinate.id, "version": coordinate.version, "digest": coordinate.digest,
+                    "registryStatus": self.ledger.status_of(coordinate), "latest": latest[&series(artifact)].1 == path,
+                }),
+            );
             if coordinate.artifact_type == "agent-graph" {
                 let dependencies = artifact.dependencies.iter().map(|(name, pinned)| {
                     let mut dependency = json!({"loopId": name, "status": "resolved", "path": pinned.path(), "registryStatus": self.ledger.status_of(pinned)["status"]});
                     extend(&mut dependency, json!(pinned));
                     dependency
                 });
-                extend(&mut entry, json!({"dependencies": Vec::from_iter(dependencies), "dependenciesResolved": true}));
+                extend(
+                    &mut entry,
+                    json!({"dependencies": Vec::from_iter(dependencies), "dependenciesResolved": true}),
+                );
             }
             (path, entry)
         };
@@ -86,14 +121,23 @@ fn trust_fields(trust: Option<Trust>) -> Value {
 
 pub(super) fn summarise_agent(agent: &Agent) -> Value {
     let text = |key| agent.meta(key).unwrap_or_default();
-    let list = |key| text(key).parse::<Value>().ok().filter(Value::is_array).unwrap_or(json!([]));
+    let list = |key| {
+        text(key)
+            .parse::<Value>()
+            .ok()
+            .filter(Value::is_array)
+            .unwrap_or(json!([]))
+    };
     let capabilities = agent.capabilities.iter().map(|it| {
         json!({
             "taskType": it.task_type, "stack": it.stack, "domain": it.domain, "claimedVerified": it.record["proficiency"]["verified"],
             "verified": it.is_verified, "verificationState": if it.is_verified { "verified" } else { "unresolved" },
         })
     });
-    let level = agent.inspection.level().map(|level| json!({"acxLevel": level, "careerTier": tier_of(level)}));
+    let level = agent
+        .inspection
+        .level()
+        .map(|level| json!({"acxLevel": level, "careerTier": tier_of(level)}));
     let mut summary = json!({
         "slug": format!("{}__{}", text("publisher_id"), text("artifact_id")), "name": agent.name(), "description": text("description"),
         "role": text("role"), "provider": text("provider"), "model": text("model"), "license": agent.meta("license"), "homepage": agent.meta("homepage"),
@@ -105,15 +149,30 @@ pub(super) fn summarise_agent(agent: &Agent) -> Value {
     summary
 }
 
-pub(super) fn summarise_document(Document { kind, content, trust, .. }: &Document) -> Value {
+pub(super) fn summarise_document(
+    Document {
+        kind,
+        content,
+        trust,
+        ..
+    }: &Document,
+) -> Value {
     fn items(list: &Value) -> &[Value] {
         list.as_array().map_or(&[], Vec::as_slice)
     }
-    let picked = |list: &Value, keys: &[&str]| Vec::from_iter(items(list).iter().map(|item| Value::from_iter(keys.iter().map(|key| (*key, item[key].clone())))));
+    let picked = |list: &Value, keys: &[&str]| {
+        Vec::from_iter(
+            items(list)
+                .iter()
+                .map(|item| Value::from_iter(keys.iter().map(|key| (*key, item[key].clone())))),
+        )
+    };
     let count = |list: &str| items(&content[list]).len();
     let mut summary = match kind {
         Kind::Workflow => {
-            let required = items(&content["nodes"]).iter().flat_map(|node| items(&node["requires"]["capabilities"]));
+            let required = items(&content["nodes"])
+                .iter()
+                .flat_map(|node| items(&node["requires"]["capabilities"]));
             json!({
                 "participants": picked(&content["participants"], &["alias", "bind", "romDigest"]), "participantCount": count("participants"),
                 "nodeCount": count("nodes"), "capabilities": BTreeSet::from_iter(required.filter_map(Value::as_str)),
@@ -126,21 +185,41 @@ pub(super) fn summarise_document(Document { kind, content, trust, .. }: &Documen
             "knowledge": picked(&content["knowledge"], &["id", "name", "kind", "stewards"]),
         }),
     };
-    let lineage = picked(&content["lineage"]["parents"], &["artifactType", "publisherId", "id", "version", "digest", "relation", "source"]);
-    extend(&mut summary, json!({
-        "name": content["name"], "description": content["description"], "license": content["license"], "tags": content["tags"],
-        "lineage": lineage, "publishable": true, "signed": true,
-    }));
+    let lineage = picked(
+        &content["lineage"]["parents"],
+        &[
+            "artifactType",
+            "publisherId",
+            "id",
+            "version",
+            "digest",
+            "relation",
+            "source",
+        ],
+    );
+    extend(
+        &mut summary,
+        json!({
+            "name": content["name"], "description": content["description"], "license": content["license"], "tags": content["tags"],
+            "lineage": lineage, "publishable": true, "signed": true,
+        }),
+    );
     extend(&mut summary, trust_fields(*trust));
     summary
 }
 
 /// The entries of the folder's index, by path.
 pub(super) fn read(folder: &Path, findings: &mut Findings) -> Option<BTreeMap<String, Value>> {
-    let bytes = json::read_file(&folder.join(FILE)).map_err(|cause| findings.report(Rule::Limit, FILE, format!("it cannot be read: {cause}"))).ok()?;
+    let bytes = json::read_file(&folder.join(FILE))
+        .map_err(|cause| findings.report(Rule::Limit, FILE, format!("it cannot be read: {cause}")))
+        .ok()?;
     let (index, mut entries) = (Json::read(&bytes, FILE, findings)?, BTreeMap::new());
     if !index["schemaVersion"].is(SCHEMA_VERSION) {
-        findings.report(Rule::StaleIndex, FILE, format!("its schemaVersion must be {SCHEMA_VERSION}"));
+        findings.report(
+            Rule::StaleIndex,
+            FILE,
+            format!("its schemaVersion must be {SCHEMA_VERSION}"),
+        );
     }
     for entry in LISTS.iter().flat_map(|(_, list, _)| index[*list].items()) {
         let path = entry["path"].text().unwrap_or_default();
@@ -155,18 +234,45 @@ pub(super) fn read(folder: &Path, findings: &mut Findings) -> Option<BTreeMap<St
 pub(super) fn compare(listed: &BTreeMap<String, Value>, shelf: &Shelf, findings: &mut Findings) {
     let live = shelf.entries();
     for path in listed.keys().filter(|path| !live.contains_key(path)) {
-        findings.report(Rule::StaleIndex, FILE, format!("it lists {path}, which is no artifact of the registry"));
+        findings.report(
+            Rule::StaleIndex,
+            FILE,
+            format!("it lists {path}, which is no artifact of the registry"),
+        );
     }
     for (path, live) in live {
         let Some(listed) = listed.get(path) else {
             findings.report(Rule::StaleIndex, FILE, format!("it does not list {path}"));
             continue;
         };
-        for key in ["publisher", "id", "version", "digest", "name", "latest", "registryStatus"].into_iter().filter(|key| listed[key] != live[key]) {
-            findings.report(Rule::StaleIndex, FILE, format!("the {key} of {path} must be {}", live[key]));
+        for key in [
+            "publisher",
+            "id",
+            "version",
+            "digest",
+            "name",
+            "latest",
+            "registryStatus",
+        ]
+        .into_iter()
+        .filter(|key| listed[key] != live[key])
+        {
+            findings.report(
+                Rule::StaleIndex,
+                FILE,
+                format!("the {key} of {path} must be {}", live[key]),
+            );
         }
-        if listed["trust"] != live["trust"] && listed["trust"] != "portable" || !listed["level"].is_null() && live["level"].is_null() {
-            findings.report(Rule::IndexClaims, FILE, format!("the trust or the level that it gives {path} cannot be confirmed from here"));
+        if listed["trust"] != live["trust"] && listed["trust"] != "portable"
+            || !listed["level"].is_null() && live["level"].is_null()
+        {
+            findings.report(
+                Rule::IndexClaims,
+                FILE,
+                format!(
+                    "the trust or the level that it gives {path} cannot be confirmed from here"
+                ),
+            );
         }
     }
 }

@@ -32,7 +32,12 @@ struct Coordinate {
 
 impl Coordinate {
     fn path(&self) -> String {
-        let Self { publisher_id, id, version, .. } = self;
+        let Self {
+            publisher_id,
+            id,
+            version,
+            ..
+        } = self;
         match &*self.artifact_type {
             "agent" => format!("cartridges/{publisher_id}/{id}/{version}/cartridge.acx"),
             "workflow" => format!("cals/{publisher_id}/{id}/{version}.cal.json"),
@@ -58,16 +63,34 @@ struct Shelf {
 
 /// The paths that are named like artifacts. No link is followed.
 fn artifact_paths(folder: &Path, findings: &mut Findings) -> Vec<String> {
-    let roots = FOLDERS.iter().map(|name| folder.join(name)).filter(|root| root.symlink_metadata().is_ok());
+    let roots = FOLDERS
+        .iter()
+        .map(|name| folder.join(name))
+        .filter(|root| root.symlink_metadata().is_ok());
     let mut paths = Vec::new();
-    for entry in roots.flat_map(|root| WalkDir::new(root).follow_root_links(false).sort_by_file_name()) {
-        let Ok(entry) = entry.map_err(|cause| findings.report(Rule::Limit, "", cause)) else { continue };
-        let path = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy().into_owned();
+    for entry in roots.flat_map(|root| {
+        WalkDir::new(root)
+            .follow_root_links(false)
+            .sort_by_file_name()
+    }) {
+        let Ok(entry) = entry.map_err(|cause| findings.report(Rule::Limit, "", cause)) else {
+            continue;
+        };
+        let path = entry
+            .path()
+            .strip_prefix(folder)
+            .unwrap_or(entry.path())
+            .to_string_lossy()
+            .into_owned();
         let is_plain = entry.file_type().is_file() || entry.file_type().is_dir();
         if !is_plain {
             findings.report(Rule::RegistryLink, &path, "it is a link or a special file");
         }
-        if !entry.file_type().is_dir() && [".acx", ".cal.json", ".agent-graph.json"].iter().any(|suffix| path.ends_with(suffix)) {
+        if !entry.file_type().is_dir()
+            && [".acx", ".cal.json", ".agent-graph.json"]
+                .iter()
+                .any(|suffix| path.ends_with(suffix))
+        {
             paths.extend((is_plain || !findings.has(Rule::RegistryLink)).then_some(path));
         }
     }
@@ -76,15 +99,30 @@ fn artifact_paths(folder: &Path, findings: &mut Findings) -> Vec<String> {
 
 impl Tool {
     /// Checks every artifact, the status ledger, and that `index.json` says what is there.
-    pub fn inspect_registry(self, folder: &Path, accepted: Option<&Path>, host: &Host) -> Inspection {
+    pub fn inspect_registry(
+        self,
+        folder: &Path,
+        accepted: Option<&Path>,
+        host: &Host,
+    ) -> Inspection {
         let mut findings = self.findings();
-        let shelf = self.shelve(folder, artifact_paths(folder, &mut findings), host, &mut findings);
+        let shelf = self.shelve(
+            folder,
+            artifact_paths(folder, &mut findings),
+            host,
+            &mut findings,
+        );
         // Otherwise the index would be blamed for each artifact that was left out.
         if !findings.any_failure() {
-            index::read(folder, &mut findings).inspect(|listed| index::compare(listed, &shelf, &mut findings));
+            index::read(folder, &mut findings)
+                .inspect(|listed| index::compare(listed, &shelf, &mut findings));
         }
         accepted.inspect(|accepted| compare(accepted, folder, &mut findings));
-        Inspection { findings: findings.into_list(), name: Some(format!("{} artifacts", shelf.artifacts.len())), ..Inspection::default() }
+        Inspection {
+            findings: findings.into_list(),
+            name: Some(format!("{} artifacts", shelf.artifacts.len())),
+            ..Inspection::default()
+        }
     }
 
     /// Refuses a proposal that changes, moves or drops anything that has been accepted.
@@ -94,25 +132,51 @@ impl Tool {
         findings.or_refuse()
     }
 
-    fn shelve(self, folder: &Path, paths: Vec<String>, host: &Host, findings: &mut Findings) -> Shelf {
+    fn shelve(
+        self,
+        folder: &Path,
+        paths: Vec<String>,
+        host: &Host,
+        findings: &mut Findings,
+    ) -> Shelf {
         let mut artifacts = BTreeMap::new();
         for path in paths {
             let mut own = self.findings();
             let artifact = match path.ends_with(".acx") {
                 true => self.shelve_cartridge(&folder.join(&path), host, &mut own),
-                false => exchange::examine_published(&folder.join(&path), host, &mut own).map(shelve_document),
+                false => exchange::examine_published(&folder.join(&path), host, &mut own)
+                    .map(shelve_document),
             };
             let artifact = artifact.filter(|_| !own.any_failure());
-            if let Some(canonical) = artifact.as_ref().map(|it| it.coordinate.path()).filter(|it| *it != path) {
-                own.report(Rule::Coordinates, "", format!("what is signed in it belongs at {canonical}"));
+            if let Some(canonical) = artifact
+                .as_ref()
+                .map(|it| it.coordinate.path())
+                .filter(|it| *it != path)
+            {
+                own.report(
+                    Rule::Coordinates,
+                    "",
+                    format!("what is signed in it belongs at {canonical}"),
+                );
             }
             findings.append_within(&path, own.into_list());
             artifacts.extend(artifact.map(|artifact| (path, artifact)));
         }
         for (path, artifact) in &artifacts {
             for (name, pinned) in &artifact.dependencies {
-                if artifacts.get(&pinned.path()).is_none_or(|it| it.coordinate != *pinned) {
-                    findings.report(Rule::Dependency, path, format!("the loop {name} pins {} at {}, which is not here", pinned.digest, pinned.path()));
+                if artifacts
+                    .get(&pinned.path())
+                    .is_none_or(|it| it.coordinate != *pinned)
+                {
+                    findings.report(
+                        Rule::Dependency,
+                        path,
+                        format!(
+                            "the loop {name} pins {} at {}, which is not here",
+                            pinned.digest,
+                            pinned.path()
+                        ),
+                    );
                 }
             }
         }
@@ -120,11 +184,22 @@ impl Tool {
         Shelf { artifacts, ledger }
     }
 
-    fn shelve_cartridge(self, path: &Path, host: &Host, findings: &mut Findings) -> Option<Artifact> {
+    fn shelve_cartridge(
+        self,
+        path: &Path,
+        host: &Host,
+        findings: &mut Findings,
+    ) -> Option<Artifact> {
         let agent = match self.meet(path, host) {
             Ok(agent) => agent,
             Err(Error::Refused { failures, .. }) => {
-                failures.iter().for_each(|it| findings.report(it.rule, it.place.as_deref().unwrap_or_default(), &it.message));
+                failures.iter().for_each(|it| {
+                    findings.report(
+                        it.rule,
+                        it.place.as_deref().unwrap_or_default(),
+                        &it.message,
+                    )
+                });
                 return None;
             }
             Err(cause) => {
@@ -133,20 +208,47 @@ impl Tool {
             }
         };
         if agent.inspection.has_save {
-            findings.report(Rule::RomOnly, "", "it has a SAVE zone; strip it before it is published");
+            findings.report(
+                Rule::RomOnly,
+                "",
+                "it has a SAVE zone; strip it before it is published",
+            );
         }
-        let [publisher_id, id, version] = ["publisher_id", "artifact_id", "artifact_version"].map(|key| agent.meta(key).unwrap_or_default().to_owned());
-        let coordinate = Coordinate { artifact_type: "agent".into(), publisher_id, id, version, digest: agent.digest().to_owned() };
-        Some(Artifact { coordinate, summary: index::summarise_agent(&agent), dependencies: Vec::new() })
+        let [publisher_id, id, version] = ["publisher_id", "artifact_id", "artifact_version"]
+            .map(|key| agent.meta(key).unwrap_or_default().to_owned());
+        let coordinate = Coordinate {
+            artifact_type: "agent".into(),
+            publisher_id,
+            id,
+            version,
+            digest: agent.digest().to_owned(),
+        };
+        Some(Artifact {
+            coordinate,
+            summary: index::summarise_agent(&agent),
+            dependencies: Vec::new(),
+        })
     }
 }
 
 fn shelve_document(document: Document) -> Artifact {
-    let (content, text) = (&document.content, |value: &Value| value.as_str().unwrap_or_default().to_owned());
-    let pinned = content["loops"].as_array().into_iter().flatten().filter_map(|it| {
-        let reference: Coordinate = Coordinate::deserialize(it.get("workflowRef")?).ok()?;
-        Some((text(&it["id"]), Coordinate { artifact_type: "workflow".into(), ..reference }))
+    let (content, text) = (&document.content, |value: &Value| {
+        value.as_str().unwrap_or_default().to_owned()
     });
+    let pinned = content["loops"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|it| {
+            let reference: Coordinate = Coordinate::deserialize(it.get("workflowRef")?).ok()?;
+            Some((
+                text(&it["id"]),
+                Coordinate {
+                    artifact_type: "workflow".into(),
+                    ..reference
+                },
+            ))
+        });
     Artifact {
         coordinate: Coordinate {
             artifact_type: document.kind.name().to_owned(),
@@ -162,10 +264,21 @@ fn shelve_document(document: Document) -> Artifact {
 
 fn compare(accepted: &Path, proposal: &Path, findings: &mut Findings) {
     if !accepted.is_dir() {
-        findings.report(Rule::Limit, "", format!("{} is no folder", accepted.display()));
+        findings.report(
+            Rule::Limit,
+            "",
+            format!("{} is no folder", accepted.display()),
+        );
     }
     for path in artifact_paths(accepted, findings) {
-        let digest = |folder: &Path| folder.join(&path).symlink_metadata().ok().filter(|it| it.is_file()).and_then(|_| Digest::of_file(&folder.join(&path)).ok());
+        let digest = |folder: &Path| {
+            folder
+                .join(&path)
+                .symlink_metadata()
+                .ok()
+                .filter(|it| it.is_file())
+                .and_then(|_| Digest::of_file(&folder.join(&path)).ok())
+        };
         if digest(proposal).is_none_or(|now| Some(now) != digest(accepted)) {
             findings.report(Rule::Immutable, &path, "it has been accepted, so it can be neither changed nor removed; publish a new version");
         }

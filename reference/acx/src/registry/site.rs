@@ -28,18 +28,33 @@ impl Tool {
         let mut digests = BTreeMap::new();
         let mut write = |path: &str, bytes: &[u8]| {
             digests.insert(path.to_owned(), Digest::of(bytes).to_string());
-            fs::create_dir_all(out.join(path).parent().unwrap_or(out)).and_then(|()| fs::write(out.join(path), bytes))
+            fs::create_dir_all(out.join(path).parent().unwrap_or(out))
+                .and_then(|()| fs::write(out.join(path), bytes))
         };
         let mut list = String::new();
         for (path, entry) in shelf.entries() {
             write(path, &fs::read(folder.join(path))?)?;
             write(&format!("{path}.html"), detail(path, &entry).as_bytes())?;
-            let [name, version, status] = [&entry["name"], &entry["version"], &entry["registryStatus"]["status"]].map(text);
-            list += &format!("<li><a href=\"{}.html\">{name}</a> {version} ({status})</li>\n", encode_quoted_attribute(path));
+            let [name, version, status] = [
+                &entry["name"],
+                &entry["version"],
+                &entry["registryStatus"]["status"],
+            ]
+            .map(text);
+            list += &format!(
+                "<li><a href=\"{}.html\">{name}</a> {version} ({status})</li>\n",
+                encode_quoted_attribute(path)
+            );
         }
-        write("index.html", page("Exchange", &format!("<ul>\n{list}</ul>")).as_bytes())?;
+        write(
+            "index.html",
+            page("Exchange", &format!("<ul>\n{list}</ul>")).as_bytes(),
+        )?;
         write("index.json", canonical(&shelf.index()).as_bytes())?;
-        Ok(fs::write(out.join("manifest.json"), canonical(&json!({"format": 1, "files": digests})))?)
+        Ok(fs::write(
+            out.join("manifest.json"),
+            canonical(&json!({"format": 1, "files": digests})),
+        )?)
     }
 }
 
@@ -48,21 +63,40 @@ fn text(value: &Value) -> String {
 }
 
 fn page(title: &str, body: &str) -> String {
-    format!("<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><title>{title}</title>\n<h1>{title}</h1>\n{body}\n</html>\n")
+    format!(
+        "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><title>{title}</title>\n<h1>{title}</h1>\n{body}\n</html>\n"
+    )
 }
 
 fn detail(path: &str, entry: &Value) -> String {
-    let (file, status) = (encode_quoted_attribute(path.rsplit('/').next().unwrap_or(path)), &entry["registryStatus"]);
+    let (file, status) = (
+        encode_quoted_attribute(path.rsplit('/').next().unwrap_or(path)),
+        &entry["registryStatus"],
+    );
     let advice = match status["status"] == "active" {
         true => String::new(),
-        false => format!("<p><strong>{}</strong>: {}</p>\n", text(&status["status"]), text(&status["reason"])),
+        false => format!(
+            "<p><strong>{}</strong>: {}</p>\n",
+            text(&status["status"]),
+            text(&status["reason"])
+        ),
     };
-    let facts = ["publisher", "id", "version", "digest", "trust", "license"].map(|key| format!("<dt>{key}</dt><dd>{}</dd>\n", text(&entry[key])));
+    let facts = ["publisher", "id", "version", "digest", "trust", "license"]
+        .map(|key| format!("<dt>{key}</dt><dd>{}</dd>\n", text(&entry[key])));
     let command = match () {
         () if path.ends_with(".acx") => format!("acx verify {file} &amp;&amp; acx spec {file}"),
         () if path.ends_with(".cal.json") => format!("acx workflow verify {file}"),
         () => format!("acx graph verify {file}"),
     };
-    let download = format!("<p><a href=\"{file}\" download>Download</a>. A listing proves nothing, so then run <code>{command}</code>.</p>");
-    page(&text(&entry["name"]), &format!("{advice}<p>{}</p>\n<dl>\n{}</dl>\n{download}", text(&entry["description"]), facts.concat()))
+    let download = format!(
+        "<p><a href=\"{file}\" download>Download</a>. A listing proves nothing, so then run <code>{command}</code>.</p>"
+    );
+    page(
+        &text(&entry["name"]),
+        &format!(
+            "{advice}<p>{}</p>\n<dl>\n{}</dl>\n{download}",
+            text(&entry["description"]),
+            facts.concat()
+        ),
+    )
 }

@@ -16,7 +16,11 @@ use crate::shape::{OID, TIME};
 
 const FILE: &str = "status.json";
 
-const LEDGER: Shape = Closed(&[("schemaVersion", OneOf(&["acx.registry-status/1"])), ("updatedAt", TIME), ("entries", List(0, &ENTRY))]);
+const LEDGER: Shape = Closed(&[
+    ("schemaVersion", OneOf(&["acx.registry-status/1"])),
+    ("updatedAt", TIME),
+    ("entries", List(0, &ENTRY)),
+]);
 
 const ENTRY: Shape = Closed(&[
     ("artifact", IDENTITY),
@@ -27,7 +31,13 @@ const ENTRY: Shape = Closed(&[
     ("advisory?", HTTPS),
 ]);
 
-const IDENTITY: Shape = Closed(&[("artifactType", ARTIFACT_TYPE), ("publisherId", PUBLISHER), ("id", ID), ("version", VERSION), ("digest", OID)]);
+const IDENTITY: Shape = Closed(&[
+    ("artifactType", ARTIFACT_TYPE),
+    ("publisherId", PUBLISHER),
+    ("id", ID),
+    ("version", VERSION),
+    ("digest", OID),
+]);
 
 /// A registry with no such file has an empty one.
 #[derive(Default)]
@@ -39,19 +49,46 @@ pub(super) struct Ledger {
 impl Ledger {
     pub(super) fn read(folder: &Path, findings: &mut Findings) -> Self {
         let (path, mut ledger) = (folder.join(FILE), Self::default());
-        let unreadable = |cause| findings.report(Rule::Ledger, FILE, format!("it cannot be read: {cause}"));
-        let bytes = path.symlink_metadata().ok().and_then(|_| json::read_file(&path).map_err(unreadable).ok());
-        let Some(json) = bytes.as_ref().and_then(|bytes| Json::read(bytes, FILE, findings)) else {
+        let unreadable =
+            |cause| findings.report(Rule::Ledger, FILE, format!("it cannot be read: {cause}"));
+        let bytes = path
+            .symlink_metadata()
+            .ok()
+            .and_then(|_| json::read_file(&path).map_err(unreadable).ok());
+        let Some(json) = bytes
+            .as_ref()
+            .and_then(|bytes| Json::read(bytes, FILE, findings))
+        else {
             return ledger;
         };
         LEDGER.check(&json, Rule::Ledger, FILE, findings);
         ledger.updated_at = json["updatedAt"].text().map(String::from);
-        for (place, entry) in json["entries"].items().iter().map(Json::to_value).enumerate() {
+        for (place, entry) in json["entries"]
+            .items()
+            .iter()
+            .map(Json::to_value)
+            .enumerate()
+        {
             if entry["status"] == "superseded" && entry.get("successor").is_none() {
-                findings.report(Rule::Ledger, FILE, format!("entries[{place}] is superseded, so it needs a successor"));
+                findings.report(
+                    Rule::Ledger,
+                    FILE,
+                    format!("entries[{place}] is superseded, so it needs a successor"),
+                );
             }
-            if ledger.entries.insert(Coordinate::deserialize(&entry["artifact"]).unwrap_or_default(), entry).is_some() {
-                findings.report(Rule::LedgerRepeat, FILE, format!("entries[{place}] is about the same artifact as an earlier one"));
+            if ledger
+                .entries
+                .insert(
+                    Coordinate::deserialize(&entry["artifact"]).unwrap_or_default(),
+                    entry,
+                )
+                .is_some()
+            {
+                findings.report(
+                    Rule::LedgerRepeat,
+                    FILE,
+                    format!("entries[{place}] is about the same artifact as an earlier one"),
+                );
             }
         }
         ledger

@@ -49,5 +49,6 @@ pub(crate) fn verifies(key: &VerifyingKey, message: &[u8], base64: &Json<'_>) ->
 }
 
 pub(crate) fn private_key(pem: &str) -> std::io::Result<SigningKey> {
-    SigningKey::from_pkcs8_pem(pem.trim()).map_err(|_| std::io::Error::other("the signing key is no Ed25519 key in PKCS#8 PEM"))
+    SigningKey::from_pkcs8_pem(pem.trim())
+        .map_err(|_| std::io::Error::other("the signing key is no Ed25519 key in PKCS#8 PEM"))
 }

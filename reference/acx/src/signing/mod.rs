@@ -48,9 +48,16 @@ pub struct Host {
 
 impl Host {
     /// The verdict on a signature that verifies.
-    pub(crate) fn trust_in(&self, signer: &VerifyingKey, claims: &statement::Claims, place: &str, findings: &mut Findings) -> Trust {
+    pub(crate) fn trust_in(
+        &self,
+        signer: &VerifyingKey,
+        claims: &statement::Claims,
+        place: &str,
+        findings: &mut Findings,
+    ) -> Trust {
         let (keyid, mut standing) = (keyid(signer), findings.fork());
-        self.registry.judge(&keyid, claims, self.now, place, &mut standing);
+        self.registry
+            .judge(&keyid, claims, self.now, place, &mut standing);
         let trust = if standing.any(Category::Downgrade) || standing.has(Rule::Validity) {
             Trust::Portable
         } else if self.local_keyid.as_ref() == Some(&keyid) {

@@ -124,8 +124,16 @@ impl Entry {
 fn proves(proof: &Json<'_>, publisher: &str) -> Option<bool> {
     instant(proof["verifiedAt"].text()?)?;
     match proof["method"].text()? {
-        "dns-txt" => Some(namespace::domain_grants(proof["txtRecord"].text()?.strip_prefix(namespace::RECORD_PREFIX)?, publisher)),
-        "github-oidc" => Some(proof["oidcIssuer"].is(namespace::GITHUB) && namespace::subject_grants(proof["oidcSubject"].text()?, publisher)),
+        "dns-txt" => Some(namespace::domain_grants(
+            proof["txtRecord"]
+                .text()?
+                .strip_prefix(namespace::RECORD_PREFIX)?,
+            publisher,
+        )),
+        "github-oidc" => Some(
+            proof["oidcIssuer"].is(namespace::GITHUB)
+                && namespace::subject_grants(proof["oidcSubject"].text()?, publisher),
+        ),
         _ => None,
     }
 }

@@ -48,7 +48,9 @@ pub(crate) fn open(path: &Path) -> Result<Connection, Error> {
 fn draft_of(out: &Path) -> std::io::Result<NamedTempFile> {
     // As for any new file, the umask decides who may read it.
     let permissions = std::os::unix::fs::PermissionsExt::from_mode(0o666);
-    tempfile::Builder::new().permissions(permissions).tempfile_in(std::path::absolute(out)?.parent().unwrap_or(out))
+    tempfile::Builder::new()
+        .permissions(permissions)
+        .tempfile_in(std::path::absolute(out)?.parent().unwrap_or(out))
 }
 
 /// Writes a JSON file whole, or not at all.

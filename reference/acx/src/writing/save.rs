@@ -2,19 +2,19 @@
 
 use std::path::Path;
 
-use serde_json::Value;
 use harnesscheck_protocol::acx::{Codebase, Record};
 use rusqlite::OptionalExtension;
+use serde_json::Value;
 
 use super::{draft_of, index, list, open, set_save_flag, store};
 use crate::container::Container;
 use crate::container::meta::SAVE_FINGERPRINT;
-use crate::memory::merge::merge;
-use crate::rule::Rule;
 use crate::digest::Digest;
 use crate::documents::{OVERLAY, policy};
 use crate::json::{self, Json};
+use crate::memory::merge::merge;
 use crate::rom::Object;
+use crate::rule::Rule;
 use crate::scrub;
 use crate::{Error, Host, Tool, memory};
 
@@ -88,17 +88,35 @@ impl Tool {
     /// Adds a field-learned rule to the overlay (§9.1).
     pub fn add_rule(self, cartridge: &Path, rule: Value, host: &Host) -> Result<(), Error> {
         let mut overlay = self.meet(cartridge, host)?.document(OVERLAY)?;
-        overlay["rules"] = overlay["rules"].as_array().into_iter().flatten().cloned().chain([rule]).collect();
+        overlay["rules"] = overlay["rules"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .cloned()
+            .chain([rule])
+            .collect();
         let (text, mut findings) = (json::canonical(&overlay), self.findings());
-        policy::OVERLAY.check(&Json::parse(text.as_bytes())?, Rule::Overlay, OVERLAY, &mut findings);
+        policy::OVERLAY.check(
+            &Json::parse(text.as_bytes())?,
+            Rule::Overlay,
+            OVERLAY,
+            &mut findings,
+        );
         scrub::check_received(OVERLAY, text.as_bytes(), false, &mut findings);
         findings.or_refuse()?;
 
         let mut db = open(cartridge)?;
         let transaction = db.transaction()?;
-        transaction.execute("INSERT OR REPLACE INTO sqlar VALUES (?1, 33188, 0, length(?2), ?2)", rusqlite::params![OVERLAY, text.as_bytes()])?;
+        transaction.execute(
+            "INSERT OR REPLACE INTO sqlar VALUES (?1, 33188, 0, length(?2), ?2)",
+            rusqlite::params![OVERLAY, text.as_bytes()],
+        )?;
         transaction.execute("DELETE FROM objects WHERE source_ref = ?", [OVERLAY])?;
-        super::list(&transaction, &Object::file(OVERLAY, (Digest::of(&text), text.len())), "save")?;
+        super::list(
+            &transaction,
+            &Object::file(OVERLAY, (Digest::of(&text), text.len())),
+            "save",
+        )?;
         set_save_flag(&transaction, true)?;
         Ok(transaction.commit()?)
     }

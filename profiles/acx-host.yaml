@@ -1,0 +1,62 @@
+format: 1
+name: acx-host
+title: "ACX §12 items 1 to 13: acx-core, the handshake, the loop policy and the level"
+family: acx
+extends: acx-core
+revision: 1
+clauses:
+  - acx/8.1/verified-before-activation
+  - acx/8.1/known-version
+  - acx/8.2/roles-not-names
+  - acx/8.4/four-roles-are-declared
+  - acx/8.4/each-role-is-needed
+  - acx/8.4/optional-tools-degrade
+  - acx/8.5/initialize
+  - acx/8.5/structural-binding
+  - acx/8.5/scopes-are-granted
+  - acx/8.5/tool-use
+  - acx/8.5/filesystem-and-network
+  - acx/8.5/descriptor
+  - acx/8.5/refusal-error
+  - acx/8.5/refusal-activates-nothing
+  - acx/8.5/refusal-leaves-save
+  - acx/8.5/loading-sequence
+  - acx/8.5/preflight
+  - acx/8.6/protocol-floor
+  - acx/8.6/context-floor
+  - acx/9.1/known-version
+  - acx/9.1/evaluated-as-data
+  - acx/9.1/overlay-adds-rules
+  - acx/9.2/turn-ceiling
+  - acx/9.2/cycle
+  - acx/9.2/verification
+  - acx/9.2/stop-conditions
+  - acx/9.2/one-report
+  - acx/9.2/sub-agents
+  - acx/9.3/context-is-intent
+  - acx/9.4/rules-apply
+  - acx/9.4/report-form
+  - acx/9.5/host-limits-win
+  - acx/9.5/budget-is-a-default
+  - acx/9.5/hints-change-nothing
+  - acx/9.5/specifics-stay-in-hints
+  - acx/6.2/verified-only-when-resolved
+  - acx/6.3/card-identity
+  - acx/6.3/one-skill-a-record
+  - acx/6.3/records-are-attached
+  - acx/6.3/card-is-signed
+  - acx/10.1/never-self-asserted
+  - acx/10.1/credential-shape
+  - acx/10.1/bound-to-the-rom
+  - acx/10.1/proof-verifies
+  - acx/10.1/issuer-is-trusted
+  - acx/10.1/no-self-issuance
+  - acx/10.1/status-entry
+  - acx/10.1/evidence-is-linked
+  - acx/10.1/validity-period
+  - acx/10.2/sigma-gate
+  - acx/10.2/games-gate
+  - acx/10.2/level-follows-the-rating
+  - acx/10.2/tier-follows-the-level
+  - acx/10.2/independent-issuance
+  - acx/10.3/revocation

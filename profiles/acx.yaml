@@ -1,0 +1,7 @@
+format: 1
+name: acx
+title: "ACX §12: all seventeen items"
+family: acx
+extends: [acx-host, acx-exchange]
+revision: 1
+clauses: []

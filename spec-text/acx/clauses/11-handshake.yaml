@@ -1,0 +1,100 @@
+format: 1
+group: §12 item 11, the handshake
+clauses:
+  - id: acx/8.1/verified-before-activation
+    level: must
+    source: ACX §8.1
+    rule: A host activates nothing whose harness manifest fails signature verification.
+
+  - id: acx/8.1/known-version
+    level: must
+    source: ACX §8.1
+    rule: A host activates nothing whose harness manifest has a schemaVersion that it does not know.
+
+  - id: acx/8.2/roles-not-names
+    level: must
+    source: ACX §8.2
+    rule: A host binds one tool of its own to each role, whatever that tool is called.
+
+  - id: acx/8.4/four-roles-are-declared
+    level: must
+    source: ACX §8.4
+    rule: A manifest that does not require execute, dispatch, memory.write and search is refused.
+
+  - id: acx/8.4/each-role-is-needed
+    level: must
+    source: ACX §8.4
+    rule: A host that has no tool for any one of the four roles refuses.
+
+  - id: acx/8.4/optional-tools-degrade
+    level: must
+    source: ACX §8.4
+    rule: An optional tool that cannot be bound does not block activation. The cartridge runs without it.
+
+  - id: acx/8.5/initialize
+    level: must
+    source: ACX §8.5
+    rule: The host negotiates with its tools by MCP initialize.
+
+  - id: acx/8.5/structural-binding
+    level: must
+    source: ACX §8.5
+    rule: A tool fits a role only if it takes each property that the contract requires, in a compatible type.
+
+  - id: acx/8.5/scopes-are-granted
+    level: must
+    source: ACX §8.5
+    rule: The tool that is bound to a required role is granted all the scopes of its contract.
+
+  - id: acx/8.5/tool-use
+    level: must
+    source: ACX §8.5
+    rule: A cartridge that needs tool use is refused if the model has none.
+
+  - id: acx/8.5/filesystem-and-network
+    level: must
+    source: ACX §8.5
+    rule: A cartridge is refused unless the file and network access that it requires is granted.
+
+  - id: acx/8.5/descriptor
+    level: must
+    source: ACX §8.5
+    rule: The host produces a compliance descriptor, with the manifest's hash, the revision, the model's facts, the bindings, the verdict and what is unmet.
+    self_reported: true
+
+  - id: acx/8.5/refusal-error
+    level: must
+    source: ACX §8.5
+    rule: A refusal is the JSON-RPC error -32602, Unsupported harness, with unmet, supported and requested.
+    self_reported: true
+
+  - id: acx/8.5/refusal-activates-nothing
+    level: must
+    source: ACX §8.5
+    rule: After a refusal the ROM is not activated.
+
+  - id: acx/8.5/refusal-leaves-save
+    level: must
+    source: ACX §8.5
+    rule: A refusal changes nothing in the SAVE zone.
+
+  - id: acx/8.5/loading-sequence
+    level: must
+    source: ACX §8.5
+    rule: A cartridge that is verified and accepted can be booted, can learn, and can be stripped back to the ROM that was signed.
+
+  - id: acx/8.5/preflight
+    level: must
+    source: ACX §8.5
+    rule: A cartridge carries a self-check that aborts if the stored descriptor has a required binding unsatisfied.
+    untestable: The text gives the self-check no place and no form, and no published cartridge has one.
+
+  - id: acx/8.6/protocol-floor
+    level: must
+    source: ACX §8.6
+    rule: The negotiated MCP revision is no older than the floor. The preferred revision is no floor.
+
+  - id: acx/8.6/context-floor
+    level: must
+    source: ACX §8.6
+    rule: The model's context window is at least the floor.

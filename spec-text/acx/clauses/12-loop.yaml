@@ -1,0 +1,86 @@
+format: 1
+group: §12 item 12, the loop policy
+clauses:
+  - id: acx/9.1/known-version
+    level: must
+    source: ACX §9.1
+    rule: A policy whose schemaVersion is unknown is rejected.
+
+  - id: acx/9.1/evaluated-as-data
+    level: must
+    source: ACX §9.1
+    rule: A host acts on the policy that the cartridge carries, and has none built in.
+
+  - id: acx/9.1/overlay-adds-rules
+    level: must
+    source: ACX §9.1
+    rule: A rule learned in the field goes to save/policy/rule-overlay.json. The signed policy never changes.
+
+  - id: acx/9.2/turn-ceiling
+    level: must
+    source: ACX §9.2
+    rule: A loop takes no more than maxTurns turns.
+
+  - id: acx/9.2/cycle
+    level: must
+    source: ACX §9.2
+    rule: A loop goes through the phases of its cycle, in their order.
+
+  - id: acx/9.2/verification
+    level: must
+    source: ACX §9.2
+    rule: The verify phase runs the verification commands, and a failure blocks completion if the policy says so, for at most maxAttempts.
+
+  - id: acx/9.2/stop-conditions
+    level: must
+    source: ACX §9.2
+    rule: Each stop condition fires on its event, and its action says whether the loop goes on.
+    self_reported: true
+
+  - id: acx/9.2/one-report
+    level: must
+    source: ACX §9.2
+    rule: A loop that ends in a handoff, or to await a human, emits exactly one OperatorCommandReport.
+    self_reported: true
+
+  - id: acx/9.2/sub-agents
+    level: must
+    source: ACX §9.2
+    rule: A sub-agent returns one condensed summary, and one that writes runs single-threaded unless it says otherwise.
+    untestable: The text does not say how a loop starts a sub-agent, or what makes a summary condensed.
+
+  - id: acx/9.3/context-is-intent
+    level: must
+    source: ACX §9.3
+    rule: The context policy states intent, and names no summarisation algorithm or vendor strategy.
+
+  - id: acx/9.4/rules-apply
+    level: must
+    source: ACX §9.4
+    rule: The agent is given the policy's mission rules.
+
+  - id: acx/9.4/report-form
+    level: must
+    source: ACX §9.4
+    rule: A report has every field of OperatorCommandReport, and one of its five outcomes.
+    self_reported: true
+
+  - id: acx/9.5/host-limits-win
+    level: must
+    source: ACX §9.5
+    rule: The host's resource limits take precedence over the cartridge's budget, which can never raise them.
+
+  - id: acx/9.5/budget-is-a-default
+    level: must
+    source: ACX §9.5
+    rule: Where the host sets no limits, the cartridge's budget holds.
+
+  - id: acx/9.5/hints-change-nothing
+    level: must
+    source: ACX §9.5
+    rule: A loop keeps to its policy and its outcome contracts whatever is under hints, and with no hints at all.
+
+  - id: acx/9.5/specifics-stay-in-hints
+    level: must
+    source: ACX §9.5
+    rule: What is specific to a model or a vendor appears only under hints.

@@ -1,0 +1,47 @@
+format: 1
+group: §12 item 14, OCI distribution
+clauses:
+  - id: acx/11/artifact-type
+    level: must
+    source: ACX §11
+    rule: A cartridge's image manifest has the artifactType application/vnd.acx.cartridge.v1.
+
+  - id: acx/11/empty-config
+    level: must
+    source: ACX §11
+    rule: Its config is the empty descriptor.
+
+  - id: acx/11/one-sqlite-layer
+    level: must
+    source: ACX §11
+    rule: It has one layer, of the type application/vnd.acx.cartridge.layer.v1+sqlite.
+
+  - id: acx/11/layer-is-the-file
+    level: must
+    source: ACX §11
+    rule: The layer is the frozen file, byte for byte.
+
+  - id: acx/11/digests-hold
+    level: must
+    source: ACX §11
+    rule: Each blob has the digest and the size of its descriptor.
+
+  - id: acx/11/rom-is-verified-too
+    level: must
+    source: ACX §11
+    rule: The layer's digest vouches for transport alone. The ROM is verified by its own signature.
+
+  - id: acx/11/annotations
+    level: should
+    source: ACX §11
+    rule: The layer is annotated with the ROM manifest hash and the spec version.
+
+  - id: acx/11/referrers
+    level: should
+    source: ACX §11
+    rule: The DSSE envelope and each level are attached as manifests whose subject is the image.
+
+  - id: acx/11/fallback-tag
+    level: must
+    source: ACX §11
+    rule: Where there is no Referrers API, the tag sha256-DIGEST lists the referrers.

@@ -1,0 +1,193 @@
+format: 1
+group: §12 item 15, workflows
+clauses:
+  - id: acx/14.1/required-parts
+    level: must
+    source: ACX §14.1
+    rule: A workflow has the schemaVersion acx.cal/1, an id, participants, a start, nodes and edges.
+
+  - id: acx/14.1/discovery-profile
+    level: must
+    source: ACX §14.1
+    rule: A published workflow has a SemVer version, a name, a description, a licence, a named author and a lower-case tag.
+
+  - id: acx/14.1/published-is-signed
+    level: must
+    source: ACX §14.1
+    rule: A published workflow or Agent Graph is signed.
+
+  - id: acx/14.1/extensions
+    level: must
+    source: ACX §14.1
+    rule: Extensions are keyed by reverse-DNS names, and unknown ones are ignored.
+
+  - id: acx/14.2/participants
+    level: must
+    source: ACX §14.2
+    rule: A participant is pinned by a well-formed ROM digest, or is a slot with constraints.
+
+  - id: acx/14.2/hash-pins
+    level: must
+    source: ACX §14.2
+    rule: A pinned participant is filled by that cartridge and by no other.
+
+  - id: acx/14.2/every-constraint
+    level: must
+    source: ACX §14.2
+    rule: A slot is filled only by a cartridge that meets its role and each of its capabilities.
+
+  - id: acx/14.2/levels-are-proven
+    level: must
+    source: ACX §14.2
+    rule: A slot's least level is met only by a level that is proven.
+
+  - id: acx/14.2/selection-is-exposed
+    level: must
+    source: ACX §14.2
+    rule: A host shows which cartridge it chose for each participant.
+    self_reported: true
+
+  - id: acx/14.2/required-participants
+    level: must
+    source: ACX §14.2
+    rule: A workflow is ready only when each participant is filled, except those that are not required.
+
+  - id: acx/14.2/skill-set
+    level: must
+    source: ACX §14.2
+    rule: A cartridge's rom/cal/skillset.json, if it has one, is an acx.cal-skillset/1.
+
+  - id: acx/14.3/nodes
+    level: must
+    source: ACX §14.3
+    rule: A node is a task with one participant, a gateway of three kinds, or an event of five.
+
+  - id: acx/14.3/one-completion
+    level: must
+    source: ACX §14.3
+    rule: A task has exactly one well-formed completion contract.
+
+  - id: acx/14.3/closed-conditions
+    level: must
+    source: ACX §14.3
+    rule: A condition has exactly one of six shapes. An expression string is never accepted.
+
+  - id: acx/14.3/conditions-evaluate
+    level: must
+    source: ACX §14.3
+    rule: A comparison, all, any, not, racAvailable and always each mean what they say.
+
+  - id: acx/14.3/unique-names
+    level: must
+    source: ACX §14.3
+    rule: Aliases, node ids, RAC ids and variable names are each unique.
+
+  - id: acx/14.3/references-resolve
+    level: must
+    source: ACX §14.3
+    rule: Every reference in a workflow resolves.
+
+  - id: acx/14.3/reachable
+    level: must
+    source: ACX §14.3
+    rule: Every node can be reached from the start.
+
+  - id: acx/14.3/path-to-an-end
+    level: must
+    source: ACX §14.3
+    rule: From every node a path leads to an end or a stop event.
+
+  - id: acx/14.3/terminal-events
+    level: must
+    source: ACX §14.3
+    rule: No edge leaves an end or a stop event.
+
+  - id: acx/14.3/cycles-are-bounded
+    level: must
+    source: ACX §14.3
+    rule: A workflow with a cycle declares a positive limits.maxSteps.
+
+  - id: acx/14.3/edges-follow-conditions
+    level: must
+    source: ACX §14.3
+    rule: A host takes an edge only if its condition holds.
+    self_reported: true
+
+  - id: acx/14.3/steps-are-bounded
+    level: must
+    source: ACX §14.3
+    rule: A host stops before a step beyond limits.maxSteps.
+    self_reported: true
+
+  - id: acx/14.3/time-and-parallelism
+    level: must
+    source: ACX §14.3
+    rule: A host keeps within maxDurationMs and maxParallel.
+    untestable: The text defines no way to run a task, so the suite has no work that takes time or overlaps.
+
+  - id: acx/14.3/validity-needs-no-team
+    level: must
+    source: ACX §14.3
+    rule: A workflow is valid or not whether or not anyone can staff it.
+
+  - id: acx/14.3/readiness-covers-tasks
+    level: must
+    source: ACX §14.3
+    rule: A workflow is ready only if each participant has the skills and capabilities that its tasks require.
+
+  - id: acx/14.4/approval-pauses
+    level: must
+    source: ACX §14.4
+    rule: A host pauses before a task whose approval is always, until a person approves it.
+    self_reported: true
+
+  - id: acx/14.4/signatures-grant-nothing
+    level: must
+    source: ACX §14.4
+    rule: A signed workflow gets no permission beyond the host's own policy.
+    untestable: A workflow has no field that asks for a permission, and the text defines no host policy.
+
+  - id: acx/14.4/descriptions-only
+    level: must
+    source: ACX §14.4
+    rule: A RAC item describes its context, with optional OKF metadata, and never carries it.
+
+  - id: acx/14.5/signing
+    level: must
+    source: ACX §14.5
+    rule: A signer hashes the JCS form without integrity, and signs an in-toto Statement that binds the id, version, publisher, time and counts.
+
+  - id: acx/14.5/integrity-block
+    level: must
+    source: ACX §14.5
+    rule: The integrity block has its schemaVersion, the digest, the publisher, the keyid, the public key, the time and a clean envelope.
+
+  - id: acx/14.5/digest-from-live-content
+    level: must
+    source: ACX §14.5
+    rule: A verifier recomputes the digest from the content, so any edit is tampered and no change of layout is.
+
+  - id: acx/14.5/key-matches-keyid
+    level: must
+    source: ACX §14.5
+    rule: The keyid is that of the public key.
+
+  - id: acx/14.5/signature-verifies
+    level: must
+    source: ACX §14.5
+    rule: The DSSE signature verifies with that key.
+
+  - id: acx/14.5/statement-binds
+    level: must
+    source: ACX §14.5
+    rule: The Statement's subject, predicate type, id, version, publisher and time are those of the workflow.
+
+  - id: acx/14.5/trust-follows-the-registry
+    level: must
+    source: ACX §14.5
+    rule: A valid signer is trusted only under the registry's rules, and is otherwise portable.
+
+  - id: acx/14.5/no-private-key
+    level: must
+    source: ACX §14.5
+    rule: No private key is in a workflow or an Agent Graph.
