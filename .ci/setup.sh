@@ -26,3 +26,17 @@ pypi() {
     "$environment/bin/pip" install --quiet --disable-pip-version-check "$@"
     PATH="$environment/bin:$PATH"
 }
+
+# conda ENVIRONMENT PACKAGE... does the same with packages of conda-forge.
+conda() {
+    local environment="$tools/$1"
+    shift
+    [ -d "$environment" ] || micromamba create --quiet --yes --prefix "$environment" --override-channels --channel conda-forge "$@" > /dev/null
+    PATH="$environment/bin:$PATH"
+}
+
+# block PAGE TEXT prints the code block of that page which holds the text.
+block() {
+    awk -v text="$2" '/^```/ { if (index(body, text)) printf "%s", body; body = ""; next } { body = body $0 "\n" }' "$1" |
+        sed "s|/tmp/|$scratch/|g"
+}

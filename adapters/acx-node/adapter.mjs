@@ -4,6 +4,9 @@ import { join, resolve } from 'node:path'
 import { createInterface } from 'node:readline'
 
 import { cartridgeMethods } from './cartridges.mjs'
+import { documentMethods } from './documents.mjs'
+import { levelMethods } from './levels.mjs'
+import { registryMethods } from './registries.mjs'
 import { Unsupported, upstreamAt } from './upstream.mjs'
 
 /** @typedef {import('./upstream.mjs').Methods} Methods */
@@ -25,6 +28,9 @@ const methods = {
     environment: { node: process.version, storage: 'node:sqlite' },
   }),
   ...(await cartridgeMethods(upstream)),
+  ...(await levelMethods(upstream)),
+  ...(await documentMethods(upstream)),
+  ...(await registryMethods(checkout)),
 }
 
 /**

@@ -2,7 +2,7 @@
 import { copyFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 
-import { Unsupported, inScratchFolder } from './upstream.mjs'
+import { Unsupported, inScratchFolder, withCartridge } from './upstream.mjs'
 
 /** The only knowledge files that the tool's exporter reads. */
 const KNOWLEDGE = /^(IDENTITY|SKILLS|MEMORY|CAREER|EQUIPMENT|LEARNING_PATH|EXCHANGE|STYLE)\.md$/
@@ -16,26 +16,11 @@ export async function cartridgeMethods(upstream) {
   const [container, trust, spec, sign, load, memory, embed, strip, exporter, builders] =
     await Promise.all(names.map(upstream))
 
-  /**
-   * @param {string} path
-   * @param {boolean} readonly
-   * @param {(cartridge: any) => object} work
-   * @returns {object}
-   */
-  function withCartridge(path, readonly, work) {
-    const cartridge = container.Cartridge.open(path, { readonly })
-    try {
-      return work(cartridge)
-    } finally {
-      cartridge.close()
-    }
-  }
-
   return {
     // What `acx verify` and `acx spec` do, with the clock and the local key that their flags lack.
     'acx/verify': ({ cartridge, registry, now, local_keyid }) => {
       const keys = registry ? trust.loadTrustRegistry(registry) : trust.emptyTrustRegistry()
-      return withCartridge(cartridge, true, (opened) => {
+      return withCartridge(container, cartridge, true, (opened) => {
         const verdict = trust.evaluateTrust(opened, { registry: keys, localKeyId: local_keyid, now })
         if (verdict.status === 'invalid' || verdict.trust === 'tampered') {
           return { accepted: false, trust: verdict.trust, reasons: verdict.issues }
@@ -52,7 +37,7 @@ export async function cartridgeMethods(upstream) {
       const { refused } = load.loadCartridge(cartridge, { skillsDir: into })
       // The tool lists skills from this table, as `acx inspect` does.
       const listing = 'SELECT name, description FROM acx_skill'
-      return withCartridge(cartridge, true, ({ db }) => ({ accepted: !refused, skills: db.prepare(listing).all() }))
+      return withCartridge(container, cartridge, true, ({ db }) => ({ accepted: !refused, skills: db.prepare(listing).all() }))
     },
 
     'acx/export': ({ agent, signing_key_pem, signed_at, include_field_learned, out }) => {
@@ -104,7 +89,7 @@ export async function cartridgeMethods(upstream) {
 
     'acx/strip': ({ cartridge, out }) => {
       copyFileSync(cartridge, out)
-      return withCartridge(out, false, (opened) => ({ accepted: strip.stripToRom(opened).equal }))
+      return withCartridge(container, out, false, (opened) => ({ accepted: strip.stripToRom(opened).equal }))
     },
 
     'acx/merge': ({ existing, incoming }) => ({ accepted: true, records: memory.mergeRecords(existing, incoming) }),

@@ -31,3 +31,19 @@ export function inScratchFolder(work) {
     rmSync(folder, { recursive: true })
   }
 }
+
+/**
+ * @param {any} container the tool's module of that name
+ * @param {string} path
+ * @param {boolean} readonly
+ * @param {(cartridge: any) => object} work
+ * @returns {object}
+ */
+export function withCartridge(container, path, readonly, work) {
+  const cartridge = container.Cartridge.open(path, { readonly })
+  try {
+    return work(cartridge)
+  } finally {
+    cartridge.close()
+  }
+}

@@ -310,7 +310,7 @@ rulings:
     cases: required
     clauses: [acx/11/referrers]
     question: Can the cosign commands of §11 verify a cartridge's envelope?
-    decision: Not as written. The envelope is verified with cosign verify-blob-attestation, without its check of claims, and its subject is compared with the ROM digest.
+    decision: Not as written. The envelope is verified with cosign verify-blob-attestation, with the ROM manifest as the blob.
     why: cosign attest signs a new Statement about the image's digest, and verify-attestation looks for that one. The cartridge's Statement is about the ROM manifest hash.
 
   - id: acx/ruling/predicate-names
@@ -352,3 +352,11 @@ rulings:
     question: What are the index's fields called?
     decision: As in schemas/registry-index.schema.json.
     why: The text names the format and lists its content.
+
+  - id: acx/ruling/judging-a-level
+    status: adopted
+    cases: required
+    clauses: [acx/10.1/credential-shape, acx/10.1/status-entry, acx/10.1/evidence-is-linked, acx/10.2/sigma-gate, acx/10.2/games-gate, acx/10.2/level-follows-the-rating, acx/10.2/tier-follows-the-level]
+    question: These rules bind the issuer. Must a host check them too?
+    decision: Yes. A well-signed credential that visibly breaks one proves no level.
+    why: §12 item 13 has an implementation represent a level only so, and §17.6 has it resolve the evidence. Issuance cannot be seen, so otherwise the item could not be tested.

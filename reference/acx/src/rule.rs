@@ -38,7 +38,7 @@ impl Rule {
 
 rules! {
     Tampered {
-        LiveBytes "edited-object" "acx/3.3/recompute-from-live-bytes" "acx/4.5/tampered-comes-first" "acx/8.1/verified-before-activation" "acx/11/rom-is-verified-too",
+        LiveBytes "edited-object" "acx/3.3/recompute-from-live-bytes" "acx/4.5/tampered-comes-first" "acx/8.1/verified-before-activation" "acx/11/rom-is-verified-too" "acx/17.1/live-bytes-are-verified",
         ObjectExists "missing-object" "acx/3.3/listed-objects-exist",
         Listed "unlisted-rom" "acx/3.3/all-rom-is-listed" "acx/6.1/covered-by-the-manifest",
         Envelope "malformed-envelope" "acx/4.2/envelope",
@@ -134,7 +134,6 @@ rules! {
         WorkflowProfile "workflow-profile" "acx/14.1/discovery-profile",
         Extensions "malformed-extension" "acx/14.1/extensions",
         Participant "malformed-participant" "acx/14.2/participants",
-        SkillSet "malformed-skill-set" "acx/14.2/skill-set",
         Unstaffed "unstaffed-participant" "acx/14.2/required-participants",
         Coverage "uncovered-task" "acx/14.3/readiness-covers-tasks",
         Node "malformed-node" "acx/14.3/nodes",
@@ -186,6 +185,7 @@ rules! {
     }
     Unsafe {
         DocumentJson "malformed-document" "acx/14.5/digest-from-live-content",
+        SkillSet "malformed-skill-set" "acx/14.2/skill-set",
         Overlay "malformed-overlay" "acx/9.1/overlay-adds-rules",
         Layout "malformed-layout" "acx/11/digests-hold",
         ImageClaims "image-about-another-rom" "acx/11/referrers",

@@ -5,6 +5,7 @@ mod cartridges;
 mod check;
 mod corpus;
 mod desk;
+mod exchange;
 mod exploring;
 mod harnesses;
 mod known_failures;

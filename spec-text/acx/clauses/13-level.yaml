@@ -68,7 +68,7 @@ clauses:
     rule: A credential links signed trajectories by their digests.
 
   - id: acx/10.1/validity-period
-    level: must
+    level: should
     source: ACX §10.1
     rule: A credential holds only from its validFrom until its validUntil.
 

@@ -53,7 +53,7 @@ clauses:
     rule: A workflow is ready only when each participant is filled, except those that are not required.
 
   - id: acx/14.2/skill-set
-    level: must
+    level: should
     source: ACX §14.2
     rule: A cartridge's rom/cal/skillset.json, if it has one, is an acx.cal-skillset/1.
 

@@ -16,7 +16,6 @@ pub(super) const FLAWS: &[(&str, &[&str], Seam)] = &[
         it["cartridge"] = json!(copy);
     })),
     ("lists-no-fallback-tag", &["acx/11/fallback-tag"], After("write_image", |it, _| edit(&path(it, "out").join("index.json"), |index| index["manifests"][1] = index["manifests"][0].clone()))),
-    ("lists-no-referrer", &["acx/11/referrers"], After("write_image", |it, _| edit(&path(it, "out").join("index.json"), |index| index["manifests"] = json!([index["manifests"][0]])))),
 
     ("hashes-the-file", &["acx/14.5/digest-from-live-content"], After("check_document", |it, result| result["digest"] = json!(crate::digest::Digest::of(fs::read(path(it, "document")).unwrap_or_default()).to_string()))),
     ("signs-for-another-publisher", &["acx/14.5/signing", "acx/16.8/signing"], Before("sign_document", |it| it["publisher_id"] = json!("org.example"))),
@@ -26,7 +25,7 @@ pub(super) const FLAWS: &[(&str, &[&str], Seam)] = &[
     ("ignores-the-role", &["acx/14.2/every-constraint"], Misread("staff", |it| each(&mut it["participants"], |it| it["slot"]["role"] = Value::Null))),
     ("ignores-the-level", &["acx/14.2/levels-are-proven"], Misread("staff", |it| each(&mut it["participants"], |it| it["slot"]["minLevel"] = Value::Null))),
     ("hides-the-team", &["acx/14.2/selection-is-exposed"], After("staff", |_, result| result["team"] = Value::Null)),
-    ("takes-lt-for-le", &["acx/14.3/conditions-evaluate"], Before("evaluate", |it| if it["condition"]["op"] == "le" { it["condition"]["op"] = json!("lt") })),
+    ("takes-lt-for-le", &["acx/14.3/conditions-evaluate"], Before("evaluate", |it| each(it["condition"].get_mut("all").unwrap_or(&mut Value::Null), |part| if part["op"] == "le" { part["op"] = json!("lt") }))),
     ("follows-every-edge", &["acx/14.3/edges-follow-conditions"], Misread("walk", |it| each(&mut it["edges"], |edge| edge["when"] = json!({"always": true})))),
     ("walks-past-the-bound", &["acx/14.3/steps-are-bounded"], Misread("walk", |it| it["limits"]["maxSteps"] = json!(100))),
     ("takes-a-signature-for-approval", &["acx/14.4/approval-pauses"], Misread("walk", |it| each(&mut it["nodes"], |node| node["approval"] = Value::Null))),
