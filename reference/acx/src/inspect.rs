@@ -108,7 +108,6 @@ fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspe
         capabilities: capabilities.len(),
     };
     documents::check(files, &meta, &counts, findings);
-    baseline.check(&memory.rom, findings);
     let has_save = memory.save_count > 0 || files.keys().any(|name| name.starts_with("save/"));
     if has_save != (container.user_version & SAVE_FLAG != 0) {
         let state = if has_save {
@@ -123,12 +122,18 @@ fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspe
         );
     }
 
+    let records = Vec::from_iter(memory.rom.iter().map(|record| record.oid));
     let mut live = std::mem::take(&mut memory.rom);
     live.extend(capabilities);
     live.extend(meta.0.iter().map(|(key, value)| Object::meta(key, value)));
     let in_rom = files.iter().filter(|(name, _)| name.starts_with("rom/"));
     live.extend(in_rom.filter_map(|(name, file)| Some(Object::file(name, file.content?))));
-    let rom_digest = manifest.compare(live, findings);
+    let mut rest = findings.fork();
+    let rom_digest = thread::scope(|scope| {
+        scope.spawn(|| baseline.check(records, &mut rest));
+        manifest.compare(live, findings)
+    });
+    findings.append(rest);
 
     let rom = signing::Rom {
         manifest: &manifest,

@@ -10,7 +10,6 @@ use crate::container::archive::Files;
 use crate::digest::Digest;
 use crate::finding::Findings;
 use crate::json::Json;
-use crate::rom::Object;
 use crate::rule::Rule;
 use crate::scrub;
 
@@ -39,8 +38,8 @@ impl<'a> Baseline<'a> {
     }
 
     /// An item that is written as its row is has the row's digest, and only the others are parsed.
-    pub(crate) fn check(self, records: &[Object], findings: &mut Findings) {
-        let mut unseen: HashSet<Digest> = records.iter().map(|record| record.oid).collect();
+    pub(crate) fn check(self, records: Vec<Digest>, findings: &mut Findings) {
+        let mut unseen = HashSet::<Digest>::from_iter(records);
         let is_a_record = |(digest, item): (Digest, &RawValue)| {
             let canonical =
                 || Json::parse(item.get().as_bytes()).map(|it| Digest::of(it.to_string()));
