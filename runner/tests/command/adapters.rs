@@ -76,7 +76,7 @@ fn a_fault_costs_one_case() {
 fn one_answer_to_everything_passes_no_negative_case() {
     let desk = Desk::new();
     let cases = desk
-        .run("list --profile harness-durable --format json")
+        .run("list --profile harness-verifiable --profile acx --format json")
         .json();
     let negative = cases["cases"]
         .as_array()
@@ -87,16 +87,15 @@ fn one_answer_to_everything_passes_no_negative_case() {
     assert!(negative.len() > 200);
 
     for fault in ["rejects_everything", "accepts_everything"] {
-        desk.run(&format!("-p harness-durable {}", desk.bad_adapter(fault)))
-            .exits(1);
-        let report = desk.report("harness-durable");
-        assert_eq!(report["verdict"], "not-conformant");
-        let passed = Vec::from_iter(
-            ids(&report, "passed")
-                .into_iter()
-                .filter(|id| negative.contains(id)),
-        );
-        assert_eq!(passed, [""; 0], "{fault}");
+        for profile in ["harness-verifiable", "acx"] {
+            desk.run(&format!("-p {profile} {}", desk.bad_adapter(fault)))
+                .exits(1);
+            let report = desk.report(profile);
+            assert_eq!(report["verdict"], "not-conformant");
+            let mut passed = ids(&report, "passed");
+            passed.retain(|id| negative.contains(id));
+            assert_eq!(passed, [""; 0], "{fault}");
+        }
     }
 }
 

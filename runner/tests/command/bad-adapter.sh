@@ -17,6 +17,7 @@ answer_with() {
 
 accept() {
     case $1 in
+    *acx/*) echo '"result":{"accepted":true,"trust":"portable"}' ;;
     *harness/install*) echo '"result":{"status":"installed","package":'"$package"'}' ;;
     *harness/start*) echo '"result":{"status":"started","evaluation":"e"}' ;;
     *harness/await*) echo '"result":{"state":"completed","value":"done","verification":"unverified"}' ;;
@@ -26,6 +27,7 @@ accept() {
 
 reject() {
     case $1 in
+    *acx/*) echo '"result":{"accepted":false,"trust":"tampered"}' ;;
     *harness/install* | *harness/start* | *harness/set_default*) echo '"result":'"$refusal" ;;
     *) accept "$1" ;;
     esac

@@ -346,7 +346,13 @@ impl Player<'_, '_, '_> {
             let artifacts = entries.filter_map(|(label, entry)| {
                 Some((&**label, fs::read(folder.join(&entry.path)).ok()?))
             });
-            self.see(site::describe(&out, &again, &artifacts.collect()));
+            let site = site::describe(&out, &again, &artifacts.collect());
+            self.judge.require(
+                site["copied"] != json!([]),
+                "a site that has the registry's artifacts",
+                "none of them",
+            );
+            self.see(site);
         }
         Ok(())
     }
