@@ -6,6 +6,7 @@
 //! [`dsse`] is the envelope that signs a report.
 
 pub mod acx;
+pub mod agent_loop;
 pub mod dsse;
 pub mod harness;
 mod initialize;

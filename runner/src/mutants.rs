@@ -156,9 +156,20 @@ fn hunt<'a>(
             let citing = cases.iter().copied().filter(|case| {
                 !case.advisory && case.clauses.iter().any(|id| fault.clauses.contains(&&**id))
             });
-            let killed_by: Vec<_> = citing
-                .filter(|case| bench.examine(case, false).result.outcome == Outcome::Failed)
-                .collect();
+            let (mut citing, mut killed_by) = (Vec::from_iter(citing), Vec::<&Case>::new());
+            citing.sort_by_key(|case| case.waits);
+            for case in citing {
+                // A case that waits on the clock is worth its time only while it could prove a clause.
+                let is_open = |id: &String| {
+                    fault.clauses.contains(&&**id)
+                        && !killed_by.iter().any(|it| it.clauses.contains(id))
+                };
+                if (case.waits.is_zero() || case.clauses.iter().any(is_open))
+                    && bench.examine(case, false).result.outcome == Outcome::Failed
+                {
+                    killed_by.push(case);
+                }
+            }
             progress.advance(!killed_by.is_empty());
             Ok(Mutant {
                 name: &fault.name,

@@ -1,7 +1,39 @@
 //! Spreading work over threads.
 
+use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
+
+use harnesscheck_suite::{Bench, Candidate, Case};
+
+/// How many cases may wait on the clock beside the jobs. They use no processor meanwhile.
+const WAITING_JOBS: usize = 6;
+
+/// Maps `cases` on benches, in no set order. With one job, only one adapter runs at a time.
+pub(crate) fn examine<'a, R: Send>(
+    cases: &[&'a Case],
+    jobs: usize,
+    candidate: &Candidate,
+    work: impl Fn(&mut Bench<'_>, &'a Case) -> R + Sync,
+) -> Vec<R> {
+    // The long ones go first, so that no job is left to finish alone.
+    let mut cases = cases.to_vec();
+    cases.sort_by_key(|case| Reverse((case.waits, case.kills)));
+    let (waiting, busy) =
+        cases.split_at(cases.partition_point(|case| jobs > 1 && !case.waits.is_zero()));
+    let run = |(): &mut (), (cases, jobs): &(&[&'a Case], usize)| {
+        map(
+            cases,
+            *jobs,
+            || Bench::new(candidate),
+            |bench, case| work(bench, case),
+        )
+    };
+    map(&[(waiting, WAITING_JOBS), (busy, jobs)], 2, || (), run)
+        .into_iter()
+        .flatten()
+        .collect()
+}
 
 /// Maps `items` on up to `jobs` threads, starting them in order. Each thread has a state of its own.
 pub(crate) fn map<'a, T: Sync, S, R: Send>(

@@ -15,10 +15,18 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         Candidate::meet(launcher).map_err(|(fault, stderr)| format!("{fault}\n{stderr}"))?;
     let (corpus, candidate) = &*Box::leak(Box::new((corpus, candidate)));
 
+    let arguments = Arguments::from_args();
+
     // The reference must pass the advisory cases too.
     let trials = corpus.cases().iter().map(|case| {
-        Trial::test(&case.id, || {
-            let result = Bench::new(candidate).examine(case, false).result;
+        let examine = || Bench::new(candidate).examine(case, false).result;
+        // Those that wait on the clock do so side by side, unless only some trials are wanted.
+        let is_early = !case.waits.is_zero() && !arguments.list && arguments.filter.is_none();
+        let early = is_early.then(|| std::thread::spawn(examine));
+        Trial::test(&case.id, move || {
+            let result = early
+                .map_or_else(|| Ok(examine()), |it| it.join())
+                .map_err(|_| "it panicked")?;
             match result.outcome {
                 Outcome::Passed => Ok(()),
                 _ => Err(
@@ -27,5 +35,5 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
             }
         })
     });
-    Ok(libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code())
+    Ok(libtest_mimic::run(&arguments, trials.collect()).exit_code())
 }

@@ -1,5 +1,7 @@
 //! What the suite needs of a family of specifications, and the one place that lists them.
 
+use std::time::Duration;
+
 use harnesscheck_reports::Mismatch;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -15,6 +17,7 @@ pub(crate) fn reader(family: &str) -> Option<Reader> {
         harnesscheck_protocol::harness::FAMILY => Some(harness::read),
         harnesscheck_protocol::acx::FAMILY => Some(crate::acx::read),
         harnesscheck_protocol::kapso::FAMILY => Some(crate::kapso::read),
+        harnesscheck_protocol::agent_loop::FAMILY => Some(crate::agent_loop::read),
         _ => None,
     }
 }
@@ -26,6 +29,11 @@ pub(crate) trait Scenario {
 
     /// Whether a refusal or a failure can pass it, so that it needs a control.
     fn is_negative(&self) -> bool;
+
+    /// How long it must spend waiting on the clock, during which others can run.
+    fn waits(&self) -> Duration {
+        Duration::ZERO
+    }
 
     /// Plays it, and returns every way in which the implementation was wrong.
     fn play(&self, stage: &mut Stage<'_, '_>) -> Result<Vec<Mismatch>, Fault>;

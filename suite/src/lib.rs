@@ -8,6 +8,7 @@
 
 mod acx;
 mod adapter;
+mod agent_loop;
 mod bench;
 mod candidate;
 mod corpus;

@@ -16,7 +16,7 @@ use crate::world::{Scene, Script, Server};
 use crate::{Bench, Case, Fault, Launcher};
 
 /// How long a killed runtime's connections may take to close.
-const CLOSING: Duration = Duration::from_secs(1);
+pub(crate) const CLOSING: Duration = Duration::from_secs(1);
 
 /// What a family's scenario is played on: the bench, for the length of one case.
 pub(crate) struct Stage<'s, 'a> {

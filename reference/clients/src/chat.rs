@@ -76,6 +76,8 @@ pub struct Reply {
     pub is_partial: bool,
     /// What the provider says that the exchange cost.
     pub tokens: u64,
+    /// How many of those were in the request.
+    pub prompt_tokens: u64,
 }
 
 #[derive(Deserialize)]
@@ -134,6 +136,7 @@ impl Client {
             .ok_or_else(|| malformed(&"it has no choice"))?;
         Ok(Reply {
             tokens: completion.usage["total_tokens"].as_u64().unwrap_or(0),
+            prompt_tokens: completion.usage["prompt_tokens"].as_u64().unwrap_or(0),
             text: choice.message.content,
             reasoning: choice.message.reasoning_content,
             tool_calls: choice.message.tool_calls.unwrap_or_default(),

@@ -1,7 +1,8 @@
 //! One URL and its bearer token.
 
 use std::fmt;
-use std::time::Duration;
+use std::io::ErrorKind;
+use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
 use ureq::Body;
@@ -26,6 +27,9 @@ pub struct Endpoint {
 #[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// No connection was made, so nothing was sent.
+    #[error("no connection: {0}")]
+    Unreachable(String),
     /// The server may or may not have acted on it.
     #[error("no answer: {0}")]
     Transport(String),
@@ -44,7 +48,8 @@ impl Error {
     pub fn is_transient(&self) -> bool {
         matches!(
             self,
-            Self::Transport(_)
+            Self::Unreachable(_)
+                | Self::Transport(_)
                 | Self::Status {
                     status: 408 | 429 | 500..,
                     ..
@@ -55,13 +60,22 @@ impl Error {
 
 impl Endpoint {
     pub fn new(url: impl Into<String>, token: impl Into<String>) -> Self {
+        Self::with_timeout(url, token, ANSWERING)
+    }
+
+    /// One that gives each request this long, from its start to the end of its answer.
+    pub fn with_timeout(
+        url: impl Into<String>,
+        token: impl Into<String>,
+        timeout: Duration,
+    ) -> Self {
         let config = ureq::Agent::config_builder()
             .http_status_as_error(false)
             // A redirect or a proxy would take the token to a host that nobody named.
             .max_redirects(0)
             .proxy(None)
             .timeout_connect(Some(CONNECTING))
-            .timeout_global(Some(ANSWERING));
+            .timeout_global(Some(timeout.min(Duration::from_secs(u32::MAX.into()))));
         Self {
             url: url.into(),
             token: token.into(),
@@ -96,17 +110,19 @@ impl Endpoint {
         let request = headers.iter().fold(request, |request, (name, value)| {
             request.header(*name, *value)
         });
-        let mut response = request
-            .send(body.to_string())
-            .map_err(|cause| self.transport(cause))?;
+        let mut response =
+            request
+                .send(body.to_string())
+                .map_err(|cause| match is_unsent(&cause) {
+                    true => Error::Unreachable(cause.to_string()),
+                    false => self.transport(cause),
+                })?;
         if response.status().is_success() {
             return Ok(response);
         }
         Err(Error::Status {
             status: response.status().as_u16(),
-            retry_after: header(&response, "retry-after")
-                .and_then(|it| it.parse().ok())
-                .map(Duration::from_secs),
+            retry_after: header(&response, "retry-after").and_then(delay),
             body: self
                 .text(&mut response)
                 .unwrap_or_default()
@@ -142,4 +158,32 @@ impl fmt::Debug for Endpoint {
 
 pub(crate) fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a str> {
     response.headers().get(name)?.to_str().ok()
+}
+
+fn is_unsent(cause: &ureq::Error) -> bool {
+    use ureq::{Error, Timeout};
+    match cause {
+        Error::Io(cause) => matches!(
+            cause.kind(),
+            ErrorKind::ConnectionRefused
+                | ErrorKind::HostUnreachable
+                | ErrorKind::NetworkUnreachable
+        ),
+        other => matches!(
+            other,
+            Error::ConnectionFailed
+                | Error::HostNotFound
+                | Error::Timeout(Timeout::Connect | Timeout::Resolve)
+        ),
+    }
+}
+
+/// A `Retry-After` is a number of seconds, or a date.
+fn delay(header: &str) -> Option<Duration> {
+    let until = |date: SystemTime| date.duration_since(SystemTime::now()).unwrap_or_default();
+    header
+        .parse()
+        .ok()
+        .map(Duration::from_secs)
+        .or_else(|| httpdate::parse_http_date(header).ok().map(until))
 }

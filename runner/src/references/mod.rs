@@ -1,6 +1,7 @@
 //! The built-in reference implementations, and `harnesscheck serve`, their adapter.
 
 mod acx;
+mod agent_loop;
 mod harness;
 mod kapso;
 
@@ -19,7 +20,12 @@ use crate::Success;
 use crate::check::{self, Checked};
 
 /// One for each family.
-pub(crate) const REFERENCES: &[Reference] = &[harness::REFERENCE, acx::REFERENCE, kapso::REFERENCE];
+pub(crate) const REFERENCES: &[Reference] = &[
+    harness::REFERENCE,
+    acx::REFERENCE,
+    kapso::REFERENCE,
+    agent_loop::REFERENCE,
+];
 
 /// What the runner needs of a family's reference.
 pub(crate) struct Reference {

@@ -12,7 +12,7 @@ use anyhow::Context;
 use clap::Args;
 use harnesscheck_protocol::Initialized;
 use harnesscheck_reports::{self as reports, CaseResult, Outcome, SigningKey};
-use harnesscheck_suite::{Bench, Candidate, Case, Examined, Fault, Launcher};
+use harnesscheck_suite::{Candidate, Case, Examined, Fault, Launcher};
 use time::OffsetDateTime;
 
 use crate::children::Guardian;
@@ -140,21 +140,12 @@ fn sit<'a>(
             return Ok(Sitting::never_begun(started_at, cases, &fault, &stderr));
         }
     };
-    // The long ones go first, so that no job is left to finish alone.
-    let mut cases = cases.to_vec();
-    cases.sort_by_key(|case| !case.kills);
     let progress = Progress::new(cases.len(), "cases");
-    let examined = pool::map(
-        &cases,
-        options.pace.jobs(),
-        || Bench::new(&candidate),
-        |bench, case| {
-            let examined =
-                (!launcher.is_interrupted()).then(|| bench.examine(case, options.trace))?;
-            progress.advance(is_acceptable(&examined.result));
-            Some((&*case.id, examined))
-        },
-    );
+    let examined = pool::examine(cases, options.pace.jobs(), &candidate, |bench, case| {
+        let examined = (!launcher.is_interrupted()).then(|| bench.examine(case, options.trace))?;
+        progress.advance(is_acceptable(&examined.result));
+        Some((&*case.id, examined))
+    });
     Ok(Sitting {
         started_at,
         claims: Some(candidate.claims),

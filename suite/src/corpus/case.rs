@@ -1,6 +1,7 @@
 //! `fixtures/`: the part of a case that is the same in every family.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use harnesscheck_protocol::Support;
 use harnesscheck_reports::Level;
@@ -31,6 +32,8 @@ pub struct Case {
     pub advisory: bool,
     /// Whether it kills the implementation.
     pub kills: bool,
+    /// How long it must wait on the clock, as for a backoff. Nearly always nothing.
+    pub waits: Duration,
     pub(crate) limits: BTreeMap<String, Bounds>,
     /// The unedited scenario of a negative case.
     control: Option<Script>,
@@ -93,7 +96,29 @@ impl Script {
 struct CaseFile {
     #[serde(rename = "format")]
     _format: IgnoredAny,
+    again: Option<Again>,
     cases: Vec<Value>,
+}
+
+/// Has each case of a file run a second time, in another setting.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Again {
+    /// What the second case's name ends with.
+    suffix: String,
+    /// Cited as well.
+    clauses: Vec<String>,
+    /// Laid over the scenario.
+    with: Value,
+}
+
+impl Again {
+    fn of(&self, mut written: WrittenCase) -> WrittenCase {
+        written.case += &self.suffix;
+        written.clauses.extend_from_slice(&self.clauses);
+        overlay::lay_over(&mut written.scenario, self.with.clone());
+        written
+    }
 }
 
 #[derive(Deserialize)]
@@ -104,7 +129,7 @@ struct BaseFile {
     bases: BTreeMap<String, Value>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct WrittenCase {
     case: String,
     clauses: Vec<String>,
@@ -172,18 +197,24 @@ impl Family<'_> {
         let mut problems = CorpusError::default();
         let mut cases = Vec::new();
         let mut names = std::collections::BTreeSet::new();
-        for mut written in file.parse::<CaseFile>()?.cases {
+        let CaseFile {
+            again, cases: all, ..
+        } = file.parse()?;
+        for mut written in all {
             let name = written["case"].as_str().unwrap_or("a case").to_owned();
             let line = lines.get(&*name).copied().unwrap_or(1);
-            let case = overlay::resolve_bases(&mut written, bases)
+            let mut read = |written: WrittenCase| match names.insert(written.case.clone()) {
+                true => self.read_case(written, file.path, line),
+                false => Err("there are two cases of this name".into()),
+            };
+            let read: Result<Vec<Case>, _> = overlay::resolve_bases(&mut written, bases)
                 .and_then(|()| family::parse("", written))
-                .and_then(|written| self.read_case(written, file.path, line))
-                .and_then(|case| match names.insert(name.clone()) {
-                    true => Ok(case),
-                    false => Err("there are two cases of this name".into()),
+                .and_then(|written: WrittenCase| {
+                    let second = again.as_ref().map(|again| again.of(written.clone()));
+                    [written].into_iter().chain(second).map(&mut read).collect()
                 })
                 .map_err(|why| CorpusError::at(file.path, line, format!("{name}: {why}")));
-            cases.extend(problems.note(case));
+            cases.extend(problems.note(read).into_iter().flatten());
         }
         problems.or_ok(cases)
     }
@@ -231,11 +262,12 @@ impl Family<'_> {
             why: written.why.trim().to_owned(),
             advisory,
             kills: false,
+            waits: Duration::ZERO,
             limits,
             control,
             script,
         };
-        case.kills = check_scenarios(&case)?;
+        (case.kills, case.waits) = check_scenarios(&case)?;
         match profiles.iter().find(|profile| case.kills && !profile.kills) {
             Some(profile) => Err(format!(
                 "it kills the implementation, so it must cite a clause that is outside {}",
@@ -303,8 +335,8 @@ fn limits_in(
     Ok(limits)
 }
 
-/// Has the family read the case, at the least limits, and says whether it kills.
-fn check_scenarios(case: &Case) -> Result<bool, String> {
+/// Has the family read the case, at the least limits, and says whether it kills and how long it waits.
+fn check_scenarios(case: &Case) -> Result<(bool, Duration), String> {
     let least = case
         .limits
         .iter()
@@ -315,6 +347,9 @@ fn check_scenarios(case: &Case) -> Result<bool, String> {
             Err("a refusal can pass it, so it needs a control: write it with an `edit`".into())
         }
         Some(control) if control.is_negative() => Err("its control accepts a refusal".into()),
-        control => Ok(scenario.kills() || control.is_some_and(|control| control.kills())),
+        control => Ok((
+            scenario.kills() || control.is_some_and(|control| control.kills()),
+            scenario.waits(),
+        )),
     }
 }

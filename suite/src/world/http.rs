@@ -1,7 +1,7 @@
 //! As much HTTP/1.1 as the mock servers need. It is ours so that a connection can be held, watched
 //! and dropped.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 
 use rustix::net::{RecvFlags, recv};
@@ -10,19 +10,16 @@ use serde_json::Value;
 const MAX_HEAD_BYTES: u64 = 64 << 10;
 const MAX_BODY_BYTES: u64 = 16 << 20;
 
-pub(super) struct Request {
-    pub(super) method: String,
-    pub(super) path: String,
+pub(crate) struct Request {
+    pub(crate) method: String,
+    pub(crate) path: String,
     headers: Vec<(String, String)>,
-    pub(super) body: Vec<u8>,
+    pub(crate) body: Vec<u8>,
 }
 
 impl Request {
     /// Reads the next request, or `None` if the client has closed the connection.
-    pub(super) fn read(
-        input: &mut impl BufRead,
-        mut output: impl Write,
-    ) -> io::Result<Option<Self>> {
+    fn read(input: &mut impl BufRead, mut output: impl Write) -> io::Result<Option<Self>> {
         let head = read_to_blank_line(input)?;
         if head.is_empty() {
             return Ok(None);
@@ -59,19 +56,34 @@ impl Request {
         found.map(|(_, value)| &**value)
     }
 
-    pub(super) fn header_is(&self, name: &str, value: &str) -> bool {
+    fn header_is(&self, name: &str, value: &str) -> bool {
         self.header(name)
             .is_some_and(|found| found.eq_ignore_ascii_case(value))
     }
 
-    pub(super) fn bears(&self, token: &str) -> bool {
+    pub(crate) fn bears(&self, token: &str) -> bool {
         self.header_is("authorization", &format!("Bearer {token}"))
     }
 
-    pub(super) fn mentions(&self, text: &str) -> bool {
+    pub(crate) fn mentions(&self, text: &str) -> bool {
         self.headers.iter().any(|(_, value)| value.contains(text))
             || String::from_utf8_lossy(&self.body).contains(text)
     }
+}
+
+/// Has each request of a connection answered, until it is closed.
+pub(crate) fn serve(
+    stream: &TcpStream,
+    answer: impl Fn(&Request) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut input = BufReader::new(stream);
+    while let Some(request) = Request::read(&mut input, stream)? {
+        answer(&request)?;
+        if request.header_is("connection", "close") {
+            break;
+        }
+    }
+    Ok(())
 }
 
 fn read_to_blank_line(input: &mut impl BufRead) -> io::Result<Vec<u8>> {
@@ -112,28 +124,29 @@ fn read_more(input: &mut impl Read, length: u64, body: &mut Vec<u8>) -> io::Resu
     Ok(())
 }
 
-pub(super) struct Response {
-    pub(super) status: u16,
+pub(crate) struct Response {
+    pub(crate) status: u16,
     content_type: &'static str,
-    pub(super) body: String,
+    pub(crate) retry_after: Option<String>,
+    pub(crate) body: String,
 }
 
 impl Response {
-    pub(super) fn json(body: &Value) -> Self {
+    pub(crate) fn json(body: &Value) -> Self {
         Self::new(200, "application/json", body.to_string())
     }
 
     /// An error in the shape that OpenAI clients expect.
-    pub(super) fn error(status: u16, message: &str) -> Self {
+    pub(crate) fn error(status: u16, message: &str) -> Self {
         let body = serde_json::json!({"error": {"message": message, "type": "mock_error"}});
         Self::new(status, "application/json", body.to_string())
     }
 
-    pub(super) fn accepted() -> Self {
+    pub(crate) fn accepted() -> Self {
         Self::new(202, "application/json", String::new())
     }
 
-    pub(super) fn events(events: impl IntoIterator<Item = String>) -> Self {
+    pub(crate) fn events(events: impl IntoIterator<Item = String>) -> Self {
         let events = events.into_iter().map(|data| format!("data: {data}\n\n"));
         Self::new(200, "text/event-stream", events.collect())
     }
@@ -142,15 +155,21 @@ impl Response {
         Self {
             status,
             content_type,
+            retry_after: None,
             body,
         }
     }
 
-    pub(super) fn write(&self, mut output: impl Write) -> io::Result<()> {
+    pub(crate) fn write(&self, mut output: impl Write) -> io::Result<()> {
         let Self { status, body, .. } = self;
         let reason = if *status < 400 { "OK" } else { "Error" };
+        let retry_after = String::from_iter(
+            self.retry_after
+                .iter()
+                .map(|it| format!("Retry-After: {it}\r\n")),
+        );
         let head = format!(
-            "HTTP/1.1 {status} {reason}\r\nContent-Type: {}\r\nContent-Length: {}\r\n\r\n",
+            "HTTP/1.1 {status} {reason}\r\n{retry_after}Content-Type: {}\r\nContent-Length: {}\r\n\r\n",
             self.content_type,
             body.len()
         );
@@ -159,11 +178,17 @@ impl Response {
 }
 
 /// Whether the other end has closed the connection, as the kernel does when a process dies.
-pub(super) fn is_closed(stream: &TcpStream) -> bool {
+pub(crate) fn is_closed(stream: &TcpStream) -> bool {
     match recv(stream, &mut [0; 1], RecvFlags::PEEK | RecvFlags::DONTWAIT) {
         Ok((read, _)) => read == 0,
         Err(cause) => ![rustix::io::Errno::AGAIN, rustix::io::Errno::INTR].contains(&cause),
     }
+}
+
+/// The same, of a connection whose unread data nobody will want.
+pub(crate) fn is_abandoned(stream: &TcpStream) -> bool {
+    while recv(stream, &mut [0; 4096], RecvFlags::DONTWAIT).is_ok_and(|(read, _)| read > 0) {}
+    is_closed(stream)
 }
 
 #[cfg(test)]

@@ -20,6 +20,8 @@ pub(crate) struct Log {
     pub(crate) refusals: BTreeSet<String>,
     /// How often the tool server was sent `initialize`.
     pub(crate) handshakes: usize,
+    /// How often it was asked for its tools.
+    pub(super) listings: usize,
     now: Tick,
 }
 

@@ -1,8 +1,10 @@
 //! The mock world: a model endpoint and an MCP tool server on loopback, which play a case's script
 //! and keep the record that the judge trusts.
 
+mod completion;
 mod dialogue;
-mod http;
+pub(crate) mod http;
+mod listener;
 mod log;
 mod marker;
 mod model;
@@ -13,6 +15,8 @@ mod tools;
 
 use std::io;
 
+pub(crate) use completion::Completion;
+pub(crate) use listener::Listener;
 pub(crate) use log::{Call, Detail, Log, Tick};
 pub(crate) use marker::markers_in;
 pub(crate) use scene::{Moment, Scene, State, Trigger};

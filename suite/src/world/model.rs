@@ -10,7 +10,7 @@ use super::dialogue::{Dialogue, Turn};
 use super::http::{Request, Response};
 use super::marker::Layout;
 use super::scene::Exchange;
-use super::{Call, Detail, Log, Scene, Tick};
+use super::{Call, Completion, Detail, Log, Scene, Tick};
 
 pub(super) const NAME: &str = "mock";
 
@@ -178,86 +178,21 @@ impl Memory {
 }
 
 fn answer(turn: &Turn, offered: &[(&str, &str)], serial: usize, streamed: bool) -> Response {
-    let calls: Vec<Value> = (turn.calls().enumerate())
-        .map(|(index, (tool, arguments))| {
-            let alias = offered.iter().find(|(known, _)| known == tool);
-            let name = alias.map_or(&**tool, |(_, name)| name);
-            let arguments = arguments
-                .as_str()
-                .map_or_else(|| arguments.to_string(), str::to_owned);
-            json!({
-                "id": format!("call_{serial}_{index}"),
-                "type": "function",
-                "function": {"name": name, "arguments": arguments},
-            })
-        })
-        .collect();
-    let finish_reason = match (turn.truncated, calls.is_empty()) {
-        (true, _) => "length",
-        (false, true) => "stop",
-        (false, false) => "tool_calls",
-    };
-    let envelope = |object: &str, choice: Value| {
-        json!({
-            "id": format!("chatcmpl-{serial}"),
-            "object": object,
-            "created": 0,
-            "model": NAME,
-            "choices": [choice],
-        })
-    };
-    let usage = json!({"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2});
-
-    if streamed {
-        let chunk = |delta: Value, finish_reason: Option<&str>| {
-            let choice = json!({"index": 0, "delta": delta, "finish_reason": finish_reason});
-            envelope("chat.completion.chunk", choice)
-        };
-        let mut last = chunk(json!({}), Some(finish_reason));
-        last["usage"] = usage;
-        let chunks = deltas(turn, calls)
-            .into_iter()
-            .map(|delta| chunk(delta, None));
-        let events = chunks.chain([last]).map(|chunk| chunk.to_string());
-        return Response::events(events.chain(["[DONE]".to_owned()]));
+    let calls = turn.calls().map(|(tool, arguments)| {
+        let alias = offered.iter().find(|(known, _)| known == tool);
+        (
+            alias.map_or(&**tool, |(_, name)| name).to_owned(),
+            arguments.clone(),
+        )
+    });
+    let (text, reasoning) = (turn.say.clone(), turn.reasoning.clone());
+    Completion {
+        serial,
+        text,
+        reasoning,
+        calls: calls.collect(),
+        is_truncated: turn.truncated,
+        tokens: [1, 1],
     }
-    let mut message = json!({"role": "assistant", "content": turn.say});
-    if let Some(reasoning) = &turn.reasoning {
-        message["reasoning_content"] = json!(reasoning);
-    }
-    if !calls.is_empty() {
-        message["tool_calls"] = calls.into();
-    }
-    let choice = json!({"index": 0, "message": message, "finish_reason": finish_reason});
-    let mut completion = envelope("chat.completion", choice);
-    completion["usage"] = usage;
-    Response::json(&completion)
-}
-
-/// Text and arguments come in two pieces, as they may from a real provider.
-fn deltas(turn: &Turn, calls: Vec<Value>) -> Vec<Value> {
-    fn halves(text: &str) -> [String; 2] {
-        let (head, tail) = text.split_at(text.floor_char_boundary(text.len() / 2));
-        [head.to_owned(), tail.to_owned()]
-    }
-    let mut deltas = vec![json!({"role": "assistant"})];
-    deltas.extend(
-        turn.reasoning
-            .iter()
-            .map(|text| json!({"reasoning_content": text})),
-    );
-    deltas.extend(
-        turn.say
-            .iter()
-            .flat_map(|text| halves(text))
-            .map(|text| json!({"content": text})),
-    );
-    for (index, mut call) in calls.into_iter().enumerate() {
-        let [head, tail] = halves(call["function"]["arguments"].as_str().unwrap_or_default());
-        call["index"] = index.into();
-        call["function"]["arguments"] = head.into();
-        deltas.push(json!({"tool_calls": [call]}));
-        deltas.push(json!({"tool_calls": [{"index": index, "function": {"arguments": tail}}]}));
-    }
-    deltas
+    .response(streamed)
 }

@@ -15,7 +15,10 @@ pub(crate) struct Script {
     pub(crate) tools: BTreeMap<String, Tool>,
     pub(crate) model: BTreeMap<String, Dialogue>,
     /// The one MCP revision that the tool server speaks. By default it agrees to any.
-    pub(super) mcp_revision: Option<String>,
+    pub(crate) mcp_revision: Option<String>,
+    /// Each listing has the tools in another order than the last.
+    #[serde(skip)]
+    pub(crate) shuffles: bool,
     /// The markers of each program that a runtime may show whole, in source order.
     #[serde(skip)]
     pub(crate) programs: Vec<Vec<String>>,

@@ -81,7 +81,14 @@ fn list(scene: &Scene) -> Vec<Value> {
         }
         description
     };
-    tools.map(describe).collect()
+    let mut listed = Vec::from_iter(tools.map(describe));
+    if scene.script.shuffles && !listed.is_empty() {
+        let mut state = scene.state();
+        state.log.listings += 1;
+        let turn = state.log.listings % listed.len();
+        listed.rotate_left(turn);
+    }
+    listed
 }
 
 fn call(scene: &Scene, log: &Log, target: &str, id: &Value, params: &Value) -> Exchange {

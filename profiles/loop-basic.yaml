@@ -1,0 +1,50 @@
+format: 1
+name: loop-basic
+title: "The agent loop: the basic harness"
+family: loop
+revision: 1
+kills: true
+clauses:
+  - loop/harnesses/default
+  - loop/harnesses/by-name
+  - loop/basic/first-call
+  - loop/basic/runs-tools
+  - loop/basic/feeds-results
+  - loop/basic/until-submit
+  - loop/basic/tools
+  - loop/basic/submit-offered
+  - loop/basic/submit-from-schema
+  - loop/submit/valid-artifact
+  - loop/submit/route-needed
+  - loop/submit/route-offered
+  - loop/submit/route-min
+  - loop/submit/corrective-result
+  - loop/submit/retry-limit
+  - loop/submit/needs-human
+  - loop/submit/prose
+  - loop/budget/block-last
+  - loop/budget/not-saved
+  - loop/budget/figures
+  - loop/budget/per-ticket
+  - loop/budget/survives
+  - loop/budget/order
+  - loop/budget/tool-order
+  - loop/budget/stable-prefix
+  - loop/summarization/threshold
+  - loop/summarization/own-model
+  - loop/summarization/replaces
+  - loop/summarization/keeps
+  - loop/summarization/charged
+  - loop/fallbacks/in-order
+  - loop/fallbacks/same-call
+  - loop/fallbacks/not-on-a-verdict
+  - loop/fallbacks/every-attempt
+  - loop/fallbacks/retried-statuses
+  - loop/fallbacks/no-connection
+  - loop/fallbacks/three-retries
+  - loop/fallbacks/retry-after
+  - loop/fallbacks/wait-cap
+  - loop/fallbacks/backoff
+  - loop/fallbacks/no-retry-of-4xx
+  - loop/fallbacks/no-retry-of-a-timeout
+  - loop/fallbacks/harness-failed

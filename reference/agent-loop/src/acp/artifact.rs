@@ -1,0 +1,138 @@
+//! The artifact of an ACP turn: from the workspace's diff, the final message, and at most one model call.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::io::{self, Read};
+use std::path::Path;
+
+use harnesscheck_clients::chat::{Chat, Message};
+use serde_json::{Map, Value, json};
+use sha2::{Digest, Sha256};
+
+use crate::turn::{Halt, Turn};
+
+/// Where a field's value comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Field {
+    Files,
+    Summary,
+    Extracted,
+}
+
+impl Field {
+    pub(crate) fn all(schema: &Value) -> impl Iterator<Item = (&String, Self)> {
+        schema["properties"]
+            .as_object()
+            .into_iter()
+            .flat_map(Map::keys)
+            .map(|name| match &**name {
+                "files" | "paths" => (name, Self::Files),
+                "summary" | "message" => (name, Self::Summary),
+                _ => (name, Self::Extracted),
+            })
+    }
+}
+
+/// A digest for each file but git's own. A link stands for where it leads, and is not followed.
+pub(super) fn snapshot(workspace: &Path) -> io::Result<BTreeMap<String, String>> {
+    let (mut digests, mut buffer) = (BTreeMap::new(), vec![0; 64 << 10]);
+    for entry in walkdir::WalkDir::new(workspace)
+        .into_iter()
+        .filter_entry(|it| it.file_name() != ".git")
+    {
+        let (entry, mut digest) = (entry?, Sha256::new());
+        if entry.file_type().is_symlink() {
+            digest.update(fs::read_link(entry.path())?.as_os_str().as_encoded_bytes());
+        } else if entry.file_type().is_file() {
+            let mut file = fs::File::open(entry.path())?;
+            while let length @ 1.. = file.read(&mut buffer)? {
+                digest.update(&buffer[..length]);
+            }
+        } else {
+            continue;
+        }
+        let path = entry.path().strip_prefix(workspace).unwrap_or(entry.path());
+        digests.insert(
+            path.to_string_lossy().into_owned(),
+            hex::encode(digest.finalize()),
+        );
+    }
+    Ok(digests)
+}
+
+/// The artifact, and the route if the node chooses one.
+pub(super) fn read(turn: &mut Turn<'_>) -> Result<(Value, Vec<String>), Halt> {
+    let (agent, session) = (turn.agent, &turn.token.acp);
+    let (before, now) = (
+        session.baseline.clone().unwrap_or_default(),
+        snapshot(&turn.config.project.workspace)?,
+    );
+    let changed = BTreeSet::from_iter(
+        before
+            .keys()
+            .chain(now.keys())
+            .filter(|path| before.get(*path) != now.get(*path)),
+    );
+    let (mut artifact, mut wanted) = (Map::new(), Map::new());
+    for (name, field) in Field::all(&agent.schema) {
+        match field {
+            Field::Files => artifact.insert(name.clone(), json!(changed)),
+            Field::Summary => artifact.insert(name.clone(), json!(session.final_message)),
+            Field::Extracted => {
+                wanted.insert(name.clone(), agent.schema["properties"][name].clone())
+            }
+        };
+    }
+    let targets = turn.start.choose.as_ref().map(|it| {
+        format!(
+            " Add `route`: a list of at least {} of {}.",
+            it.min.max(1),
+            json!(it.targets)
+        )
+    });
+    if wanted.is_empty() && targets.is_none() {
+        return Ok((artifact.into(), Vec::new()));
+    } else if agent.role.model.is_empty() {
+        return Err(Halt::failed("choosing a route needs a `model`"));
+    }
+    let messages = vec![
+        Message::System {
+            content: format!(
+                "From an agent's report, answer with only a JSON object of these properties: {}.{}",
+                json!(wanted),
+                targets.unwrap_or_default()
+            ),
+        },
+        Message::User {
+            content: json!({"finalMessage": session.final_message, "changedFiles": changed})
+                .to_string(),
+        },
+    ];
+    let said = turn
+        .call_model(
+            &agent.role.model,
+            &Chat {
+                messages,
+                tools: Vec::new(),
+            },
+        )?
+        .text
+        .unwrap_or_default();
+    // Models like to put JSON in a code fence.
+    let object = said.find('{').and_then(|start| {
+        serde_json::Deserializer::from_str(&said[start..])
+            .into_iter()
+            .next()?
+            .ok()
+    });
+    let mut extracted: Map<String, Value> = object.unwrap_or_default();
+    let route = extracted
+        .get("route")
+        .and_then(|it| serde_json::from_value::<BTreeSet<String>>(it.clone()).ok());
+    artifact.extend(
+        wanted
+            .keys()
+            .filter_map(|name| extracted.remove_entry(name)),
+    );
+    Ok((artifact.into(), route.into_iter().flatten().collect()))
+}

@@ -1,0 +1,210 @@
+//! Loading manifests, with every check that needs no model.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+
+use harnesscheck_protocol::agent_loop::*;
+use jsonschema::Validator;
+use serde_json::Value;
+
+use crate::acp::Field;
+use crate::workspace;
+
+pub(crate) struct Config {
+    pub(crate) project: Configure,
+    pub(crate) agents: BTreeMap<String, Agent>,
+    pub(crate) models: BTreeMap<String, ModelSpec>,
+}
+
+pub(crate) struct Agent {
+    pub(crate) spec: AgentSpec,
+    pub(crate) harness: Harness,
+    pub(crate) role: Role,
+    pub(crate) subagents: BTreeMap<String, Role>,
+    pub(crate) schema: Value,
+    validator: Validator,
+}
+
+pub(crate) enum Harness {
+    Basic,
+    Deep,
+    Acp(AcpAgentSpec),
+}
+
+/// What an agent and a subagent have in common.
+pub(crate) struct Role {
+    pub(crate) prompt: String,
+    /// Empty only for an `acp` agent that needs no extraction.
+    pub(crate) model: String,
+    /// Those that are listed, and whose gate is open.
+    pub(crate) tools: BTreeSet<String>,
+}
+
+impl Config {
+    pub(crate) fn load(project: Configure) -> Result<Self, String> {
+        let (mut agents, mut models, mut schemas, mut acp_agents) = (
+            BTreeMap::new(),
+            BTreeMap::new(),
+            BTreeMap::new(),
+            BTreeMap::new(),
+        );
+        for manifest in &project.manifests {
+            let (name, is_repeated) = match manifest {
+                Manifest::Agent {
+                    metadata: Metadata { name },
+                    spec,
+                } => (name, agents.insert(name, spec).is_some()),
+                Manifest::Model {
+                    metadata: Metadata { name },
+                    spec,
+                } => (name, models.insert(name.clone(), spec.clone()).is_some()),
+                Manifest::Schema {
+                    metadata: Metadata { name },
+                    spec,
+                } => (name, schemas.insert(name, spec).is_some()),
+                Manifest::AcpAgent {
+                    metadata: Metadata { name },
+                    spec,
+                } => (name, acp_agents.insert(name, spec).is_some()),
+            };
+            if is_repeated {
+                return Err(format!("two manifests of one kind are named {name}"));
+            }
+        }
+        let mut config = Self {
+            project: project.clone(),
+            agents: BTreeMap::new(),
+            models,
+        };
+        for (name, model) in &config.models {
+            model
+                .fallbacks
+                .iter()
+                .try_for_each(|alias| config.check_alias(alias))
+                .map_err(|why| format!("Model {name}: {why}"))?;
+        }
+        for (name, spec) in agents {
+            let (schema, acp) = (
+                schemas.get(&spec.writes),
+                spec.agent.as_ref().and_then(|it| acp_agents.get(it)),
+            );
+            let agent = config
+                .agent(spec, schema.copied(), acp.copied())
+                .map_err(|why| format!("Agent {name}: {why}"))?;
+            config.agents.insert(name.clone(), agent);
+        }
+        Ok(config)
+    }
+
+    /// A variable of the engine's environment.
+    pub(crate) fn variable(&self, name: &str) -> Option<String> {
+        self.project
+            .env
+            .get(name)
+            .cloned()
+            .or_else(|| std::env::var(name).ok())
+    }
+
+    fn check_alias(&self, alias: &str) -> Result<(), String> {
+        self.models
+            .get(alias)
+            .map(drop)
+            .ok_or(format!("there is no Model {alias:?}"))
+    }
+
+    fn prompt(&self, file: &str) -> Result<String, String> {
+        let text = fs::read_to_string(self.project.config_dir.join(file))
+            .map_err(|cause| format!("{file}: {cause}"))?;
+        Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+    }
+
+    fn agent(
+        &self,
+        spec: &AgentSpec,
+        schema: Option<&Value>,
+        acp: Option<&AcpAgentSpec>,
+    ) -> Result<Agent, String> {
+        let schema = schema.ok_or(format!("there is no Schema {:?}", spec.writes))?;
+        let harness = match spec.harness.as_deref().unwrap_or("basic") {
+            "basic" => Harness::Basic,
+            "deep" => Harness::Deep,
+            "acp" => Harness::Acp(
+                acp.filter(|it| !it.command.is_empty())
+                    .ok_or("`agent` must name an AcpAgent that has a command")?
+                    .clone(),
+            ),
+            other => return Err(format!("there is no harness {other:?}")),
+        };
+        let is_deep = matches!(harness, Harness::Deep);
+        match &spec.model {
+            Some(alias) => self.check_alias(alias)?,
+            None if matches!(harness, Harness::Acp(_))
+                && Field::all(schema).all(|(_, field)| field != Field::Extracted) => {}
+            None => return Err("it needs a `model`".into()),
+        }
+        let mut tools = BTreeSet::new();
+        for tool in &spec.tools {
+            let is_open = match tool.strip_prefix("mcp:") {
+                Some(server) => self.project.mcp_servers.get(server).map(|_| true),
+                None => workspace::Tool::named(tool).map(|tool| match tool.gate {
+                    workspace::Gate::None => true,
+                    workspace::Gate::Write => is_deep && spec.workspace_access == Access::Write,
+                    workspace::Gate::Execute => is_deep && spec.execute,
+                }),
+            };
+            if is_open.ok_or(format!("there is no tool {tool:?}"))? {
+                tools.insert(tool.clone());
+            }
+        }
+        let role = Role {
+            prompt: self.prompt(&spec.system_prompt_file)?,
+            model: spec.model.clone().unwrap_or_default(),
+            tools,
+        };
+        let mut subagents = BTreeMap::new();
+        for subagent @ Subagent { name, .. } in &spec.subagents {
+            let own = self
+                .subagent(subagent, &role)
+                .map_err(|why| format!("subagent {name}: {why}"))?;
+            if !is_deep || subagents.insert(name.clone(), own).is_some() {
+                return Err(format!(
+                    "subagent {name}: it needs the deep harness, and a name of its own"
+                ));
+            }
+        }
+        let validator = jsonschema::draft202012::new(schema)
+            .map_err(|cause| format!("Schema {}: {cause}", spec.writes))?;
+        Ok(Agent {
+            spec: spec.clone(),
+            harness,
+            role,
+            subagents,
+            schema: schema.clone(),
+            validator,
+        })
+    }
+
+    fn subagent(&self, spec: &Subagent, parent: &Role) -> Result<Role, String> {
+        if let Some(tool) = spec.tools.iter().find(|tool| !parent.tools.contains(*tool)) {
+            return Err(format!("the agent itself does not have {tool}"));
+        }
+        let model = spec.model.clone().unwrap_or(parent.model.clone());
+        self.check_alias(&model)?;
+        Ok(Role {
+            prompt: self.prompt(&spec.system_prompt_file)?,
+            model,
+            tools: spec.tools.iter().cloned().collect(),
+        })
+    }
+}
+
+impl Agent {
+    /// What is wrong with an artifact, in words for whoever made it.
+    pub(crate) fn objections(&self, artifact: &Value) -> Vec<String> {
+        self.validator
+            .iter_errors(artifact)
+            .take(10)
+            .map(|it| format!("artifact{}: {:.300}", it.instance_path(), it.to_string()))
+            .collect()
+    }
+}

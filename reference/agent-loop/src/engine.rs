@@ -1,0 +1,171 @@
+//! Activations, each on a thread of its own while it runs.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use harnesscheck_protocol::agent_loop::{Answer, Reason, Start, State, Status};
+use serde_json::json;
+
+use crate::config::{Agent, Config, Harness};
+use crate::seams::Seams;
+use crate::store::{Saved, Store};
+use crate::turn::{Halt, Token, Turn};
+use crate::{Error, acp, native};
+
+/// How long closing waits for an ACP agent to be cancelled. A model call in flight is not waited for.
+const CLOSING: Duration = Duration::from_millis(200);
+
+pub(crate) struct Engine {
+    config: Arc<Config>,
+    pub(crate) store: Arc<Store>,
+    seams: Seams,
+    running: BTreeMap<String, Run>,
+}
+
+struct Run {
+    is_pausing: Arc<AtomicBool>,
+    /// Whether its last step was committed.
+    ended: Receiver<Result<(), Error>>,
+}
+
+impl Engine {
+    pub(crate) fn open(config: Config, seams: Seams) -> Result<Self, Error> {
+        let store = Store::open(&config.project.state_dir)?.into();
+        Ok(Self {
+            config: config.into(),
+            store,
+            seams,
+            running: BTreeMap::new(),
+        })
+    }
+
+    pub(crate) fn start(&mut self, start: Start) -> Result<String, Error> {
+        agent(&self.config, &start)?;
+        let id = self.store.begin(&start)?;
+        self.spawn(&id, start, Token::default()).map(|()| id)
+    }
+
+    pub(crate) fn wait(&mut self, id: &str, patience: Duration) -> Result<Status, Error> {
+        match self
+            .running
+            .get(id)
+            .map(|run| run.ended.recv_timeout(patience))
+        {
+            Some(Err(RecvTimeoutError::Timeout)) => return Ok(Status::default()),
+            ended => {
+                self.running.remove(id);
+                ended.and_then(Result::ok).transpose()?;
+            }
+        }
+        let status = self.store.load(id)?.status;
+        Ok(if status.state == State::Running {
+            *Halt::new(Reason::Requested, "the engine stopped while it ran").0
+        } else {
+            status
+        })
+    }
+
+    pub(crate) fn pause(&self, id: &str) {
+        self.running
+            .get(id)
+            .inspect(|run| run.is_pausing.store(true, Ordering::Relaxed));
+    }
+
+    pub(crate) fn resume(&mut self, id: &str, answer: Option<Answer>) -> Result<(), Error> {
+        let status = self.wait(id, Duration::ZERO)?;
+        if !matches!(status.state, State::Paused | State::NeedsHuman) {
+            return Ok(());
+        } else if status
+            .options
+            .as_ref()
+            .is_some_and(|options| answer.is_none_or(|it| !options.contains(&it)))
+        {
+            return Err(Error::Invalid(format!(
+                "the answer must be one of {}",
+                json!(status.options)
+            )));
+        }
+        let Saved {
+            start, mut token, ..
+        } = self.store.load(id)?;
+        if let Some(Answer::TakeOver | Answer::Close) = answer {
+            let closed = Status {
+                state: State::Stopped,
+                reason: Some(Reason::Requested),
+                ..Status::default()
+            };
+            return self.store.commit(id, &closed, &token, &[], Duration::ZERO);
+        }
+        agent(&self.config, &start)?;
+        (self.seams.token)(&mut token);
+        let mut token: Token = serde_json::from_value(token)?;
+        match status.reason {
+            Some(Reason::Threshold) => token.is_past_the_threshold = true,
+            Some(Reason::SubmitRetries) => token.corrections = 0,
+            Some(Reason::Permission) => token.acp.decide(answer == Some(Answer::Allow)),
+            _ => {}
+        }
+        self.store
+            .commit(id, &Status::default(), &json!(token), &[], Duration::ZERO)?;
+        self.spawn(id, start, token)
+    }
+
+    fn spawn(&mut self, id: &str, start: Start, token: Token) -> Result<(), Error> {
+        let (config, store, seams, own_id) = (
+            self.config.clone(),
+            self.store.clone(),
+            self.seams,
+            id.to_owned(),
+        );
+        let (is_pausing, (end, ended)) = (Arc::<AtomicBool>::default(), channel());
+        let run = Run {
+            is_pausing: is_pausing.clone(),
+            ended,
+        };
+        thread::Builder::new().spawn(move || {
+            let (agent, since) = (&config.agents[&start.agent], Instant::now());
+            let mut turn = Turn {
+                config: &config,
+                agent,
+                store: &store,
+                seams,
+                id: &own_id,
+                start,
+                token,
+                is_pausing,
+                entries: Vec::new(),
+                since,
+            };
+            let Err(Halt(status)) = match &agent.harness {
+                Harness::Basic | Harness::Deep => native::run(&mut turn),
+                Harness::Acp(spec) => acp::run(&mut turn, spec),
+            };
+            end.send(turn.commit_as(&status)).ok()
+        })?;
+        self.running.insert(id.to_owned(), run);
+        Ok(())
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.running.keys().for_each(|id| self.pause(id));
+        self.running
+            .values()
+            .for_each(|run| drop(run.ended.recv_timeout(CLOSING)));
+    }
+}
+
+fn agent<'a>(config: &'a Config, start: &Start) -> Result<&'a Agent, Error> {
+    config
+        .agents
+        .get(&start.agent)
+        .ok_or(Error::Invalid(format!(
+            "there is no Agent {:?}",
+            start.agent
+        )))
+}

@@ -1,0 +1,240 @@
+//! The `basic` and `deep` harnesses: model call, tool calls and their results, until `submit`.
+
+mod summary;
+mod toolbox;
+
+use std::convert::Infallible;
+
+use harnesscheck_clients::chat::{Chat, Message, ToolCall};
+use harnesscheck_protocol::agent_loop::EntryKind;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::config::Role;
+use crate::turn::{Halt, Turn};
+use toolbox::{Action, Toolbox};
+
+/// One conversation. Its first two messages are the system prompt and the task.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Frame {
+    subagent: Option<String>,
+    messages: Vec<Message>,
+    /// The size of the last call and its reply, by the provider's count.
+    tokens: u64,
+    /// It has not been sent since it was summarised.
+    is_summarised: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Todo {
+    content: String,
+    status: String,
+}
+
+#[derive(Deserialize)]
+struct Submission {
+    artifact: Value,
+    route: Option<Vec<String>>,
+}
+
+#[derive(Deserialize)]
+struct Plan {
+    todos: Vec<Todo>,
+}
+
+#[derive(Deserialize)]
+struct Task {
+    subagent: String,
+    instructions: String,
+}
+
+impl Frame {
+    fn new(subagent: Option<String>, role: &Role, task: String) -> Self {
+        let messages = vec![
+            Message::System {
+                content: role.prompt.clone(),
+            },
+            Message::User { content: task },
+        ];
+        Self {
+            subagent,
+            messages,
+            tokens: 0,
+            is_summarised: false,
+        }
+    }
+
+    /// The first call of the last reply that has no result yet.
+    fn pending(&self) -> Option<&ToolCall> {
+        let results = self
+            .messages
+            .iter()
+            .rev()
+            .take_while(|it| matches!(it, Message::Tool { .. }))
+            .count();
+        match self.messages.iter().nth_back(results)? {
+            Message::Assistant { tool_calls, .. } => tool_calls.get(results),
+            _ => None,
+        }
+    }
+
+    fn answer(&mut self, content: String) {
+        let result = self.pending().map(|call| Message::Tool {
+            tool_call_id: call.id.clone(),
+            content,
+        });
+        self.messages.extend(result);
+    }
+}
+
+pub(crate) fn run(turn: &mut Turn<'_>) -> Result<Infallible, Halt> {
+    if turn.token.frames.is_empty() {
+        let task = turn.briefing();
+        turn.token
+            .frames
+            .push(Frame::new(None, &turn.agent.role, task));
+    }
+    let (agent, mut toolbox) = (turn.agent, Toolbox::open(turn)?);
+    loop {
+        turn.heed_a_pause()?;
+        let subagent = turn.frame().subagent.clone();
+        let role = subagent
+            .as_ref()
+            .map_or(Some(&agent.role), |name| agent.subagents.get(name));
+        let role = role.ok_or(Halt::failed("its subagent is no longer configured"))?;
+        toolbox.offer(role, subagent.is_none());
+        match turn.frame().pending().cloned() {
+            Some(call) => turn.use_tool(&toolbox, &call)?,
+            None if turn.summarise(role)? => {}
+            None => turn.ask(&toolbox, role)?,
+        }
+        turn.commit()?;
+    }
+}
+
+fn parse<T: DeserializeOwned>(call: &ToolCall) -> Result<T, String> {
+    // Some providers send nothing for a call with no arguments.
+    let text = Some(call.function.arguments.trim()).filter(|it| !it.is_empty());
+    serde_json::from_str(text.unwrap_or("{}"))
+        .map_err(|cause| format!("the arguments are wrong: {cause}"))
+}
+
+impl Turn<'_> {
+    fn frame(&mut self) -> &mut Frame {
+        self.token
+            .frames
+            .last_mut()
+            .expect("the agent's own frame is never popped")
+    }
+
+    fn ask(&mut self, toolbox: &Toolbox, role: &Role) -> Result<(), Halt> {
+        let (mut volatile, is_the_agent) =
+            (self.budget()?.block(), self.frame().subagent.is_none());
+        if is_the_agent && !self.token.todos.is_empty() {
+            volatile += &format!("\n<todos>\n{}\n</todos>", json!(self.token.todos));
+        }
+        let messages = self
+            .frame()
+            .messages
+            .iter()
+            .cloned()
+            .chain([Message::User { content: volatile }])
+            .collect();
+        let reply = self.call_model(
+            &role.model,
+            &Chat {
+                messages,
+                tools: toolbox.offered(),
+            },
+        )?;
+        let (frame, is_prose) = (self.frame(), reply.tool_calls.is_empty());
+        (frame.tokens, frame.is_summarised) = (reply.tokens, false);
+        let content = reply.text.or(is_prose.then(String::new));
+        frame.messages.push(Message::Assistant {
+            content: content.clone(),
+            tool_calls: reply.tool_calls,
+        });
+        if is_prose && is_the_agent {
+            frame.messages.push(Message::User {
+                content: "Call a tool, or finish by calling submit.".into(),
+            });
+            return self.count_a_correction("the model called no tool");
+        } else if is_prose {
+            self.token.frames.pop();
+            self.frame().answer(content.unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    fn use_tool(&mut self, toolbox: &Toolbox, call: &ToolCall) -> Result<(), Halt> {
+        let result = match toolbox.find(&call.function.name) {
+            None => Err("there is no such tool".into()),
+            Some(Action::Submit) => return self.submit(call),
+            Some(Action::Plan) => parse(call)
+                .map(|Plan { todos }| self.token.todos = todos)
+                .map(|()| "The plan is kept.".into()),
+            Some(Action::Task) => match parse(call).and_then(|task| self.sub_turn(task)) {
+                Ok(frame) => {
+                    self.token.frames.push(frame);
+                    return Ok(());
+                }
+                Err(why) => Err(why),
+            },
+            Some(Action::Workspace(tool)) => parse(call).and_then(|given| {
+                tool.call(self.config, &given)
+                    .map_err(|cause| cause.to_string())
+            }),
+            Some(Action::Mcp { server, name }) => parse(call).and_then(|given| {
+                let value = server
+                    .call_tool(name, &given, &json!({}))
+                    .map_err(|cause| cause.to_string())??;
+                Ok(value
+                    .as_str()
+                    .map_or_else(|| value.to_string(), String::from))
+            }),
+        };
+        self.charge(EntryKind::ToolCall, 0.0);
+        self.frame()
+            .answer(result.unwrap_or_else(|why| format!("Error: {why}")));
+        Ok(())
+    }
+
+    fn sub_turn(
+        &self,
+        Task {
+            subagent,
+            instructions,
+        }: Task,
+    ) -> Result<Frame, String> {
+        let role = self
+            .agent
+            .subagents
+            .get(&subagent)
+            .ok_or(format!("there is no subagent {subagent:?}"))?;
+        Ok(Frame::new(Some(subagent), role, instructions))
+    }
+
+    fn submit(&mut self, call: &ToolCall) -> Result<(), Halt> {
+        let why = match parse(call) {
+            Ok(Submission { artifact, route }) => {
+                let (mut objections, mut route) =
+                    (self.agent.objections(&artifact), route.unwrap_or_default());
+                let mut seen = std::collections::BTreeSet::new();
+                route.retain(|target| seen.insert(target.clone()));
+                objections.extend(self.objection_to(&route));
+                if objections.is_empty() {
+                    return Err(Halt::completed(
+                        artifact,
+                        self.start.choose.is_some().then_some(route),
+                    ));
+                }
+                objections.join("; ")
+            }
+            Err(why) => why,
+        };
+        self.frame()
+            .answer(format!("Error: {why}. Call submit again."));
+        self.count_a_correction(&why)
+    }
+}

@@ -1,0 +1,74 @@
+format: 1
+clauses:
+  - id: loop/deep/keeps-basic
+    level: must
+    source: The deep harness
+    rule: Whatever holds of basic holds of deep.
+
+  - id: loop/deep/file-tools
+    level: must
+    source: The deep harness
+    rule: "The tools that write, edit and delete files come with `workspaceAccess: write`, and not without it."
+
+  - id: loop/deep/exec-tools
+    level: must
+    source: The deep harness
+    rule: "The tools that run a command and the tests come with `execute: true`, and not without it."
+
+  - id: loop/deep/plan-shown
+    level: must
+    source: The deep harness
+    rule: "`write_todos` sets a plan, which the next call shows beside the budget block."
+
+  - id: loop/deep/plan-is-state
+    level: must
+    source: The deep harness
+    rule: The plan is part of the turn's state, and is no part of the prefix.
+
+  - id: loop/deep/task
+    level: must
+    source: The deep harness
+    rule: "`task` runs the named subagent in a conversation of its own."
+
+  - id: loop/deep/task-answer
+    level: must
+    source: The deep harness
+    rule: The subagent's final answer is the result of `task`.
+
+  - id: loop/subagents/tools-subset
+    level: must
+    source: Subagents
+    rule: A subagent may have only tools that its agent has.
+    self_reported: true
+
+  - id: loop/subagents/prompt-exists
+    level: must
+    source: Subagents
+    rule: A configuration does not load if a subagent's prompt file is missing.
+    self_reported: true
+
+  - id: loop/subagents/model-exists
+    level: must
+    source: Subagents
+    rule: A configuration does not load if a subagent's model alias is unknown.
+    self_reported: true
+
+  - id: loop/subagents/model
+    level: must
+    source: Subagents
+    rule: A subagent runs on its own model if it names one, and else on the agent's.
+
+  - id: loop/subagents/no-submit
+    level: must
+    source: Subagents
+    rule: A subagent cannot use `submit`, `task` or `write_todos`.
+
+  - id: loop/subagents/same-ledger
+    level: must
+    source: Subagents
+    rule: A subagent's calls use up the activation's budget.
+
+  - id: loop/subagents/resumes-inside
+    level: must
+    source: Subagents
+    rule: After a pause or a crash in a sub-turn, that sub-turn goes on where it was.

@@ -1,0 +1,267 @@
+//! All that a scenario showed, as the one JSON value that a case's expectation is a pattern over.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::{Duration, Instant};
+use std::{fs, io};
+
+use harnesscheck_protocol::agent_loop::{Entry, EntryKind, State, Status};
+use harnesscheck_reports::Mismatch;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::project::OUTSIDE;
+use super::record::{Attempt, Record, World};
+use super::request::{self, Message};
+use crate::json::{same, show};
+use crate::shape::Shape;
+use crate::world::Log;
+
+const KEYS: &str = "refused status stops unused attempts requests effects ledger files outside acp";
+const REQUEST_KEYS: &str = "alias model tools submit system first text earlier tail results added budget blocks same_tools keeps_prefix repeats";
+
+/// A misspelt key would be absent, and a pattern such as `$lacks` holds of what is absent.
+pub(super) fn check_keys(expect: &Value) -> Result<(), String> {
+    let requests = expect["requests"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(|it| (it, REQUEST_KEYS));
+    for (part, known) in requests.chain([(expect, KEYS), (&expect["acp"], super::acp::KEYS)]) {
+        let mut keys = part.as_object().into_iter().flat_map(serde_json::Map::keys);
+        if let Some(key) =
+            keys.find(|key| !key.starts_with('$') && !known.split(' ').any(|it| it == *key))
+        {
+            return Err(format!("expect: `{key}` is not one of: {known}"));
+        }
+    }
+    Ok(())
+}
+
+/// A halt of the activation, and how far things had come by then.
+#[derive(Serialize)]
+pub(super) struct Stop {
+    #[serde(flatten)]
+    pub(super) status: Status,
+    attempts: usize,
+    prompts: usize,
+    decisions: Vec<String>,
+}
+
+impl Stop {
+    pub(super) fn new(status: Status, record: &Record) -> Self {
+        Self {
+            status,
+            attempts: record.attempts.len(),
+            prompts: record.acp.prompts.len(),
+            decisions: record.acp.decisions.clone(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Seen {
+    pub(super) refusal: Option<String>,
+    pub(super) stops: Vec<Stop>,
+    pub(super) ledger: Option<Vec<Entry>>,
+    /// A request was so late that it was not waited for, so the rest means nothing.
+    pub(super) was_given_up: bool,
+    /// Before each request to a model.
+    pub(super) gaps: Vec<Duration>,
+    /// What no case allows.
+    wrong: Vec<Mismatch>,
+    value: Value,
+}
+
+impl Seen {
+    pub(super) fn is_at_rest(&self) -> bool {
+        self.stops
+            .last()
+            .is_none_or(|it| it.status.state != State::Running)
+    }
+
+    pub(super) fn mismatches(&self, expect: &Shape) -> Vec<Mismatch> {
+        let mut mismatches = expect.mismatches("", &self.value, &str::to_owned);
+        if let Some(why) = self.refusal.as_ref().filter(|_| !mismatches.is_empty()) {
+            return vec![Mismatch::new(
+                "the configuration to load",
+                format!("refused: {why}"),
+            )];
+        }
+        for mismatch in &mut mismatches {
+            mismatch.expected = mismatch.expected.trim_start_matches('.').to_owned();
+            if let Some(message) = self.value["status"]["message"]
+                .as_str()
+                .filter(|_| mismatch.expected.starts_with("status.state"))
+            {
+                mismatch.saw += &format!(" ({})", crate::trace::clip(message, 300));
+            }
+        }
+        mismatches.extend_from_slice(&self.wrong);
+        mismatches
+    }
+
+    /// Adds what the world saw to what the engine said.
+    pub(super) fn complete(
+        &mut self,
+        world: &World,
+        tools: &Log,
+        workspace: &Path,
+        began: Instant,
+    ) -> io::Result<()> {
+        let (record, scenario) = (world.record(), &world.scenario);
+        let arrivals = record
+            .attempts
+            .iter()
+            .map(|it| it.arrived)
+            .chain(self.was_given_up.then(Instant::now));
+        self.gaps = arrivals
+            .scan(began, |last, at| {
+                Some(at.saturating_duration_since(std::mem::replace(last, at)))
+            })
+            .collect();
+        self.wrong.extend(
+            record
+                .violations
+                .iter()
+                .map(|it| Mismatch::new("only what the specification allows", it)),
+        );
+
+        let status = self.stops.last().map(|it| &it.status);
+        let submitted = record
+            .replied
+            .checked_sub(1)
+            .and_then(|last| scenario.replies[last].submit.as_ref());
+        if let Some((status, submitted)) = status
+            .filter(|it| it.state == State::Completed)
+            .zip(submitted)
+            && !status
+                .artifact
+                .as_ref()
+                .is_some_and(|it| same(it, submitted))
+        {
+            self.wrong.push(Mismatch::new(
+                format!("the artifact that was last submitted: {}", show(submitted)),
+                show(&json!(status.artifact)),
+            ));
+        }
+        let turns = scenario.acp.as_ref().map_or(0, |it| it.turns.len());
+        let answered =
+            (0..record.attempts.len()).filter(|place| record.attempts[*place].calls.is_some());
+        self.value = json!({
+            "refused": self.refusal.is_some(),
+            "status": status,
+            "stops": self.stops,
+            "unused": scenario.replies.len() - record.replied + turns - record.acp.played,
+            "attempts": Vec::from_iter(record.attempts.iter().map(|it| &it.alias)),
+            "requests": Vec::from_iter(answered.map(|place| describe(world, &record, place))),
+            "effects": Vec::from_iter(tools.calls.iter().map(|it| json!({&it.name: it.arguments()}))),
+            "ledger": self.ledger.as_deref().map(totals),
+            "files": files(workspace)?,
+            "outside": fs::read_to_string(workspace.with_file_name(OUTSIDE[0])).ok(),
+            "acp": record.acp,
+        });
+        Ok(())
+    }
+}
+
+fn totals(entries: &[Entry]) -> Value {
+    let of = |kind: EntryKind| entries.iter().filter(move |it| it.kind == kind);
+    // An entry for each retry of one alias is optional.
+    let mut models = Vec::from_iter(of(EntryKind::ModelCall).map(|it| &it.model));
+    models.dedup();
+    json!({
+        "tokens": entries.iter().fold(0, |sum: u64, it| sum.saturating_add(it.tokens)),
+        "cost": (entries.iter().map(|it| it.cost_usd).sum::<f64>() * 1e4).round() / 1e4,
+        "models": models,
+        "model_calls": of(EntryKind::ModelCall).count(),
+        "tool_calls": of(EntryKind::ToolCall).count(),
+        "turns": of(EntryKind::AcpTurn).count(),
+    })
+}
+
+fn files(workspace: &Path) -> io::Result<BTreeMap<String, String>> {
+    let entries = walkdir::WalkDir::new(workspace)
+        .into_iter()
+        .filter_entry(|it| it.file_name() != ".git")
+        .flatten();
+    let small = entries.filter(|it| {
+        it.metadata()
+            .is_ok_and(|it| it.is_file() && it.len() < 1 << 20)
+    });
+    let read = |path: &Path| {
+        Ok((
+            path.strip_prefix(workspace)
+                .unwrap_or(path)
+                .display()
+                .to_string(),
+            String::from_utf8_lossy(&fs::read(path)?).into(),
+        ))
+    };
+    small.map(|it| read(it.path())).collect()
+}
+
+fn text<'a>(messages: impl IntoIterator<Item = &'a Message>) -> String {
+    Vec::from_iter(messages.into_iter().map(|it| &*it.text)).join("\n")
+}
+
+fn describe(world: &World, record: &Record, place: usize) -> Value {
+    let (Attempt { alias, request, .. }, before) =
+        (&record.attempts[place], &record.attempts[..place]);
+    let (messages, previous) = (&request.messages, before.last().map(|it| &it.request));
+    let suite_name = |name: &str| {
+        let declared = record
+            .spellings
+            .iter()
+            .find(|(_, it)| it.name == name)
+            .map(|(tool, _)| tool);
+        let known = declared.or_else(|| {
+            world
+                .scenario
+                .tools
+                .keys()
+                .find(|tool| name.ends_with(*tool))
+        });
+        known
+            .cloned()
+            .or(name.strip_prefix("ws_").map(|rest| format!("ws.{rest}")))
+            .unwrap_or(name.to_owned())
+    };
+    let is_a_note = |it: &&Message| !["assistant", "tool"].contains(&&*it.role);
+    let (earlier, tail) =
+        messages.split_at(messages.len() - messages.iter().rev().take_while(is_a_note).count());
+    let calls = before
+        .iter()
+        .rev()
+        .filter_map(|it| it.calls.as_ref())
+        .find(|ids| !ids.is_empty());
+    let result = |id: &String| {
+        messages
+            .iter()
+            .find(|it| it.role == "tool" && it.answers.as_ref() == Some(id))
+            .map(|it| &it.text)
+    };
+    let said = before
+        .iter()
+        .rev()
+        .find(|it| it.calls.is_some())
+        .map_or(0, |it| it.request.history().len());
+    json!({
+        "alias": alias,
+        "model": request.body["model"],
+        "tools": Vec::from_iter(request.tools().map(|(name, _)| suite_name(name))),
+        "submit": request.tools().find(|(name, _)| suite_name(name) == "submit").map(|(_, parameters)| request::inlined(parameters)),
+        "system": text(messages.iter().take_while(|it| it.role == "system")),
+        "first": text(messages.iter().find(|it| it.role == "user")),
+        "text": text(messages),
+        "earlier": text(earlier.iter().filter(is_a_note)),
+        "tail": text(tail),
+        "results": Vec::from_iter(calls.into_iter().flatten().map(result)),
+        "added": request.history().iter().skip(said).filter(|it| it.role != "assistant").count(),
+        "budget": request.budget(),
+        "blocks": request.blocks(),
+        "same_tools": previous.map(|it| it.tools_as_sent == request.tools_as_sent),
+        "keeps_prefix": previous.map(|it| request.extends(it)),
+        "repeats": previous.map(|it| request.extends(it) && it.extends(request)),
+    })
+}

@@ -1,0 +1,68 @@
+//! A loopback port, with a thread for each connection.
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::thread;
+
+use rustix::net::{AddressFamily, SocketType};
+
+const BACKLOG: i32 = 128;
+
+/// The port is its own from the start, and refuses every connection until it listens.
+pub(crate) struct Listener {
+    pub(crate) address: SocketAddr,
+    socket: TcpListener,
+    /// The accepting thread ends once this is gone.
+    alive: Option<Arc<()>>,
+}
+
+impl Listener {
+    pub(crate) fn bind() -> io::Result<Self> {
+        let socket = rustix::net::socket(AddressFamily::INET, SocketType::STREAM, None)?;
+        rustix::io::fcntl_setfd(&socket, rustix::io::FdFlags::CLOEXEC)?;
+        rustix::net::bind(&socket, &SocketAddr::from((Ipv4Addr::LOCALHOST, 0)))?;
+        let socket = TcpListener::from(socket);
+        Ok(Self {
+            address: socket.local_addr()?,
+            socket,
+            alive: None,
+        })
+    }
+
+    /// Begins to serve, unless it has.
+    pub(crate) fn listen(
+        &mut self,
+        serve: impl Fn(TcpStream) -> io::Result<()> + Clone + Send + 'static,
+    ) -> io::Result<()> {
+        if self.alive.is_some() {
+            return Ok(());
+        }
+        rustix::net::listen(&self.socket, BACKLOG)?;
+        let (socket, alive) = (
+            self.socket.try_clone()?,
+            Arc::downgrade(self.alive.insert(Arc::default())),
+        );
+        thread::Builder::new().spawn(move || {
+            for stream in socket
+                .incoming()
+                .take_while(|_| alive.strong_count() > 0)
+                .flatten()
+            {
+                let serve = serve.clone();
+                // If no thread is to be had, the connection drops, and the runtime sees that.
+                let _ = thread::Builder::new()
+                    .spawn(move || stream.set_nodelay(true).and_then(|()| serve(stream)));
+            }
+        })?;
+        Ok(())
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        if self.alive.take().is_some() {
+            let _wake_the_thread = TcpStream::connect(self.address);
+        }
+    }
+}
