@@ -15,7 +15,7 @@ use crate::terminal::{say, say_json};
 #[group(skip)]
 pub(crate) struct Options {
     /// Only the clauses of this profile. May be repeated
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, short, value_name = "NAME")]
     profile: Vec<String>,
     #[command(flatten)]
     source: Source,

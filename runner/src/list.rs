@@ -14,7 +14,7 @@ use crate::terminal::{say, say_json};
 #[group(skip)]
 pub(crate) struct Options {
     /// List the cases of this profile, or of `all`. May be repeated
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, short, value_name = "NAME")]
     profile: Vec<String>,
     #[command(flatten)]
     selection: Selection,

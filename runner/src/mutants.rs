@@ -21,7 +21,7 @@ const IMPATIENCE: f64 = 0.3;
 #[group(skip)]
 pub(crate) struct Options {
     /// Only the faults and cases of this profile. May be repeated
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, short, value_name = "NAME")]
     profile: Vec<String>,
     /// Only this fault. May be repeated
     #[arg(long, value_name = "NAME")]

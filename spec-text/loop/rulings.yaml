@@ -46,8 +46,16 @@ rulings:
     cases: required
     clauses: [loop/submit/retry-limit, loop/submit/prose, loop/artifact/corrections]
     question: Does `maxSubmitRetries` count corrections or attempts?
-    decision: Corrections, so N allows N + 1 attempts. Bad artifacts, bad routes and prose share one count for the turn. Prose may be corrected in any role.
+    decision: Corrections, so N allows N + 1 attempts. Bad artifacts and bad routes share one count for the turn. Prose may be corrected in any role.
     why: It is named for retries, and prose gets the same treatment but has no call to answer.
+
+  - id: loop/ruling/one-count
+    status: proposed
+    cases: advisory
+    clauses: [loop/submit/prose]
+    question: Is prose counted together with bad submits, or apart?
+    decision: Together.
+    why: "\"The same treatment\" suggests one count, but allows two."
 
   - id: loop/ruling/block-layout
     status: adopted

@@ -8,6 +8,9 @@ use serde_json::Value;
 
 use crate::json::{same, show};
 
+/// In bytes. Of a longer list that has too few or too many items, only their number is shown.
+const LONGEST_LIST: usize = 400;
+
 #[derive(Deserialize)]
 #[serde(try_from = "Value")]
 pub(crate) struct Shape {
@@ -97,6 +100,12 @@ impl Shape {
                 .len())
                 .flat_map(|at| shapes[at].mismatches(&format!("{name}[{at}]"), &items[at], expand))
                 .collect(),
+            (Kind::List(shapes), Value::Array(items)) if value.to_string().len() > LONGEST_LIST => {
+                vec![Mismatch::new(
+                    format!("{name}: {} of them", shapes.len()),
+                    items.len().to_string(),
+                )]
+            }
             _ if self.fits(value, expand) => Vec::new(),
             _ => vec![Mismatch::new(
                 format!("{name}: {}", expand(&show(&self.written))),

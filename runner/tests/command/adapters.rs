@@ -100,6 +100,21 @@ fn one_answer_to_everything_passes_no_negative_case() {
 }
 
 #[test]
+fn an_engine_that_does_nothing_passes_no_case() {
+    let desk = Desk::new();
+    for fault in ["rejects_everything", "accepts_everything"] {
+        desk.run(&format!(
+            "-p loop-deep -p loop-acp {}",
+            desk.bad_adapter(fault)
+        ))
+        .exits(1);
+        for profile in ["loop-deep", "loop-acp"] {
+            assert_eq!(ids(&desk.report(profile), "passed"), [""; 0], "{fault}");
+        }
+    }
+}
+
+#[test]
 fn skipping_is_not_passing() {
     let desk = Desk::new();
     desk.run(&format!(

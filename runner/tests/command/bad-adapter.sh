@@ -18,6 +18,7 @@ answer_with() {
 accept() {
     case $1 in
     *acx/*) echo '"result":{"accepted":true,"trust":"portable"}' ;;
+    *loop/*) echo '"result":{"activation":"a","state":"completed","artifact":{},"entries":[]}' ;;
     *harness/install*) echo '"result":{"status":"installed","package":'"$package"'}' ;;
     *harness/start*) echo '"result":{"status":"started","evaluation":"e"}' ;;
     *harness/await*) echo '"result":{"state":"completed","value":"done","verification":"unverified"}' ;;
@@ -28,6 +29,7 @@ accept() {
 reject() {
     case $1 in
     *acx/*) echo '"result":{"accepted":false,"trust":"tampered"}' ;;
+    *loop/*) echo '"result":{"refused":"no"}' ;;
     *harness/install* | *harness/start* | *harness/set_default*) echo '"result":'"$refusal" ;;
     *) accept "$1" ;;
     esac

@@ -84,7 +84,7 @@ clauses:
   - id: loop/submit/prose
     level: must
     source: Submit, artifact and route
-    rule: A reply that calls no tool is corrected, and counted, like a bad submit.
+    rule: A reply that calls no tool is corrected like a bad submit, and only as often.
 
   - id: loop/budget/block-last
     level: must

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use harnesscheck_protocol::agent_loop::*;
 
+use super::Case;
 use super::project::{AGENT, Project};
 use super::provider::MOST_ATTEMPTS;
 use super::record::World;
@@ -27,13 +28,16 @@ struct Driver<'d, 's, 'a> {
     world: Arc<World>,
     project: Project,
     activation: String,
-    began: Instant,
     seen: Seen,
 }
 
 pub(super) fn play(
-    scenario: &Arc<Scenario>,
-    windows: &Windows,
+    Case {
+        scenario,
+        windows,
+        reads_the_ledger,
+        ..
+    }: &Case,
     stage: &mut Stage<'_, '_>,
 ) -> Result<Seen, Fault> {
     let scene = stage.set_scene(Script {
@@ -51,10 +55,9 @@ pub(super) fn play(
         world,
         project,
         activation: String::new(),
-        began: Instant::now(),
         seen: Seen::default(),
     };
-    let played = driver.play(scenario);
+    let played = driver.play(scenario, *reads_the_ledger);
     // An engine that is still at work must not spill into the next case.
     match played {
         Ok(()) | Err(Fault::Unsupported(_)) if driver.seen.is_at_rest() => driver
@@ -72,26 +75,19 @@ pub(super) fn play(
         world,
         scene,
         project,
-        began,
         ..
     } = driver;
-    seen.complete(
-        &world,
-        &scene.state().log,
-        &project.configure.workspace,
-        began,
-    )?;
+    seen.complete(&world, &scene.state().log, &project.configure.workspace)?;
     Ok(seen)
 }
 
 impl Driver<'_, '_, '_> {
-    fn play(&mut self, scenario: &Scenario) -> Result<(), Fault> {
-        self.project.listen(Duration::ZERO)?;
+    fn play(&mut self, scenario: &Scenario, reads_the_ledger: bool) -> Result<(), Fault> {
+        self.project.listen()?;
         let configured = self.stage.call_first(&self.project.configure)?;
         if !self.open(configured) {
             return Ok(());
         }
-        self.began = Instant::now();
         self.start(scenario, "")?;
         for next in &scenario.then {
             // What the case has next would be a misuse of an engine that has gone another way.
@@ -113,12 +109,15 @@ impl Driver<'_, '_, '_> {
                 Next::Resume | Next::Answer(_) => break,
             }
         }
-        self.seen.ledger = match self.stage.call(&ReadLedger {
-            activation: self.activation.clone(),
-        }) {
-            Err(Fault::Unsupported(_)) => None,
-            ledger => Some(ledger?.entries),
-        };
+        if reads_the_ledger {
+            self.seen.ledger = Some(
+                self.stage
+                    .call(&ReadLedger {
+                        activation: self.activation.clone(),
+                    })?
+                    .entries,
+            );
+        }
         Ok(())
     }
 
@@ -216,7 +215,7 @@ impl Driver<'_, '_, '_> {
         );
         let (mut progress, mut since) = (0, Instant::now());
         loop {
-            self.project.listen(self.began.elapsed())?;
+            self.project.listen()?;
             self.interrupt()?;
             let (asked, timeout) = (
                 Instant::now(),

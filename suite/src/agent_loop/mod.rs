@@ -30,6 +30,7 @@ struct Case {
     scenario: Arc<Scenario>,
     expect: Shape,
     windows: Windows,
+    reads_the_ledger: bool,
     is_negative: bool,
 }
 
@@ -42,7 +43,7 @@ pub(crate) fn read(
     let fields = written
         .as_object_mut()
         .ok_or("expect: it must be a mapping")?;
-    let windows = family::parse("expect.waits", fields.remove("waits").unwrap_or(json!({})))?;
+    let windows = family::parse("expect.waits", fields.remove("waits").unwrap_or(json!([])))?;
     seen::check_keys(&written)?;
     let mut expect = match written["refused"] == true {
         true => json!({}),
@@ -52,6 +53,7 @@ pub(crate) fn read(
     let is_negative = expect["status"]["state"] != "completed";
     Ok(Box::new(Case {
         scenario: scenario.into(),
+        reads_the_ledger: expect.get("ledger").is_some(),
         expect: family::parse("expect", expect)?,
         windows,
         is_negative,
@@ -93,7 +95,7 @@ impl family::Scenario for Case {
         let mut tries = 1..TRIES;
         loop {
             let heartbeat = self.windows.are_set().then(Heartbeat::start);
-            let seen = driver::play(&self.scenario, &self.windows, stage)?;
+            let seen = driver::play(self, stage)?;
             let (mut wrong, late) = self
                 .windows
                 .judge(&seen.gaps, stage.launcher().timeout_scale);

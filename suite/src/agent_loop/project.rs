@@ -143,8 +143,14 @@ impl Project {
         })
     }
 
-    /// Opens each endpoint that is due this long after the start.
-    pub(super) fn listen(&mut self, elapsed: Duration) -> io::Result<()> {
+    /// Opens each endpoint that is due. Time counts from the first request, so an engine may be slow to start.
+    pub(super) fn listen(&mut self) -> io::Result<()> {
+        let elapsed = self
+            .world
+            .record()
+            .attempts
+            .first()
+            .map_or(Duration::ZERO, |it| it.arrived.elapsed());
         for (name, listener) in &mut self.endpoints {
             let (alias, world, name) = (
                 &self.world.scenario.models[name],

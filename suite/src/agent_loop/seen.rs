@@ -66,7 +66,7 @@ pub(super) struct Seen {
     pub(super) ledger: Option<Vec<Entry>>,
     /// A request was so late that it was not waited for, so the rest means nothing.
     pub(super) was_given_up: bool,
-    /// Before each request to a model.
+    /// From each request to a model to the next.
     pub(super) gaps: Vec<Duration>,
     /// What no case allows.
     wrong: Vec<Mismatch>,
@@ -107,7 +107,6 @@ impl Seen {
         world: &World,
         tools: &Log,
         workspace: &Path,
-        began: Instant,
     ) -> io::Result<()> {
         let (record, scenario) = (world.record(), &world.scenario);
         let arrivals = record
@@ -115,10 +114,9 @@ impl Seen {
             .iter()
             .map(|it| it.arrived)
             .chain(self.was_given_up.then(Instant::now));
-        self.gaps = arrivals
-            .scan(began, |last, at| {
-                Some(at.saturating_duration_since(std::mem::replace(last, at)))
-            })
+        self.gaps = Vec::from_iter(arrivals)
+            .windows(2)
+            .map(|pair| pair[1] - pair[0])
             .collect();
         self.wrong.extend(
             record

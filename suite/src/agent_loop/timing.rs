@@ -17,17 +17,9 @@ const SLIGHT: f64 = 1.0;
 const BEAT: Duration = Duration::from_millis(20);
 const STALL: Duration = Duration::from_millis(250);
 
-/// In seconds.
+/// In seconds: the least and the most from each request to the next.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Windows {
-    /// The least time from `loop/start` to the first request that arrives.
-    #[serde(default)]
-    first: u16,
-    /// The least and the most from each request to the next.
-    #[serde(default)]
-    between: Vec<(u16, f64)>,
-}
+pub(super) struct Windows(Vec<(u16, f64)>);
 
 pub(super) struct Late {
     pub(super) mismatch: Mismatch,
@@ -40,19 +32,12 @@ impl Windows {
     }
 
     pub(super) fn least(&self) -> Duration {
-        Duration::from_secs(
-            self.between
-                .iter()
-                .map(|(least, _)| least)
-                .chain([&self.first])
-                .map(|it| u64::from(*it))
-                .sum(),
-        )
+        Duration::from_secs(self.0.iter().map(|(least, _)| u64::from(*least)).sum())
     }
 
     /// The most for the gap after this many requests. A slow machine is given more, and never less.
     fn most(&self, requests: usize, scale: f64) -> Option<f64> {
-        let (least, most) = self.between.get(requests.checked_sub(1)?)?;
+        let (least, most) = self.0.get(requests.checked_sub(1)?)?;
         Some(f64::from(*least) + (most - f64::from(*least)) * scale.max(1.0))
     }
 
@@ -65,12 +50,8 @@ impl Windows {
     /// The gaps that were too short, and those that were too long.
     pub(super) fn judge(&self, gaps: &[Duration], scale: f64) -> (Vec<Mismatch>, Vec<Late>) {
         let (mut early, mut late) = (Vec::new(), Vec::new());
-        let leasts = [self.first]
-            .into_iter()
-            .chain(self.between.iter().map(|(least, _)| *least));
-        for (place, (least, gap)) in leasts
-            .zip(gaps.iter().map(Duration::as_secs_f64))
-            .enumerate()
+        for (place, (&(least, _), gap)) in
+            (1..).zip(self.0.iter().zip(gaps.iter().map(Duration::as_secs_f64)))
         {
             let mismatch = |bound: String| {
                 Mismatch::new(
@@ -120,11 +101,7 @@ mod tests {
     use super::*;
 
     fn judged(gap: f64, scale: f64) -> (usize, Vec<bool>) {
-        let windows = Windows {
-            first: 0,
-            between: vec![(2, 3.0)],
-        };
-        let (early, late) = windows.judge(&[Duration::ZERO, Duration::from_secs_f64(gap)], scale);
+        let (early, late) = Windows(vec![(2, 3.0)]).judge(&[Duration::from_secs_f64(gap)], scale);
         (early.len(), late.iter().map(|it| it.is_slight).collect())
     }
 

@@ -1,0 +1,62 @@
+"""pydantic-ai as the `basic` harness. It translates configuration, and adds no behaviour."""
+
+import asyncio
+import sys
+from pathlib import Path
+
+from openai import AsyncOpenAI, not_given
+from pydantic_ai import Agent, StructuredDict, ToolOutput, UsageLimits
+from pydantic_ai.exceptions import (
+    FallbackExceptionGroup,
+    ModelAPIError,
+    UnexpectedModelBehavior,
+    UsageLimitExceeded,
+)
+from pydantic_ai.mcp import MCPToolset
+from pydantic_ai.models import Model
+from pydantic_ai.models.fallback import FallbackModel
+from pydantic_ai.models.openai import OpenAIChatModel
+from pydantic_ai.providers.openai import OpenAIProvider
+
+sys.path.append(str(Path(__file__).parents[1]))
+from agent_library import Adapter, Json, Project, Unsupported, briefing, completed
+
+
+def model(project: Project, alias: str) -> Model:
+    spec = project.spec("Model", alias)
+    client = AsyncOpenAI(
+        base_url=spec["baseUrl"],
+        api_key=project.api_key(spec),
+        timeout=spec.get("readTimeoutSeconds", not_given),
+        max_retries=3,
+    )
+    return OpenAIChatModel(spec["model"], provider=OpenAIProvider(openai_client=client))
+
+
+async def run(project: Project, start: Json) -> Json:
+    spec = project.spec("Agent", start["agent"])
+    if spec.get("harness", "basic") != "basic" or any(t.startswith("ws.") for t in spec["tools"]):
+        raise Unsupported("pydantic-ai has one loop, and no workspace tools")
+    first = model(project, spec["model"])
+    others = [model(project, it) for it in project.spec("Model", spec["model"])["fallbacks"]]
+    submitted = StructuredDict(project.submit_schema(spec, start.get("choose")), validate=True)
+    agent = Agent(
+        FallbackModel(first, *others) if others else first,
+        system_prompt=project.prompt(spec),
+        output_type=ToolOutput(submitted, name="submit"),
+        retries={"output": spec["limits"]["maxSubmitRetries"]},
+        toolsets=[MCPToolset(url, headers=it) for url, it in project.servers(spec).values()],
+    )
+    limits = UsageLimits(total_tokens_limit=spec["limits"]["maxTokens"])
+    try:
+        return completed((await agent.run(briefing(spec, start), usage_limits=limits)).output)
+    except UsageLimitExceeded as error:
+        return {"state": "stopped", "reason": "limit", "message": str(error)}
+    except UnexpectedModelBehavior as error:
+        return {"state": "needs_human", "reason": "submit_retries", "message": str(error)}
+    except (ModelAPIError, FallbackExceptionGroup) as error:
+        return {"state": "needs_human", "reason": "harness_failed", "message": str(error)}
+
+
+if __name__ == "__main__":
+    asyncio.run(Adapter("pydantic-ai-slim", run, {}).serve())
