@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use harnesscheck_protocol::dsse::{self, Envelope};
 use serde::Serialize;
 
+use crate::badge::Badge;
 use crate::statement::{File, PAYLOAD_TYPE, Statement};
-use crate::{KeyError, PublicKey, Report, SigningKey, junit};
+use crate::{KeyError, PublicKey, Report, SigningKey, html, junit};
 
 const REPORT: &str = "report.json";
 const JUNIT: &str = "junit.xml";
@@ -40,9 +41,16 @@ pub fn write(report: &Report, folder: &Path, key: &SigningKey) -> Result<(), Wri
 }
 
 fn signed_files(report: &Report, key: &SigningKey) -> io::Result<Vec<(&'static str, Vec<u8>)>> {
+    let badge = Badge::of(report);
     let mut files = vec![
         (REPORT, pretty(report)?),
         (JUNIT, junit::render(report).map_err(io::Error::other)?),
+        ("badge.svg", badge.svg().into_bytes()),
+        ("badge.json", pretty(&badge)?),
+        (
+            "report.html",
+            html::render(report).map_err(io::Error::other)?.into_bytes(),
+        ),
         (SIGNER, key.public().to_pem().into_bytes()),
     ];
     let subjects = files.iter().map(|(name, content)| File::new(name, content));
@@ -115,15 +123,15 @@ pub enum VerifyError {
 pub fn verify(folder: &Path, signer: Signer) -> Result<Verified, VerifyError> {
     let signer = match signer {
         Signer::Key(key) => *key,
-        Signer::Any => PublicKey::from_pem(&String::from_utf8_lossy(&read(folder, SIGNER)?))?,
+        Signer::Any => PublicKey::from_pem(&String::from_utf8_lossy(&read_file(folder, SIGNER)?))?,
     };
-    let statement = open(&read(folder, ENVELOPE)?, &signer)?;
+    let statement = open(&read_file(folder, ENVELOPE)?, &signer)?;
     let mut report = None;
     for signed in &statement.subject {
         if Path::new(&signed.name).file_name() != Some(OsStr::new(&signed.name)) {
             return Err(VerifyError::NotAReport);
         }
-        let content = read(folder, &signed.name)?;
+        let content = read_file(folder, &signed.name)?;
         if File::new(&signed.name, &content) != *signed {
             return Err(VerifyError::Changed(signed.name.clone()));
         }
@@ -141,6 +149,15 @@ pub fn verify(folder: &Path, signer: Signer) -> Result<Verified, VerifyError> {
         signer,
         unsigned,
     })
+}
+
+/// Reads the report in `folder`, and checks no signature.
+pub fn read(folder: &Path) -> Result<Report, VerifyError> {
+    let report: Report = parse(REPORT, &read_file(folder, REPORT)?)?;
+    report
+        .adds_up()
+        .then_some(report)
+        .ok_or(VerifyError::DoesNotAddUp)
 }
 
 fn open(stored: &[u8], signer: &PublicKey) -> Result<Statement, VerifyError> {
@@ -177,7 +194,7 @@ fn parse<T: serde::de::DeserializeOwned>(
     serde_json::from_slice(content).map_err(|cause| VerifyError::Malformed { name, cause })
 }
 
-fn read(folder: &Path, name: &str) -> Result<Vec<u8>, VerifyError> {
+fn read_file(folder: &Path, name: &str) -> Result<Vec<u8>, VerifyError> {
     let path = folder.join(name);
     let read = || {
         let metadata = fs::metadata(&path)?;

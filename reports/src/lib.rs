@@ -1,17 +1,23 @@
 //! The report of a run, and its views.
 //!
 //! A [`Report`] is the one record of a run, and is stored as `report.json`. Everything else derives
-//! from it: the JUnit file, the text of a failure, and the signature over the folder, which
+//! from it: the JUnit file, the badge, the HTML page, the text of a failure, and the signature over the folder, which
 //! [`write`] makes and [`verify`] checks.
 
+mod badge;
 mod folder;
+mod html;
 mod junit;
 mod key;
+pub mod markdown;
 mod report;
+mod section;
+mod shard;
 mod statement;
 mod text;
 
-pub use folder::{Signer, Verified, VerifyError, WriteError, verify, write};
+pub use folder::{Signer, Verified, VerifyError, WriteError, read, verify, write};
 pub use key::{KeyError, PublicKey, SigningKey};
 pub use report::*;
+pub use shard::{MergeError, Shard, merge};
 pub use text::{Labelled, printable};

@@ -8,6 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use time::OffsetDateTime;
 
+use crate::Shard;
+
 /// What one run found out about one implementation and one profile.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Report {
@@ -54,6 +56,11 @@ impl Report {
             && self.groups == Group::all(&self.results, &self.clauses)
     }
 
+    /// Whether an adapter is conformant on a published corpus. Only then is a badge green.
+    pub fn certifies(&self) -> bool {
+        self.verdict == Verdict::Conformant && self.caveats().is_empty()
+    }
+
     /// What the verdict must not be quoted without.
     pub fn caveats(&self) -> Vec<&'static str> {
         let self_test = self.claim.subject == Subject::Reference;
@@ -98,6 +105,12 @@ pub struct Claim {
     pub subject: Subject,
     /// Its name and version are `unknown` if the adapter did not get through `initialize`.
     pub implementation: Implementation,
+    /// What was tested, if whoever ran the suite named it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub artifact: Option<Artifact>,
+    /// Present if the run was one part of several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
     /// The optional features that the implementation claimed.
     pub features: BTreeSet<String>,
     /// The limits that the implementation declared.
@@ -113,6 +126,14 @@ pub struct Claim {
     /// What kept the run from trying every selected case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
+}
+
+/// A build of an implementation.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Artifact {
+    pub name: String,
+    /// `sha256:` and 64 hex digits.
+    pub digest: String,
 }
 
 /// Whose conformance a report is about.
@@ -145,7 +166,7 @@ pub struct Pin {
 pub struct Suite {
     pub version: String,
     pub corpus_digest: String,
-    /// Whether the corpus was the one embedded in the runner.
+    /// Whether the corpus is one that has been published.
     pub released_corpus: bool,
 }
 
@@ -166,7 +187,7 @@ impl Verdict {
         Self::of_required(Summary::of(results.iter().filter(|result| result.required)))
     }
 
-    fn of_required(required: Summary) -> Self {
+    pub(crate) fn of_required(required: Summary) -> Self {
         if required.failed + required.errored > 0 {
             Self::NotConformant
         } else if required.total > 0 && required.passed == required.total {
@@ -277,6 +298,33 @@ pub struct CaseResult {
     /// The end of the adapter's stderr, if it failed or errored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
+    /// Its last calls and kills, if it failed or errored.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub timeline: Vec<Event>,
+}
+
+/// One thing that happened during a case.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Event {
+    /// Since the case began.
+    pub ms: u64,
+    pub kind: EventKind,
+    /// It may be cut short.
+    pub text: String,
+}
+
+/// Between whom an event passed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum EventKind {
+    /// From the runner to the adapter.
+    Request,
+    Response,
+    /// Between the implementation and the mock model, tools or agent.
+    World,
+    /// A signal to the implementation.
+    Kill,
+    Note,
 }
 
 /// How a case ended.

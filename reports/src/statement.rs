@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::{Report, Subject, Verdict};
+use crate::{Artifact, Report, Subject, Verdict};
 
 pub(crate) const PAYLOAD_TYPE: &str = "application/vnd.in-toto+json";
 const STATEMENT_TYPE: &str = "https://in-toto.io/Statement/v1";
@@ -39,6 +39,10 @@ struct Predicate {
     verdict: Verdict,
     subject: Subject,
     corpus_digest: String,
+    #[serde(default)]
+    released_corpus: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    artifact: Option<Artifact>,
 }
 
 impl Statement {
@@ -53,6 +57,8 @@ impl Statement {
                 verdict: report.verdict,
                 subject: report.claim.subject,
                 corpus_digest: report.claim.suite.corpus_digest.clone(),
+                released_corpus: report.claim.suite.released_corpus,
+                artifact: report.claim.artifact.clone(),
             },
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use crate::{CaseResult, Clause, Outcome, Summary};
+use crate::{CaseResult, Clause, Event, EventKind, Outcome, Summary};
 
 /// Spells out whatever a terminal would act on or XML cannot hold, so that it stays text.
 /// Line feeds are kept.
@@ -84,6 +84,17 @@ impl CaseResult {
             details.line("stderr", stderr);
         }
         details
+    }
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let arrow = match self.kind {
+            EventKind::Request => "→ ",
+            EventKind::Response => "← ",
+            _ => "",
+        };
+        write!(f, "{:>5} ms  {arrow}{}", self.ms, self.text)
     }
 }
 

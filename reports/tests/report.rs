@@ -27,6 +27,7 @@ fn result(name: &str, outcome: Outcome, required: bool) -> CaseResult {
         mismatches: Vec::from_iter((outcome == Outcome::Failed).then_some(mismatch)),
         message: (outcome == Outcome::Errored).then(|| "the adapter exited".into()),
         stderr: None,
+        timeline: vec![],
     }
 }
 
@@ -34,6 +35,8 @@ fn report(results: Vec<CaseResult>) -> Report {
     let claim = Claim {
         profile: "example".into(),
         revision: 1,
+        artifact: None,
+        shard: None,
         subject: Subject::Reference,
         implementation: Implementation {
             name: "mine".into(),

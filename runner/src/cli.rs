@@ -4,7 +4,10 @@ use std::num::NonZero;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::{check, coverage, explore, keys, list, mutants, references, run, verify};
+use crate::{
+    check, completions, coverage, diff, explain, explore, export, keys, lint, list, merge, mutants,
+    new, references, run, smoke, verify, views,
+};
 
 const EXIT_CODES: &str = "Exit codes: 0 if every selected required case passed or is a known failure, \
                           1 if not, 2 for bad usage or set-up.";
@@ -24,20 +27,40 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Check that artifacts are valid
     Check(check::Options),
-    /// Check the signature of a report's folder
-    Verify(verify::Options),
-    /// Make a key for signing reports
-    Keygen(keys::Options),
+    /// Check that an adapter keeps to the protocol, and say what to mend
+    Smoke(smoke::Options),
     /// List the profiles, or the cases of some
     List(list::Options),
+    /// Show a case, a clause or a ruling, with its reasons
+    Explain(explain::Options),
+    /// Hunt for recovery bugs in a Harness runtime, with generated programs and kills
+    Explore(explore::Options),
+    /// Make a key for signing reports
+    Keygen(keys::Options),
+    /// Check a report's signature, and that it has every case
+    Verify(verify::Options),
+    /// Put the reports of a run's shards together
+    Merge(merge::Options),
+    /// Show what changed between two reports
+    Diff(diff::Options),
+    /// Print the verdict and the failures of reports, in Markdown
+    Summary(views::Options),
+    /// Print several implementations' reports side by side, in Markdown
+    Matrix(views::Options),
+    /// Write the corpus and its JSON Schemas to a folder, to edit it there
+    Export(export::Options),
+    /// Add the scaffold of a case, a clause or a ruling to the corpus
+    New(new::Options),
+    /// Find mistakes in the corpus
+    Lint(lint::Options),
     /// Show which cases test each clause
     Coverage(coverage::Options),
     /// Run the cases against seeded faults, to show that they can fail
     Mutants(mutants::Options),
-    /// Hunt for recovery bugs in a Harness runtime, with generated programs and kills
-    Explore(explore::Options),
     /// Be the reference implementations, as an adapter on stdio
     Serve(references::Options),
+    /// Print the completions for a shell
+    Completions(completions::Options),
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -66,7 +89,7 @@ impl Pace {
     }
 }
 
-fn scale(text: &str) -> Result<f64, &'static str> {
+pub(crate) fn scale(text: &str) -> Result<f64, &'static str> {
     let scale = text
         .parse()
         .ok()

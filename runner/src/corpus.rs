@@ -1,42 +1,74 @@
-//! The corpus that a command works on, and the part of it that was asked for.
+//! The corpus that a command works on.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, bail};
 use clap::Args;
-use harnesscheck_suite::{Case, Corpus, Files, Pattern, Profile};
+use harnesscheck_suite::{Case, Corpus, CorpusError, Files, Lock, Profile};
 
-const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
+use crate::{save, suggest};
+
+const LOCK: &str = include_str!("../../corpus.lock");
+
+pub(crate) const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
 
 /// The name that stands for every profile.
-const ALL: &str = "all";
+pub(crate) const ALL: &str = "all";
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(crate) struct Source {
     /// Read fixtures/, profiles/ and spec-text/ from this folder, instead of the embedded copy
-    #[arg(long = "corpus", value_name = "DIR")]
+    #[arg(id = "corpus", long, value_name = "DIR")]
     pub(crate) folder: Option<PathBuf>,
 }
 
 impl Source {
-    pub(crate) fn load(&self) -> anyhow::Result<Corpus> {
-        let files = self
-            .folder
+    pub(crate) fn files(&self) -> Result<Files, CorpusError> {
+        self.folder
             .as_deref()
-            .map_or_else(|| Ok(embedded()), Files::read);
-        files
+            .map_or_else(|| Ok(Files::new(EMBEDDED.iter().copied())), Files::read)
+    }
+
+    pub(crate) fn load(&self) -> anyhow::Result<Corpus> {
+        self.files()
             .and_then(|files| Corpus::load(&files))
             .context("the corpus is invalid")
     }
 
-    /// Whether `corpus` is, to the byte, the one that this version came with.
-    pub(crate) fn is_released(&self, corpus: &Corpus) -> bool {
-        self.folder.is_none() || corpus.digest() == embedded().digest()
+    /// For a command that edits: with no folder named, the working one, if it is a corpus.
+    pub(crate) fn or_here(&self) -> Self {
+        let here = ["fixtures", "profiles", "spec-text"]
+            .iter()
+            .all(|name| Path::new(name).is_dir())
+            .then(|| ".".into());
+        Self {
+            folder: self.folder.clone().or(here),
+        }
+    }
+
+    pub(crate) fn editable(&self) -> anyhow::Result<&Path> {
+        self.folder.as_deref().context("there is no corpus here; go to a checkout, or make a copy with `harnesscheck export DIR` and give --corpus DIR")
+    }
+
+    /// The lock that lies with this corpus. A folder with none has promised nothing.
+    pub(crate) fn lock(&self) -> anyhow::Result<Lock> {
+        let Some(path) = self.folder.as_ref().map(|it| it.join(Lock::FILE)) else {
+            return Ok(LOCK.parse()?);
+        };
+        let text = if path.exists() {
+            save::read(&path)?
+        } else {
+            String::new()
+        };
+        Ok(text.parse()?)
     }
 }
 
-fn embedded() -> Files {
-    Files::new(EMBEDDED.iter().copied())
+/// Whether this version knows a corpus with that digest to have been published. An edit in a checkout
+/// is embedded by the next build, so being embedded is not enough.
+pub(crate) fn is_released(digest: &str) -> bool {
+    LOCK.parse::<Lock>()
+        .is_ok_and(|lock| lock.has_corpus(digest))
 }
 
 /// The profiles with these names, each once. No name at all means every profile.
@@ -53,10 +85,11 @@ pub(crate) fn profiles<'a>(
         .iter()
         .find(|name| *name != ALL && !known.contains(&name.as_str()))
     {
-        return Err(anyhow!(
-            "there is no profile `{unknown}`; there are {}, and `{ALL}`",
+        let hint = suggest::did_you_mean(unknown, known.iter().copied());
+        bail!(
+            "there is no profile `{unknown}`{hint}\nthere are {}, and `{ALL}`",
             known.join(", ")
-        ));
+        );
     }
     let is_named = |profile: &&Profile| {
         names.is_empty()
@@ -89,40 +122,4 @@ pub(crate) fn clauses<'a>(
                 .any(|profile| profile.has_clause(&clause.id))
         })
         .collect()
-}
-
-#[derive(Args)]
-pub(crate) struct Selection {
-    /// Only the cases whose ids match; `*` stays within a segment and `**` spans any. May be repeated
-    #[arg(long, value_name = "GLOB")]
-    filter: Vec<Pattern>,
-    /// Not the cases whose ids match. May be repeated
-    #[arg(long, value_name = "GLOB")]
-    skip: Vec<Pattern>,
-}
-
-impl Selection {
-    pub(crate) fn is_everything(&self) -> bool {
-        self.filter.is_empty() && self.skip.is_empty()
-    }
-
-    /// The selected cases of `profiles`. Selecting none is an error, since it would pass.
-    pub(crate) fn of<'a>(
-        &self,
-        corpus: &'a Corpus,
-        profiles: &[&Profile],
-    ) -> anyhow::Result<Vec<&'a Case>> {
-        let mut cases = cases(corpus, profiles);
-        let example = cases.first().map_or(String::new(), |case| {
-            format!("; a glob matches a whole id, such as {}", case.id)
-        });
-        let matches = |patterns: &[Pattern], case: &Case| {
-            patterns.iter().any(|pattern| pattern.matches(&case.id))
-        };
-        cases.retain(|case| {
-            (self.filter.is_empty() || matches(&self.filter, case)) && !matches(&self.skip, case)
-        });
-        anyhow::ensure!(!cases.is_empty(), "no case is selected{example}");
-        Ok(cases)
-    }
 }

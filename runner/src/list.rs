@@ -7,7 +7,8 @@ use serde_json::json;
 
 use crate::Success;
 use crate::cli::Format;
-use crate::corpus::{self, Selection, Source};
+use crate::corpus::{self, Source};
+use crate::selection::Selection;
 use crate::terminal::{say, say_json};
 
 #[derive(Args)]
@@ -18,6 +19,9 @@ pub(crate) struct Options {
     profile: Vec<String>,
     #[command(flatten)]
     selection: Selection,
+    /// Only what this revision added or retired
+    #[arg(long, value_name = "N", conflicts_with_all = ["revision", "filter", "skip", "shard"])]
+    changed_in: Option<u32>,
     #[command(flatten)]
     source: Source,
     #[arg(long, default_value = "human")]
@@ -25,13 +29,34 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn list(options: &Options) -> Success {
-    let corpus = options.source.load()?;
-    if options.profile.is_empty() && options.selection.is_everything() {
+    let corpus = options.selection.corpus(&options.source)?;
+    if options.profile.is_empty()
+        && options.selection.is_everything()
+        && options.changed_in.is_none()
+    {
         return list_profiles(&corpus, options.format);
     }
-    let cases = options
-        .selection
-        .of(&corpus, &corpus::profiles(&corpus, &options.profile)?)?;
+    let profiles = corpus::profiles(&corpus, &options.profile)?;
+    let cases = match options.changed_in {
+        None => options.selection.of(&corpus, &profiles)?,
+        Some(revision) => {
+            anyhow::ensure!(
+                profiles.iter().any(|it| it.at(revision).is_some()),
+                "there is no revision {revision} yet"
+            );
+            let had = |case: &Case| {
+                profiles
+                    .iter()
+                    .filter_map(|it| it.at(case.since))
+                    .any(|it| it.includes(case))
+            };
+            corpus
+                .cases()
+                .iter()
+                .filter(|it| (it.since == revision || it.retired == Some(revision)) && had(it))
+                .collect()
+        }
+    };
     match options.format {
         Format::Human => cases.iter().for_each(|case| say(printable(&line(case)))),
         Format::Json => {
@@ -39,7 +64,7 @@ pub(crate) fn list(options: &Options) -> Success {
                 json!({
                     "id": case.id, "file": case.file, "line": case.line, "why": case.why, "clauses": case.clauses,
                     "rulings": case.rulings, "features": case.features, "advisory": case.advisory,
-                    "negative": case.is_negative(), "kills": case.kills,
+                    "negative": case.is_negative(), "kills": case.kills, "since": case.since, "retired": case.retired,
                 })
             });
             say_json(&json!({"cases": Vec::from_iter(cases)}))?;
@@ -56,7 +81,19 @@ fn line(case: &Case) -> String {
         .features
         .iter()
         .map(|feature| format!("needs {feature}"));
-    match Vec::from_iter(marks.map(|(_, mark)| mark.to_owned()).chain(needs)).join(", ") {
+    let since = (case.since > 1).then(|| format!("since revision {}", case.since));
+    let retired = case
+        .retired
+        .map(|revision| format!("retired in revision {revision}"));
+    match Vec::from_iter(
+        marks
+            .map(|(_, mark)| mark.to_owned())
+            .chain(needs)
+            .chain(since)
+            .chain(retired),
+    )
+    .join(", ")
+    {
         none if none.is_empty() => case.id.clone(),
         marks => format!("{}  ({marks})", case.id),
     }
@@ -70,8 +107,8 @@ fn list_profiles(corpus: &Corpus, format: Format) -> Success {
     match format {
         Format::Human => profiles.for_each(|(it, cases)| {
             say(printable(&format!(
-                "{:<20} {cases:>4} cases  {}",
-                it.name, it.title
+                "{:<20} {cases:>4} cases  revision {}  {}",
+                it.name, it.revision, it.title
             )))
         }),
         Format::Json => {

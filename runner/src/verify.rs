@@ -1,31 +1,52 @@
-//! `harnesscheck verify`: whether a folder of reports is as its signer left it.
+//! `harnesscheck verify`: whether a folder of reports is as its signer left it, and whole.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use clap::{ArgGroup, Args, ValueEnum};
+use clap::{Args, ValueEnum};
+use harnesscheck_protocol::Support;
 use harnesscheck_reports::{
-    self as reports, Labelled, PublicKey, Signer, Verdict, Verified, printable,
+    self as reports, Labelled, PublicKey, Report, Signer, Verified, printable,
 };
+use harnesscheck_suite::Corpus;
 
+use crate::corpus::{self, Source};
 use crate::terminal::say;
-use crate::{Success, keys};
+use crate::{Success, keys, run};
 
 #[derive(Args)]
 #[group(skip)]
-#[command(group = ArgGroup::new("signer").required(true))]
 pub(crate) struct Options {
     /// One profile's folder, such as conformance-reports/harness-durable
     folder: PathBuf,
-    /// The key that must have signed it, in SPKI PEM
-    #[arg(long, value_name = "FILE", group = "signer")]
-    public_key: Option<PathBuf>,
-    /// Take the key in the folder. That shows only that the files belong together
-    #[arg(long, group = "signer")]
-    any_signer: bool,
-    /// Also demand this verdict, for an adapter and on the released corpus
+    #[command(flatten)]
+    trust: Trust,
+    /// Demand this verdict, for an adapter and on a released corpus
     #[arg(long, value_name = "VERDICT")]
     require: Option<Demand>,
+    /// Demand this profile
+    #[arg(long, short, value_name = "NAME")]
+    profile: Option<String>,
+    /// Demand this revision, or a later one
+    #[arg(long, value_name = "N")]
+    revision: Option<u32>,
+    /// Demand that this was what was tested: a file, or NAME@sha256:HEX
+    #[arg(long, value_name = "ARTIFACT")]
+    artifact: Option<String>,
+    #[command(flatten)]
+    source: Source,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub(crate) struct Trust {
+    /// The key that must have signed it, in SPKI PEM
+    #[arg(long, value_name = "FILE")]
+    public_key: Option<PathBuf>,
+    /// Take the key in the folder. That shows only that the files belong together
+    #[arg(long)]
+    any_signer: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -33,47 +54,141 @@ enum Demand {
     Conformant,
 }
 
-pub(crate) fn verify(options: &Options) -> Success {
-    ensure!(
-        options.folder.is_dir(),
-        "{} is no folder",
-        options.folder.display()
-    );
-    let signer = match &options.public_key {
-        Some(file) => {
+impl Trust {
+    /// The inner error is why the folder is refused.
+    pub(crate) fn verify(
+        &self,
+        folder: &Path,
+        corpus: &Corpus,
+    ) -> anyhow::Result<Result<Verified, String>> {
+        ensure!(folder.is_dir(), "{} is no folder", folder.display());
+        let read = |file: &PathBuf| {
             let key = keys::read_pem(file).and_then(|pem| Ok(PublicKey::from_pem(&pem)?));
-            Signer::Key(Box::new(key.with_context(|| {
-                format!("cannot use the key {}", file.display())
-            })?))
-        }
-        None => Signer::Any,
+            key.with_context(|| format!("cannot use the key {}", file.display()))
+        };
+        let signer = self
+            .public_key
+            .as_ref()
+            .map(read)
+            .transpose()?
+            .map_or(Signer::Any, |key| Signer::Key(key.into()));
+        let verified = reports::verify(folder, signer).map_err(|error| error.to_string());
+        Ok(verified.and_then(|it| has_every_case(&it.report, corpus).map(|()| it)))
+    }
+}
+
+/// A signer could otherwise drop the cases that fail, or call them advisory.
+fn has_every_case(report: &Report, corpus: &Corpus) -> Result<(), String> {
+    let claim = &report.claim;
+    let profile = corpus
+        .profiles()
+        .iter()
+        .find(|it| it.name == claim.profile)
+        .and_then(|it| it.at(claim.revision));
+    let Some(profile) = profile else {
+        let remedy = "use a newer harnesscheck, or give the --corpus that it ran on";
+        return Err(format!(
+            "it is of revision {} of {}, whose cases are not known here; {remedy}",
+            claim.revision, claim.profile
+        ));
     };
+    let support = Support {
+        features: claim.features.clone(),
+        ..Support::default()
+    };
+    let present = BTreeSet::from_iter(
+        report
+            .results
+            .iter()
+            .filter(|it| it.required)
+            .map(|it| &it.id),
+    );
+    match Vec::from_iter(
+        corpus
+            .cases_of(&profile)
+            .filter(|it| it.is_required_of(&support) && !present.contains(&it.id)),
+    )[..]
+    {
+        [] => Ok(()),
+        ref lacking @ [first, ..] => Err(format!(
+            "it lacks {} of the required cases of {} at revision {}, such as {}",
+            lacking.len(),
+            profile.name,
+            profile.revision,
+            first.id
+        )),
+    }
+}
+
+fn unmet_demand(report: &Report, options: &Options) -> anyhow::Result<Option<String>> {
+    let (claim, artifact) = (
+        &report.claim,
+        options.artifact.as_deref().map(run::artifact).transpose()?,
+    );
+    let is_required = options.require.is_some();
+    let unmet = [
+        options
+            .profile
+            .as_ref()
+            .filter(|it| **it != claim.profile)
+            .map(|it| format!("the profile {it}")),
+        options
+            .revision
+            .filter(|it| *it > claim.revision)
+            .map(|it| format!("revision {it} or a later one")),
+        artifact
+            .filter(|it| {
+                claim
+                    .artifact
+                    .as_ref()
+                    .is_none_or(|own| own.digest != it.digest)
+            })
+            .map(|it| format!("the artifact {}", it.digest)),
+        (is_required && !report.certifies())
+            .then(|| "a conformant adapter on the released corpus".into()),
+        (is_required && !corpus::is_released(&claim.suite.corpus_digest))
+            .then(|| "a corpus that this version knows; a newer one may".into()),
+    ];
+    Ok(unmet.into_iter().flatten().next())
+}
+
+pub(crate) fn verify(options: &Options) -> Success {
     let Verified {
         report,
         signer,
         unsigned,
-    } = match reports::verify(&options.folder, signer) {
+    } = match options
+        .trust
+        .verify(&options.folder, &options.source.load()?)?
+    {
         Ok(verified) => verified,
-        Err(error) => {
-            say(printable(&format!("REFUSED {error}")));
+        Err(why) => {
+            say(printable(&format!("REFUSED {why}")));
             return Ok(false);
         }
     };
-
-    let is_enough = options.require.is_none()
-        || (report.verdict == Verdict::Conformant && report.caveats().is_empty());
-    let heading = if is_enough {
-        "VERIFIED"
-    } else {
-        "REFUSED the signature holds, but not the demand for a conformant adapter on the released corpus:"
-    };
+    let unmet = unmet_demand(&report, options)?;
+    let heading = unmet.as_ref().map_or("VERIFIED".into(), |it| {
+        printable(&format!(
+            "REFUSED the signature holds, but not the demand for {it}:"
+        ))
+    });
     let (implementation, mut details) = (&report.claim.implementation, Labelled::default());
     details.line(
         "tested",
         &format!("{} {}", implementation.name, implementation.version),
     );
+    if let Some(artifact) = &report.claim.artifact {
+        details.line(
+            "artifact",
+            &format!("{} {}", artifact.name, artifact.digest),
+        );
+    }
+    details
+        .line("revision", &report.claim.revision.to_string())
+        .line("corpus", &report.claim.suite.corpus_digest);
     details.line("cases", &report.summary.to_string());
-    let trust = if options.any_signer {
+    let trust = if options.trust.any_signer {
         " (from the folder itself, so it could be anyone's)"
     } else {
         ""
@@ -87,5 +202,5 @@ pub(crate) fn verify(options: &Options) -> Success {
         printable(&report.headline()),
         details.to_string().trim_end()
     ));
-    Ok(is_enough)
+    Ok(unmet.is_none())
 }

@@ -1,13 +1,16 @@
 //! Running one case at a time against an adapter.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
+use std::{fs, io};
 
 use harnesscheck_protocol::Support;
-use harnesscheck_reports::{CaseResult, Mismatch, Outcome};
+use harnesscheck_reports::{CaseResult, Mismatch, Outcome, printable};
 
 use crate::adapter::Adapter;
 use crate::stage::Stage;
+use crate::trace::Trace;
 use crate::world::{self, Server};
 use crate::{Candidate, Case, Fault};
 
@@ -17,6 +20,8 @@ pub struct Bench<'a> {
     /// By worker. Most cases have one, with the empty name.
     pub(crate) adapters: BTreeMap<String, Adapter>,
     pub(crate) server: Option<Server>,
+    /// Where a case's folders are made and left, if they are not temporary.
+    pub(crate) keeps_in: Option<PathBuf>,
 }
 
 /// The result of a case, and its trace if one was asked for.
@@ -45,6 +50,7 @@ impl Case {
             mismatches: Vec::new(),
             message: None,
             stderr: None,
+            timeline: Vec::new(),
         }
     }
 }
@@ -55,16 +61,33 @@ impl<'a> Bench<'a> {
             candidate,
             adapters: BTreeMap::new(),
             server: None,
+            keeps_in: None,
         }
     }
 
     /// Runs `case`, after its control if it has one.
     pub fn examine(&mut self, case: &Case, trace: bool) -> Examined {
+        self.examine_and_record(case, trace).0
+    }
+
+    /// Runs `case` in `folder`, and leaves there its files, `requests.jsonl` and `trace.txt`.
+    pub fn examine_in(mut self, case: &Case, folder: &Path) -> io::Result<Examined> {
+        self.keeps_in = Some(folder.canonicalize()?);
+        let (examined, trace) = self.examine_and_record(case, true);
+        fs::write(folder.join("requests.jsonl"), trace.requests())?;
+        fs::write(
+            folder.join("trace.txt"),
+            printable(&examined.trace.join("\n")) + "\n",
+        )?;
+        Ok(examined)
+    }
+
+    fn examine_and_record(&mut self, case: &Case, is_traced: bool) -> (Examined, Trace) {
         let start = Instant::now();
         let mut result = case.not_run(self.candidate.support(&case.family));
-        let mut stage = Stage::new(self, trace);
+        let mut stage = Stage::new(self, is_traced);
         let played = stage.play(case);
-        let (trace, run) = (stage.trace.lines(), stage.describe_run());
+        let (trace, run) = (stage.trace.clone(), stage.describe_run());
         result.kills = stage.kills;
         result.outcome = match &played {
             Ok(mismatches) if mismatches.is_empty() => Outcome::Passed,
@@ -75,7 +98,7 @@ impl<'a> Bench<'a> {
         };
         let stderr = self.tidy();
         if matches!(result.outcome, Outcome::Failed | Outcome::Errored) {
-            result.run = run;
+            (result.run, result.timeline) = (run, trace.timeline());
             result.stderr = stderr.as_deref().map(world::redact);
         }
         match played {
@@ -83,8 +106,13 @@ impl<'a> Bench<'a> {
             Err(fault) => result.message = Some(world::redact(&fault.to_string())),
         }
         result.duration_ms = start.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
-        let trace = trace.iter().map(|line| world::redact(line)).collect();
-        Examined { result, trace }
+        (
+            Examined {
+                result,
+                trace: if is_traced { trace.lines() } else { Vec::new() },
+            },
+            trace,
+        )
     }
 
     /// Takes the case's stderr, and forgets a process that was halted, so the next case has a new one.
@@ -99,7 +127,9 @@ impl Drop for Bench<'_> {
     fn drop(&mut self) {
         std::mem::take(&mut self.adapters)
             .into_values()
-            .for_each(Adapter::dismiss);
+            .for_each(|adapter| {
+                adapter.dismiss();
+            });
     }
 }
 

@@ -3,23 +3,37 @@
 use std::time::Duration;
 
 use harnesscheck_reports::Mismatch;
+use schemars::{Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::stage::Stage;
-use crate::{Fault, harness};
+use crate::{Fault, acx, agent_loop, harness, kapso};
 
 /// Makes a scenario from the family's own keys of a case, and an expectation about it.
 pub(crate) type Reader = fn(scenario: Value, expect: Value) -> Result<Box<dyn Scenario>, String>;
 
+/// The schemas of the forms that a scenario can take, and that of an expectation.
+pub(crate) type Schemas = (Vec<Schema>, Schema);
+
+pub(crate) struct Family {
+    pub(crate) name: &'static str,
+    pub(crate) read: Reader,
+    pub(crate) schemas: fn(&mut SchemaGenerator) -> Schemas,
+}
+
+pub(crate) const FAMILIES: &[Family] = &[
+    harness::FAMILY,
+    acx::FAMILY,
+    kapso::FAMILY,
+    agent_loop::FAMILY,
+];
+
 pub(crate) fn reader(family: &str) -> Option<Reader> {
-    match family {
-        harnesscheck_protocol::harness::FAMILY => Some(harness::read),
-        harnesscheck_protocol::acx::FAMILY => Some(crate::acx::read),
-        harnesscheck_protocol::kapso::FAMILY => Some(crate::kapso::read),
-        harnesscheck_protocol::agent_loop::FAMILY => Some(crate::agent_loop::read),
-        _ => None,
-    }
+    FAMILIES
+        .iter()
+        .find(|it| it.name == family)
+        .map(|it| it.read)
 }
 
 /// Something to do to an implementation, and what must come of it.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use harnesscheck_reports::Mismatch;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -11,8 +12,9 @@ use crate::json::{same, show};
 /// In bytes. Of a longer list that has too few or too many items, only their number is shown.
 const LONGEST_LIST: usize = 400;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(try_from = "Value")]
+#[schemars(with = "Test")]
 pub(crate) struct Shape {
     written: Value,
     kind: Kind,
@@ -28,7 +30,7 @@ enum Kind {
     Tests(Vec<Test>),
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 enum Test {
     /// Each is in the text, or in the JSON text of anything else.
     #[serde(rename = "$has")]

@@ -8,7 +8,8 @@ use std::time::Duration;
 use std::{io, thread};
 
 use harnesscheck_protocol::{Kill, Method};
-use harnesscheck_reports::Mismatch;
+use harnesscheck_reports::{EventKind, Mismatch};
+use tempfile::TempDir;
 
 use crate::adapter::{Adapter, poll};
 use crate::trace::Trace;
@@ -77,13 +78,13 @@ impl<'s, 'a> Stage<'s, 'a> {
         let fitted = case.fit(&self.limits).map_err(io::Error::other)?;
         if let Some(control) = fitted.control {
             self.in_control = true;
-            self.trace.add(format_args!("the control"));
+            self.trace.record(EventKind::Note, "the control");
             let mismatches = control.play(self)?;
             if !mismatches.is_empty() {
                 return Ok(mismatches);
             }
             (self.in_control, self.run) = (false, None);
-            self.trace.add(format_args!("the edited scenario"));
+            self.trace.record(EventKind::Note, "the edited scenario");
         }
         fitted.scenario.play(self)
     }
@@ -97,6 +98,15 @@ impl<'s, 'a> Stage<'s, 'a> {
 
     pub(crate) fn launcher(&self) -> &Launcher {
         &self.bench.candidate.launcher
+    }
+
+    /// A folder for one run of the scenario. Its name is random, so it tells the adapter nothing.
+    pub(crate) fn folder(&self) -> io::Result<TempDir> {
+        let (mut builder, kept) = (tempfile::Builder::new(), self.bench.keeps_in.as_ref());
+        builder
+            .prefix("harnesscheck-")
+            .disable_cleanup(kept.is_some());
+        builder.tempdir_in(kept.cloned().unwrap_or_else(std::env::temp_dir))
     }
 
     /// Has the mock world play `script` from now on.
@@ -186,7 +196,9 @@ impl<'s, 'a> Stage<'s, 'a> {
     /// Crashes the implementation, and checks by the calls that `scene` holds that it died.
     pub(crate) fn kill(&mut self, scene: &Scene) -> Result<(), Fault> {
         scene.freeze();
-        self.trace.of(&self.worker).add(format_args!("SIGKILL"));
+        self.trace
+            .of(&self.worker)
+            .record(EventKind::Kill, "SIGKILL");
         self.kills += 1;
         if let Some(adapter) = self.bench.adapters.get_mut(&self.worker) {
             adapter.kill()?;
@@ -201,10 +213,10 @@ impl<'s, 'a> Stage<'s, 'a> {
     }
 
     pub(crate) fn set_frozen(&self, worker: &str, is_frozen: bool) -> Result<(), Fault> {
-        self.trace.of(worker).add(format_args!(
-            "{}",
-            if is_frozen { "SIGSTOP" } else { "SIGCONT" }
-        ));
+        self.trace.of(worker).record(
+            EventKind::Kill,
+            if is_frozen { "SIGSTOP" } else { "SIGCONT" },
+        );
         self.bench
             .adapters
             .get(worker)

@@ -1,34 +1,45 @@
-//! The running record of one case, for `--trace`.
+//! The running record of one case: in brief for a failure's timeline, and in full for `--trace`.
 
+use std::collections::VecDeque;
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-const MAX_LINES: usize = 10_000;
-const MAX_LINE_CHARS: usize = 16_384;
+use harnesscheck_reports::{Event, EventKind};
 
-/// A shared list of timed lines. The default one records nothing.
+use crate::world;
+
+/// How many events are kept, and how many characters of each. The latest are those that stay.
+const BRIEF: (usize, usize) = (80, 240);
+const FULL: (usize, usize) = (10_000, 16_384);
+
+/// A shared list of timed events. The default one records nothing.
 #[derive(Clone, Default)]
 pub(crate) struct Trace {
-    lines: Option<Arc<Lines>>,
+    log: Option<Arc<Mutex<Log>>>,
     prefix: String,
 }
 
-struct Lines {
+struct Log {
     since: Instant,
-    lines: Mutex<Vec<String>>,
+    is_full: bool,
+    events: VecDeque<Event>,
+    total: usize,
+    /// Each line that was sent to an adapter, whole, if the record is full.
+    requests: String,
 }
 
 impl Trace {
-    pub(crate) fn new(enabled: bool) -> Self {
-        let lines = enabled.then(|| {
-            Arc::new(Lines {
-                since: Instant::now(),
-                lines: Mutex::default(),
-            })
-        });
+    pub(crate) fn new(is_full: bool) -> Self {
+        let log = Log {
+            since: Instant::now(),
+            is_full,
+            events: VecDeque::new(),
+            total: 0,
+            requests: String::new(),
+        };
         Self {
-            lines,
+            log: Some(Arc::new(log.into())),
             prefix: String::new(),
         }
     }
@@ -41,29 +52,82 @@ impl Trace {
             format!("[{worker}] ")
         };
         Self {
-            lines: self.lines.clone(),
+            log: self.log.clone(),
             prefix,
         }
     }
 
+    fn log(&self) -> Option<MutexGuard<'_, Log>> {
+        Some(
+            self.log
+                .as_ref()?
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner),
+        )
+    }
+
+    /// Something that the mock world saw or did.
     pub(crate) fn add(&self, line: fmt::Arguments<'_>) {
-        let Some(trace) = &self.lines else { return };
-        let mut lines = trace.lines.lock().unwrap_or_else(PoisonError::into_inner);
-        if lines.len() < MAX_LINES {
-            let ms = trace.since.elapsed().as_millis();
-            lines.push(format!(
-                "{ms:>5} ms  {}{}",
-                self.prefix,
-                clip(&line.to_string(), MAX_LINE_CHARS)
-            ));
+        self.record(EventKind::World, &line.to_string());
+    }
+
+    pub(crate) fn sent(&self, request: &str) {
+        self.record(EventKind::Request, request.trim_end());
+        self.log()
+            .filter(|log| log.is_full)
+            .into_iter()
+            .for_each(|mut log| log.requests += request);
+    }
+
+    pub(crate) fn record(&self, kind: EventKind, text: &str) {
+        let Some(mut log) = self.log() else { return };
+        let (most, longest) = if log.is_full { FULL } else { BRIEF };
+        let event = Event {
+            ms: log.since.elapsed().as_millis() as u64,
+            kind,
+            text: self.prefix.clone() + &clip(text, longest),
+        };
+        if log.events.len() == most {
+            log.events.pop_front();
         }
+        log.events.push_back(event);
+        log.total += 1;
+    }
+
+    pub(crate) fn requests(&self) -> String {
+        self.log()
+            .map(|log| log.requests.clone())
+            .unwrap_or_default()
+    }
+
+    pub(crate) fn timeline(&self) -> Vec<Event> {
+        self.latest(BRIEF)
     }
 
     pub(crate) fn lines(&self) -> Vec<String> {
-        let lines = self.lines.as_ref().map(|trace| trace.lines.lock());
-        lines.map_or_else(Vec::new, |lines| {
-            lines.unwrap_or_else(PoisonError::into_inner).clone()
-        })
+        self.latest(FULL).iter().map(Event::to_string).collect()
+    }
+
+    fn latest(&self, (most, longest): (usize, usize)) -> Vec<Event> {
+        let Some(log) = self.log() else {
+            return Vec::new();
+        };
+        let kept = log
+            .events
+            .iter()
+            .skip(log.events.len().saturating_sub(most));
+        let left_out = log.total - kept.len();
+        let note = (left_out > 0).then(|| Event {
+            ms: 0,
+            kind: EventKind::Note,
+            text: format!("{left_out} earlier events are left out"),
+        });
+        note.into_iter()
+            .chain(kept.map(|it| Event {
+                text: clip(&world::redact(&it.text), longest),
+                ..*it
+            }))
+            .collect()
     }
 }
 

@@ -1,18 +1,18 @@
 //! `harnesscheck check`: whether artifacts are valid, by their family's reference.
 
 mod human;
+mod sarif;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
-use clap::Args;
+use clap::{Args, ValueEnum};
 use harnesscheck_reports::printable;
 use serde::Serialize;
 
 use crate::Success;
-use crate::cli::Format;
 use crate::references::REFERENCES;
 use crate::terminal::{say_json, warn};
 
@@ -34,9 +34,17 @@ pub(crate) struct Options {
     /// Fail on a warning too
     #[arg(long)]
     strict: bool,
-    /// With `json`, one object a line for each path
     #[arg(long, default_value = "human")]
     format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Human,
+    /// One object a line, for each path
+    Json,
+    /// One log for all the paths
+    Sarif,
 }
 
 /// What a reference found out about one artifact.
@@ -138,20 +146,34 @@ struct Line<'a> {
 
 /// A path that cannot be checked is bad usage, but does not keep the others from being checked.
 pub(crate) fn check(options: &Options) -> Success {
-    let (mut all_valid, mut unchecked) = (true, None);
+    let (mut all_valid, mut logged, mut errors) = (true, Vec::new(), Vec::new());
     for path in &options.paths {
-        match check_one(path, options) {
-            Ok(is_valid) => all_valid &= is_valid,
-            Err(error) => unchecked
-                .replace(error)
-                .into_iter()
-                .for_each(|earlier| warn(printable(&format!("error: {earlier:#}")))),
+        let Ok(checked) = check_one(path, options).map_err(|error| errors.push(error)) else {
+            continue;
+        };
+        let ok = checked.count(Severity::Fail) == 0;
+        all_valid &= ok;
+        match options.format {
+            Format::Human => human::show(path, &checked),
+            Format::Json => say_json(&Line {
+                path: &path.to_string_lossy(),
+                ok,
+                checked: &checked,
+            })?,
+            Format::Sarif => logged.push((&**path, checked)),
         }
     }
-    unchecked.map_or(Ok(all_valid), Err)
+    if options.format == Format::Sarif {
+        say_json(&sarif::log(&logged, &errors))?;
+    }
+    let last = errors.pop();
+    errors
+        .iter()
+        .for_each(|error| warn(printable(&format!("error: {error:#}"))));
+    last.map_or(Ok(all_valid), Err)
 }
 
-fn check_one(path: &Path, options: &Options) -> Success {
+fn check_one(path: &Path, options: &Options) -> anyhow::Result<Checked> {
     let mut checks = REFERENCES
         .iter()
         .filter_map(|reference| (reference.check)(path, options).transpose());
@@ -175,16 +197,7 @@ fn check_one(path: &Path, options: &Options) -> Success {
     {
         finding.severity = Severity::Fail;
     }
-    let ok = checked.count(Severity::Fail) == 0;
-    match options.format {
-        Format::Human => human::show(path, &checked),
-        Format::Json => say_json(&Line {
-            path: &path.to_string_lossy(),
-            ok,
-            checked: &checked,
-        })?,
-    }
-    Ok(ok)
+    Ok(checked)
 }
 
 pub(crate) fn ensure_exists(path: &Path) -> anyhow::Result<()> {

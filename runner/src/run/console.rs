@@ -78,6 +78,10 @@ fn rerun(result: &CaseResult, profiles: &[&Profile], options: &Options) -> Strin
                 .as_ref()
                 .map(|folder| folder.display().to_string()),
         ),
+        (
+            "--revision",
+            options.selection.revision.map(|it| it.to_string()),
+        ),
         ("--timeout-scale", (scale != 1.0).then(|| scale.to_string())),
         ("--filter", Some(result.id.clone())),
     ];
@@ -143,10 +147,7 @@ pub(super) fn show_verdict(report: &Report, folder: &Path) {
     ));
 }
 
-pub(super) fn show_ending(objections: &[String], key: &SigningKey, is_one_off: bool) {
-    objections
-        .iter()
-        .for_each(|objection| say(printable(&format!("STALE {objection}"))));
+pub(super) fn show_signer(key: &SigningKey, is_one_off: bool) {
     match is_one_off {
         true => say(
             "Signed with a one-off key, which proves nothing about who ran this; use --key to sign as yourself.",

@@ -1,60 +1,117 @@
 //! The known-failures file: one glob a line, and `#` for a comment.
 
-use std::fs::File;
-use std::io::Read;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use harnesscheck_reports::{CaseResult, Outcome};
+use harnesscheck_reports::{CaseResult, Outcome, printable};
 use harnesscheck_suite::{Corpus, Pattern};
+
+use crate::save;
+use crate::terminal::say;
 
 /// The version that a file has unless a line `format: N` says otherwise.
 const FORMAT: &str = "1";
 
-const MAX_BYTES: u64 = 4 << 20;
-
-/// Each glob, after its file and line.
 #[derive(Default)]
-pub(super) struct KnownFailures(Vec<(String, Pattern)>);
+pub(super) struct KnownFailures {
+    /// The file's name, for messages.
+    name: String,
+    /// Each line as it is written, and its glob if it has one.
+    lines: Vec<(String, Option<Pattern>)>,
+}
 
 impl KnownFailures {
     pub(super) fn read(path: &Path) -> anyhow::Result<Self> {
-        let mut text = String::new();
-        let read =
-            File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_string(&mut text));
-        let bytes = read.with_context(|| format!("cannot read {}", path.display()))?;
-        ensure!(
-            bytes as u64 <= MAX_BYTES,
-            "{} is larger than {} MiB",
-            path.display(),
-            MAX_BYTES >> 20
-        );
-
-        let mut entries = Vec::new();
-        for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
-            let (place, entry) = (
-                format!("{}:{number}", path.display()),
-                line.split('#').next().unwrap_or_default().trim(),
+        let (name, mut lines) = (path.display().to_string(), Vec::new());
+        for (number, line) in (1..).zip(save::read(path)?.trim_start_matches('\u{feff}').lines()) {
+            let entry = line.split('#').next().unwrap_or_default().trim();
+            let format = entry.strip_prefix("format:");
+            ensure!(
+                format.is_none_or(|it| it.trim() == FORMAT),
+                "{name}:{number}: this version reads only format {FORMAT}"
             );
-            if let Some(format) = entry.strip_prefix("format:") {
-                ensure!(
-                    format.trim() == FORMAT,
-                    "{place}: this version reads only format {FORMAT}"
+            let pattern = (format.is_none() && !entry.is_empty()).then(|| entry.parse());
+            lines.push((
+                line.to_owned(),
+                pattern
+                    .transpose()
+                    .with_context(|| format!("{name}:{number}"))?,
+            ));
+        }
+        Ok(Self { name, lines })
+    }
+
+    fn entries(&self) -> impl Iterator<Item = (String, &Pattern)> {
+        (1..).zip(&self.lines).filter_map(|(number, (_, pattern))| {
+            Some((format!("{}:{number}", self.name), pattern.as_ref()?))
+        })
+    }
+
+    /// Writes the file anew. A glob that has gone stale gives way to those of its cases that have not
+    /// passed, and what did not run stays listed.
+    pub(super) fn update<'a>(
+        &self,
+        path: &Path,
+        corpus: &Corpus,
+        results: impl Iterator<Item = &'a CaseResult>,
+    ) -> anyhow::Result<Self> {
+        let outcomes = BTreeMap::from_iter(
+            results
+                .filter(|it| it.required && it.outcome != Outcome::NotRun)
+                .map(|it| (&*it.id, it.outcome)),
+        );
+        let mut unlisted = BTreeSet::from_iter(
+            outcomes
+                .iter()
+                .filter(|(_, it)| **it != Outcome::Passed)
+                .map(|(id, _)| *id),
+        );
+        let (mut lines, mut mended) = (
+            Vec::from_iter(self.lines.is_empty().then(|| format!("format: {FORMAT}"))),
+            0,
+        );
+        for (line, pattern) in &self.lines {
+            let matching = corpus
+                .cases()
+                .iter()
+                .filter(|case| pattern.as_ref().is_some_and(|it| it.matches(&case.id)));
+            let (passed, left): (Vec<_>, Vec<_>) =
+                matching.partition(|case| outcomes.get(&*case.id) == Some(&Outcome::Passed));
+            unlisted.retain(|id| left.iter().all(|case| case.id != *id));
+            mended += passed.len();
+            if pattern.is_none() || (passed.is_empty() && !left.is_empty()) {
+                lines.push(line.clone());
+            } else {
+                let comment = line
+                    .find('#')
+                    .map_or(String::new(), |at| format!("  {}", &line[at..]));
+                lines.extend(
+                    left.iter()
+                        .filter(|case| !case.advisory)
+                        .map(|case| format!("{}{comment}", case.id)),
                 );
-            } else if !entry.is_empty() {
-                entries.push((place.clone(), entry.parse().context(place)?));
             }
         }
-        Ok(Self(entries))
+        lines.extend((!unlisted.is_empty()).then(String::new));
+        lines.extend(unlisted.iter().map(|id| (*id).to_owned()));
+        save::write(path, &(lines.join("\n") + "\n"))?;
+        say(printable(&format!(
+            "Updated {}: {} added, {mended} removed.\n",
+            path.display(),
+            unlisted.len()
+        )));
+        Self::read(path)
     }
 
     pub(super) fn mark(&self, result: &mut CaseResult) {
         let went_wrong = !matches!(result.outcome, Outcome::Passed | Outcome::NotRun);
         result.known_failure = went_wrong
             && self
-                .0
+                .lines
                 .iter()
-                .any(|(_, pattern)| pattern.matches(&result.id));
+                .filter_map(|(_, pattern)| pattern.as_ref())
+                .any(|it| it.matches(&result.id));
     }
 
     /// An entry that has gone stale would hide the next regression, so each one fails the run.
@@ -68,7 +125,7 @@ impl KnownFailures {
             .map(|it| &*it.id)
             .collect();
         let mut objections = Vec::new();
-        for (place, pattern) in &self.0 {
+        for (place, pattern) in self.entries() {
             if !corpus.cases().iter().any(|case| pattern.matches(&case.id)) {
                 objections.push(format!("{place}: {pattern} matches no case"));
             }

@@ -1,26 +1,31 @@
 //! The main job: run profiles against an implementation, and write signed reports.
 
+mod artifact;
 mod console;
 mod known_failures;
+mod output;
 mod report;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::Args;
 use harnesscheck_protocol::Initialized;
-use harnesscheck_reports::{self as reports, CaseResult, Outcome, SigningKey};
-use harnesscheck_suite::{Candidate, Case, Examined, Fault, Launcher};
+use harnesscheck_reports::{CaseResult, Outcome, printable};
+use harnesscheck_suite::{Bench, Candidate, Case, Examined, Fault, Launcher};
 use time::OffsetDateTime;
 
 use crate::children::Guardian;
 use crate::cli::Pace;
-use crate::corpus::{self, Selection, Source};
-use crate::terminal::Progress;
-use crate::{Success, keys, pool, references};
+use crate::corpus::{self, Source};
+use crate::selection::Selection;
+use crate::terminal::{Progress, say};
+use crate::{Success, pool, references};
+pub(crate) use artifact::artifact;
 use known_failures::KnownFailures;
+pub(crate) use output::Output;
 
 const INTERRUPTED: &str = "the run was interrupted";
 
@@ -34,22 +39,27 @@ pub(crate) struct Options {
     /// [default: the built-in reference, as a self-test]
     #[arg(long, value_name = "'CMD ARGS'")]
     adapter: Option<String>,
-    /// Each profile's reports go in a folder of its name in here
-    #[arg(long, value_name = "DIR", default_value = "conformance-reports")]
-    out: PathBuf,
-    /// Sign with this Ed25519 key in PKCS#8 PEM [default: HARNESSCHECK_SIGNING_KEY, or a one-off key]
-    #[arg(long, value_name = "FILE")]
-    key: Option<PathBuf>,
+    /// The build under test, whose digest goes in the claim: a file, or NAME@sha256:HEX
+    #[arg(long, value_name = "ARTIFACT")]
+    artifact: Option<String>,
+    #[command(flatten)]
+    output: Output,
     #[command(flatten)]
     selection: Selection,
     /// Cases that are expected not to pass, one glob a line. It changes the exit code, never the verdict
     #[arg(long, value_name = "FILE")]
     known_failures: Option<PathBuf>,
+    /// Write or refresh that file from this run, and keep its comments
+    #[arg(long, requires = "known_failures")]
+    update_known_failures: bool,
     #[command(flatten)]
     pace: Pace,
     /// Show every message and call of each selected case
     #[arg(long)]
     trace: bool,
+    /// Leave the files and the requests of the one selected case in this folder, for a debugger
+    #[arg(long, value_name = "DIR")]
+    keep: Option<PathBuf>,
     #[command(flatten)]
     source: Source,
 }
@@ -66,19 +76,32 @@ struct Sitting<'a> {
 }
 
 pub(crate) fn run(options: &Options) -> Success {
-    let corpus = options.source.load()?;
+    let corpus = options.selection.corpus(&options.source)?;
     let profiles = corpus::profiles(&corpus, &options.profile)?;
     let cases = options.selection.of(&corpus, &profiles)?;
-    let known = options
+    let is_new = |path: &&Path| options.update_known_failures && !path.exists();
+    let mut known = options
         .known_failures
         .as_deref()
+        .filter(|it| !is_new(it))
         .map(KnownFailures::read)
         .transpose()?
         .unwrap_or_default();
-    let own_key = keys::signing_key(options.key.as_deref())?;
+    let (own_key, artifact) = (
+        options.output.key()?,
+        options.artifact.as_deref().map(artifact).transpose()?,
+    );
     let launcher = launcher(options.adapter.as_deref())?;
-    fs::create_dir_all(&options.out)
-        .with_context(|| format!("cannot make the folder {}", options.out.display()))?;
+    options.output.prepare()?;
+    if let Some(folder) = &options.keep {
+        ensure!(
+            cases.len() == 1,
+            "--keep needs a --filter that selects one case, and {} are selected",
+            cases.len()
+        );
+        fs::create_dir_all(folder)
+            .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    }
 
     let guardian = Guardian::new()?;
     let launcher = Launcher {
@@ -88,6 +111,14 @@ pub(crate) fn run(options: &Options) -> Success {
     };
     let mut sitting = sit(launcher, &cases, options)?;
     drop(guardian);
+    // A run that did not get through its cases says nothing of which fail.
+    if let Some(path) = options
+        .known_failures
+        .as_ref()
+        .filter(|_| options.update_known_failures && sitting.problem.is_none())
+    {
+        known = known.update(path, &corpus, sitting.results())?;
+    }
     if sitting.claims.is_some() {
         sitting
             .examined
@@ -96,20 +127,17 @@ pub(crate) fn run(options: &Options) -> Success {
     }
     let objections = known.objections(&corpus, sitting.results());
     console::show_cases(&sitting, &corpus, &profiles, options);
-
-    let is_one_off = own_key.is_none();
-    let key = own_key.map_or_else(SigningKey::generate, Ok)?;
-    for profile in profiles {
-        let report = report::of(profile, &corpus, &sitting, options);
-        let folder = options.out.join(&profile.name);
-        console::show_verdict(&report, &folder);
-        reports::write(&report, &folder, &key)?;
-    }
-    console::show_ending(&objections, &key, is_one_off);
+    let reports = profiles
+        .iter()
+        .map(|profile| report::of(profile, &corpus, &sitting, options, artifact.clone()));
+    options.output.write(&Vec::from_iter(reports), own_key)?;
+    objections
+        .iter()
+        .for_each(|objection| say(printable(&format!("STALE {objection}"))));
     Ok(sitting.problem.is_none() && objections.is_empty() && sitting.results().all(is_acceptable))
 }
 
-fn is_acceptable(result: &CaseResult) -> bool {
+pub(crate) fn is_acceptable(result: &CaseResult) -> bool {
     !result.required || result.outcome == Outcome::Passed || result.known_failure
 }
 
@@ -141,11 +169,24 @@ fn sit<'a>(
         }
     };
     let progress = Progress::new(cases.len(), "cases");
-    let examined = pool::examine(cases, options.pace.jobs(), &candidate, |bench, case| {
-        let examined = (!launcher.is_interrupted()).then(|| bench.examine(case, options.trace))?;
-        progress.advance(is_acceptable(&examined.result));
-        Some((&*case.id, examined))
-    });
+    let examined = match (&options.keep, cases) {
+        (Some(folder), [case]) => {
+            let examined = Bench::new(&candidate)
+                .examine_in(case, folder)
+                .with_context(|| format!("cannot write to {}", folder.display()))?;
+            say(printable(&format!(
+                "The case's files, requests.jsonl and trace.txt are in {}\n",
+                folder.display()
+            )));
+            vec![Some((&*case.id, examined))]
+        }
+        _ => pool::examine(cases, options.pace.jobs(), &candidate, |bench, case| {
+            let examined =
+                (!launcher.is_interrupted()).then(|| bench.examine(case, options.trace))?;
+            progress.advance(is_acceptable(&examined.result));
+            Some((&*case.id, examined))
+        }),
+    };
     Ok(Sitting {
         started_at,
         claims: Some(candidate.claims),

@@ -1,7 +1,7 @@
 //! One profile's report, from a run that may have covered several.
 
 use harnesscheck_protocol::Implementation;
-use harnesscheck_reports::{Claim, Report, Subject, Suite};
+use harnesscheck_reports::{Artifact, Claim, Report, Subject, Suite};
 use harnesscheck_suite::{Corpus, Profile};
 
 use super::{Options, Sitting};
@@ -13,6 +13,7 @@ pub(super) fn of(
     corpus: &Corpus,
     sitting: &Sitting<'_>,
     options: &Options,
+    artifact: Option<Artifact>,
 ) -> Report {
     let claims = sitting.claims.as_ref();
     let support = claims
@@ -67,6 +68,8 @@ pub(super) fn of(
             Subject::Reference
         },
         implementation: claims.map_or_else(nobody, |claims| claims.implementation.clone()),
+        artifact,
+        shard: options.selection.shard,
         // A feature that the profile does not know was not tested, so it is not repeated under a signature.
         features: support
             .features
@@ -79,7 +82,7 @@ pub(super) fn of(
         suite: Suite {
             version: env!("CARGO_PKG_VERSION").into(),
             corpus_digest: corpus.digest().to_owned(),
-            released_corpus: options.source.is_released(corpus),
+            released_corpus: crate::corpus::is_released(corpus.digest()),
         },
         started_at: sitting.started_at,
         problem: sitting.problem.clone(),

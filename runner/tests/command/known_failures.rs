@@ -44,3 +44,31 @@ fn a_malformed_one_is_refused_with_its_line() {
         .exits(2)
         .says("known:1: this version reads only format 1");
 }
+
+#[test]
+fn a_refresh_keeps_comments_and_what_did_not_run() {
+    let desk = Desk::new();
+    let run = |fault: &str, more: &str| {
+        let adapter = format!("--adapter \"'{}' serve {fault}\"", crate::desk::BINARY);
+        desk.run(&format!(
+            "-p loop-acp --filter 'loop/acp/connection/*' {adapter} --known-failures known {more}"
+        ))
+    };
+    run("--fault loop-no-variables", "--update-known-failures")
+        .exits(0)
+        .says("1 added");
+    assert_eq!(
+        desk.read("known"),
+        "format: 1\n\nloop/acp/connection/listed-variable\n"
+    );
+    run("--fault loop-no-variables", "").exits(0);
+
+    desk.write("known", "\u{feff}# Ours\r\nloop/acp/connection/{listed-variable,nothing-is-offered} # soon\r\nloop/acp/budget/*\r\ngone\r\n");
+    run("--fault loop-no-variables", "--update-known-failures").exits(0);
+    let refreshed =
+        "# Ours\r\nloop/acp/connection/listed-variable  # soon\r\nloop/acp/budget/*\r\n";
+    assert_eq!(desk.read("known"), refreshed);
+    desk.run("-p loop-acp --adapter false --known-failures known --update-known-failures")
+        .exits(1);
+    assert_eq!(desk.read("known"), refreshed);
+}

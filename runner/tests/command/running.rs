@@ -106,7 +106,7 @@ fn bad_usage_exits_with_2_and_writes_no_report() {
         ),
         (
             "-p harness-core --out file/reports",
-            "cannot make the folder",
+            "cannot write to the folder",
         ),
         ("-p harness-core --corpus missing", "corpus"),
         ("--adapter cat", "--profile"),

@@ -14,6 +14,7 @@ use harnesscheck_protocol::acx::{self as wire, NamespaceProof};
 use harnesscheck_protocol::dsse::Envelope;
 use rsa::traits::PublicKeyParts;
 use rsa::{Pkcs1v15Sign, PrivateKey};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -25,7 +26,7 @@ use crate::corpus::lay_over;
 /// The least that a Bitstring Status List may hold.
 const STATUS_LIST_BYTES: usize = 16 << 10;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Credential {
     /// With its `proof`, but for the value. Without `evidence`, it gets one signed trajectory.
@@ -71,7 +72,7 @@ impl Credential {
     }
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Issuers {
     keys: BTreeMap<String, String>,
@@ -99,7 +100,7 @@ impl Issuers {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub(super) enum Proof {
     Dns {

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use harnesscheck_protocol::dsse::Envelope;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -17,7 +18,7 @@ use crate::corpus::lay_over;
 /// What `${digest:LABEL}` stands for.
 pub(super) type Digests = Vec<(String, Value)>;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Document {
     /// An Agent Graph if it has `routes` or `actors`, and otherwise a workflow.
@@ -30,7 +31,7 @@ pub(super) struct Document {
     pretty: bool,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Signing {
     key: Option<String>,
@@ -149,10 +150,10 @@ impl Document {
 }
 
 /// The files of a folder, by label. They are written in the order of their labels.
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 pub(super) struct Folder(pub(super) BTreeMap<String, Entry>);
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Entry {
     pub(super) path: PathBuf,

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use harnesscheck_protocol::acx::*;
 use harnesscheck_protocol::dsse::Envelope;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -17,7 +18,7 @@ use super::{builder, credentials, keys, macros, site};
 use crate::Fault;
 use crate::json::{same, show};
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Action {
     WriteImage {

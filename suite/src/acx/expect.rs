@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use harnesscheck_protocol::acx::{Decision, Leak, Record, Skill, Trust};
 use harnesscheck_reports::Mismatch;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::json::{same, show};
 use crate::shape::Shape;
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Expect {
     pub(super) outcome: Acceptance,
@@ -37,7 +38,7 @@ pub(super) struct Expect {
 /// Some of a record's fields.
 pub(super) type Fields = Map<String, Value>;
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Acceptance {
     #[default]
@@ -47,7 +48,7 @@ pub(super) enum Acceptance {
     Either,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ExpectedLeak {
     file: String,
@@ -55,7 +56,7 @@ pub(super) struct ExpectedLeak {
 }
 
 /// A second merge, which must give what the first did.
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Again {
     Reversed,
@@ -63,7 +64,7 @@ pub(super) enum Again {
 }
 
 /// What the judge can establish of a written cartridge, beyond a query.
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Property {
     Signed,
@@ -74,7 +75,7 @@ pub(super) enum Property {
     CanonicalRows,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Select {
     pub(super) sql: String,

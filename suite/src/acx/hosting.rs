@@ -8,6 +8,7 @@ use std::sync::Arc;
 use harnesscheck_protocol::acx::*;
 use harnesscheck_protocol::harness::Model;
 use rusqlite::OpenFlags;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -25,7 +26,7 @@ const TASK: &str = "Sort the new reports. MARK-task";
 /// More than any case's loop may make.
 const MOST_CALLS: usize = 200;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Action {
     ProveNamespace {
@@ -60,7 +61,7 @@ pub(super) enum Action {
     },
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Host {
     world: Script,

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -17,7 +18,7 @@ const TAG: &str = "org.opencontainers.image.ref.name";
 pub(super) const IMAGE_TAG: &str = "v1";
 
 /// How a layout differs from a right one.
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Layout {
     /// Laid over the image's manifest, and over its layer.

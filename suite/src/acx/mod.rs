@@ -18,6 +18,7 @@ mod written;
 
 use harnesscheck_protocol::acx::{Agent, Codebase, Record};
 use harnesscheck_reports::Mismatch;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -27,7 +28,7 @@ use expect::{Acceptance, Expect};
 use recipe::Recipe;
 
 /// The method that a case calls, and what it is given.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[expect(clippy::large_enum_variant, reason = "one for each case")]
 #[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
 enum Action {
@@ -91,10 +92,22 @@ struct Scenario {
     expect: Expect,
 }
 
-pub(crate) fn read(
-    mut scenario: Value,
-    mut expect: Value,
-) -> Result<Box<dyn family::Scenario>, String> {
+pub(crate) const FAMILY: family::Family = family::Family {
+    name: harnesscheck_protocol::acx::FAMILY,
+    read,
+    schemas: |it| {
+        (
+            vec![
+                it.subschema_for::<Action>(),
+                it.subschema_for::<hosting::Action>(),
+                it.subschema_for::<exchange::Action>(),
+            ],
+            it.subschema_for::<Expect>(),
+        )
+    },
+};
+
+fn read(mut scenario: Value, mut expect: Value) -> Result<Box<dyn family::Scenario>, String> {
     macros::expand(&mut scenario)?;
     macros::expand(&mut expect)?;
     let keys = scenario.as_object_mut().ok_or("a case is a mapping")?;
@@ -126,7 +139,7 @@ impl family::Scenario for Scenario {
 
     fn play(&self, stage: &mut Stage<'_, '_>) -> Result<Vec<Mismatch>, Fault> {
         // Its name is random, so no path tells the adapter which case this is.
-        let folder = tempfile::Builder::new().prefix("harnesscheck-").tempdir()?;
+        let folder = stage.folder()?;
         let played = play::play(self, stage, &folder.path().canonicalize()?);
         if played.is_err() {
             stage.halt();

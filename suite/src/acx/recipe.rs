@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Recipe {
     pub(super) application_id: i32,
@@ -26,7 +27,7 @@ pub(super) struct Recipe {
 }
 
 /// Rows to write. Each replaces the row of its name.
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(super) struct Content {
     pub(super) meta: BTreeMap<String, String>,
@@ -39,7 +40,7 @@ pub(super) struct Content {
     pub(super) sql: Option<String>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Change {
     #[serde(flatten)]
@@ -52,14 +53,14 @@ pub(super) struct Change {
     pub(super) rehash: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub(super) enum File {
     Text(String),
     Described(Described),
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Described {
     /// Goes before `text`, as YAML between lines of `---`.
@@ -73,14 +74,14 @@ pub(super) struct Described {
     pub(super) deflate: Option<Framing>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Framing {
     Raw,
     Zlib,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Signing {
     /// The name of the key that signs.
@@ -101,7 +102,7 @@ pub(super) struct Signing {
 }
 
 /// A way of signing other than the usual one.
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Style {
     UrlSafe,
@@ -111,7 +112,7 @@ pub(super) enum Style {
     Legacy,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Damage {
     KeepBytes(u64),

@@ -10,8 +10,8 @@ use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 use harnesscheck_protocol::{Initialize, Initialized, Kill, Method, VERSION};
+use harnesscheck_reports::EventKind;
 use rustix::process::Signal;
-use serde_json::json;
 
 use crate::trace::Trace;
 pub use fault::Fault;
@@ -109,12 +109,15 @@ impl Adapter {
     ) -> Result<M::Result, Fault> {
         self.last_id += 1;
         let params = serde_json::to_value(params).map_err(std::io::Error::from)?;
-        let request =
-            json!({"jsonrpc": "2.0", "id": self.last_id, "method": M::NAME, "params": params});
-        trace.add(format_args!("→ {request}"));
-        self.process.send(format!("{request}\n"));
+        // The method comes first, so that it shows in a line that is cut short.
+        let (id, method) = (self.last_id, M::NAME);
+        let request = format!(
+            "{{\"jsonrpc\":\"2.0\",\"id\":{id},\"method\":\"{method}\",\"params\":{params}}}\n"
+        );
+        trace.sent(&request);
+        self.process.send(request);
         let line = self.next_line(M::NAME)?;
-        trace.add(format_args!("← {}", String::from_utf8_lossy(&line)));
+        trace.record(EventKind::Response, &String::from_utf8_lossy(&line));
         response::parse::<M>(&line, self.last_id)
     }
 
@@ -213,10 +216,12 @@ impl Adapter {
         self.process.killed
     }
 
-    /// Closes stdin and gives it a moment to tidy up.
-    pub(crate) fn dismiss(mut self) {
+    /// Closes stdin and gives it a moment to tidy up. Says whether it then exited.
+    pub(crate) fn dismiss(mut self) -> bool {
         self.process.close_stdin();
-        self.process.exit_within(self.launcher.scaled(EXITING));
+        self.process
+            .exit_within(self.launcher.scaled(EXITING))
+            .is_some()
     }
 }
 

@@ -47,7 +47,7 @@ pub(super) fn play(
         ..Script::default()
     })?;
     let world = World::new(scenario.clone(), scene.api_key.clone(), stage.trace.clone());
-    let project = Project::build(&world, &scene)?;
+    let project = Project::build(&world, &scene, stage.folder()?)?;
     let mut driver = Driver {
         stage,
         windows,

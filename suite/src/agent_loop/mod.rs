@@ -34,10 +34,13 @@ struct Case {
     is_negative: bool,
 }
 
-pub(crate) fn read(
-    scenario: Value,
-    mut written: Value,
-) -> Result<Box<dyn family::Scenario>, String> {
+pub(crate) const FAMILY: family::Family = family::Family {
+    name: harnesscheck_protocol::agent_loop::FAMILY,
+    read,
+    schemas: |it| (vec![it.subschema_for::<Scenario>()], seen::schema()),
+};
+
+fn read(scenario: Value, mut written: Value) -> Result<Box<dyn family::Scenario>, String> {
     let scenario: Scenario = family::parse("", scenario)?;
     scenario.check()?;
     let fields = written

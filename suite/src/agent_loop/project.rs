@@ -44,8 +44,8 @@ pub(super) fn write(path: &Path, text: &str) -> io::Result<()> {
 }
 
 impl Project {
-    pub(super) fn build(world: &Arc<World>, scene: &Scene) -> io::Result<Self> {
-        let (scenario, folder) = (&world.scenario, tempfile::tempdir()?);
+    pub(super) fn build(world: &Arc<World>, scene: &Scene, folder: TempDir) -> io::Result<Self> {
+        let scenario = &world.scenario;
         let root = folder.path().canonicalize()?;
         let [config_dir, state_dir, workspace]: [PathBuf; 3] =
             ["config", "state", "workspace"].map(|name| root.join(name));

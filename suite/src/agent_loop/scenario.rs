@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path};
 
 use harnesscheck_protocol::agent_loop::{AgentSpec, Answer, Choose, Ticket};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::acp;
 use crate::world::Tool;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Scenario {
     pub(super) agent: AgentSpec,
@@ -39,7 +40,7 @@ pub(super) struct Scenario {
 }
 
 /// A Model, and how its endpoint behaves.
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Alias {
     pub(super) fallbacks: Vec<String>,
@@ -59,7 +60,7 @@ pub(super) struct Alias {
 }
 
 /// One answer of the model, to whichever request comes next.
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Reply {
     pub(super) say: Option<String>,
@@ -76,7 +77,7 @@ pub(super) struct Reply {
     pub(super) before: Option<Interrupt>,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Interrupt {
     Kill,
@@ -84,7 +85,7 @@ pub(super) enum Interrupt {
 }
 
 /// What is done once the activation has come to a halt.
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Next {
     Resume,

@@ -38,6 +38,14 @@ pub(super) fn check_keys(expect: &Value) -> Result<(), String> {
     Ok(())
 }
 
+pub(super) fn schema() -> schemars::Schema {
+    let keys = |names: &str| Value::from_iter(names.split(' ').map(|name| (name, true)));
+    let mut properties = keys(&format!("{KEYS} waits"));
+    properties["requests"] = json!({"items": {"properties": keys(REQUEST_KEYS)}});
+    properties["acp"] = json!({"properties": keys(super::acp::KEYS)});
+    schemars::json_schema!({"properties": properties})
+}
+
 /// A halt of the activation, and how far things had come by then.
 #[derive(Serialize)]
 pub(super) struct Stop {

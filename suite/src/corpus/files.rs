@@ -1,6 +1,6 @@
 //! The text of a corpus, wherever it came from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::fs;
 use std::path::Path;
 
@@ -65,6 +65,11 @@ impl Files {
         format!("sha256:{}", hex::encode(listing.finalize()))
     }
 
+    /// Each path and its text.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(path, text)| (&**path, &**text))
+    }
+
     pub(super) fn get(&self, path: &str) -> Option<File<'_>> {
         let (path, text) = self.0.get_key_value(path)?;
         Some(File { path, text })
@@ -88,10 +93,10 @@ fn read_text(path: &Path) -> std::io::Result<String> {
 #[derive(Clone, Copy)]
 pub(super) struct File<'a> {
     pub(super) path: &'a str,
-    text: &'a str,
+    pub(super) text: &'a str,
 }
 
-impl File<'_> {
+impl<'a> File<'a> {
     pub(super) fn parse<T: DeserializeOwned>(&self) -> Result<T, CorpusError> {
         let located = |cause: serde_yaml::Error| {
             let line = cause.location().map_or(1, |location| location.line());
@@ -107,15 +112,15 @@ impl File<'_> {
         serde_yaml::from_str(self.text).map_err(located)
     }
 
-    /// The line of each value that `key` has anywhere in the file, such as each `case`.
-    pub(super) fn lines_of(&self, key: &str) -> BTreeMap<&str, usize> {
+    /// The lines of each value that `key` has anywhere in the file, such as each `case`.
+    pub(super) fn lines_of(&self, key: &str) -> BTreeMap<&'a str, VecDeque<usize>> {
         let key = format!("{key}:");
-        let mut lines = BTreeMap::new();
+        let mut lines = BTreeMap::<_, VecDeque<_>>::new();
         for (index, line) in self.text.lines().enumerate() {
             let value = line.trim_start_matches([' ', '-', '{']).strip_prefix(&key);
             let mut words = value.unwrap_or_default().split([' ', ',', '}', '"', '\'']);
             if let Some(word) = words.find(|word| !word.is_empty()) {
-                lines.insert(word, index + 1);
+                lines.entry(word).or_default().push_back(index + 1);
             }
         }
         lines

@@ -1,26 +1,36 @@
 //! The corpus: specifications as clauses, profiles, and cases.
 
 mod case;
+mod draft;
 mod error;
 mod files;
+mod fixture;
+mod lint;
+mod lock;
 mod overlay;
 mod profile;
+mod schemas;
 mod spec;
 mod template;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use harnesscheck_reports::{Clause, Ruling, Specification};
+use harnesscheck_reports::{self as reports, Clause, Specification};
 
 pub use case::Case;
+pub use draft::Draft;
 pub use error::CorpusError;
 pub use files::Files;
+pub use lock::Lock;
 pub(crate) use overlay::lay_over;
 pub use profile::Profile;
+pub use schemas::schemas;
+pub use spec::Ruling;
 use spec::Spec;
 
 /// A corpus in which every reference resolves and every case can be played.
 pub struct Corpus {
+    files: Files,
     digest: String,
     profiles: Vec<Profile>,
     specs: BTreeMap<String, Spec>,
@@ -59,7 +69,7 @@ impl Corpus {
         let mut cases = Vec::new();
         for (name, spec) in &specs {
             let profiles = &profiles;
-            let family = case::Family {
+            let family = fixture::Family {
                 name,
                 spec,
                 profiles,
@@ -72,6 +82,7 @@ impl Corpus {
             );
         }
         problems.or_ok(Self {
+            files: files.clone(),
             digest: files.digest(),
             profiles,
             specs,
@@ -88,7 +99,56 @@ impl Corpus {
         &self.profiles
     }
 
-    /// Every case, in the order of the files.
+    /// Has each profile stand as it did at `revision`, unless it has not come so far.
+    pub fn pin(&mut self, revision: u32) {
+        for profile in &mut self.profiles {
+            profile
+                .at(revision)
+                .into_iter()
+                .for_each(|pinned| *profile = pinned);
+        }
+    }
+
+    /// The pinned document that states a clause.
+    pub fn document_of(&self, clause: &str) -> Option<&reports::Pin> {
+        let mut documents = self
+            .specs
+            .values()
+            .flat_map(|spec| spec.keys.iter().zip(&spec.specification.pins));
+        documents
+            .find(|(key, _)| clause.split('/').next() == Some(key))
+            .map(|(_, pin)| pin)
+    }
+
+    pub fn rulings(&self) -> impl Iterator<Item = &Ruling> {
+        self.specs.values().flat_map(|spec| spec.rulings.values())
+    }
+
+    /// A case as it is written in its file.
+    pub fn text_of(&self, case: &Case) -> String {
+        let text = self.files.get(&case.file).map_or("", |file| file.text);
+        let mut lines = text.lines().skip(case.line - 1);
+        let depth = |line: &str| line.len() - line.trim_start_matches(' ').len();
+        let first = lines.next().unwrap_or_default();
+        let rest = lines.take_while(|line| line.trim().is_empty() || depth(line) > depth(first));
+        let lines = [first]
+            .into_iter()
+            .chain(rest)
+            .map(|line| line.get(depth(first)..).unwrap_or_default());
+        Vec::from_iter(lines).join("\n").trim_end().to_owned()
+    }
+
+    /// The file and the line of a clause or a ruling.
+    pub fn place_of(&self, id: &str) -> Option<(&str, usize)> {
+        let mut files = self
+            .files
+            .under("spec-text/")
+            .into_iter()
+            .filter(|file| file.text.contains(id));
+        files.find_map(|file| Some((file.path, *file.lines_of("id").get(id)?.front()?)))
+    }
+
+    /// Every case of every revision, in the order of the files.
     pub fn cases(&self) -> &[Case] {
         &self.cases
     }
@@ -107,7 +167,7 @@ impl Corpus {
     ) -> Result<Case, CorpusError> {
         let lacks = |what: &str| CorpusError::in_file(path, format!("there is no {what}"));
         let spec = self.specs.get(family).ok_or_else(|| lacks("such family"))?;
-        let family = case::Family {
+        let family = fixture::Family {
             name: family,
             spec,
             profiles: &self.profiles,
@@ -132,7 +192,10 @@ impl Corpus {
     }
 
     /// The rulings on which `cases` rest.
-    pub fn rulings_of<'a>(&self, cases: impl IntoIterator<Item = &'a Case>) -> Vec<Ruling> {
+    pub fn rulings_of<'a>(
+        &self,
+        cases: impl IntoIterator<Item = &'a Case>,
+    ) -> Vec<reports::Ruling> {
         let cited: BTreeSet<&String> = cases.into_iter().flat_map(|case| &case.rulings).collect();
         let rulings = self.specs.values().flat_map(|spec| &spec.rulings);
         let cited = rulings.filter(|(id, _)| cited.contains(id));

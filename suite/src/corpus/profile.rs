@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -10,16 +11,19 @@ use super::{Case, CorpusError, Files};
 use crate::family;
 
 /// A profile, with all that it inherits.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Profile {
     #[serde(rename = "format")]
+    #[schemars(with = "u8", range(min = 1, max = 1))]
     _format: IgnoredAny,
     pub name: String,
     pub title: String,
     pub family: String,
+    /// The newest. All the profiles of a family have the same.
     pub revision: u32,
     #[serde(default, deserialize_with = "one_or_more")]
+    #[schemars(with = "serde_json::Value")]
     pub extends: Vec<String>,
     /// Whether its cases may kill the implementation.
     #[serde(default)]
@@ -28,12 +32,12 @@ pub struct Profile {
     #[serde(default)]
     pub features: BTreeMap<String, String>,
     #[serde(default)]
-    pub(super) limits: BTreeMap<String, Bounds>,
+    pub(crate) limits: BTreeMap<String, Bounds>,
     pub(super) clauses: BTreeSet<String>,
 }
 
 fn one_or_more<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    #[derive(Deserialize)]
+    #[derive(Deserialize, JsonSchema)]
     #[serde(untagged, expecting = "a profile's name, or a list of them")]
     enum Names {
         One(String),
@@ -46,7 +50,7 @@ fn one_or_more<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<
 }
 
 /// The values of a declared limit that the suite can test.
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Bounds {
     pub(crate) least: u64,
@@ -54,9 +58,19 @@ pub(crate) struct Bounds {
 }
 
 impl Profile {
-    /// A case belongs to each profile that has all of its clauses.
+    /// A case belongs to each profile that has all of its clauses, from its `since` until it is `retired`.
     pub fn includes(&self, case: &Case) -> bool {
-        case.family == self.family && self.has_all(&case.clauses)
+        case.family == self.family
+            && case.is_in_revision(self.revision)
+            && self.has_all(&case.clauses)
+    }
+
+    /// The profile as it stood at `revision`, if it has come so far.
+    pub fn at(&self, revision: u32) -> Option<Self> {
+        (1..=self.revision).contains(&revision).then(|| Self {
+            revision,
+            ..self.clone()
+        })
     }
 
     pub fn has_clause(&self, id: &str) -> bool {
@@ -88,6 +102,18 @@ pub(super) fn load(files: &Files) -> Result<Vec<(File<'_>, Profile)>, CorpusErro
         .collect();
     let mut profiles = Vec::new();
     for (file, profile) in &written {
+        if let Some((_, newer)) = written
+            .iter()
+            .find(|(_, it)| it.family == profile.family && it.revision > profile.revision)
+        {
+            problems.add(file.error(
+                "revision:",
+                format!(
+                    "the profiles of a family share their revision, and {} is at {}",
+                    newer.name, newer.revision
+                ),
+            ));
+        }
         let resolved = resolve(profile, &written).map_err(|why| file.error("extends", why));
         profiles.extend(problems.note(resolved).map(|profile| (*file, profile)));
     }

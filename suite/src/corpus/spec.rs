@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use harnesscheck_reports::{self as reports, Clause, Level, Pin, RulingStatus, Specification};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -14,33 +15,43 @@ const HAS_CLAUSES: &str = "clauses";
 
 pub(super) struct Spec {
     pub(super) specification: Specification,
+    /// What the ids of each pinned document's clauses begin with.
+    pub(super) keys: Vec<String>,
     pub(super) clauses: BTreeMap<String, Clause>,
     pub(super) rulings: BTreeMap<String, Ruling>,
 }
 
-pub(super) struct Ruling {
-    pub(super) summary: reports::Ruling,
-    pub(super) cases: Standing,
+/// Our reading of a passage that is silent or unclear.
+#[derive(Debug)]
+pub struct Ruling {
+    pub summary: reports::Ruling,
+    pub clauses: Vec<String>,
+    pub question: String,
+    pub why: String,
+    pub discussion: Option<String>,
+    /// Whether the cases that rest on it are.
+    pub is_advisory: bool,
 }
 
 /// What becomes of the cases that rest on a ruling.
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Standing {
+enum Standing {
     Required,
     Advisory,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct SpecFile {
+pub(super) struct SpecFile {
     #[serde(rename = "format")]
+    #[schemars(with = "u8", range(min = 1, max = 1))]
     _format: IgnoredAny,
     name: String,
     documents: Vec<Document>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Document {
     key: String,
@@ -51,50 +62,56 @@ struct Document {
     sections: BTreeMap<String, String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct ClauseFile {
+pub(super) struct ClauseFile {
     #[serde(rename = "format")]
+    #[schemars(with = "u8", range(min = 1, max = 1))]
     _format: IgnoredAny,
     /// The heading under which a report sums these clauses up.
     group: Option<String>,
     clauses: Vec<WrittenClause>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct WrittenClause {
+    /// `DOCUMENT/SECTION/name`. It never changes.
     id: String,
     level: Level,
+    /// Where the specification states it.
     source: String,
+    /// In our own words.
     rule: String,
+    /// It is judged on the adapter's word alone.
     #[serde(default)]
     self_reported: bool,
+    /// Why no case can observe it.
     untestable: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct RulingFile {
+pub(super) struct RulingFile {
     #[serde(rename = "format")]
+    #[schemars(with = "u8", range(min = 1, max = 1))]
     _format: IgnoredAny,
     rulings: Vec<WrittenRuling>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct WrittenRuling {
     id: String,
     status: RulingStatus,
     cases: Standing,
+    /// The ids of the clauses that it reads.
     clauses: Vec<String>,
+    question: String,
     decision: String,
-    #[serde(rename = "question")]
-    _question: String,
-    #[serde(rename = "why")]
-    _why: String,
-    #[serde(rename = "discussion")]
-    _discussion: Option<String>,
+    why: String,
+    /// A link to where it was discussed.
+    discussion: Option<String>,
 }
 
 impl Spec {
@@ -120,6 +137,7 @@ impl Spec {
             .get(&format!("spec-text/{family}/rulings.yaml"))
             .and_then(|file| problems.note(read_rulings(file, &clauses)));
 
+        let keys = written.documents.iter().map(|it| it.key.clone()).collect();
         let pins = written.documents.into_iter().map(|document| Pin {
             title: document.title,
             source: document.source,
@@ -130,6 +148,7 @@ impl Spec {
                 name: written.name,
                 pins: pins.collect(),
             },
+            keys,
             clauses,
             rulings: rulings.unwrap_or_default(),
         })
@@ -137,7 +156,7 @@ impl Spec {
 }
 
 /// `hns/4.1` for `hns/4.1/one-manifest`.
-fn section_of(clause: &str) -> &str {
+pub(super) fn section_of(clause: &str) -> &str {
     clause.rsplit_once('/').map_or("", |(section, _)| section)
 }
 
@@ -206,11 +225,15 @@ fn read_rulings(
             status: written.status,
             decision: written.decision.trim().to_owned(),
         };
-        let cases = written.cases;
-        if rulings
-            .insert(id.clone(), Ruling { summary, cases })
-            .is_some()
-        {
+        let ruling = Ruling {
+            summary,
+            clauses: written.clauses,
+            question: written.question,
+            why: written.why,
+            discussion: written.discussion,
+            is_advisory: written.cases == Standing::Advisory,
+        };
+        if rulings.insert(id.clone(), ruling).is_some() {
             problems.add(file.error(&id, format!("there are two rulings {id}")));
         }
     }

@@ -35,7 +35,10 @@ pub(super) fn play_every_run(
         return Ok(played.mismatches);
     }
     for (name, plan) in places_to_die(&played) {
-        stage.trace.add(format_args!("a new run, {name}"));
+        stage.trace.record(
+            harnesscheck_reports::EventKind::Note,
+            &format!("a new run, {name}"),
+        );
         stage.run = Some(name);
         let mismatches = driver::play(scenario, &plan, stage)?.mismatches;
         if !mismatches.is_empty() {

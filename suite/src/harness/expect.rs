@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use harnesscheck_protocol::harness::{Class, Owner, VerifierStatus};
+use schemars::JsonSchema;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
@@ -25,7 +26,8 @@ const EVALUATION_KEYS: [&str; 8] = [
 ];
 
 /// The lawful outcomes of a scenario. One of them must hold.
-#[derive(Debug)]
+#[derive(Debug, JsonSchema)]
+#[schemars(with = "Expect")]
 pub(super) struct Alternatives(pub(super) Vec<Expect>);
 
 impl<'de> Deserialize<'de> for Alternatives {
@@ -52,7 +54,7 @@ impl<'de> Deserialize<'de> for Alternatives {
     }
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Expect {
     pub(super) evaluations: BTreeMap<String, Evaluation>,
@@ -133,7 +135,7 @@ impl Expect {
     }
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Evaluation {
     pub(super) state: Option<State>,
@@ -148,7 +150,7 @@ pub(super) struct Evaluation {
 }
 
 /// A number stands for the item of `evidence` at that place, from 1.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Records {
     pub(super) evidence: Option<Vec<Evidence>>,
@@ -162,7 +164,7 @@ pub(super) struct Records {
     pub(super) limitations: Option<bool>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Evidence {
     pub(super) kind: String,
@@ -171,7 +173,7 @@ pub(super) struct Evidence {
     pub(super) refs: BTreeSet<usize>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Outcome {
     pub(super) status: String,
@@ -181,7 +183,7 @@ pub(super) struct Outcome {
 }
 
 /// What a runtime says to a request that it may refuse.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Answer {
     Accepted,
@@ -191,7 +193,7 @@ pub(super) enum Answer {
     Any,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum State {
     Running,
@@ -201,7 +203,7 @@ pub(super) enum State {
     Any,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Failure {
     pub(super) class: Vec<Class>,
@@ -213,7 +215,7 @@ pub(super) struct Failure {
     pub(super) message_has: Vec<Word>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Phase {
     Install,
@@ -221,14 +223,14 @@ pub(super) enum Phase {
     Run,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Binding {
     pub(super) package: String,
     pub(super) inherited_from: Option<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Audit {
     pub(super) effects: Option<AuditedEffects>,
@@ -237,13 +239,13 @@ pub(super) struct Audit {
     pub(super) programs: Option<Vec<Word>>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct AuditedEffects {
     pub(super) scope: BTreeSet<String>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Branch {
     Value(Value),
@@ -251,7 +253,7 @@ pub(super) enum Branch {
 }
 
 /// A tool or a marker, and perhaps the tool's arguments.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(try_from = "Value")]
 pub(super) struct Call {
     pub(super) name: String,
@@ -275,7 +277,7 @@ impl TryFrom<Value> for Call {
     }
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Requests {
     pub(super) has: Vec<Word>,
@@ -284,7 +286,7 @@ pub(super) struct Requests {
 }
 
 /// Text to look for. A number stands for its digits.
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "Value")]
 pub(super) struct Word(pub(super) String);
 
@@ -300,7 +302,7 @@ impl TryFrom<Value> for Word {
     }
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(remote = "Self", default, deny_unknown_fields)]
 pub(super) struct Install {
     #[serde(skip)]
@@ -325,13 +327,13 @@ impl<'de> Deserialize<'de> for Install {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Any {
     Any,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub(super) enum Mind {
     Unchanged,

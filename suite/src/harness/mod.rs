@@ -29,7 +29,18 @@ const PROPERTY: &str = "the-outcome-is-right";
 /// The id of the one Principal.
 const PRINCIPAL: &str = "operator";
 
-pub(crate) fn read(scenario: Value, expect: Value) -> Result<Box<dyn family::Scenario>, String> {
+pub(crate) const FAMILY: family::Family = family::Family {
+    name: harnesscheck_protocol::harness::FAMILY,
+    read,
+    schemas: |it| {
+        (
+            vec![it.subschema_for::<scenario::Written>()],
+            it.subschema_for::<expect::Expect>(),
+        )
+    },
+};
+
+fn read(scenario: Value, expect: Value) -> Result<Box<dyn family::Scenario>, String> {
     Ok(Box::new(Scenario::read(scenario, expect)?))
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -30,9 +31,9 @@ pub(super) struct Scenario {
     pub(super) expect: Alternatives,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Written {
+pub(super) struct Written {
     package: Option<Value>,
     #[serde(default)]
     packages: BTreeMap<String, Value>,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use schemars::JsonSchema;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
@@ -9,7 +10,7 @@ use serde_json::{Value, json};
 use crate::world::{Moment, Trigger};
 
 /// The tools that each of the host's three bounds allows. `None` is all of them.
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Host {
     pub(super) policy: Option<BTreeSet<String>>,
@@ -26,7 +27,7 @@ impl Host {
 }
 
 /// One of several processes on one store.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Worker {
     /// It is not there until a `join` step.
@@ -37,7 +38,7 @@ pub(super) struct Worker {
     pub(super) host: Host,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Step {
     Install(String),
@@ -84,7 +85,7 @@ pub(super) enum Step {
 }
 
 /// A result that is handed in for a call that the world has seen.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Completion {
     pub(super) call: String,
@@ -100,7 +101,7 @@ pub(super) struct Completion {
     pub(super) work: Option<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(remote = "Self", deny_unknown_fields)]
 pub(super) struct Start {
     #[serde(rename = "as")]
@@ -135,7 +136,7 @@ impl<'de> Deserialize<'de> for Start {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(
     untagged,
     expecting = "everywhere, each-call, {during}, {after} or a list of those two"
@@ -146,14 +147,14 @@ pub(super) enum Crash {
     Several(Vec<Point>),
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Sweep {
     Everywhere,
     EachCall,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields)]
 pub(super) enum Point {
     During { during: String, nth: Option<usize> },

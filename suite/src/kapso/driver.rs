@@ -50,8 +50,8 @@ pub(super) fn play(
 ) -> Result<Vec<Mismatch>, Fault> {
     let mut driver = Driver {
         scenario,
+        site: Site::new(scenario, stage.folder()?)?,
         stage,
-        site: Site::new(scenario)?,
         stand_in: None,
         answer: Answer::default(),
         snapshot: None,

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use harnesscheck_protocol::kapso::{ErrorClass, Finding, Module};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::shape::Shape;
 
 /// With no refusal among its keys, it expects the verb to succeed.
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Expect {
     /// Failures that `check` must report. It may report more.
@@ -41,7 +42,7 @@ impl Expect {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Refusal {
     /// Any of these; if there are none, any class.
@@ -55,7 +56,7 @@ pub(super) struct Refusal {
 }
 
 /// A finding, by as much as the page says of it.
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Wanted {
     /// The file, or a folder that holds it.
@@ -99,7 +100,7 @@ impl Wanted {
 }
 
 /// A call that the judge, as the host, puts to the staged `PreToolUse` hooks.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ToolCall {
     /// The staged file, in `worktree/`.

@@ -40,8 +40,7 @@ pub(super) struct Site {
 }
 
 impl Site {
-    pub(super) fn new(scenario: &Scenario) -> io::Result<Self> {
-        let folder = tempfile::tempdir()?;
+    pub(super) fn new(scenario: &Scenario, folder: TempDir) -> io::Result<Self> {
         let root = folder.path().canonicalize()?;
         let inside = |name: &str| root.join(name).display().to_string();
         let mut site = Self {

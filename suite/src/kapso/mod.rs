@@ -23,7 +23,18 @@ struct Script {
     expect: Expect,
 }
 
-pub(crate) fn read(scenario: Value, expect: Value) -> Result<Box<dyn family::Scenario>, String> {
+pub(crate) const FAMILY: family::Family = family::Family {
+    name: harnesscheck_protocol::kapso::FAMILY,
+    read,
+    schemas: |it| {
+        (
+            vec![it.subschema_for::<Scenario>()],
+            it.subschema_for::<Expect>(),
+        )
+    },
+};
+
+fn read(scenario: Value, expect: Value) -> Result<Box<dyn family::Scenario>, String> {
     let scenario = Scenario::read(scenario)?;
     if scenario
         .steps

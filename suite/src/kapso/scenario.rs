@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use harnesscheck_protocol::kapso::{Budget, Config, Host, Module, Role, Web};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -10,7 +11,7 @@ use super::expect::Expect;
 use super::tree::{Entry, SavedAs, Special, Tree, ensure_inside, without_nulls};
 use crate::family;
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Scenario {
     /// Laid over the generated files of the harness.
@@ -41,7 +42,7 @@ pub(super) struct Scenario {
 }
 
 /// A commit of a remote. It holds the case's harness, at another version.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Commit {
     pub(super) version: String,
@@ -51,7 +52,7 @@ pub(super) struct Commit {
     pub(super) under: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Campaign {
     /// What `main` tracks.
@@ -69,7 +70,7 @@ pub(super) struct Campaign {
 }
 
 /// What one run of the stand-in does.
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Play {
     /// Relative to the case's folder.
@@ -77,7 +78,7 @@ pub(super) struct Play {
     pub(super) takes_seconds: u8,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Step {
     Check(Options),
@@ -98,7 +99,7 @@ pub(super) enum Step {
 }
 
 /// Each verb reads those that concern it.
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Options {
     pub(super) reference: Option<String>,

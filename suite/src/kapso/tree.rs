@@ -6,15 +6,16 @@ use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Component, Path};
 use std::{fs, io};
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
 /// Files by their relative paths. Null is no file.
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(try_from = "BTreeMap<String, Option<Entry>>")]
 pub(super) struct Tree(pub(super) BTreeMap<String, Option<Entry>>);
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(
     untagged,
     expecting = "text, or one of json, lines, link, script, latin1 and folder"
@@ -24,7 +25,7 @@ pub(super) enum Entry {
     Special(Special),
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Special {
     Json(Value),
@@ -37,7 +38,7 @@ pub(super) enum Special {
     Folder {},
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum SavedAs {
     Bom,

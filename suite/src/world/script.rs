@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value, json};
 
@@ -9,7 +10,7 @@ use super::dialogue::Dialogue;
 use super::markers_in;
 
 /// The `world` of a case.
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Script {
     pub(crate) tools: BTreeMap<String, Tool>,
@@ -62,7 +63,7 @@ impl Script {
 }
 
 /// One mock tool.
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Tool {
     #[serde(deserialize_with = "present")]
@@ -96,7 +97,7 @@ impl Tool {
 }
 
 /// A tool's answer to calls that have these arguments, among others.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct When {
     pub(super) args: Map<String, Value>,

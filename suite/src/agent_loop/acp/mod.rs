@@ -8,6 +8,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -21,7 +22,7 @@ pub(super) const VARIABLES: [&str; 2] = ["CODER_KEY", "OTHER_KEY"];
 
 pub(super) const KEYS: &str = "starts offers opened prompts decisions served was_stopped";
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Script {
     /// What it does for each prompt.
@@ -34,7 +35,7 @@ pub(super) struct Script {
 }
 
 /// How it takes `session/load`.
-#[derive(Default, PartialEq, Deserialize)]
+#[derive(Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Load {
     #[default]
@@ -45,7 +46,7 @@ enum Load {
     Absent,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Act {
     Say(String),
@@ -67,7 +68,7 @@ pub(super) enum Act {
     Linger,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Tool {
     kind: Option<String>,

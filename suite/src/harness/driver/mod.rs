@@ -84,8 +84,7 @@ pub(super) fn play(
     script.most_calls = 256 + 4 * allowed as usize;
     let scene = stage.set_scene(script)?;
     scene.state().triggers = plan.triggers.iter().cloned().collect();
-    // Its name is random, so no path tells the adapter which case this is.
-    let folder = tempfile::Builder::new().prefix("harnesscheck-").tempdir()?;
+    let folder = stage.folder()?;
     let mut driver = Driver {
         scenario,
         plan,

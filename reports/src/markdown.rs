@@ -1,0 +1,145 @@
+//! Reports as Markdown: one run's summary, and a matrix of several implementations.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::section::sections;
+use crate::{Outcome, Report, Summary, printable};
+
+/// A CI page has room for only so much, and the HTML page has the rest.
+const MOST_FAILURES: usize = 20;
+const MOST_CHARACTERS: usize = 2000;
+
+/// A code span, in which nothing is markup or a link. It also fits a table's cell.
+fn code(text: &str) -> String {
+    let text = printable(text)
+        .replace('\n', " ")
+        .replace('\\', "\u{29f5}")
+        .replace('|', "\\|");
+    let fence = fence(&text, 1);
+    format!("{fence} {text} {fence}")
+}
+
+fn fence(text: &str, least: usize) -> String {
+    "`".repeat(
+        text.split(|c| c != '`')
+            .map(|run| run.len() + 1)
+            .fold(least, usize::max),
+    )
+}
+
+fn tested(report: &Report) -> String {
+    let it = &report.claim.implementation;
+    code(&format!("{} {}", it.name, it.version))
+}
+
+fn required(report: &Report) -> Summary {
+    Summary::of(report.results.iter().filter(|it| it.required))
+}
+
+/// The verdict and the first failures, for a CI job's page.
+pub fn summary(report: &Report) -> String {
+    let (claim, verdict) = (
+        &report.claim,
+        format!("{}{}", report.verdict, report.caveat_suffix()),
+    );
+    let shard = claim
+        .shard
+        .map_or(String::new(), |shard| format!(", shard {shard}"));
+    let mut page = format!(
+        "## {}: {verdict}\n\n{} at revision {}{shard}. Required cases: {}.\n",
+        code(&claim.profile),
+        tested(report),
+        claim.revision,
+        required(report)
+    );
+    page.extend(
+        claim
+            .problem
+            .iter()
+            .map(|problem| format!("\n{}\n", code(problem))),
+    );
+    let wrong = report
+        .results
+        .iter()
+        .filter(|it| it.required && matches!(it.outcome, Outcome::Failed | Outcome::Errored));
+    let (known, new): (Vec<_>, Vec<_>) = wrong.partition(|it| it.known_failure);
+    for result in new.iter().take(MOST_FAILURES) {
+        let text = String::from_iter(
+            format!("{}\n{}", result.heading(), result.details(&report.clauses))
+                .chars()
+                .take(MOST_CHARACTERS),
+        );
+        page += &format!(
+            "\n{fence}text\n{}\n{fence}\n",
+            text.trim_end(),
+            fence = fence(&text, 3)
+        );
+    }
+    let counts = [
+        (
+            new.len().saturating_sub(MOST_FAILURES),
+            "more are in `report.html`",
+        ),
+        (known.len(), "known failures are not shown"),
+    ];
+    page.extend(
+        counts
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, what)| format!("\n{count} {what}.\n")),
+    );
+    page
+}
+
+/// A table for each profile: a column for each report, and a row for each section.
+pub fn matrix(reports: &[Report]) -> String {
+    let row = |head: &str, cells: Vec<String>| format!("| {head} | {} |\n", cells.join(" | "));
+    let tables = BTreeSet::from_iter(reports.iter().map(|it| &it.claim.profile))
+        .into_iter()
+        .map(|profile| {
+            let columns = Vec::from_iter(reports.iter().filter(|it| it.claim.profile == *profile));
+            let cells =
+                |cell: fn(&Report) -> String| Vec::from_iter(columns.iter().map(|it| cell(it)));
+            let mut table =
+                row(&code(profile), cells(tested)) + &row("---", cells(|_| "---".into()));
+            table += &row(
+                "Verdict",
+                cells(|it| format!("**{}**{}", it.verdict, it.caveat_suffix())),
+            );
+            table += &row("Revision", cells(|it| it.claim.revision.to_string()));
+            table += &row(
+                "Corpus",
+                cells(|it| {
+                    code(&String::from_iter(
+                        it.claim.suite.corpus_digest.chars().take(19),
+                    ))
+                }),
+            );
+            table += &row("Required cases", cells(|it| required(it).to_string()));
+            let by_section = Vec::from_iter(columns.iter().map(|it| sections(it)));
+            let summaries = Vec::from_iter(
+                by_section
+                    .iter()
+                    .map(|all| BTreeMap::from_iter(all.iter().map(|it| (it.name, it.summary)))),
+            );
+            let mut seen = BTreeSet::new();
+            for name in by_section
+                .iter()
+                .flatten()
+                .filter(|it| it.summary.total > 0)
+                .map(|it| it.name)
+                .filter(|name| seen.insert(*name))
+            {
+                let cell = |all: &BTreeMap<&str, Summary>| match all.get(name) {
+                    Some(it) if it.passed < it.total => {
+                        format!("**{} of {}**", it.passed, it.total)
+                    }
+                    Some(it) if it.total > 0 => format!("all {}", it.total),
+                    _ => "none".into(),
+                };
+                table += &row(&code(name), summaries.iter().map(cell).collect());
+            }
+            table
+        });
+    Vec::from_iter(tables).join("\n")
+}

@@ -1,0 +1,46 @@
+//! `harnesscheck completions`: a script for a shell.
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, Command, CommandFactory};
+use clap_complete::Shell;
+
+use crate::Success;
+use crate::cli::Cli;
+use crate::corpus::{ALL, EMBEDDED};
+use crate::terminal::say;
+
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Options {
+    shell: Shell,
+}
+
+pub(crate) fn completions(options: &Options) -> Success {
+    let mut script = Vec::new();
+    clap_complete::generate(
+        options.shell,
+        &mut with_profiles(Cli::command()),
+        env!("CARGO_PKG_NAME"),
+        &mut script,
+    );
+    say(String::from_utf8(script)?);
+    Ok(true)
+}
+
+/// The command itself takes any name, since `--corpus` may bring other profiles.
+fn with_profiles(command: Command) -> Command {
+    let names = || {
+        EMBEDDED
+            .iter()
+            .filter_map(|(path, _)| path.strip_prefix("profiles/")?.strip_suffix(".yaml"))
+            .chain([ALL])
+    };
+    let command = command.mut_args(|it| {
+        if it.get_id() == "profile" {
+            it.value_parser(PossibleValuesParser::new(names()))
+        } else {
+            it
+        }
+    });
+    command.mut_subcommands(with_profiles)
+}

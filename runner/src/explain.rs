@@ -1,0 +1,197 @@
+//! `harnesscheck explain`: a case, a clause or a ruling, with all that it rests on.
+
+use anyhow::bail;
+use clap::Args;
+use harnesscheck_reports::{Clause, Labelled, RulingStatus, printable};
+use harnesscheck_suite::{Case, Corpus, Profile, Ruling};
+
+use crate::corpus::Source;
+use crate::terminal::say;
+use crate::{Success, suggest};
+
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Options {
+    /// The id of a case, a clause or a ruling, or the end of one
+    id: String,
+    #[command(flatten)]
+    source: Source,
+}
+
+pub(crate) fn explain(options: &Options) -> Success {
+    let (corpus, asked) = (options.source.load()?, &options.id);
+    let others = corpus
+        .clauses()
+        .map(|it| &*it.id)
+        .chain(corpus.rulings().map(|it| &*it.summary.id));
+    let ids = Vec::from_iter(corpus.cases().iter().map(|it| &*it.id).chain(others));
+    let endings = Vec::from_iter(
+        ids.iter()
+            .copied()
+            .filter(|id| id.ends_with(&format!("/{asked}"))),
+    );
+    let id = match endings[..] {
+        _ if ids.contains(&&**asked) => asked,
+        [only] => only,
+        [] => bail!(
+            "there is no case, clause or ruling `{asked}`{}",
+            suggest::did_you_mean(asked, ids)
+        ),
+        _ => bail!("`{asked}` ends several ids:\n{}", endings.join("\n")),
+    };
+    corpus
+        .cases()
+        .iter()
+        .filter(|it| it.id == id)
+        .for_each(|case| show_case(&corpus, case));
+    for clause in corpus.clauses().filter(|it| it.id == id) {
+        show_clause(&corpus, clause);
+        corpus
+            .rulings()
+            .filter(|it| it.clauses.contains(&clause.id))
+            .for_each(|it| show_ruling(&corpus, it));
+        show_cases(&corpus, |case| case.clauses.contains(&clause.id));
+    }
+    for ruling in corpus.rulings().filter(|it| it.summary.id == id) {
+        show_ruling(&corpus, ruling);
+        show_cases(&corpus, |case| case.rulings.contains(&ruling.summary.id));
+    }
+    Ok(true)
+}
+
+fn show(kind: &str, id: &str, place: Option<(&str, usize)>, details: &Labelled) {
+    let place = place.map_or(String::new(), |(file, line)| format!("   {file}:{line}"));
+    say(format_args!(
+        "{kind} {}\n{details}",
+        printable(&format!("{id}{place}"))
+    ));
+}
+
+fn profiles(corpus: &Corpus, has_it: impl Fn(&Profile) -> bool) -> String {
+    Vec::from_iter(
+        corpus
+            .profiles()
+            .iter()
+            .filter(|it| has_it(it))
+            .map(|it| &*it.name),
+    )
+    .join(", ")
+}
+
+fn standing(case: &Case) -> String {
+    let mut words = vec![
+        if case.advisory {
+            "advisory"
+        } else {
+            "required"
+        }
+        .to_owned(),
+    ];
+    words.extend(case.features.iter().map(|it| format!("if {it} is claimed")));
+    words.extend((case.since > 1).then(|| format!("since revision {}", case.since)));
+    words.extend(case.retired.map(|it| format!("retired in revision {it}")));
+    words.join(", ")
+}
+
+fn show_case(corpus: &Corpus, case: &Case) {
+    let mut details = Labelled::default();
+    details
+        .line("why", &case.why)
+        .line("standing", &standing(case));
+    details.line(
+        "profiles",
+        &profiles(corpus, |it| {
+            it.at(case.since).is_some_and(|it| it.includes(case))
+        }),
+    );
+    if case.is_negative() {
+        details.line(
+            "control",
+            "it passes only if the same scenario, without its `edit`, is accepted",
+        );
+    }
+    show(
+        "CASE",
+        &case.id,
+        Some((&case.file, case.line)),
+        details.line("written", &corpus.text_of(case)),
+    );
+    corpus
+        .clauses()
+        .filter(|it| case.clauses.contains(&it.id))
+        .for_each(|it| show_clause(corpus, it));
+    corpus
+        .rulings()
+        .filter(|it| case.rulings.contains(&it.summary.id))
+        .for_each(|it| show_ruling(corpus, it));
+}
+
+fn show_clause(corpus: &Corpus, clause: &Clause) {
+    let mut details = Labelled::default();
+    details
+        .line("rule", &format!("{}: {}", clause.level, clause.rule))
+        .line("source", &clause.source);
+    if let Some(pin) = corpus.document_of(&clause.id) {
+        details.line(
+            "document",
+            &format!("{}\n{}\n{}", pin.title, pin.source, pin.pin),
+        );
+    }
+    details.line(
+        "profiles",
+        &profiles(corpus, |it| it.has_clause(&clause.id)),
+    );
+    if let Some(why) = &clause.untestable {
+        details.line("untested", why);
+    } else if clause.self_reported {
+        details.line("evidence", "the adapter's word alone");
+    }
+    show("CLAUSE", &clause.id, corpus.place_of(&clause.id), &details);
+}
+
+fn show_ruling(corpus: &Corpus, ruling: &Ruling) {
+    let (summary, mut details) = (&ruling.summary, Labelled::default());
+    details
+        .line("question", &ruling.question)
+        .line("decision", &summary.decision)
+        .line("why", &ruling.why);
+    let status = if summary.status == RulingStatus::Adopted {
+        "adopted"
+    } else {
+        "proposed"
+    };
+    details.line(
+        "standing",
+        &format!(
+            "{status}; its cases are {}",
+            if ruling.is_advisory {
+                "advisory"
+            } else {
+                "required"
+            }
+        ),
+    );
+    ruling
+        .discussion
+        .iter()
+        .fold(&mut details, |details, link| details.line("see", link));
+    show(
+        "RULING",
+        &summary.id,
+        corpus.place_of(&summary.id),
+        &details,
+    );
+}
+
+fn show_cases(corpus: &Corpus, cites_it: impl Fn(&Case) -> bool) {
+    let lines = corpus
+        .cases()
+        .iter()
+        .filter(|it| cites_it(it))
+        .map(|it| format!("\n  {}  ({})", it.id, standing(it)));
+    let lines = String::from_iter(lines);
+    say(printable(&format!(
+        "CASES{}",
+        if lines.is_empty() { "\n  none" } else { &lines }
+    )));
+}

@@ -1,0 +1,49 @@
+//! `harnesscheck export`: the corpus as files, with what an editor needs.
+
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use clap::Args;
+use harnesscheck_reports::printable;
+use harnesscheck_suite::{Lock, schemas};
+use serde_json::{Value, json};
+
+use crate::corpus::{EMBEDDED, Source};
+use crate::terminal::say;
+use crate::{Success, save};
+
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Options {
+    /// A new or empty folder
+    folder: PathBuf,
+}
+
+pub(crate) fn export(Options { folder }: &Options) -> Success {
+    ensure!(
+        folder.read_dir().map_or(true, |mut it| it.next().is_none()),
+        "{} is not empty",
+        folder.display()
+    );
+    let write_json =
+        |path: &str, value: &Value| save::write(&folder.join(path), &format!("{value:#}\n"));
+    EMBEDDED
+        .iter()
+        .try_for_each(|(path, text)| save::write(&folder.join(path), text))?;
+    save::write(
+        &folder.join(Lock::FILE),
+        &Source::default().lock()?.to_string(),
+    )?;
+    let mut globs = json!({});
+    for (name, glob, schema) in schemas() {
+        let path = format!("schemas/{name}.json");
+        write_json(&path, &schema)?;
+        globs[format!("./{path}")] = glob.into();
+    }
+    write_json(".vscode/settings.json", &json!({"yaml.schemas": globs}))?;
+    say(printable(&format!(
+        "Wrote the corpus to {0}. Use it with --corpus {0}",
+        folder.display()
+    )));
+    Ok(true)
+}

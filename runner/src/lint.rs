@@ -1,0 +1,61 @@
+//! `harnesscheck lint`: mistakes in a corpus, and its lock.
+
+use clap::Args;
+use harnesscheck_reports::printable;
+use harnesscheck_suite::{Corpus, Lock};
+
+use crate::corpus::Source;
+use crate::terminal::say;
+use crate::{Success, save};
+
+#[derive(Args)]
+#[group(skip)]
+#[command(after_help = "With no --corpus it looks at the working folder, if that is a corpus.")]
+pub(crate) struct Options {
+    /// If all is well, add the new ids and the corpus's digest to corpus.lock
+    #[arg(long)]
+    update: bool,
+    /// Also close every revision, so that its required cases can never change
+    #[arg(long, requires = "update")]
+    close: bool,
+    #[command(flatten)]
+    source: Source,
+}
+
+pub(crate) fn lint(options: &Options) -> Success {
+    let source = options.source.or_here();
+    let (old, files) = (source.lock()?, source.files());
+    anyhow::ensure!(
+        source.folder.as_ref().is_none_or(|it| it.is_dir()),
+        "--corpus is no folder"
+    );
+    let corpus = match files
+        .and_then(|files| Corpus::load(&files))
+        .and_then(|corpus| corpus.lint(&old).map(|()| corpus))
+    {
+        Ok(corpus) => corpus,
+        Err(problems) => {
+            say(printable(&problems.to_string()));
+            return Ok(false);
+        }
+    };
+    let mut lock = old.clone();
+    lock.update(&corpus);
+    if options.close {
+        lock.close(&corpus);
+    }
+    say(format_args!(
+        "{} cases and {} clauses, with no mistake found.",
+        corpus.cases().len(),
+        corpus.clauses().count()
+    ));
+    if options.update {
+        save::write(&source.editable()?.join(Lock::FILE), &lock.to_string())?;
+    } else if lock.to_string() != old.to_string() {
+        say(format_args!(
+            "{} does not have this corpus yet. When it is ready to publish, run `harnesscheck lint --update`.",
+            Lock::FILE
+        ));
+    }
+    Ok(true)
+}

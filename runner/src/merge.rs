@@ -1,0 +1,57 @@
+//! `harnesscheck merge`: one report from those of a run's shards.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use clap::Args;
+use harnesscheck_reports::{self as reports, Report, printable};
+
+use crate::corpus::Source;
+use crate::run::{self, Output};
+use crate::terminal::say;
+use crate::verify::Trust;
+use crate::{Success, views};
+
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Options {
+    /// What each shard wrote: its --out folder, or one profile's folder in that
+    #[arg(required = true, value_name = "DIR")]
+    folders: Vec<PathBuf>,
+    #[command(flatten)]
+    trust: Trust,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    source: Source,
+}
+
+/// Exits as the one run would have. If any shard is refused, nothing is written.
+pub(crate) fn merge(options: &Options) -> Success {
+    let (corpus, key) = (options.source.load()?, options.output.key()?);
+    let refuse = |what: &dyn std::fmt::Display, why: String| {
+        say(printable(&format!("REFUSED {what}: {why}")));
+        Ok(false)
+    };
+    let mut shards: BTreeMap<String, Vec<Report>> = BTreeMap::new();
+    for folder in views::report_folders(&options.folders)? {
+        match options.trust.verify(&folder, &corpus)? {
+            Ok(verified) => shards
+                .entry(verified.report.claim.profile.clone())
+                .or_default()
+                .push(verified.report),
+            Err(why) => return refuse(&folder.display(), why),
+        }
+    }
+    let mut merged = Vec::new();
+    for (profile, reports) in &shards {
+        match reports::merge(reports) {
+            Ok(report) => merged.push(report),
+            Err(why) => return refuse(profile, why.to_string()),
+        }
+    }
+    options.output.write(&merged, key)?;
+    Ok(merged
+        .iter()
+        .all(|it| it.claim.problem.is_none() && it.results.iter().all(run::is_acceptable)))
+}

@@ -1,0 +1,97 @@
+//! `harnesscheck new`: the scaffold of a case, a clause or a ruling.
+
+use anyhow::{Context, anyhow, ensure};
+use clap::{Args, Subcommand};
+use harnesscheck_reports::printable;
+use harnesscheck_suite::{Corpus, Draft};
+
+use crate::corpus::{self, Source};
+use crate::terminal::say;
+use crate::{Success, save, suggest};
+
+#[derive(Args)]
+#[group(skip)]
+#[command(mut_arg("corpus", |it| it.global(true).help("The corpus to add to [default: the working folder]")))]
+pub(crate) struct Options {
+    #[command(subcommand)]
+    what: What,
+    #[command(flatten)]
+    source: Source,
+}
+
+#[derive(Subcommand)]
+enum What {
+    /// A case, begun as a copy of a small one of the same clause
+    Case {
+        /// Such as harness/recovery/effects/my-case. All but its last part names its file
+        id: String,
+        /// A clause that it tests. May be repeated
+        #[arg(long, value_name = "ID", required = true)]
+        clause: Vec<String>,
+        /// The case to copy
+        #[arg(long, value_name = "ID")]
+        like: Option<String>,
+    },
+    /// A clause, which is added to a profile
+    Clause {
+        /// Such as harness/7/my-rule: its document, its section and its name
+        id: String,
+        #[arg(long, short, value_name = "NAME")]
+        profile: String,
+    },
+    /// A ruling on an unclear passage
+    Ruling {
+        /// Such as harness/ruling/my-reading
+        id: String,
+        /// A clause that it reads. May be repeated
+        #[arg(long, value_name = "ID", required = true)]
+        clause: Vec<String>,
+    },
+}
+
+pub(crate) fn new(options: &Options) -> Success {
+    let source = options.source.or_here();
+    let (folder, corpus) = (source.editable()?, source.load()?);
+    let draft = match &options.what {
+        What::Case { id, clause, like } => {
+            let find = |id: &String| {
+                let hint = || suggest::did_you_mean(id, corpus.cases().iter().map(|it| &*it.id));
+                corpus
+                    .cases()
+                    .iter()
+                    .find(|it| it.id == *id)
+                    .with_context(|| format!("there is no case `{id}`{}", hint()))
+            };
+            Draft::case(
+                &corpus,
+                &source.lock()?,
+                id,
+                known(&corpus, clause)?,
+                like.as_ref().map(find).transpose()?,
+            )
+        }
+        What::Clause { id, profile } => {
+            corpus::profiles(&corpus, std::slice::from_ref(profile))?;
+            Draft::clause(&corpus, id, profile)
+        }
+        What::Ruling { id, clause } => Draft::ruling(&corpus, id, known(&corpus, clause)?),
+    };
+    for (path, text) in &draft.map_err(|why| anyhow!(why))?.files {
+        save::write(&folder.join(path), text)?;
+        say(printable(&format!("wrote {}", folder.join(path).display())));
+    }
+    say("Fill in each TODO, and then run `harnesscheck lint`.");
+    Ok(true)
+}
+
+fn known<'a>(corpus: &Corpus, clauses: &'a [String]) -> anyhow::Result<&'a [String]> {
+    let ids = || corpus.clauses().map(|it| &*it.id);
+    for id in clauses {
+        ensure!(
+            ids().any(|it| it == id),
+            "there is no clause `{id}`{}",
+            suggest::did_you_mean(id, ids())
+        );
+    }
+    Ok(clauses)
+}

@@ -1,0 +1,42 @@
+//! The build that a claim is about.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use harnesscheck_reports::Artifact;
+use sha2::{Digest, Sha256};
+
+/// From a file, or from a digest that is written as a container image's is.
+pub(crate) fn artifact(given: &str) -> anyhow::Result<Artifact> {
+    if let Some((name, hex)) = given.rsplit_once("@sha256:") {
+        ensure!(
+            hex.len() == 64 && hex.bytes().all(|it| it.is_ascii_hexdigit()),
+            "--artifact needs 64 hex digits after @sha256:"
+        );
+        return Ok(Artifact {
+            name: name.to_owned(),
+            digest: format!("sha256:{}", hex.to_lowercase()),
+        });
+    }
+    let (path, mut digest, mut buffer) = (Path::new(given), Sha256::new(), vec![0; 64 << 10]);
+    ensure!(
+        path.is_file(),
+        "--artifact {given} is neither a file nor NAME@sha256:HEX"
+    );
+    let unreadable = || format!("cannot read {given}");
+    let mut file = File::open(path).with_context(unreadable)?;
+    while let length @ 1.. = file.read(&mut buffer).with_context(unreadable)? {
+        digest.update(&buffer[..length]);
+    }
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
+    Ok(Artifact {
+        name,
+        digest: format!("sha256:{}", hex::encode(digest.finalize())),
+    })
+}

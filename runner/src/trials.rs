@@ -1,0 +1,84 @@
+//! A profile's cases as tests.
+
+use std::cmp::Reverse;
+use std::error::Error;
+use std::sync::Arc;
+
+use harnesscheck_reports::Outcome;
+use harnesscheck_suite::{Bench, Candidate, Launcher};
+use libtest_mimic::Trial;
+
+use crate::corpus::{self, Source};
+
+/// One trial for each case of `profile`, run against the adapter that the words of `command` start.
+///
+/// A trial is named by its case's id. One that is advisory, or needs a feature that the adapter does not
+/// claim, is ignored. A skipped case fails. With a `revision`, later releases add no trial.
+///
+/// ```no_run
+/// // tests/conformance.rs, with `harness = false`
+/// use harnesscheck::libtest_mimic::{Arguments, run};
+///
+/// fn main() -> Result<(), Box<dyn std::error::Error>> {
+///     let trials = harnesscheck::trials("harness-core", Some(1), &["./my-adapter", "--stdio"])?;
+///     run(&Arguments::from_args(), trials).exit()
+/// }
+/// ```
+///
+/// # Errors
+///
+/// If there is no such profile or revision, or the adapter does not get through `initialize`.
+pub fn trials(
+    profile: &str,
+    revision: Option<u32>,
+    command: &[&str],
+) -> Result<Vec<Trial>, Box<dyn Error>> {
+    let mut corpus = Source::default().load()?;
+    revision
+        .into_iter()
+        .for_each(|revision| corpus.pin(revision));
+    let profiles = corpus::profiles(&corpus, &[profile.to_owned()])?;
+    if let Some(other) = profiles
+        .iter()
+        .find(|it| revision.is_some_and(|asked| asked != it.revision))
+    {
+        return Err(format!(
+            "{} has only the revisions 1 to {}",
+            other.name, other.revision
+        )
+        .into());
+    }
+    let (program, arguments) = command
+        .split_first()
+        .ok_or("the adapter's command is empty")?;
+    let launcher = Launcher::new(
+        *program,
+        arguments.iter().map(|it| (*it).to_owned()).collect(),
+    );
+    let candidate =
+        Candidate::meet(launcher).map_err(|(fault, stderr)| format!("{fault}\n{stderr}"))?;
+
+    let mut places = Vec::from_iter(
+        (0..corpus.cases().len())
+            .filter(|at| profiles.iter().any(|it| it.includes(&corpus.cases()[*at]))),
+    );
+    places.sort_by_key(|at| Reverse(corpus.cases()[*at].waits));
+    let shared = Arc::new((corpus, candidate));
+    let trial = |at: usize| {
+        let (own, case) = (shared.clone(), &shared.0.cases()[at]);
+        let trial = Trial::test(&case.id, move || {
+            let (corpus, candidate) = &*own;
+            let result = Bench::new(candidate)
+                .examine(&corpus.cases()[at], false)
+                .result;
+            match result.outcome {
+                Outcome::Passed => Ok(()),
+                _ => Err(
+                    format!("{}\n{}", result.heading(), result.details(corpus.clauses())).into(),
+                ),
+            }
+        });
+        trial.with_ignored_flag(!case.not_run(shared.1.support(&case.family)).required)
+    };
+    Ok(places.into_iter().map(trial).collect())
+}

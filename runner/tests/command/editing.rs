@@ -1,0 +1,221 @@
+//! What helps a specification's editor: `export`, `new`, `lint`, schemas and revisions.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::desk::{BINARY, Desk, Ran};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const FILE: &str = "fixtures/loop/acp/mine.yaml";
+
+/// An exported corpus, cut down to one family so that it loads quickly.
+fn small_corpus() -> Desk {
+    let desk = Desk::new();
+    desk.run("export .").exits(0);
+    for entry in ["fixtures", "profiles", "spec-text"]
+        .into_iter()
+        .flat_map(|it| desk.path(it).read_dir().unwrap().flatten())
+    {
+        if !entry.file_name().to_string_lossy().starts_with("loop") {
+            fs::remove_file(entry.path())
+                .or_else(|_| fs::remove_dir_all(entry.path()))
+                .unwrap();
+        }
+    }
+    fs::remove_file(desk.path("corpus.lock")).unwrap();
+    desk.run("lint --update").exits(0);
+    desk
+}
+
+fn edit(desk: &Desk, path: &str, old: &str, new: &str) {
+    assert!(desk.read(path).contains(old), "{}", desk.read(path));
+    desk.write(path, desk.read(path).replacen(old, new, 1));
+}
+
+#[test]
+fn the_checkout_is_linted_and_locked_and_has_current_schemas() {
+    let (desk, root) = (Desk::new(), Path::new(ROOT));
+    let said = Ran::of(desk.command("lint").current_dir(root))
+        .exits(0)
+        .said;
+    assert!(!said.contains("--update"), "{said}");
+    desk.run("export .").exits(0);
+    desk.run("export .").exits(2).says("not empty");
+    for entry in ["schemas", ".vscode"]
+        .into_iter()
+        .flat_map(|it| desk.path(it).read_dir().unwrap().flatten())
+    {
+        let committed = root.join(entry.path().strip_prefix(desk.path("")).unwrap());
+        assert!(
+            fs::read(entry.path()).ok() == fs::read(&committed).ok(),
+            "{} is stale: copy it from `harnesscheck export`",
+            committed.display()
+        );
+    }
+}
+
+#[test]
+fn the_package_has_the_whole_corpus() {
+    let listed = Ran::of(
+        Command::new(env!("CARGO"))
+            .args(["package", "--list", "--allow-dirty", "--offline"])
+            .current_dir(ROOT),
+    )
+    .exits(0)
+    .said;
+    let files = harnesscheck_suite::Files::read(Path::new(ROOT)).unwrap();
+    assert!(
+        files
+            .iter()
+            .map(|(path, _)| path)
+            .chain(["corpus.lock"])
+            .all(|path| listed.lines().any(|it| it == path))
+    );
+}
+
+#[test]
+fn the_schemas_accept_the_corpus_and_refuse_mistakes() {
+    let files = harnesscheck_suite::Files::read(Path::new(ROOT)).unwrap();
+    let mut checked = 0;
+    for (name, glob, schema) in harnesscheck_suite::schemas() {
+        let (validator, glob) = (
+            jsonschema::validator_for(&schema).unwrap(),
+            glob.parse::<harnesscheck_suite::Pattern>().unwrap(),
+        );
+        for (path, text) in files.iter().filter(|(path, _)| glob.matches(path)) {
+            let mut value: Value = serde_yaml::from_str(text).unwrap();
+            assert_eq!(
+                validator
+                    .validate(&value)
+                    .err()
+                    .map(|it| format!("{}: {it}", it.instance_path())),
+                None,
+                "{path}"
+            );
+            value["colour"] = "red".into();
+            assert!(!validator.is_valid(&value), "{name}");
+            checked += 1;
+        }
+    }
+    assert_eq!(checked, files.iter().count());
+}
+
+#[test]
+fn lint_finds_each_mistake_at_its_line() {
+    let desk = small_corpus();
+    let case = "  - case: mine\n    clauses: [loop/acp/ledger]\n    why: A reason.\n    base: acp\n    expect: {stops: [{}]}\n";
+    let mistakes = [
+        (
+            case.replace("base:", "colour: red\n    base:"),
+            ":3: mine: colour: unknown field",
+        ),
+        (
+            case.replace("acp/ledger", "acp/leger"),
+            ":3: mine: there is no clause loop/acp/leger",
+        ),
+        (
+            case.replace("    why: A reason.\n", ""),
+            ":3: mine: missing field `why`",
+        ),
+        (
+            case.replace("stops: [{}]", "refused: true"),
+            ":3: mine: a refusal can pass it, so it needs a control",
+        ),
+        (case.repeat(2), ":8: mine: there are two cases of this name"),
+        (
+            case.to_owned() + &case.replace("mine", "twin"),
+            ":8: loop/acp/mine/twin does and expects the same as loop/acp/mine/mine",
+        ),
+        (
+            case.replace("base:", "since: 99\n    base:"),
+            ":3: mine: loop-acp has come only to revision",
+        ),
+    ];
+    for (cases, message) in mistakes {
+        desk.write(FILE, format!("format: 1\ncases:\n{cases}"));
+        desk.run("lint --update")
+            .exits(1)
+            .says(&format!("{FILE}{message}"));
+    }
+    desk.write(FILE, format!("format: 1\ncases:\n{case}"));
+    desk.run("lint --update").exits(0);
+    edit(&desk, FILE, "mine", "renamed");
+    desk.run("lint")
+        .exits(1)
+        .says("corpus.lock:")
+        .says("the case loop/acp/mine/mine is gone");
+}
+
+#[test]
+fn a_resolved_ambiguity_turns_no_pinned_run_red_and_voids_no_report() {
+    let desk = small_corpus();
+    desk.run("lint --update --close").exits(0);
+    let run = format!("-p loop-acp --corpus . --adapter \"'{BINARY}' serve\"");
+    desk.run(&format!("{run} --out old")).exits(0);
+
+    desk.run("new clause loop/acp/my-rule -p loop-acp").exits(0);
+    desk.run("lint")
+        .exits(1)
+        .says("acp.yaml:")
+        .says("still to be written")
+        .says("loop/acp/my-rule is a MUST with no required case");
+    desk.run("new ruling loop/ruling/mine --clause loop/acp/my-rul")
+        .exits(2)
+        .says("did you mean `loop/acp/my-rule`");
+    desk.run("new ruling loop/ruling/mine --clause loop/acp/my-rule")
+        .exits(0);
+    let new = "new case loop/acp/mine/stricter --clause loop/acp/my-rule --like loop/acp/connection/nothing-is-offered";
+    desk.run(new).exits(0).says("profiles/loop-deep.yaml");
+    desk.run(new).exits(2).says("nothing was written");
+    desk.run("lint")
+        .exits(1)
+        .says("does and expects the same as");
+    for path in [
+        FILE,
+        "spec-text/loop/clauses/acp.yaml",
+        "spec-text/loop/rulings.yaml",
+    ] {
+        desk.write(path, desk.read(path).replace("TODO: ", ""));
+    }
+    edit(&desk, FILE, "offers: []", "offers: [/terminal]");
+    let retired = "fixtures/loop/acp/connection.yaml";
+    edit(
+        &desk,
+        retired,
+        "case: unknown-updates\n",
+        "case: unknown-updates\n    retired: 2\n",
+    );
+    desk.run("lint").exits(0);
+
+    desk.run(&format!("{run} --revision 1 --out pinned"))
+        .exits(0);
+    desk.run("diff old pinned")
+        .exits(0)
+        .says("Cases that differ: 0");
+    desk.run(&format!("{run} --out new"))
+        .exits(1)
+        .says("FAIL loop/acp/mine/stricter");
+    desk.run(&format!("{run} --revision 3"))
+        .exits(2)
+        .says("only to revision 2");
+    desk.run("verify old/loop-acp --any-signer --corpus .")
+        .exits(0);
+    let changes = "loop/acp/connection/unknown-updates  (retired in revision 2)\nloop/acp/mine/stricter  (since revision 2)\n";
+    assert_eq!(
+        desk.run("list --corpus . --changed-in 2").exits(0).said,
+        changes
+    );
+
+    edit(&desk, FILE, "since: 2", "since: 1");
+    desk.run("lint")
+        .exits(1)
+        .says("mine.yaml:3: revision 1 is closed");
+    edit(&desk, FILE, "since: 1", "since: 2");
+    edit(&desk, retired, "retired: 2", "since: 2");
+    desk.run("lint")
+        .exits(1)
+        .says("its required cases have changed");
+}

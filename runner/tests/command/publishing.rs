@@ -1,0 +1,287 @@
+//! Badges, shards, demands on a report, and the other views of one.
+
+use harnesscheck_reports::{self as reports, Outcome, Report, SigningKey};
+use serde_json::{Value, json};
+
+use crate::desk::{BINARY, Desk, EASY};
+
+const FOLDER: &str = "conformance-reports/loop-acp";
+
+fn adapter(fault: &str) -> String {
+    format!("--adapter \"'{BINARY}' serve {fault}\"")
+}
+
+fn json_of(desk: &Desk, path: &str) -> Value {
+    desk.read(path).parse().unwrap()
+}
+
+/// Signs a changed copy of a report, as a dishonest signer could.
+fn forge(desk: &Desk, from: &str, change: impl FnOnce(&mut Report)) {
+    let mut it = reports::read(&desk.path(from)).unwrap();
+    change(&mut it);
+    let forged = Report::new(it.claim, it.results, it.clauses, it.rulings);
+    reports::write(
+        &forged,
+        &desk.path("forged"),
+        &SigningKey::generate().unwrap(),
+    )
+    .unwrap();
+}
+
+#[test]
+fn only_a_conformant_adapter_on_the_released_corpus_is_green() {
+    let desk = Desk::new();
+    desk.copy_corpus(|text| text + "# edited\n");
+    let runs = [
+        (adapter(""), "conformant", "brightgreen"),
+        (String::new(), "conformant (self-test)", "lightgrey"),
+        (
+            adapter("") + " --corpus corpus",
+            "conformant (changed corpus)",
+            "lightgrey",
+        ),
+        (adapter("") + " --shard 1/9", "incomplete", "orange"),
+        ("--adapter false".into(), "not-conformant", "red"),
+    ];
+    for (options, message, color) in runs {
+        desk.run(&format!("-p loop-acp {options}"));
+        assert_eq!(
+            json_of(&desk, &format!("{FOLDER}/badge.json")),
+            json!({"schemaVersion": 1, "label": "loop-acp r1", "message": message, "color": color})
+        );
+        let svg = desk.read(&format!("{FOLDER}/badge.svg"));
+        roxmltree::Document::parse(&svg).unwrap();
+        assert!(
+            svg.contains(&format!("loop-acp r1: {message}"))
+                && svg.contains("#4c1") == (color == "brightgreen"),
+            "{svg}"
+        );
+        desk.run(&format!(
+            "verify {FOLDER} --any-signer --require conformant"
+        ))
+        .exits((color != "brightgreen").into());
+    }
+}
+
+#[test]
+fn verify_holds_a_report_to_its_profile_and_to_each_demand() {
+    let desk = Desk::new();
+    desk.write("build", "abc");
+    desk.run(&format!("-p loop-acp {} --artifact build", adapter("")))
+        .exits(0);
+    let digest = "sha256:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+    assert_eq!(
+        desk.report("loop-acp")["artifact"],
+        json!({"name": "build", "digest": digest})
+    );
+    let verify = |demands: &str| desk.run(&format!("verify {FOLDER} --any-signer {demands}"));
+    verify(&format!(
+        "-p loop-acp --revision 1 --artifact image@{digest} --require conformant"
+    ))
+    .exits(0);
+    verify("-p loop-deep")
+        .exits(1)
+        .says("the profile loop-deep");
+    verify("--revision 99").exits(1).says("revision 99");
+    desk.write("build", "abd");
+    verify("--artifact build").exits(1).says("the artifact");
+
+    let refuses = |change: fn(&mut Report), why: &str| {
+        forge(&desk, FOLDER, change);
+        desk.run("verify forged --any-signer --require conformant")
+            .exits(1)
+            .says(why);
+    };
+    refuses(
+        |it| it.results.retain(|it| !it.id.ends_with("/denied")),
+        "lacks 1 of the required cases",
+    );
+    refuses(
+        |it| (it.results[0].outcome, it.results[0].required) = (Outcome::Failed, false),
+        "lacks 1",
+    );
+    refuses(|it| it.claim.profile = "loop-deep".into(), "lacks");
+    refuses(|it| it.claim.revision = 99, "not known here");
+    refuses(
+        |it| it.claim.suite.corpus_digest += "0",
+        "a corpus that this version knows",
+    );
+}
+
+#[test]
+fn four_shards_merge_to_the_results_of_one_run() {
+    let (desk, run) = (
+        Desk::new(),
+        format!("-p loop-acp {}", adapter("--fault loop-deny-allows")),
+    );
+    desk.run("keygen --out team.key").exits(0);
+    desk.run(&format!("{run} --out whole")).exits(1);
+    (1..=4).for_each(|index| {
+        drop(desk.run(&format!(
+            "{run} --shard {index}/4 --out {index} --key team.key"
+        )))
+    });
+    let merge = |folders: &str| {
+        desk.run(&format!(
+            "merge {folders} --public-key team.pub --key team.key --out merged"
+        ))
+    };
+    merge("1 2 4").exits(1).says("shard 3/4 is missing");
+    merge("1 2 3 4 2").exits(1).says("shard 2/4 is there twice");
+    merge("1 2 3 whole").exits(1).says("REFUSED whole");
+    assert!(!desk.path("merged").exists());
+    merge("4 1 3/loop-acp 2")
+        .exits(1)
+        .says("loop-acp: not-conformant");
+    desk.run("verify merged/loop-acp --public-key team.pub")
+        .exits(0);
+
+    let [whole, merged] = ["whole", "merged"].map(|name| {
+        let mut report = reports::read(&desk.path(name).join("loop-acp")).unwrap();
+        report.claim.started_at = time::OffsetDateTime::UNIX_EPOCH;
+        report
+            .results
+            .iter_mut()
+            .for_each(|it| (it.duration_ms, it.timeline) = (0, Vec::new()));
+        report
+    });
+    assert!(whole.summary.failed > 0 && whole.summary.not_run == 0);
+    assert_eq!(whole, merged);
+
+    let refuses = |change: fn(&mut Report), why: &str| {
+        forge(&desk, "4/loop-acp", change);
+        desk.run("merge 1 2 3 forged --any-signer")
+            .exits(1)
+            .says(why);
+    };
+    refuses(
+        |it| it.claim.suite.corpus_digest += "0",
+        "differ in their corpus",
+    );
+    refuses(
+        |it| it.claim.implementation.version += "1",
+        "differ in their implementation",
+    );
+    refuses(
+        |it| {
+            it.results
+                .iter_mut()
+                .for_each(|it| it.outcome = Outcome::Passed)
+        },
+        "belongs to another",
+    );
+    refuses(|it| it.claim.shard = None, "not that of a shard");
+}
+
+#[test]
+fn diff_and_matrix_show_where_two_runs_differ() {
+    let desk = Desk::new();
+    desk.run(&format!("-p loop-acp {} --out good", adapter("")));
+    desk.run(&format!(
+        "-p loop-acp {} --out bad",
+        adapter("--fault loop-no-variables")
+    ));
+    desk.run("diff good bad/loop-acp/report.json")
+        .exits(1)
+        .says("BROKE   loop/acp/connection/listed-variable  (passed → failed)");
+    let mended = json!([{"change": "mended", "id": "loop/acp/connection/listed-variable", "required": true, "old": "failed", "new": "passed"}]);
+    assert_eq!(
+        desk.run("diff bad good --format json").exits(0).json()["changes"],
+        mended
+    );
+    desk.run("matrix good bad")
+        .exits(0)
+        .says("| Verdict | **conformant** | **not-conformant** |")
+        .says("| ` loop/acp ` | all 18 | **17 of 18** |");
+    desk.run("summary bad")
+        .exits(0)
+        .says("FAIL loop/acp/connection/listed-variable");
+}
+
+#[test]
+fn what_an_adapter_says_stays_text_in_every_view() {
+    let (desk, text) = (
+        Desk::new(),
+        "<script>x</script> ]]> \u{1b}[31m ``` a|b\n# c",
+    );
+    let hello = json!({"id": 1, "result": {"protocol_version": 1, "implementation": {"name": text, "version": text}, "families": {"harness": {}}}});
+    desk.write(
+        "responses",
+        format!(
+            "{hello}\n{}\n",
+            json!({"id": 2, "error": {"code": 1, "message": text}})
+        ),
+    );
+    let folder = "conformance-reports/harness-core";
+    let commands = [
+        format!("-p harness-core --filter {EASY} --adapter 'cat responses -' --trace"),
+        format!("verify {folder} --any-signer"),
+        format!("diff {folder} {folder}"),
+        "smoke --adapter 'cat responses -'".into(),
+        format!("summary {folder}"),
+        format!("matrix {folder}"),
+    ];
+    let said = commands.map(|it| desk.run(&it).says("]]>").said);
+    let [xml, html] =
+        ["junit.xml", "report.html"].map(|name| desk.read(&format!("{folder}/{name}")));
+    assert!(
+        said.iter()
+            .chain([&xml, &html])
+            .all(|it| !it.contains('\u{1b}'))
+    );
+    assert!(said.iter().all(|it| !it.contains("\n# c")), "{said:?}");
+    assert!(
+        !roxmltree::Document::parse(&xml)
+            .unwrap()
+            .descendants()
+            .any(|it| it.has_tag_name("script"))
+    );
+    assert_eq!(html.matches("<script").count(), 1);
+    for markdown in &said[4..] {
+        let options = pulldown_cmark::Options::ENABLE_TABLES;
+        let mut events = pulldown_cmark::Parser::new_ext(markdown, options);
+        assert!(
+            !events.any(|it| matches!(
+                it,
+                pulldown_cmark::Event::Html(_) | pulldown_cmark::Event::InlineHtml(_)
+            )),
+            "{markdown}"
+        );
+    }
+}
+
+#[test]
+fn sarif_has_each_finding_at_its_place() {
+    let desk = Desk::new();
+    desk.write("my é/harness.yaml", "name: a\nversion: 1\ncolour: red\n");
+    desk.write("a.hns", "\n(manifest");
+    let log = desk
+        .run("check './my é' a.hns absent.hns --format sarif")
+        .exits(2)
+        .json();
+    let run = &log["runs"][0];
+    assert_eq!(
+        (
+            &log["version"],
+            &run["invocations"][0]["executionSuccessful"]
+        ),
+        (&json!("2.1.0"), &json!(false))
+    );
+    let places = Vec::from_iter(
+        run["results"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| &it["locations"][0]["physicalLocation"]),
+    );
+    assert_eq!(
+        places[0]["artifactLocation"]["uri"],
+        "my%20%C3%A9/harness.yaml"
+    );
+    assert_eq!(
+        *places[places.len() - 1],
+        json!({"artifactLocation": {"uri": "a.hns"}, "region": {"startLine": 2, "startColumn": 1}})
+    );
+    desk.run(&format!("explain {}", run["results"][0]["ruleId"]))
+        .exits(0);
+}
