@@ -3,7 +3,7 @@
 set -euo pipefail
 
 options=(--adapter "$ADAPTER" --out "$OUT")
-read -ra profiles <<< "$PROFILE"
+read -ra profiles <<< "${PROFILE:?}"
 for profile in "${profiles[@]}"; do options+=(--profile "$profile"); done
 for option in revision="${REVISION:-}" known-failures="${KNOWN_FAILURES:-}" artifact="${ARTIFACT:-}" shard="${SHARD:-}"; do
     [ -z "${option#*=}" ] || options+=("--$option")

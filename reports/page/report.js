@@ -4,8 +4,9 @@
  * @template {Element} T
  * @param {string} selector
  * @param {new () => T} type
+ * @returns {T[]}
  */
-const all = (selector, type) => [...document.querySelectorAll(selector)].filter((it) => it instanceof type)
+const all = (selector, type) => [...document.querySelectorAll(selector)].flatMap((it) => (it instanceof type ? [it] : []))
 
 const [search] = all('#search', HTMLInputElement)
 const [required] = all('#required', HTMLInputElement)

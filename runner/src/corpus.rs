@@ -30,8 +30,13 @@ impl Source {
     }
 
     pub(crate) fn load(&self) -> anyhow::Result<Corpus> {
+        self.load_for(&[])
+    }
+
+    /// With the cases of only those families that the named profiles belong to.
+    pub(crate) fn load_for(&self, names: &[String]) -> anyhow::Result<Corpus> {
         self.files()
-            .and_then(|files| Corpus::load(&files))
+            .and_then(|files| Corpus::load_cases_of(&files, |it| is_named(it, names)))
             .context("the corpus is invalid")
     }
 
@@ -91,13 +96,18 @@ pub(crate) fn profiles<'a>(
             known.join(", ")
         );
     }
-    let is_named = |profile: &&Profile| {
-        names.is_empty()
-            || names
-                .iter()
-                .any(|name| name == ALL || *name == profile.name)
-    };
-    Ok(corpus.profiles().iter().filter(is_named).collect())
+    Ok(corpus
+        .profiles()
+        .iter()
+        .filter(|it| is_named(it, names))
+        .collect())
+}
+
+fn is_named(profile: &Profile, names: &[String]) -> bool {
+    names.is_empty()
+        || names
+            .iter()
+            .any(|name| name == ALL || *name == profile.name)
 }
 
 /// The cases of any of `profiles`, each once.

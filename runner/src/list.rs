@@ -29,7 +29,9 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn list(options: &Options) -> Success {
-    let corpus = options.selection.corpus(&options.source)?;
+    let corpus = options
+        .selection
+        .corpus(&options.source, &options.profile)?;
     if options.profile.is_empty()
         && options.selection.is_everything()
         && options.changed_in.is_none()

@@ -59,7 +59,7 @@ impl Mutant<'_> {
 
 /// Succeeds if no fault survives, and every testable MUST has one that a case citing it catches.
 pub(crate) fn mutants(options: &Options) -> Success {
-    let corpus = options.source.load()?;
+    let corpus = options.source.load_for(&options.profile)?;
     let profiles = corpus::profiles(&corpus, &options.profile)?;
     let (cases, clauses) = (
         corpus::cases(&corpus, &profiles),

@@ -31,8 +31,8 @@ impl Selection {
     }
 
     /// The corpus, at the revision that was asked for.
-    pub(crate) fn corpus(&self, source: &Source) -> anyhow::Result<Corpus> {
-        let mut corpus = source.load()?;
+    pub(crate) fn corpus(&self, source: &Source, profiles: &[String]) -> anyhow::Result<Corpus> {
+        let mut corpus = source.load_for(profiles)?;
         self.revision
             .into_iter()
             .for_each(|revision| corpus.pin(revision));

@@ -33,7 +33,7 @@ pub fn trials(
     revision: Option<u32>,
     command: &[&str],
 ) -> Result<Vec<Trial>, Box<dyn Error>> {
-    let mut corpus = Source::default().load()?;
+    let mut corpus = Source::default().load_for(&[profile.to_owned()])?;
     revision
         .into_iter()
         .for_each(|revision| corpus.pin(revision));

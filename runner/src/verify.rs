@@ -59,7 +59,7 @@ impl Trust {
     pub(crate) fn verify(
         &self,
         folder: &Path,
-        corpus: &Corpus,
+        source: &Source,
     ) -> anyhow::Result<Result<Verified, String>> {
         ensure!(folder.is_dir(), "{} is no folder", folder.display());
         let read = |file: &PathBuf| {
@@ -73,7 +73,11 @@ impl Trust {
             .transpose()?
             .map_or(Signer::Any, |key| Signer::Key(key.into()));
         let verified = reports::verify(folder, signer).map_err(|error| error.to_string());
-        Ok(verified.and_then(|it| has_every_case(&it.report, corpus).map(|()| it)))
+        let Ok(Verified { report, .. }) = &verified else {
+            return Ok(verified);
+        };
+        let corpus = source.load_for(std::slice::from_ref(&report.claim.profile))?;
+        Ok(has_every_case(report, &corpus).and(verified))
     }
 }
 
@@ -157,10 +161,7 @@ pub(crate) fn verify(options: &Options) -> Success {
         report,
         signer,
         unsigned,
-    } = match options
-        .trust
-        .verify(&options.folder, &options.source.load()?)?
-    {
+    } = match options.trust.verify(&options.folder, &options.source)? {
         Ok(verified) => verified,
         Err(why) => {
             say(printable(&format!("REFUSED {why}")));

@@ -81,6 +81,19 @@ impl Trace {
 
     pub(crate) fn record(&self, kind: EventKind, text: &str) {
         let Some(mut log) = self.log() else { return };
+        // A poll that found nothing new would crowd out what happened.
+        if !log.is_full
+            && kind == EventKind::Response
+            && text.len() < 100
+            && text.contains(r#""running""#)
+        {
+            let asked = log
+                .events
+                .iter()
+                .rposition(|it| it.kind == EventKind::Request);
+            log.total -= usize::from(asked.and_then(|at| log.events.remove(at)).is_some());
+            return;
+        }
         let (most, longest) = if log.is_full { FULL } else { BRIEF };
         let event = Event {
             ms: log.since.elapsed().as_millis() as u64,
@@ -101,7 +114,23 @@ impl Trace {
     }
 
     pub(crate) fn timeline(&self) -> Vec<Event> {
-        self.latest(BRIEF)
+        let mut events = self.latest(BRIEF);
+        // The frame is the same in every message, and would take up most of a line.
+        for event in &mut events {
+            let start = match event.kind {
+                EventKind::Request => r#""method":""#,
+                EventKind::Response => r#""result":"#,
+                _ => continue,
+            };
+            if let Some((head, rest)) = event.text.split_once(start) {
+                let (worker, rest) = (
+                    head.split('{').next().unwrap_or_default(),
+                    rest.strip_suffix('}').unwrap_or(rest),
+                );
+                event.text = format!("{worker}{}", rest.replacen(r#"","params":"#, " ", 1));
+            }
+        }
+        events
     }
 
     pub(crate) fn lines(&self) -> Vec<String> {

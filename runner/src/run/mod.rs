@@ -76,7 +76,13 @@ struct Sitting<'a> {
 }
 
 pub(crate) fn run(options: &Options) -> Success {
-    let corpus = options.selection.corpus(&options.source)?;
+    // A known-failures file is held against every family.
+    let needed = if options.known_failures.is_some() {
+        &[]
+    } else {
+        &options.profile[..]
+    };
+    let corpus = options.selection.corpus(&options.source, needed)?;
     let profiles = corpus::profiles(&corpus, &options.profile)?;
     let cases = options.selection.of(&corpus, &profiles)?;
     let is_new = |path: &&Path| options.update_known_failures && !path.exists();

@@ -39,6 +39,14 @@ pub struct Corpus {
 
 impl Corpus {
     pub fn load(files: &Files) -> Result<Self, CorpusError> {
+        Self::load_cases_of(files, |_| true)
+    }
+
+    /// Reads the cases of only those families that have a wanted profile, which is much quicker.
+    pub fn load_cases_of(
+        files: &Files,
+        is_wanted: impl Fn(&Profile) -> bool,
+    ) -> Result<Self, CorpusError> {
         let (profile_files, profiles): (Vec<_>, Vec<_>) = profile::load(files)?.into_iter().unzip();
         let families: BTreeSet<&str> = profiles.iter().map(|profile| &*profile.family).collect();
         let mut specs = BTreeMap::new();
@@ -67,7 +75,11 @@ impl Corpus {
             }
         }
         let mut cases = Vec::new();
-        for (name, spec) in &specs {
+        for (name, spec) in specs.iter().filter(|(name, _)| {
+            profiles
+                .iter()
+                .any(|it| it.family == **name && is_wanted(it))
+        }) {
             let profiles = &profiles;
             let family = fixture::Family {
                 name,
