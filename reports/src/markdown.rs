@@ -29,7 +29,15 @@ fn fence(text: &str, least: usize) -> String {
 
 fn tested(report: &Report) -> String {
     let it = &report.claim.implementation;
-    code(&format!("{} {}", it.name, it.version))
+    code(
+        format!(
+            "{} {} {}",
+            it.name,
+            it.version,
+            it.revision.as_deref().unwrap_or_default()
+        )
+        .trim_end(),
+    )
 }
 
 fn required(report: &Report) -> Summary {
@@ -91,17 +99,21 @@ pub fn summary(report: &Report) -> String {
     page
 }
 
-/// A table for each profile: a column for each report, and a row for each section.
-pub fn matrix(reports: &[Report]) -> String {
+/// A table for each profile: a column for each report, under its label, and a row for each section.
+pub fn matrix(reports: &[(String, Report)]) -> String {
     let row = |head: &str, cells: Vec<String>| format!("| {head} | {} |\n", cells.join(" | "));
-    let tables = BTreeSet::from_iter(reports.iter().map(|it| &it.claim.profile))
+    let tables = BTreeSet::from_iter(reports.iter().map(|(_, it)| &it.claim.profile))
         .into_iter()
         .map(|profile| {
-            let columns = Vec::from_iter(reports.iter().filter(|it| it.claim.profile == *profile));
+            let of_it = reports
+                .iter()
+                .filter(|(_, it)| it.claim.profile == *profile);
+            let (labels, columns): (Vec<_>, Vec<_>) =
+                of_it.map(|(label, it)| (code(label), it)).unzip();
             let cells =
                 |cell: fn(&Report) -> String| Vec::from_iter(columns.iter().map(|it| cell(it)));
-            let mut table =
-                row(&code(profile), cells(tested)) + &row("---", cells(|_| "---".into()));
+            let mut table = row(&code(profile), labels) + &row("---", cells(|_| "---".into()));
+            table += &row("Tested", cells(tested));
             table += &row(
                 "Verdict",
                 cells(|it| format!("**{}**{}", it.verdict, it.caveat_suffix())),

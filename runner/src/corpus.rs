@@ -40,12 +40,16 @@ impl Source {
             .context("the corpus is invalid")
     }
 
-    /// For a command that edits: with no folder named, the working one, if it is a corpus.
+    /// For an editor's commands: with no folder named, the corpus that the working folder is in, if any.
     pub(crate) fn or_here(&self) -> Self {
-        let here = ["fixtures", "profiles", "spec-text"]
-            .iter()
-            .all(|name| Path::new(name).is_dir())
-            .then(|| ".".into());
+        let is_a_corpus = |folder: &&Path| {
+            ["fixtures", "profiles", "spec-text"]
+                .iter()
+                .all(|name| folder.join(name).is_dir())
+        };
+        let here = std::env::current_dir()
+            .ok()
+            .and_then(|it| it.ancestors().find(is_a_corpus).map(Path::to_owned));
         Self {
             folder: self.folder.clone().or(here),
         }

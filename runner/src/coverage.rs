@@ -77,7 +77,7 @@ impl<'a> Row<'a> {
 
 /// Succeeds if every MUST has a required case, or says why it cannot.
 pub(crate) fn coverage(options: &Options) -> Success {
-    let corpus = options.source.load_for(&options.profile)?;
+    let corpus = options.source.or_here().load_for(&options.profile)?;
     let profiles = corpus::profiles(&corpus, &options.profile)?;
     let cases = corpus::cases(&corpus, &profiles);
     let rows: Vec<Row<'_>> = corpus::clauses(&corpus, &profiles)

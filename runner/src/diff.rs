@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
 use clap::Args;
 use harnesscheck_reports::{CaseResult, Labelled, Outcome, Report, printable};
 use serde::Serialize;
@@ -50,6 +50,12 @@ pub(crate) fn diff(options: &Options) -> Success {
     let [old, new] = &views::read(&[options.old.clone(), options.new.clone()])?[..] else {
         bail!("a folder holds several profiles; name one profile's folder in each");
     };
+    ensure!(
+        old.claim.profile == new.claim.profile,
+        "one report is of {}, and the other of {}",
+        old.claim.profile,
+        new.claim.profile
+    );
     let changes = changes(old, new);
     if options.format == Format::Json {
         say_json(&json!({"old": old.verdict, "new": new.verdict, "changes": changes}))?;

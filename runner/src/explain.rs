@@ -19,7 +19,7 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn explain(options: &Options) -> Success {
-    let (corpus, asked) = (options.source.load()?, &options.id);
+    let (corpus, asked) = (options.source.or_here().load()?, &options.id);
     let others = corpus
         .clauses()
         .map(|it| &*it.id)

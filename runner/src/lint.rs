@@ -18,28 +18,40 @@ pub(crate) struct Options {
     /// Also close every revision, so that its required cases can never change
     #[arg(long, requires = "update")]
     close: bool,
+    /// Accept edits to the cases of closed revisions, because they were wrong
+    #[arg(long, requires = "update")]
+    amend: bool,
     #[command(flatten)]
     source: Source,
 }
 
 pub(crate) fn lint(options: &Options) -> Success {
     let source = options.source.or_here();
+    if source.folder.is_none() {
+        say(
+            "There is no corpus here, so this is about the embedded copy. Name yours with --corpus.",
+        );
+    }
     let (old, files) = (source.lock()?, source.files());
     anyhow::ensure!(
         source.folder.as_ref().is_none_or(|it| it.is_dir()),
         "--corpus is no folder"
     );
+    let mut lock = old.clone();
     let corpus = match files
         .and_then(|files| Corpus::load(&files))
-        .and_then(|corpus| corpus.lint(&old).map(|()| corpus))
-    {
+        .and_then(|corpus| {
+            if options.amend {
+                lock.amend(&corpus);
+            }
+            corpus.lint(&lock).map(|()| corpus)
+        }) {
         Ok(corpus) => corpus,
         Err(problems) => {
             say(printable(&problems.to_string()));
             return Ok(false);
         }
     };
-    let mut lock = old.clone();
     lock.update(&corpus);
     if options.close {
         lock.close(&corpus);

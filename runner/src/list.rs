@@ -31,7 +31,7 @@ pub(crate) struct Options {
 pub(crate) fn list(options: &Options) -> Success {
     let corpus = options
         .selection
-        .corpus(&options.source, &options.profile)?;
+        .corpus(&options.source.or_here(), &options.profile)?;
     if options.profile.is_empty()
         && options.selection.is_everything()
         && options.changed_in.is_none()

@@ -78,7 +78,7 @@ pub(crate) fn new(options: &Options) -> Success {
     };
     for (path, text) in &draft.map_err(|why| anyhow!(why))?.files {
         save::write(&folder.join(path), text)?;
-        say(printable(&format!("wrote {}", folder.join(path).display())));
+        say(printable(&format!("wrote {path}")));
     }
     say("Fill in each TODO, and then run `harnesscheck lint`.");
     Ok(true)

@@ -89,6 +89,15 @@ fn hint(glob: &Pattern, ids: &[&str], corpus: &Corpus) -> String {
     {
         return format!(" of this profile; did you mean --profile {}?", profile.name);
     }
+    if let Some(case) = corpus.cases().iter().find(|it| glob.matches(&it.id)) {
+        let until = case
+            .retired
+            .map_or(String::new(), |it| format!(", and was retired in {it}"));
+        return format!(
+            " of this revision; {} came in revision {}{until}",
+            case.id, case.since
+        );
+    }
     match suggest::glob(&glob.to_string(), ids) {
         Some(better) => format!("; did you mean '{better}'?"),
         None => ids.first().map_or(String::new(), |id| {

@@ -13,7 +13,7 @@ use harnesscheck_suite::Corpus;
 
 use crate::corpus::{self, Source};
 use crate::terminal::say;
-use crate::{Success, keys, run};
+use crate::{Success, keys, run, views};
 
 #[derive(Args)]
 #[group(skip)]
@@ -157,6 +157,15 @@ fn unmet_demand(report: &Report, options: &Options) -> anyhow::Result<Option<Str
 }
 
 pub(crate) fn verify(options: &Options) -> Success {
+    if let Ok([inside, ..]) =
+        views::report_folders(std::slice::from_ref(&options.folder)).as_deref()
+    {
+        ensure!(
+            inside.parent() != Some(&options.folder),
+            "name one profile's folder, such as {}",
+            inside.display()
+        );
+    }
     let Verified {
         report,
         signer,
@@ -171,7 +180,7 @@ pub(crate) fn verify(options: &Options) -> Success {
     let unmet = unmet_demand(&report, options)?;
     let heading = unmet.as_ref().map_or("VERIFIED".into(), |it| {
         printable(&format!(
-            "REFUSED the signature holds, but not the demand for {it}:"
+            "REFUSED the signature holds, but not the demand for {it}. The report is of"
         ))
     });
     let (implementation, mut details) = (&report.claim.implementation, Labelled::default());

@@ -27,7 +27,15 @@ pub(crate) fn summary(options: &Options) -> Success {
 }
 
 pub(crate) fn matrix(options: &Options) -> Success {
-    say(markdown::matrix(&read(&options.folders)?).trim_end());
+    let mut labelled = Vec::new();
+    for folder in &options.folders {
+        labelled.extend(
+            read(std::slice::from_ref(folder))?
+                .into_iter()
+                .map(|it| (folder.display().to_string(), it)),
+        );
+    }
+    say(markdown::matrix(&labelled).trim_end());
     Ok(true)
 }
 

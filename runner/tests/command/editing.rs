@@ -214,6 +214,17 @@ fn a_resolved_ambiguity_turns_no_pinned_run_red_and_voids_no_report() {
         .exits(1)
         .says("mine.yaml:3: revision 1 is closed");
     edit(&desk, FILE, "since: 1", "since: 2");
+    edit(&desk, retired, "offers: []", "offers: [a]");
+    desk.run("lint --update").exits(1).says("has been edited");
+    desk.run("lint --update --amend").exits(0);
+    Ran::of(
+        desk.command("explain stricter")
+            .current_dir(desk.path("fixtures")),
+    )
+    .exits(0);
+    desk.run(&format!("{run} --filter '**/unknown-updates'"))
+        .exits(2)
+        .says("was retired in 2");
     edit(&desk, retired, "retired: 2", "since: 2");
     desk.run("lint")
         .exits(1)

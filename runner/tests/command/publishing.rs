@@ -193,6 +193,13 @@ fn diff_and_matrix_show_where_two_runs_differ() {
         .exits(0)
         .says("| Verdict | **conformant** | **not-conformant** |")
         .says("| ` loop/acp ` | all 18 | **17 of 18** |");
+    desk.run("verify good --any-signer")
+        .exits(2)
+        .says("such as good/loop-acp");
+    desk.run(&format!("-p harness-core --filter {EASY} --out other"));
+    desk.run("diff good other")
+        .exits(2)
+        .says("the other of harness-core");
     desk.run("summary bad")
         .exits(0)
         .says("FAIL loop/acp/connection/listed-variable");

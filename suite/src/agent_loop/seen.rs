@@ -97,7 +97,11 @@ impl Seen {
             )];
         }
         for mismatch in &mut mismatches {
-            mismatch.expected = mismatch.expected.trim_start_matches('.').to_owned();
+            mismatch.expected = mismatch.expected.trim_start_matches('.').replacen(
+                "unused:",
+                "scripted replies or turns that are never asked for:",
+                1,
+            );
             if let Some(message) = self.value["status"]["message"]
                 .as_str()
                 .filter(|_| mismatch.expected.starts_with("status.state"))

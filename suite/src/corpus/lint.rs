@@ -19,7 +19,9 @@ impl Corpus {
                 problems.add(CorpusError::at(path, line, "this is still to be written"))
             });
         }
-        let current = Vec::from_iter(self.cases.iter().filter(|case| case.retired.is_none()));
+        let mut current = Vec::from_iter(self.cases.iter().filter(|case| case.retired.is_none()));
+        // Of two that are the same, the new one is to blame.
+        current.sort_by_key(|case| !lock.has_case(&case.id));
         let mut seen = HashMap::new();
         for case in &current {
             if let Some(other) = seen.insert(case.substance(), &case.id) {

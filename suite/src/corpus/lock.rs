@@ -6,17 +6,18 @@ use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 
-use super::{Corpus, CorpusError, Profile};
+use super::{Case, Corpus, CorpusError, Profile};
 
-const HEADER: &str = "# Written by `harnesscheck lint --update`. Lines are added, and never changed or removed.\nformat 1";
+const HEADER: &str =
+    "# Written by `harnesscheck lint --update`. No line is ever removed.\nformat 1";
 
 /// The digests of the published corpora, the closed revisions, and every id.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Lock {
     /// Oldest first.
     digests: Vec<String>,
-    /// By profile and revision, the digest of its required cases.
-    closed: BTreeMap<(String, u32), String>,
+    /// By profile and revision, the digests of which cases are required, and of what they do.
+    closed: BTreeMap<(String, u32), [String; 2]>,
     /// With their lines in the file.
     ids: BTreeMap<(String, String), usize>,
 }
@@ -57,6 +58,19 @@ impl Lock {
         }
     }
 
+    /// Accepts what the cases of closed revisions now do. Which of them are required still may not change.
+    pub fn amend(&mut self, corpus: &Corpus) {
+        for ((name, revision), [_, substance]) in &mut self.closed {
+            if let Some(profile) = profile_at(corpus, name, *revision) {
+                [_, *substance] = exam(corpus, &profile);
+            }
+        }
+    }
+
+    pub(super) fn has_case(&self, id: &str) -> bool {
+        self.ids.contains_key(&("case".into(), id.into()))
+    }
+
     /// Notes each promise that `corpus` breaks.
     pub(super) fn check(&self, corpus: &Corpus, problems: &mut CorpusError) {
         let present = ids(corpus);
@@ -73,25 +87,31 @@ impl Lock {
             ));
         }
         let mut blamed = BTreeSet::new();
-        for ((name, revision), digest) in &self.closed {
-            let profile = corpus
-                .profiles()
-                .iter()
-                .find(|it| it.name == *name)
-                .and_then(|it| it.at(*revision));
-            if profile
+        for ((name, revision), [ids, substance]) in &self.closed {
+            let profile = profile_at(corpus, name, *revision);
+            let closed = |what: &str| {
+                CorpusError::at(
+                    &format!("profiles/{name}.yaml"),
+                    1,
+                    format!("revision {revision} is closed, but {what}"),
+                )
+            };
+            if let Some([_, now]) = profile
                 .as_ref()
-                .is_some_and(|it| exam(corpus, it) == *digest)
+                .map(|it| exam(corpus, it))
+                .filter(|[now, _]| now == ids)
             {
+                if now != *substance {
+                    problems.add(closed("a required case has been edited; retire it and add another or, if it was wrong, use --update --amend"));
+                }
                 continue;
             }
             let cases = profile.iter().flat_map(|it| corpus.cases_of(it));
-            let added = Vec::from_iter(cases.filter(|it| {
-                !it.advisory && !self.ids.contains_key(&("case".into(), it.id.clone()))
-            }));
+            let added = Vec::from_iter(cases.filter(|it| !it.advisory && !self.has_case(&it.id)));
             if added.is_empty() {
-                let file = format!("profiles/{name}.yaml");
-                problems.add(CorpusError::at(&file, 1, format!("revision {revision} is closed, but its required cases have changed; use `since` and `retired`")));
+                problems.add(closed(
+                    "its required cases have changed; use `since` and `retired`",
+                ));
             }
             for case in added.into_iter().filter(|it| blamed.insert(it.id.clone())) {
                 problems.add(CorpusError::at(
@@ -119,15 +139,22 @@ fn ids(corpus: &Corpus) -> BTreeSet<(String, String)> {
         .collect()
 }
 
-/// The digest of which cases are required, and of whom.
-fn exam(corpus: &Corpus, profile: &Profile) -> String {
-    let required = corpus.cases_of(profile).filter(|it| !it.advisory);
-    let lines =
-        BTreeSet::from_iter(required.map(|it| format!("{} {}\n", it.id, it.features.join(" "))));
-    format!(
-        "sha256:{}",
+fn profile_at(corpus: &Corpus, name: &str, revision: u32) -> Option<Profile> {
+    corpus
+        .profiles()
+        .iter()
+        .find(|it| it.name == name)?
+        .at(revision)
+}
+
+/// The digest of which cases are required and of whom, and that of what they do and expect.
+fn exam(corpus: &Corpus, profile: &Profile) -> [String; 2] {
+    let parts: [fn(&Case) -> String; 2] = [|it| it.features.join(" "), Case::substance];
+    parts.map(|part| {
+        let required = corpus.cases_of(profile).filter(|it| !it.advisory);
+        let lines = BTreeSet::from_iter(required.map(|it| format!("{} {}\n", it.id, part(it))));
         hex::encode(Sha256::digest(String::from_iter(lines)))
-    )
+    })
 }
 
 impl FromStr for Lock {
@@ -145,10 +172,12 @@ impl FromStr for Lock {
             {
                 [] | ["format", "1"] => {}
                 ["corpus", digest] => lock.digests.push(digest.into()),
-                ["closed", profile, revision, digest] if let Ok(revision) = revision.parse() => {
+                ["closed", profile, revision, ids, substance]
+                    if let Ok(revision) = revision.parse() =>
+                {
                     drop(
                         lock.closed
-                            .insert((profile.into(), revision), digest.into()),
+                            .insert((profile.into(), revision), [ids.into(), substance.into()]),
                     )
                 }
                 [kind @ ("case" | "clause" | "profile"), id] => {
@@ -175,8 +204,8 @@ impl fmt::Display for Lock {
             .try_for_each(|digest| writeln!(f, "corpus {digest}"))?;
         self.closed
             .iter()
-            .try_for_each(|((profile, revision), digest)| {
-                writeln!(f, "closed {profile} {revision} {digest}")
+            .try_for_each(|((profile, revision), [ids, substance])| {
+                writeln!(f, "closed {profile} {revision} {ids} {substance}")
             })?;
         self.ids
             .keys()
