@@ -24,7 +24,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             } else if name.ends_with(".yml") {
                 return Err(format!("{name}: the suffix must be .yaml").into());
             } else if name.ends_with(".yaml") {
-                writeln!(files, "({name:?}, include_str!({:?})),", entry.path())?;
+                // The checkout may have moved by the time that this is compiled again.
+                let path = format!("concat!(env!(\"CARGO_MANIFEST_DIR\"), '/', {name:?})");
+                writeln!(files, "({name:?}, include_str!({path})),")?;
             }
         }
     }

@@ -1,7 +1,10 @@
 //! `cargo bench [PART]`: each figure is a ratio to a baseline that is measured in the same run.
 
 mod cartridges;
+mod growth;
+mod inputs;
 mod measure;
+mod spawns;
 
 use std::env;
 use std::path::Path;
@@ -10,7 +13,12 @@ const BINARY: &str = env!("CARGO_BIN_EXE_harnesscheck");
 
 type Part = fn(&Path) -> anyhow::Result<()>;
 
-const PARTS: &[(&str, Part)] = &[("cartridges", cartridges::compare)];
+const PARTS: &[(&str, Part)] = &[
+    ("spawns", spawns::compare),
+    ("tenfold", growth::tenfold),
+    ("all", growth::whole),
+    ("cartridges", cartridges::compare),
+];
 
 fn main() -> anyhow::Result<()> {
     let words: Vec<String> = env::args().skip(1).filter(|it| it != "--bench").collect();
