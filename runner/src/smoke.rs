@@ -2,7 +2,7 @@
 
 use clap::Args;
 use harnesscheck_reports::{Labelled, printable};
-use harnesscheck_suite::{Launcher, Probe};
+use harnesscheck_suite::{Launcher, Probe, redact};
 
 use crate::children::Guardian;
 use crate::corpus::Source;
@@ -45,9 +45,9 @@ pub(crate) fn smoke(options: &Options) -> Success {
             continue;
         };
         let mut details = Labelled::default();
-        details.line("cause", problem);
+        details.line("cause", &redact(problem));
         if !stderr.trim().is_empty() {
-            details.line("stderr", stderr);
+            details.line("stderr", &redact(stderr));
         }
         say(format_args!(
             "FAIL {}\n{}",

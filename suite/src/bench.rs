@@ -11,8 +11,8 @@ use harnesscheck_reports::{CaseResult, Mismatch, Outcome, printable};
 use crate::adapter::Adapter;
 use crate::stage::Stage;
 use crate::trace::Trace;
-use crate::world::{self, Server};
-use crate::{Candidate, Case, Fault};
+use crate::world::Server;
+use crate::{Candidate, Case, Fault, redact};
 
 /// One job's adapter processes and mock world. They last from case to case.
 pub struct Bench<'a> {
@@ -99,11 +99,11 @@ impl<'a> Bench<'a> {
         let stderr = self.tidy();
         if matches!(result.outcome, Outcome::Failed | Outcome::Errored) {
             (result.run, result.timeline) = (run, trace.timeline());
-            result.stderr = stderr.as_deref().map(world::redact);
+            result.stderr = stderr.as_deref().map(redact);
         }
         match played {
             Ok(mismatches) => result.mismatches = mismatches.iter().map(redacted).collect(),
-            Err(fault) => result.message = Some(world::redact(&fault.to_string())),
+            Err(fault) => result.message = Some(redact(&fault.to_string())),
         }
         result.duration_ms = start.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
         (
@@ -134,8 +134,5 @@ impl Drop for Bench<'_> {
 }
 
 fn redacted(mismatch: &Mismatch) -> Mismatch {
-    Mismatch::new(
-        world::redact(&mismatch.expected),
-        world::redact(&mismatch.saw),
-    )
+    Mismatch::new(redact(&mismatch.expected), redact(&mismatch.saw))
 }

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use harnesscheck_reports::{Event, EventKind};
 
-use crate::world;
+use crate::redact;
 
 /// How many events are kept, and how many characters of each. The latest are those that stay.
 const BRIEF: (usize, usize) = (80, 240);
@@ -98,7 +98,7 @@ impl Trace {
         let event = Event {
             ms: log.since.elapsed().as_millis() as u64,
             kind,
-            text: self.prefix.clone() + &clip(text, longest),
+            text: self.prefix.clone() + &clip(&redact(text), longest),
         };
         if log.events.len() == most {
             log.events.pop_front();
@@ -153,7 +153,7 @@ impl Trace {
         });
         note.into_iter()
             .chain(kept.map(|it| Event {
-                text: clip(&world::redact(&it.text), longest),
+                text: clip(&it.text, longest),
                 ..*it
             }))
             .collect()

@@ -7,10 +7,12 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
+#[path = "fuzz/property.rs"]
+mod property;
+
 fn load(text: &str) -> Loaded {
-    let file = tempfile::Builder::new().suffix(".hns").tempfile().unwrap();
-    std::fs::write(file.path(), text).unwrap();
-    Compiler::default().load(file.path())
+    property::holds(text.as_bytes());
+    property::load(text.as_bytes())
 }
 
 fn package(functions: &str, body: &str) -> String {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use harnesscheck_reports::{CaseResult, Labelled, Outcome, Report, SigningKey, Summary, printable};
-use harnesscheck_suite::{Corpus, Examined, Profile};
+use harnesscheck_suite::{Corpus, Examined, Profile, redact};
 
 use super::{Options, Sitting};
 use crate::terminal::say;
@@ -69,7 +69,7 @@ fn rerun(result: &CaseResult, profiles: &[&Profile], options: &Options) -> Strin
     let scale = options.pace.timeout_scale;
     let flags = [
         ("--profile", profile.map(|profile| profile.name.clone())),
-        ("--adapter", options.adapter.clone()),
+        ("--adapter", options.adapter.as_deref().map(redact)),
         (
             "--corpus",
             options

@@ -234,7 +234,7 @@ impl<'a> Sitting<'a> {
         Self {
             started_at,
             claims: None,
-            problem: Some(problem),
+            problem: Some(harnesscheck_suite::redact(&problem)),
             examined: errored.collect(),
         }
     }

@@ -2,7 +2,7 @@
 
 use harnesscheck_protocol::Implementation;
 use harnesscheck_reports::{Artifact, Claim, Report, Subject, Suite};
-use harnesscheck_suite::{Corpus, Profile};
+use harnesscheck_suite::{Corpus, Profile, redact};
 
 use super::{Options, Sitting};
 
@@ -54,6 +54,7 @@ pub(super) fn of(
         "timeout_scale".into(),
         options.pace.timeout_scale.to_string(),
     );
+    environment.values_mut().for_each(|it| *it = redact(it));
     let nobody = || Implementation {
         name: UNKNOWN.into(),
         version: UNKNOWN.into(),

@@ -11,6 +11,7 @@ mod exploring;
 mod harnesses;
 mod implementing;
 mod known_failures;
+mod limits;
 mod publishing;
 mod running;
 mod signing;

@@ -11,7 +11,7 @@ use crate::trace::clip;
 pub(super) fn parse<M: Method>(line: &[u8], id: u64) -> Result<M::Result, Fault> {
     let method = M::NAME;
     let garbage = |problem: String| Fault::Garbage { method, problem };
-    let shown = || clip(&String::from_utf8_lossy(line), 200);
+    let shown = || clip(&crate::redact(&String::from_utf8_lossy(line)), 200);
     let Ok(Value::Object(mut response)) = serde_json::from_slice(line) else {
         let hint = "logs belong on stderr";
         return Err(garbage(format!(

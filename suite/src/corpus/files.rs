@@ -51,9 +51,11 @@ impl Files {
                 }
             }
         }
-        Ok(Self::new(
-            files.iter().map(|(name, text)| (&**name, &**text)),
-        ))
+        let files = Self::new(files.iter().map(|(name, text)| (&**name, &**text)));
+        for (path, text) in files.iter() {
+            super::bounds::check(text).map_err(|(line, why)| CorpusError::at(path, line, why))?;
+        }
+        Ok(files)
     }
 
     /// `sha256:` and the hash of what `sha256sum` prints for the files, in the order of their paths.

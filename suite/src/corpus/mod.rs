@@ -1,5 +1,6 @@
 //! The corpus: specifications as clauses, profiles, and cases.
 
+mod bounds;
 mod case;
 mod draft;
 mod error;

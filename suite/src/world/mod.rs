@@ -24,7 +24,7 @@ pub(crate) use script::{Script, Tool, present};
 pub(crate) use server::Server;
 
 /// Starts each credential that the world makes up, so that one is recognised wherever it turns up.
-const SECRET_PREFIX: &str = "hcsecret";
+pub(crate) const SECRET_PREFIX: &str = "hcsecret";
 
 pub(crate) fn random_hex() -> io::Result<String> {
     let mut bytes = [0; 12];
@@ -38,13 +38,4 @@ fn new_secret() -> io::Result<String> {
 
 pub(crate) fn holds_a_secret(text: &str) -> bool {
     text.contains(SECRET_PREFIX)
-}
-
-/// `text` without the world's credentials.
-pub(crate) fn redact(text: &str) -> String {
-    let mut parts = text.split(SECRET_PREFIX);
-    let head = parts.next().unwrap_or_default().to_owned();
-    parts.fold(head, |shown, part| {
-        shown + "[secret]" + part.trim_start_matches(|c: char| c.is_ascii_hexdigit())
-    })
 }

@@ -1,0 +1,167 @@
+//! Inputs past each limit, and a machine that fails the run. Cartridges and harnesses have their own.
+
+use std::fs;
+use std::process::{Command, Stdio};
+
+use crate::desk::{BINARY, Desk, EASY, Ran};
+
+/// Runs with at most 512 MiB of data and 20 s of processor time, past which the kernel ends it.
+fn capped(desk: &Desk, arguments: &str) -> Ran {
+    shell(
+        desk,
+        &format!(r#"ulimit -d 524288; ulimit -t 20; exec "$HARNESSCHECK" {arguments}"#),
+    )
+}
+
+fn shell(desk: &Desk, script: &str) -> Ran {
+    Ran::of(
+        Command::new("sh")
+            .args(["-c", script])
+            .env("HARNESSCHECK", BINARY)
+            .current_dir(desk.path("")),
+    )
+}
+
+#[test]
+fn a_package_past_a_limit_is_refused() {
+    let desk = Desk::new();
+    desk.write("deep.hns", "(".repeat(200_000));
+    capped(&desk, "check deep.hns").exits(1).says("128");
+    fs::File::create(desk.path("huge.hns"))
+        .unwrap()
+        .set_len(1 << 34)
+        .unwrap();
+    capped(&desk, "check huge.hns").exits(1).says("262144");
+}
+
+#[test]
+fn a_corpus_past_a_limit_is_refused() {
+    let desk = Desk::new();
+    desk.copy_corpus(|text| text);
+    let doubling = String::from_iter((1..40).map(|n| format!("  - &a{n} [*a{0}, *a{0}]\n", n - 1)));
+    let wide = format!(
+        "format: 1\ncases:\n  - &a [{}]\n  - [{}]\n",
+        "x,".repeat(100_000),
+        "*a,".repeat(100_000)
+    );
+    let files = [
+        ("#".repeat(5 << 20), "larger than 4 MiB"),
+        (
+            format!("format: 1\ncases: {}", "[".repeat(1 << 20)),
+            "nests",
+        ),
+        (
+            format!("format: 1\ncases:\n  - &a0 x\n{doubling}"),
+            "aliases",
+        ),
+        (wide, "aliases"),
+    ];
+    for (text, cause) in files {
+        desk.write("corpus/fixtures/loop/big.yaml", text);
+        capped(&desk, "list -p loop-acp --corpus corpus")
+            .exits(2)
+            .says("fixtures/loop/big.yaml")
+            .says(cause);
+    }
+}
+
+#[test]
+fn an_endless_file_is_refused() {
+    let desk = Desk::new();
+    capped(&desk, "-p loop-acp --known-failures /dev/zero")
+        .exits(2)
+        .says("larger than 4 MiB");
+    capped(&desk, "-p loop-acp --key /dev/zero").exits(2);
+    fs::create_dir(desk.path("big")).unwrap();
+    fs::File::create(desk.path("big/report.json"))
+        .unwrap()
+        .set_len(1 << 34)
+        .unwrap();
+    capped(&desk, "summary big")
+        .exits(2)
+        .says("at most 256 MiB");
+}
+
+#[test]
+fn an_adapter_that_floods_costs_little() {
+    let (desk, run) = (
+        Desk::new(),
+        format!("-p harness-core --filter {EASY} --timeout-scale 0.3 --adapter"),
+    );
+    capped(&desk, &format!("{run} 'cat /dev/zero'"))
+        .exits(1)
+        .says("longer than 16 MiB");
+    capped(&desk, &format!("{run} 'sh -c \"yes >&2\"'"))
+        .exits(1)
+        .says("no answer to initialize");
+    assert!(
+        desk.report("harness-core")["problem"]
+            .as_str()
+            .unwrap()
+            .len()
+            < 4096
+    );
+}
+
+#[test]
+fn a_write_that_fails_leaves_the_last_report_whole() {
+    let (desk, run) = (Desk::new(), format!("-p harness-core --filter {EASY}"));
+    desk.run(&run).exits(0);
+    let before = desk.read("conformance-reports/harness-core/report.dsse.json");
+    // A limit on the size of a file fails a write part-way, as a full disk does.
+    shell(
+        &desk,
+        &format!(r#"trap '' XFSZ; ulimit -f 200; exec "$HARNESSCHECK" {run}"#),
+    )
+    .exits(2)
+    .says("cannot write the report");
+    assert_eq!(
+        desk.read("conformance-reports/harness-core/report.dsse.json"),
+        before
+    );
+    assert!(
+        !desk
+            .run("verify conformance-reports/harness-core --any-signer")
+            .exits(0)
+            .said
+            .contains("unsigned")
+    );
+}
+
+#[test]
+fn two_runs_at_once_leave_one_whole_report() {
+    let desk = Desk::new();
+    let runs = [(); 2].map(|()| {
+        desk.command("-p loop-acp")
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap()
+    });
+    assert_eq!(runs.map(|mut run| run.wait().unwrap().code()), [Some(0); 2]);
+    desk.run("verify conformance-reports/loop-acp --any-signer")
+        .exits(0)
+        .says("conformant");
+}
+
+#[test]
+fn no_secret_from_the_environment_reaches_a_trace_or_a_report() {
+    let (desk, secret) = (Desk::new(), "0f3a-kept-from-everyone");
+    // An adapter's own debugging output is the likeliest way for one to get out.
+    desk.write("adapter.sh", r#"read -r line; echo "$line" | "$HARNESSCHECK" serve; read -r line; env | grep TOKEN >&2; echo "$MY_TOKEN""#);
+    for adapter in [
+        format!("'{BINARY}' serve"),
+        format!("sh adapter.sh {secret}"),
+    ] {
+        let mut command = desk.command(&format!("-p all --filter '**/{{smallest-package,label,listed-variable}}' --trace --adapter \"{adapter}\""));
+        let said = Ran::of(command.env("MY_TOKEN", secret)).says("trace").said;
+        let files = walkdir::WalkDir::new(desk.path("conformance-reports"))
+            .into_iter()
+            .flatten();
+        assert!(!said.contains(secret), "{said}");
+        assert!(
+            files
+                .filter_map(|it| fs::read_to_string(it.path()).ok())
+                .all(|text| !text.contains(secret))
+        );
+    }
+}
