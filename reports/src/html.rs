@@ -9,7 +9,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use crate::section::sections;
-use crate::{Outcome, Report, Summary, printable};
+use crate::{Outcome, Report, printable};
 
 const SCRIPT: &str = include_str!("../page/report.js");
 
@@ -25,7 +25,7 @@ pub(crate) fn render(report: &Report) -> Result<String, minijinja::Error> {
     let mut results = Vec::from_iter(&report.results);
     results.sort_by_key(|it| {
         (
-            !matches!(it.outcome, Outcome::Failed | Outcome::Errored),
+            !it.outcome.is_wrong(),
             it.outcome == Outcome::Passed,
             !it.required,
         )
@@ -34,7 +34,7 @@ pub(crate) fn render(report: &Report) -> Result<String, minijinja::Error> {
         "report": report.claim,
         "verdict": report.verdict,
         "caveats": report.caveats(),
-        "required": Summary::of(report.results.iter().filter(|it| it.required)),
+        "required": report.required(),
         "summary": report.summary,
         "groups": report.groups,
         "sections": sections(report),

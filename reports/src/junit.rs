@@ -51,7 +51,7 @@ fn test_case(report: &Report, result: &CaseResult) -> TestCase {
         (Outcome::Skipped, _) => TestCaseBuilder::skipped_with_cause(name, "skipped", message),
         (Outcome::NotRun, _) => TestCaseBuilder::skipped_with_cause(name, "not_run", message),
     };
-    if matches!(result.outcome, Outcome::Failed | Outcome::Errored) {
+    if result.outcome.is_wrong() {
         case.set_trace(&cdata(&result.details(&report.clauses).to_string()));
     }
     case.set_classname(&printable(topic))

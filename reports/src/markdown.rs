@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::section::sections;
-use crate::{Outcome, Report, Summary, printable};
+use crate::{Report, Summary, printable};
 
 /// A CI page has room for only so much, and the HTML page has the rest.
 const MOST_FAILURES: usize = 20;
@@ -40,10 +40,6 @@ fn tested(report: &Report) -> String {
     )
 }
 
-fn required(report: &Report) -> Summary {
-    Summary::of(report.results.iter().filter(|it| it.required))
-}
-
 /// The verdict and the first failures, for a CI job's page.
 pub fn summary(report: &Report) -> String {
     let (claim, verdict) = (
@@ -58,7 +54,7 @@ pub fn summary(report: &Report) -> String {
         code(&claim.profile),
         tested(report),
         claim.revision,
-        required(report)
+        report.required()
     );
     page.extend(
         claim
@@ -69,7 +65,7 @@ pub fn summary(report: &Report) -> String {
     let wrong = report
         .results
         .iter()
-        .filter(|it| it.required && matches!(it.outcome, Outcome::Failed | Outcome::Errored));
+        .filter(|it| it.required && it.outcome.is_wrong());
     let (known, new): (Vec<_>, Vec<_>) = wrong.partition(|it| it.known_failure);
     for result in new.iter().take(MOST_FAILURES) {
         let text = String::from_iter(
@@ -127,7 +123,7 @@ pub fn matrix(reports: &[(String, Report)]) -> String {
                     ))
                 }),
             );
-            table += &row("Required cases", cells(|it| required(it).to_string()));
+            table += &row("Required cases", cells(|it| it.required().to_string()));
             let by_section = Vec::from_iter(columns.iter().map(|it| sections(it)));
             let summaries = Vec::from_iter(
                 by_section

@@ -56,6 +56,11 @@ impl Report {
             && self.groups == Group::all(&self.results, &self.clauses)
     }
 
+    /// The outcomes of the cases that count towards the verdict.
+    pub fn required(&self) -> Summary {
+        Summary::of(self.results.iter().filter(|result| result.required))
+    }
+
     /// Whether an adapter is conformant on a published corpus. Only then is a badge green.
     pub fn certifies(&self) -> bool {
         self.verdict == Verdict::Conformant && self.caveats().is_empty()
@@ -339,6 +344,13 @@ pub enum Outcome {
     /// The adapter does not support it.
     Skipped,
     NotRun,
+}
+
+impl Outcome {
+    /// Whether the implementation was tried, and failed or errored.
+    pub fn is_wrong(self) -> bool {
+        matches!(self, Self::Failed | Self::Errored)
+    }
 }
 
 /// One difference between the specification and what happened.

@@ -1,8 +1,9 @@
 //! The corpus that a command works on.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use clap::Args;
 use harnesscheck_suite::{Case, Corpus, CorpusError, Files, Lock, Profile};
 
@@ -42,14 +43,11 @@ impl Source {
 
     /// For an editor's commands: with no folder named, the corpus that the working folder is in, if any.
     pub(crate) fn or_here(&self) -> Self {
-        let is_a_corpus = |folder: &&Path| {
-            ["fixtures", "profiles", "spec-text"]
-                .iter()
-                .all(|name| folder.join(name).is_dir())
-        };
-        let here = std::env::current_dir()
-            .ok()
-            .and_then(|it| it.ancestors().find(is_a_corpus).map(Path::to_owned));
+        let here = std::env::current_dir().ok().and_then(|it| {
+            it.ancestors()
+                .find(|it| Files::are_in(it))
+                .map(Path::to_owned)
+        });
         Self {
             folder: self.folder.clone().or(here),
         }
@@ -76,8 +74,8 @@ impl Source {
 /// Whether this version knows a corpus with that digest to have been published. An edit in a checkout
 /// is embedded by the next build, so being embedded is not enough.
 pub(crate) fn is_released(digest: &str) -> bool {
-    LOCK.parse::<Lock>()
-        .is_ok_and(|lock| lock.has_corpus(digest))
+    static PARSED: LazyLock<Option<Lock>> = LazyLock::new(|| LOCK.parse().ok());
+    PARSED.as_ref().is_some_and(|lock| lock.has_corpus(digest))
 }
 
 /// The profiles with these names, each once. No name at all means every profile.
@@ -112,6 +110,17 @@ fn is_named(profile: &Profile, names: &[String]) -> bool {
         || names
             .iter()
             .any(|name| name == ALL || *name == profile.name)
+}
+
+/// Pinning leaves a profile alone if it has not come so far, which is an error once it is asked for.
+pub(crate) fn ensure_revision(profiles: &[&Profile], asked: Option<u32>) -> anyhow::Result<()> {
+    for Profile { name, revision, .. } in profiles {
+        ensure!(
+            asked.is_none_or(|asked| asked == *revision),
+            "{name} has come only to revision {revision}"
+        );
+    }
+    Ok(())
 }
 
 /// The cases of any of `profiles`, each once.

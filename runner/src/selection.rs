@@ -45,12 +45,7 @@ impl Selection {
         corpus: &'a Corpus,
         profiles: &[&Profile],
     ) -> anyhow::Result<Vec<&'a Case>> {
-        for Profile { name, revision, .. } in profiles {
-            ensure!(
-                self.revision.is_none_or(|asked| asked == *revision),
-                "{name} has come only to revision {revision}"
-            );
-        }
+        corpus::ensure_revision(profiles, self.revision)?;
         let mut cases = corpus::cases(corpus, profiles);
         let ids = Vec::from_iter(cases.iter().map(|case| &*case.id));
         let idle = self

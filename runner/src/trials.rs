@@ -38,16 +38,7 @@ pub fn trials(
         .into_iter()
         .for_each(|revision| corpus.pin(revision));
     let profiles = corpus::profiles(&corpus, &[profile.to_owned()])?;
-    if let Some(other) = profiles
-        .iter()
-        .find(|it| revision.is_some_and(|asked| asked != it.revision))
-    {
-        return Err(format!(
-            "{} has only the revisions 1 to {}",
-            other.name, other.revision
-        )
-        .into());
-    }
+    corpus::ensure_revision(&profiles, revision)?;
     let (program, arguments) = command
         .split_first()
         .ok_or("the adapter's command is empty")?;

@@ -97,7 +97,7 @@ impl<'a> Bench<'a> {
             Err(_) => Outcome::Errored,
         };
         let stderr = self.tidy();
-        if matches!(result.outcome, Outcome::Failed | Outcome::Errored) {
+        if result.outcome.is_wrong() {
             (result.run, result.timeline) = (run, trace.timeline());
             result.stderr = stderr.as_deref().map(redact);
         }

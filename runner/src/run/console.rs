@@ -22,7 +22,7 @@ pub(super) fn show_cases(
         .values()
         .filter(|_| sitting.claims.is_some())
     {
-        let is_wrong = matches!(result.outcome, Outcome::Failed | Outcome::Errored);
+        let is_wrong = result.outcome.is_wrong();
         if result.outcome == Outcome::Skipped && result.required && !result.known_failure {
             skipped
                 .entry(result.message.as_deref().unwrap_or_default())
@@ -110,10 +110,7 @@ pub(super) fn show_verdict(report: &Report, folder: &Path) {
             claim.implementation.name, claim.implementation.version
         ),
     );
-    details.line(
-        "required",
-        &Summary::of(results().filter(|it| it.required)).to_string(),
-    );
+    details.line("required", &report.required().to_string());
     let advisory = Summary::of(results().filter(|it| !it.required && !is_unclaimed(it)));
     if advisory.total > 0 {
         details.line("advisory", &advisory.to_string());

@@ -32,6 +32,11 @@ impl Files {
         )
     }
 
+    /// Whether `root` has the folders of a corpus.
+    pub fn are_in(root: &Path) -> bool {
+        FOLDERS.iter().all(|folder| root.join(folder).is_dir())
+    }
+
     /// Reads the `.yaml` files under `fixtures/`, `profiles/` and `spec-text/` in `root`.
     pub fn read(root: &Path) -> Result<Self, CorpusError> {
         let mut files = Vec::new();
