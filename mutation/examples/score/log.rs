@@ -1,0 +1,96 @@
+//! The mutants that have been tried: one line each, so that a run can be stopped and taken up again.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, bail};
+
+use crate::trial::Fate;
+
+const UNVIABLE: &str = "unviable";
+
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub(crate) sample: String,
+    pub(crate) package: String,
+    /// `failed`, `errored` or `skipped` if it was caught; else `advised`, `survived` or `unviable`.
+    pub(crate) fate: String,
+    pub(crate) case: String,
+    pub(crate) key: String,
+    pub(crate) name: String,
+}
+
+impl Entry {
+    /// The `fate` and the `case` of a mutant. One that does not compile has no [`Fate`].
+    pub(crate) fn words(fate: Option<Fate>) -> (String, String) {
+        match fate {
+            Some(Fate::Caught(outcome, case)) => (format!("{outcome:?}").to_lowercase(), case),
+            Some(Fate::Advised(case)) => ("advised".into(), case),
+            Some(Fate::Survived) => ("survived".into(), String::new()),
+            None => (UNVIABLE.into(), String::new()),
+        }
+    }
+
+    pub(crate) fn is_viable(&self) -> bool {
+        self.fate != UNVIABLE
+    }
+
+    pub(crate) fn is_survivor(&self) -> bool {
+        matches!(&*self.fate, "advised" | "survived")
+    }
+}
+
+pub(crate) struct Log {
+    file: File,
+    pub(crate) entries: Vec<Entry>,
+}
+
+impl Log {
+    pub(crate) fn open(path: &Path) -> anyhow::Result<Self> {
+        let mut file = File::options()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(path)?;
+        let mut text = String::new();
+        file.read_to_string(&mut text)?;
+        let entries = text.lines().zip(1..).map(|(line, number)| {
+            parse(line).with_context(|| format!("{}:{number}", path.display()))
+        });
+        let entries = entries.collect::<Result<_, _>>()?;
+        Ok(Self { file, entries })
+    }
+
+    pub(crate) fn add(&mut self, entry: Entry) -> anyhow::Result<()> {
+        let Entry {
+            sample,
+            package,
+            fate,
+            case,
+            key,
+            name,
+        } = &entry;
+        self.file.write_all(
+            format!("{sample}\t{package}\t{fate}\t{case}\t{key}\t{name}\n").as_bytes(),
+        )?;
+        println!("{fate:<9} {name}");
+        self.entries.push(entry);
+        Ok(())
+    }
+}
+
+fn parse(line: &str) -> anyhow::Result<Entry> {
+    let fields = Vec::from_iter(line.split('\t').map(String::from));
+    let Ok([sample, package, fate, case, key, name]) = <[String; 6]>::try_from(fields) else {
+        bail!("expected six fields");
+    };
+    Ok(Entry {
+        sample,
+        package,
+        fate,
+        case,
+        key,
+        name,
+    })
+}
