@@ -10,8 +10,8 @@ use harnesscheck_protocol::{
 
 fn main() -> anyhow::Result<()> {
     let mut runtime = harnesscheck_harness::Service::new(Storage::Sqlite, None);
-    let mut cartridges = harnesscheck_acx::Service::default();
-    let mut harnesses = harnesscheck_kapso::Service::default();
+    let cartridges = harnesscheck_acx::Service::default();
+    let harnesses = harnesscheck_kapso::Service::default();
     let mut agents = harnesscheck_loop::Service::default();
     rpc::serve(
         io::stdin().lock(),

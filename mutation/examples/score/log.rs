@@ -63,18 +63,18 @@ impl Log {
     }
 
     pub(crate) fn add(&mut self, entry: Entry) -> anyhow::Result<()> {
-        let Entry {
-            sample,
-            package,
-            fate,
-            case,
-            key,
-            name,
-        } = &entry;
-        self.file.write_all(
-            format!("{sample}\t{package}\t{fate}\t{case}\t{key}\t{name}\n").as_bytes(),
-        )?;
-        println!("{fate:<9} {name}");
+        let it = &entry;
+        let fields = [
+            &it.sample,
+            &it.package,
+            &it.fate,
+            &it.case,
+            &it.key,
+            &it.name,
+        ];
+        let line = fields.map(String::as_str).join("\t") + "\n";
+        self.file.write_all(line.as_bytes())?;
+        println!("{:<9} {}", it.fate, it.name);
         self.entries.push(entry);
         Ok(())
     }

@@ -8,8 +8,13 @@ use anyhow::{Context, ensure};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
-/// A mutant of a seeded fault would change nothing in the reference.
-const LEFT_OUT: [&str; 3] = ["**/flaws/**", "**/faults/**", "**/flaws.rs"];
+/// The adapter runs with no seeded fault and on SQLite, so a mutant of these would change nothing.
+const LEFT_OUT: [&str; 4] = [
+    "**/flaws/**",
+    "**/faults/**",
+    "**/flaws.rs",
+    "**/postgres.rs",
+];
 
 #[derive(Deserialize)]
 pub(crate) struct Mutant {
