@@ -104,6 +104,21 @@ fn an_adapter_that_floods_costs_little() {
 }
 
 #[test]
+fn a_flood_of_the_mock_model_is_refused() {
+    let desk = Desk::new();
+    desk.write("flood.py", include_str!("flood.py"));
+    let run = format!("-p harness-core --filter {EASY} --adapter");
+    capped(
+        &desk,
+        &format!(r#"{run} "sh -c 'python3 flood.py | \"\$HARNESSCHECK\" serve'""#),
+    )
+    .exits(0);
+    let answer = desk.read("answer");
+    assert!(answer.starts_with("HTTP/1.1 413"), "{answer}");
+    assert!(answer.contains("longer than 16 MiB"), "{answer}");
+}
+
+#[test]
 fn a_write_that_fails_leaves_the_last_report_whole() {
     let (desk, run) = (Desk::new(), format!("-p harness-core --filter {EASY}"));
     desk.run(&run).exits(0);

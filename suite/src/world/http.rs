@@ -77,7 +77,12 @@ pub(crate) fn serve(
     answer: impl Fn(&Request) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut input = BufReader::new(stream);
-    while let Some(request) = Request::read(&mut input, stream)? {
+    let explain = |cause: &io::Error| {
+        if cause.kind() == io::ErrorKind::FileTooLarge {
+            let _ = Response::error(413, &cause.to_string()).write(stream);
+        }
+    };
+    while let Some(request) = Request::read(&mut input, stream).inspect_err(explain)? {
         answer(&request)?;
         if request.header_is("connection", "close") {
             break;
@@ -113,10 +118,8 @@ fn read_chunks(input: &mut impl BufRead, body: &mut Vec<u8>) -> io::Result<()> {
 
 fn read_more(input: &mut impl Read, length: u64, body: &mut Vec<u8>) -> io::Result<()> {
     if length > MAX_BODY_BYTES - body.len() as u64 {
-        return Err(io::Error::other(format!(
-            "a body over {} MiB",
-            MAX_BODY_BYTES >> 20
-        )));
+        let why = format!("the body is longer than {} MiB", MAX_BODY_BYTES >> 20);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, why));
     }
     if input.take(length).read_to_end(body)? as u64 != length {
         return Err(io::ErrorKind::UnexpectedEof.into());
