@@ -28,14 +28,14 @@ pub(crate) struct Options {
 
 /// Exits as the one run would have. If any shard is refused, nothing is written.
 pub(crate) fn merge(options: &Options) -> Success {
-    let key = options.output.key()?;
+    let (key, corpus) = (options.output.key()?, options.source.load()?);
     let refuse = |what: &dyn std::fmt::Display, why: String| {
         say(printable(&format!("REFUSED {what}: {why}")));
         Ok(false)
     };
     let mut shards: BTreeMap<String, Vec<Report>> = BTreeMap::new();
     for folder in views::report_folders(&options.folders)? {
-        match options.trust.verify(&folder, &options.source)? {
+        match options.trust.verify(&folder, &corpus)? {
             Ok(verified) => shards
                 .entry(verified.report.claim.profile.clone())
                 .or_default()

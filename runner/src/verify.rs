@@ -59,7 +59,7 @@ impl Trust {
     pub(crate) fn verify(
         &self,
         folder: &Path,
-        source: &Source,
+        corpus: &Corpus,
     ) -> anyhow::Result<Result<Verified, String>> {
         ensure!(folder.is_dir(), "{} is no folder", folder.display());
         let read = |file: &PathBuf| {
@@ -73,11 +73,7 @@ impl Trust {
             .transpose()?
             .map_or(Signer::Any, |key| Signer::Key(key.into()));
         let verified = reports::verify(folder, signer).map_err(|error| error.to_string());
-        let Ok(Verified { report, .. }) = &verified else {
-            return Ok(verified);
-        };
-        let corpus = source.load_for(std::slice::from_ref(&report.claim.profile))?;
-        Ok(has_every_case(report, &corpus).and(verified))
+        Ok(verified.and_then(|it| has_every_case(&it.report, corpus).map(|()| it)))
     }
 }
 
@@ -170,7 +166,10 @@ pub(crate) fn verify(options: &Options) -> Success {
         report,
         signer,
         unsigned,
-    } = match options.trust.verify(&options.folder, &options.source)? {
+    } = match options
+        .trust
+        .verify(&options.folder, &options.source.load()?)?
+    {
         Ok(verified) => verified,
         Err(why) => {
             say(printable(&format!("REFUSED {why}")));

@@ -2,9 +2,10 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufReader};
 use std::path::Path;
 
+use digest_io::IoWrapper;
 use sha2::{Digest as _, Sha256};
 
 /// It displays as an `oid`: `sha256:<hex>`.
@@ -18,18 +19,10 @@ impl Digest {
 
     /// With the file's size.
     pub(crate) fn of_file(path: &Path) -> io::Result<(Self, u64)> {
-        let (mut file, mut hasher, mut size) = (
-            BufReader::with_capacity(1 << 16, File::open(path)?),
-            Sha256::new(),
-            0,
-        );
-        while let piece @ [_, ..] = file.fill_buf()? {
-            hasher.update(piece);
-            let length = piece.len();
-            file.consume(length);
-            size += length as u64;
-        }
-        Ok((hasher.into(), size))
+        let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
+        let mut hasher = IoWrapper(Sha256::new());
+        let size = io::copy(&mut file, &mut hasher)?;
+        Ok((hasher.0.into(), size))
     }
 
     pub(crate) fn from_oid(oid: &str) -> Option<Self> {

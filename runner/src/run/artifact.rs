@@ -1,10 +1,11 @@
 //! The build that a claim is about.
 
 use std::fs::File;
-use std::io::Read;
+use std::io;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
+use digest_io::IoWrapper;
 use harnesscheck_reports::Artifact;
 use sha2::{Digest, Sha256};
 
@@ -20,16 +21,14 @@ pub(crate) fn artifact(given: &str) -> anyhow::Result<Artifact> {
             digest: format!("sha256:{}", hex.to_lowercase()),
         });
     }
-    let (path, mut digest, mut buffer) = (Path::new(given), Sha256::new(), vec![0; 64 << 10]);
+    let (path, mut digest) = (Path::new(given), IoWrapper(Sha256::new()));
     ensure!(
         path.is_file(),
         "--artifact {given} is neither a file nor NAME@sha256:HEX"
     );
-    let unreadable = || format!("cannot read {given}");
-    let mut file = File::open(path).with_context(unreadable)?;
-    while let length @ 1.. = file.read(&mut buffer).with_context(unreadable)? {
-        digest.update(&buffer[..length]);
-    }
+    File::open(path)
+        .and_then(|mut file| io::copy(&mut file, &mut digest))
+        .with_context(|| format!("cannot read {given}"))?;
     let name = path
         .file_name()
         .unwrap_or_default()
@@ -37,6 +36,6 @@ pub(crate) fn artifact(given: &str) -> anyhow::Result<Artifact> {
         .into_owned();
     Ok(Artifact {
         name,
-        digest: format!("sha256:{}", hex::encode(digest.finalize())),
+        digest: format!("sha256:{}", hex::encode(digest.0.finalize())),
     })
 }

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
+use digest_io::IoWrapper;
 use harnesscheck_clients::chat::{Chat, Message};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
@@ -35,26 +36,25 @@ impl Field {
 
 /// A digest for each file but git's own. A link stands for where it leads, and is not followed.
 pub(super) fn snapshot(workspace: &Path) -> io::Result<BTreeMap<String, String>> {
-    let (mut digests, mut buffer) = (BTreeMap::new(), vec![0; 64 << 10]);
+    let mut digests = BTreeMap::new();
     for entry in walkdir::WalkDir::new(workspace)
         .into_iter()
         .filter_entry(|it| it.file_name() != ".git")
     {
-        let (entry, mut digest) = (entry?, Sha256::new());
+        let (entry, mut digest) = (entry?, IoWrapper(Sha256::new()));
         if entry.file_type().is_symlink() {
-            digest.update(fs::read_link(entry.path())?.as_os_str().as_encoded_bytes());
+            digest
+                .0
+                .update(fs::read_link(entry.path())?.as_os_str().as_encoded_bytes());
         } else if entry.file_type().is_file() {
-            let mut file = fs::File::open(entry.path())?;
-            while let length @ 1.. = file.read(&mut buffer)? {
-                digest.update(&buffer[..length]);
-            }
+            io::copy(&mut fs::File::open(entry.path())?, &mut digest)?;
         } else {
             continue;
         }
         let path = entry.path().strip_prefix(workspace).unwrap_or(entry.path());
         digests.insert(
             path.to_string_lossy().into_owned(),
-            hex::encode(digest.finalize()),
+            hex::encode(digest.0.finalize()),
         );
     }
     Ok(digests)
