@@ -133,18 +133,22 @@ impl Turn<'_, '_> {
                 return if *interrupt == Interrupt::Kill {
                     Err(ErrorKind::Interrupted.into())
                 } else {
-                    self.linger(AFTER_A_PAUSE).map(|()| false)
+                    self.await_a_stop(AFTER_A_PAUSE)
                 };
             }
-            Act::Linger => {
-                // Its client may also stop it by going away.
-                world.record().acp.was_stopped = true;
-                self.linger(LINGERING)?;
-                world.record().acp.was_stopped = self.is_cancelled;
-                return Ok(false);
-            }
+            Act::Linger => return self.await_a_stop(LINGERING),
         }
         Ok(true)
+    }
+
+    /// Ends the turn, and notes whether its client cut it short.
+    fn await_a_stop(&mut self, patience: Duration) -> io::Result<bool> {
+        let world = self.connection.world;
+        // Its client may also stop it by going away.
+        world.record().acp.was_stopped = true;
+        self.linger(patience)?;
+        world.record().acp.was_stopped = self.is_cancelled;
+        Ok(false)
     }
 
     fn update(&mut self, update: Value) -> io::Result<()> {
