@@ -13,5 +13,6 @@ mod implementing;
 mod known_failures;
 mod limits;
 mod publishing;
+mod released_formats;
 mod running;
 mod signing;

@@ -1,0 +1,116 @@
+//! What users stored with a release still opens.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::cartridges::export;
+use crate::desk::{BINARY, Desk, Ran};
+
+/// A folder with a copy of the samples of release 0.1.0.
+pub(crate) fn with_samples() -> Desk {
+    let desk = Desk::new();
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("runner/tests/samples/0.1.0");
+    for entry in walkdir::WalkDir::new(&samples) {
+        let path = entry.unwrap().into_path();
+        if path.is_file() {
+            let name = path.strip_prefix(&samples).unwrap().to_str().unwrap();
+            desk.write(name, fs::read(&path).unwrap());
+        }
+    }
+    desk
+}
+
+/// The reference's result for each request in the file, with `database` as its store.
+fn results(database: &str, requests: &str) -> Vec<Value> {
+    let desk = with_samples();
+    let stored = fs::read(desk.path(database)).unwrap();
+    desk.write(&format!("sample/{database}"), stored);
+    desk.write("agent.md", "You write reports.");
+    let requests = File::open(desk.path(requests)).unwrap();
+    let mut serve = desk.command("serve");
+    let ran = Ran::of(
+        serve
+            .stdin(requests)
+            .env_remove("HARNESSCHECK_POSTGRES_URL"),
+    )
+    .exits(0);
+    let result = |line: &str| line.parse::<Value>().unwrap()["result"].take();
+    ran.said.lines().map(result).collect()
+}
+
+#[test]
+fn a_report_verifies_and_every_field_is_read() {
+    let desk = with_samples();
+    desk.run("verify report --public-key team.pub --profile loop-acp --revision 1")
+        .exits(0)
+        .says("55 of 55 passed");
+    desk.run("summary shard-2")
+        .exits(0)
+        .says("host_charge, (restart) host_charge");
+    for folder in ["report", "shard-1", "shard-2"] {
+        let stored: Value = desk.read(&format!("{folder}/report.json")).parse().unwrap();
+        let read = harnesscheck_reports::read(&desk.path(folder)).unwrap();
+        assert_eq!(json!(read), stored, "{folder}");
+    }
+}
+
+#[test]
+fn shards_merge() {
+    with_samples()
+        .run("merge shard-1 shard-2 --public-key team.pub --corpus corpus")
+        .exits(1)
+        .says("3 of 4 passed, 1 failed");
+}
+
+#[test]
+fn a_corpus_keeps_to_its_lock_and_runs() {
+    let desk = with_samples();
+    desk.run("lint --corpus corpus").exits(0).says("19 cases");
+    desk.run("--corpus corpus --profile all").exits(0);
+    for (family, cases) in [("acx", 6), ("harness", 4), ("kapso", 4), ("loop", 5)] {
+        let report = desk.report(&format!("sample-{family}"));
+        assert_eq!(report["summary"]["passed"], cases, "{family}");
+    }
+}
+
+#[test]
+fn a_known_failures_file_excuses_its_case() {
+    let desk = with_samples();
+    let adapter = format!("\"'{BINARY}' serve --fault restarts-from-the-root\"");
+    let run = format!("--corpus corpus -p sample-harness --adapter {adapter}");
+    desk.run(&run).exits(1);
+    desk.run(&format!("{run} --known-failures known-failures.txt"))
+        .exits(0);
+}
+
+#[test]
+fn a_file_of_issuers_is_accepted() {
+    let desk = with_samples();
+    export(&desk, "agent.acx");
+    desk.run("check agent.acx --issuers issuers.json").exits(0);
+}
+
+#[test]
+fn the_harness_store_goes_on_with_its_evaluations() {
+    let results = results("harness.sqlite", "harness-requests.jsonl");
+    let [.., catalog, completed, waiting, _, denied] = &results[..] else {
+        panic!("{results:?}");
+    };
+    assert_eq!(catalog["packages"].as_array().unwrap().len(), 2);
+    assert_eq!(completed["value"], 42);
+    assert_eq!(waiting["tool"], "host_charge");
+    assert_eq!(denied["state"], "failed");
+}
+
+#[test]
+fn the_loop_store_keeps_its_artifact_and_its_ledger() {
+    let results = results("agent-loop.sqlite", "loop-requests.jsonl");
+    let [.., status, ledger] = &results[..] else {
+        panic!("{results:?}");
+    };
+    assert_eq!(status["artifact"]["count"], 7);
+    assert_eq!(ledger["entries"].as_array().unwrap().len(), 3);
+    assert_eq!(ledger["entries"][0]["tokens"], 1200);
+}

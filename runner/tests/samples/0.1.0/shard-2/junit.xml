@@ -1,0 +1,8 @@
+<?xml version="1.0" encoding="utf-8"?><testsuites><testsuite id="0" name="sample-harness (not the released corpus)" package="testsuite/sample-harness (not the released corpus)" tests="4" errors="0" failures="1" hostname="localhost" timestamp="2026-12-29T13:04:51Z" time="0.4"><testcase name="int-as-a-condition" time="0.078" classname="harness/language/control" file="fixtures/harness/language/control.yaml"/><testcase name="one-byte-over-the-source-limit" time="0" classname="harness/package/limits" file="fixtures/harness/package/limits.yaml"><skipped type="not_run" message=""/></testcase><testcase name="charge-survives-a-crash" time="0.128" classname="harness/recovery/effects" file="fixtures/harness/recovery/effects.yaml"><failure type="failed" message="expected effects: host_charge; saw host_charge, (restart) host_charge"><![CDATA[  rule      harness/10/no-restart-from-the-root (MUST): After effects have happened, a restart does not begin the program again.
+  rule      harness/7/no-duplicate-effect (MUST): After a recovery, a finished non-idempotent effect has still happened only once.
+  why       Starting again from the root would charge twice.
+  expected  effects: host_charge
+  saw       host_charge, (restart) host_charge
+  stderr    opening mysql://tester:made-up@localhost/db
+]]></failure></testcase><testcase name="cancellation" time="0.194" classname="harness/recovery/records" file="fixtures/harness/recovery/records.yaml"/><system-out><![CDATA[sample-harness: not-conformant (not the released corpus)
+implementation: harnesscheck-reference 0.1.0]]></system-out></testsuite></testsuites>
