@@ -1,7 +1,8 @@
 //! The Dead Simple Signing Envelope (DSSE v1), with Ed25519.
 
-use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use base64::{Engine, alphabet};
 use ed25519_dalek::{Signer, SigningKey, VerifyingKey};
 use serde::{Deserialize, Serialize};
 
@@ -47,16 +48,25 @@ impl Envelope {
 
     /// The payload, if `key` signed it.
     pub fn open(&self, key: &VerifyingKey) -> Result<Vec<u8>, Error> {
-        let payload = STANDARD.decode(&self.payload).map_err(|_| Error::Payload)?;
+        let payload = decode(&self.payload).ok_or(Error::Payload)?;
         let message = pre_authentication_encoding(&self.payload_type, &payload);
         self.signatures
             .iter()
-            .filter_map(|signature| STANDARD.decode(&signature.sig).ok())
+            .filter_map(|signature| decode(&signature.sig))
             .filter_map(|bytes| ed25519_dalek::Signature::from_slice(&bytes).ok())
             .any(|signature| key.verify_strict(&message, &signature).is_ok())
             .then_some(payload)
             .ok_or(Error::Signature)
     }
+}
+
+/// Decodes a field of an envelope. DSSE lets a signer use either base64 alphabet, so a reader must take both.
+pub fn decode(base64: &str) -> Option<Vec<u8>> {
+    let config =
+        GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent);
+    [alphabet::STANDARD, alphabet::URL_SAFE]
+        .iter()
+        .find_map(|alphabet| GeneralPurpose::new(alphabet, config).decode(base64).ok())
 }
 
 fn pre_authentication_encoding(payload_type: &str, payload: &[u8]) -> Vec<u8> {

@@ -3,7 +3,7 @@
 //! The runner drives an adapter with JSON-RPC 2.0, one message a line ([`rpc`]). It opens with
 //! [`Initialize`] and goes on with one family's methods ([`harness`]). Each method is a type that
 //! implements [`Method`]; the JSON Schemas in `schemas/` are generated from those types.
-//! [`dsse`] is the envelope that signs a report.
+//! [`dsse`] is the envelope that signs a report, and [`pem`] reads the keys.
 
 pub mod acx;
 pub mod agent_loop;
@@ -11,6 +11,7 @@ pub mod dsse;
 pub mod harness;
 mod initialize;
 pub mod kapso;
+pub mod pem;
 pub mod rpc;
 #[cfg(test)]
 mod schemas;

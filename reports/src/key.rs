@@ -1,9 +1,8 @@
 //! Ed25519 keys, in the PEM forms that OpenSSL and cosign use.
 
 use ed25519_dalek::pkcs8::spki::der::pem::LineEnding;
-use ed25519_dalek::pkcs8::{
-    DecodePrivateKey, DecodePublicKey, EncodePrivateKey, EncodePublicKey, KeypairBytes,
-};
+use ed25519_dalek::pkcs8::{EncodePrivateKey, EncodePublicKey, KeypairBytes};
+use harnesscheck_protocol::pem;
 use sha2::{Digest, Sha256};
 
 /// A key that signs reports.
@@ -33,9 +32,8 @@ impl SigningKey {
         Ok(Self(ed25519_dalek::SigningKey::from_bytes(&seed)))
     }
 
-    pub fn from_pem(pem: &str) -> Result<Self, KeyError> {
-        let key = ed25519_dalek::SigningKey::from_pkcs8_pem(trimmed(pem));
-        key.map(Self).map_err(|_| KeyError::Private)
+    pub fn from_pem(text: &str) -> Result<Self, KeyError> {
+        pem::signing_key(text).map(Self).ok_or(KeyError::Private)
     }
 
     pub fn to_pem(&self) -> String {
@@ -53,9 +51,8 @@ impl SigningKey {
 }
 
 impl PublicKey {
-    pub fn from_pem(pem: &str) -> Result<Self, KeyError> {
-        let key = ed25519_dalek::VerifyingKey::from_public_key_pem(trimmed(pem));
-        key.map(Self).map_err(|_| KeyError::Public)
+    pub fn from_pem(text: &str) -> Result<Self, KeyError> {
+        pem::verifying_key(text).map(Self).ok_or(KeyError::Public)
     }
 
     pub fn to_pem(&self) -> String {
@@ -69,22 +66,26 @@ impl PublicKey {
     }
 }
 
-fn trimmed(pem: &str) -> &str {
-    pem.trim_start_matches('\u{feff}').trim()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn keys_saved_on_windows_read_the_same() {
+    fn keys_read_the_same_however_they_are_saved() {
         let key = SigningKey::generate().unwrap();
-        let resave = |pem: String| format!("\u{feff}{}\r\n", pem.replace('\n', "\r\n"));
-        let private = SigningKey::from_pem(&resave(key.to_pem())).unwrap();
-        let public = PublicKey::from_pem(&resave(key.public().to_pem())).unwrap();
-        assert_eq!(private.public(), key.public());
-        assert_eq!(public, key.public());
+        let ways: [fn(String) -> String; 5] = [
+            |pem| format!("\u{feff}{}\r\n", pem.replace('\n', "\r\n")),
+            |pem| pem.replace('\n', " \t\n"),
+            |pem| format!("{pem}ED25519 Private-Key:\npriv:\n    9d:61:b1\n"),
+            |pem| format!("Bag Attributes\n    friendlyName: team\n{pem}"),
+            |pem| format!("-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n{pem}"),
+        ];
+        for resave in ways {
+            let private = SigningKey::from_pem(&resave(key.to_pem())).unwrap();
+            let public = PublicKey::from_pem(&resave(key.public().to_pem())).unwrap();
+            assert_eq!(private.public(), key.public());
+            assert_eq!(public, key.public());
+        }
     }
 
     #[test]
