@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::{Context, bail, ensure};
 use clap::Args;
 use harnesscheck_reports::{CaseResult, Outcome, printable};
-use harnesscheck_suite::{Bench, Candidate, Case, Explorer, Launcher};
+use harnesscheck_suite::{Bench, Candidate, Case, Explorer};
 
 use crate::children::Guardian;
 use crate::cli::Pace;
@@ -42,11 +42,8 @@ pub(crate) fn explore(options: &Options) -> Success {
         ensure!(!out.exists(), "{} is already there", out.display());
     }
     let (corpus, guardian) = (Source { folder: None }.load()?, Guardian::new()?);
-    let launcher = Launcher {
-        timeout_scale: options.pace.timeout_scale,
-        interrupted: guardian.interrupted.clone(),
-        ..run::launcher(options.adapter.as_deref())?
-    };
+    let launcher = run::launcher(options.adapter.as_deref())?;
+    let launcher = options.pace.timeouts.apply(launcher, &guardian);
     let candidate = Candidate::meet(launcher.clone())
         .map_err(|(fault, stderr)| anyhow::anyhow!("{fault}\n{stderr}"))?;
     let seed = options

@@ -3,7 +3,7 @@
 use anyhow::{Context, ensure};
 use clap::Args;
 use harnesscheck_reports::{Clause, Level, Outcome, printable};
-use harnesscheck_suite::{Bench, Candidate, Case, Launcher};
+use harnesscheck_suite::{Bench, Candidate, Case};
 use serde::Serialize;
 use serde_json::json;
 
@@ -143,11 +143,10 @@ fn hunt<'a>(
         pace.jobs(),
         || (),
         |(), fault| {
-            let launcher = Launcher {
-                timeout_scale: pace.timeout_scale * IMPATIENCE,
-                interrupted: guardian.interrupted.clone(),
-                ..references::launcher(Some(&fault.name))?
-            };
+            let mut launcher = pace
+                .timeouts
+                .apply(references::launcher(Some(&fault.name))?, &guardian);
+            launcher.timeout_scale *= IMPATIENCE;
             ensure!(!launcher.is_interrupted(), "interrupted");
             let candidate = Candidate::meet(launcher)
                 .map_err(|(cause, _)| cause)

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use harnesscheck_reports::{Labelled, printable};
-use harnesscheck_suite::{Launcher, Probe, redact};
+use harnesscheck_suite::{Probe, redact};
 
 use crate::children::Guardian;
 use crate::corpus::Source;
@@ -15,9 +15,8 @@ pub(crate) struct Options {
     /// A command, split like a shell but started without one
     #[arg(long, value_name = "'CMD ARGS'")]
     adapter: String,
-    /// Multiply every timeout
-    #[arg(long, value_name = "X", default_value = "1", value_parser = cli::scale)]
-    timeout_scale: f64,
+    #[command(flatten)]
+    timeouts: cli::Timeouts,
     #[command(flatten)]
     source: Source,
 }
@@ -28,11 +27,7 @@ pub(crate) fn smoke(options: &Options) -> Success {
         run::launcher(Some(&options.adapter))?,
         Guardian::new()?,
     );
-    let launcher = Launcher {
-        timeout_scale: options.timeout_scale,
-        interrupted: guardian.interrupted.clone(),
-        ..launcher
-    };
+    let launcher = options.timeouts.apply(launcher, &guardian);
     let probes = harnesscheck_suite::smoke(&launcher, &corpus)?;
     for Probe {
         what,

@@ -25,7 +25,7 @@ mod stage;
 mod trace;
 mod world;
 
-pub use adapter::{Fault, Launcher, SIGNING_KEY_VARIABLE};
+pub use adapter::{Fault, Launcher, Limit, SIGNING_KEY_VARIABLE};
 pub use bench::{Bench, Examined};
 pub use candidate::Candidate;
 pub use corpus::{Case, Corpus, CorpusError, Draft, Files, Lock, Profile, Ruling, schemas};

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::adapter::Adapter;
 use crate::trace::Trace;
-use crate::{Bench, Candidate, Corpus, Fault, Launcher};
+use crate::{Bench, Candidate, Corpus, Fault, Launcher, Limit};
 
 /// One thing that the protocol asks of an adapter.
 #[derive(Debug)]
@@ -73,6 +73,7 @@ pub fn smoke(launcher: &Launcher, corpus: &Corpus) -> Result<Vec<Probe>, Fault> 
             protocol_version: VERSION,
             added_later: true,
         },
+        Limit::Start,
         &trace,
     );
     let problem = again
@@ -89,7 +90,7 @@ pub fn smoke(launcher: &Launcher, corpus: &Corpus) -> Result<Vec<Probe>, Fault> 
     let mut adapter = Adapter::spawn(launcher)?;
     let problem = match adapter
         .initialize(&trace)
-        .and_then(|_| adapter.call(&Unknown {}, &trace))
+        .and_then(|_| adapter.call(&Unknown {}, Limit::Answer, &trace))
     {
         Err(Fault::Unsupported(_)) => None,
         Ok(result) => Some(format!("it gave the result {}", crate::json::show(&result))),

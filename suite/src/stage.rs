@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use crate::adapter::{Adapter, poll};
 use crate::trace::Trace;
 use crate::world::{Scene, Script, Server};
-use crate::{Bench, Case, Fault, Launcher};
+use crate::{Bench, Case, Fault, Launcher, Limit};
 
 /// How long a killed runtime's connections may take to close.
 pub(crate) const CLOSING: Duration = Duration::from_secs(1);
@@ -118,9 +118,19 @@ impl<'s, 'a> Stage<'s, 'a> {
         server.set_scene(script, self.trace.clone())
     }
 
+    /// A runtime may recover inside whichever call comes first after a kill, so each call then has that long.
+    fn limit(&self) -> Limit {
+        if self.kills > 0 {
+            Limit::Recovery
+        } else {
+            Limit::Answer
+        }
+    }
+
     /// Calls the adapter, starting a process if there is none.
     pub(crate) fn call<M: Method>(&mut self, params: &M) -> Result<M::Result, Fault> {
         let (candidate, trace) = (self.bench.candidate, self.trace.of(&self.worker));
+        let limit = self.limit();
         let adapter = match self.bench.adapters.entry(self.worker.clone()) {
             Entry::Occupied(adapter) => adapter.into_mut(),
             Entry::Vacant(none) => {
@@ -129,7 +139,7 @@ impl<'s, 'a> Stage<'s, 'a> {
                 adapter
             }
         };
-        adapter.call(params, &trace)
+        adapter.call(params, limit, &trace)
     }
 
     /// Calls the processes of `workers` all at the same moment.
@@ -138,6 +148,7 @@ impl<'s, 'a> Stage<'s, 'a> {
         workers: &BTreeSet<String>,
         params: &M,
     ) -> Result<Vec<M::Result>, Fault> {
+        let limit = self.limit();
         let adapters = Vec::from_iter(
             self.bench
                 .adapters
@@ -149,7 +160,7 @@ impl<'s, 'a> Stage<'s, 'a> {
             let calls = Vec::from_iter(adapters.into_iter().map(|(worker, adapter)| {
                 scope.spawn(move || {
                     start.wait();
-                    adapter.call(params, &trace.of(worker))
+                    adapter.call(params, limit, &trace.of(worker))
                 })
             }));
             calls

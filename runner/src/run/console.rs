@@ -66,7 +66,7 @@ fn rerun(result: &CaseResult, profiles: &[&Profile], options: &Options) -> Strin
     let profile = profiles
         .iter()
         .find(|profile| result.clauses.iter().all(|id| profile.has_clause(id)));
-    let scale = options.pace.timeout_scale;
+    let scale = options.pace.timeouts.timeout_scale;
     let flags = [
         ("--profile", profile.map(|profile| profile.name.clone())),
         ("--adapter", options.adapter.as_deref().map(redact)),

@@ -110,11 +110,7 @@ pub(crate) fn run(options: &Options) -> Success {
     }
 
     let guardian = Guardian::new()?;
-    let launcher = Launcher {
-        timeout_scale: options.pace.timeout_scale,
-        interrupted: guardian.interrupted.clone(),
-        ..launcher
-    };
+    let launcher = options.pace.timeouts.apply(launcher, &guardian);
     let mut sitting = sit(launcher, &cases, options)?;
     drop(guardian);
     // A run that did not get through its cases says nothing of which fail.

@@ -52,7 +52,7 @@ pub(super) fn of(
     );
     environment.insert(
         "timeout_scale".into(),
-        options.pace.timeout_scale.to_string(),
+        options.pace.timeouts.timeout_scale.to_string(),
     );
     environment.values_mut().for_each(|it| *it = redact(it));
     let nobody = || Implementation {

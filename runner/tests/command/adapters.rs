@@ -27,7 +27,7 @@ fn a_program_that_is_no_adapter_is_diagnosed_once() {
         &wrong_version,
     ] {
         let ran = desk
-            .run(&format!("-p harness-durable --timeout-scale 0.2 {adapter}"))
+            .run(&format!("-p harness-durable --start-timeout 2 {adapter}"))
             .exits(1);
         assert_eq!(ran.said.matches("ERROR").count(), 1, "{}", ran.said);
         let report = desk.report("harness-durable");

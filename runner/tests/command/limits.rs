@@ -86,7 +86,7 @@ fn an_endless_file_is_refused() {
 fn an_adapter_that_floods_costs_little() {
     let (desk, run) = (
         Desk::new(),
-        format!("-p harness-core --filter {EASY} --timeout-scale 0.3 --adapter"),
+        format!("-p harness-core --filter {EASY} --start-timeout 3 --adapter"),
     );
     capped(&desk, &format!("{run} 'cat /dev/zero'"))
         .exits(1)

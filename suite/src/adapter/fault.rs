@@ -3,6 +3,8 @@
 use std::io;
 use std::time::Duration;
 
+use super::Limit;
+
 /// Why an adapter gave no answer that could be judged. None of these ever passes a case.
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
@@ -12,11 +14,6 @@ pub enum Fault {
     Exited {
         method: &'static str,
         status: String,
-    },
-    #[error("no answer to {method} within {after:.1?}; is stdout flushed after each line?")]
-    Silent {
-        method: &'static str,
-        after: Duration,
     },
     #[error("in answer to {method} the adapter {problem}")]
     Garbage {
@@ -32,8 +29,12 @@ pub enum Fault {
     Unsupported(String),
     #[error("{0}")]
     Handshake(String),
-    #[error("{what} after {after:.1?}; if it is only slow, raise --timeout-scale")]
-    Stalled { what: String, after: Duration },
+    #[error("{what} after {after:.1?}; if it is only slow, raise {}", limit.flag())]
+    Stalled {
+        what: String,
+        after: Duration,
+        limit: Limit,
+    },
     #[error(
         "the runtime did not die: its connection stayed open after SIGKILL. Keep it in the \
          adapter's process group, or name it under `kill` in the result of initialize"

@@ -1,11 +1,10 @@
 //! Driving one adapter process over JSON-RPC.
 
 mod fault;
+mod launcher;
 mod process;
 mod response;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
@@ -15,54 +14,18 @@ use rustix::process::Signal;
 
 use crate::trace::Trace;
 pub use fault::Fault;
+pub use launcher::{Launcher, Limit};
 use process::Process;
 pub(crate) use process::poll;
 
 /// The variable that may hold the signing key. No child of the runner gets it.
 pub const SIGNING_KEY_VARIABLE: &str = "HARNESSCHECK_SIGNING_KEY";
 
-/// How long an answer, or any progress, may take at a timeout scale of 1.
-const TIMEOUT: Duration = Duration::from_secs(10);
-
 /// How often a wait looks for an interrupt or an exit.
 pub(crate) const TICK: Duration = Duration::from_millis(50);
 
 /// How long an adapter has to exit by itself.
 const EXITING: Duration = Duration::from_millis(500);
-
-/// How to start an adapter, and how long to wait for it.
-#[derive(Debug, Clone)]
-pub struct Launcher {
-    pub program: String,
-    pub arguments: Vec<String>,
-    /// Multiplies every timeout.
-    pub timeout_scale: f64,
-    /// Once set, every wait ends with [`Fault::Interrupted`].
-    pub interrupted: Arc<AtomicBool>,
-}
-
-impl Launcher {
-    pub fn new(program: impl Into<String>, arguments: Vec<String>) -> Self {
-        Self {
-            program: program.into(),
-            arguments,
-            timeout_scale: 1.0,
-            interrupted: Arc::default(),
-        }
-    }
-
-    pub fn is_interrupted(&self) -> bool {
-        self.interrupted.load(Ordering::Relaxed)
-    }
-
-    pub(crate) fn scaled(&self, duration: Duration) -> Duration {
-        duration.mul_f64(self.timeout_scale)
-    }
-
-    pub(crate) fn timeout(&self) -> Duration {
-        self.scaled(TIMEOUT)
-    }
-}
 
 /// A running adapter. Dropping it kills it, with all that it started or named.
 pub(crate) struct Adapter {
@@ -92,7 +55,7 @@ impl Adapter {
 
     pub(crate) fn initialize(&mut self, trace: &Trace) -> Result<Initialized, Fault> {
         let protocol_version = VERSION;
-        let mut initialized = self.call(&Initialize { protocol_version }, trace)?;
+        let mut initialized = self.call(&Initialize { protocol_version }, Limit::Start, trace)?;
         self.named = initialized.kill.take();
         match initialized.protocol_version {
             VERSION => Ok(initialized),
@@ -105,6 +68,7 @@ impl Adapter {
     pub(crate) fn call<M: Method>(
         &mut self,
         params: &M,
+        limit: Limit,
         trace: &Trace,
     ) -> Result<M::Result, Fault> {
         self.last_id += 1;
@@ -116,13 +80,13 @@ impl Adapter {
         );
         trace.sent(&request);
         self.process.send(request);
-        let line = self.next_line(M::NAME)?;
+        let line = self.next_line(M::NAME, limit)?;
         trace.record(EventKind::Response, &String::from_utf8_lossy(&line));
         response::parse::<M>(&line, self.last_id)
     }
 
-    fn next_line(&mut self, method: &'static str) -> Result<Vec<u8>, Fault> {
-        let (start, after) = (Instant::now(), self.launcher.timeout());
+    fn next_line(&mut self, method: &'static str, limit: Limit) -> Result<Vec<u8>, Fault> {
+        let (start, after) = (Instant::now(), self.launcher.timeout(limit));
         let mut exited = None;
         while start.elapsed() < after {
             if self.launcher.is_interrupted() {
@@ -146,7 +110,11 @@ impl Adapter {
             let status = status.map_or("it closed stdout".into(), |status| status.to_string());
             return Err(Fault::Exited { method, status });
         }
-        Err(Fault::Silent { method, after })
+        Err(Fault::Stalled {
+            what: format!("there was no answer to {method}"),
+            after,
+            limit,
+        })
     }
 
     /// The end of what it wrote to stderr since the last call.
@@ -170,7 +138,7 @@ impl Adapter {
             );
             results.push(process::run_command(
                 &named.command,
-                self.launcher.timeout(),
+                self.launcher.timeout(Limit::Answer),
             ));
         }
         results
@@ -206,7 +174,7 @@ impl Adapter {
                 } else {
                     &named.wake
                 },
-                self.launcher.timeout(),
+                self.launcher.timeout(Limit::Answer),
             )
         });
         reached.map_err(Fault::Kill)

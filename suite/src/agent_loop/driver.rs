@@ -210,7 +210,9 @@ impl Driver<'_, '_, '_> {
         let launcher = self.stage.launcher();
         // Where a case does not time the waits, an engine may still take the seven seconds of a backoff.
         let (patience, scale) = (
-            launcher.timeout() + self.windows.least() + launcher.scaled(Duration::from_secs(7)),
+            launcher.timeout(crate::Limit::Answer)
+                + self.windows.least()
+                + launcher.scaled(Duration::from_secs(7)),
             launcher.timeout_scale,
         );
         let (mut progress, mut since) = (0, Instant::now());
@@ -249,6 +251,7 @@ impl Driver<'_, '_, '_> {
                 return Ok(());
             } else if since.elapsed() > patience {
                 return Err(Fault::Stalled {
+                    limit: crate::Limit::Answer,
                     what: "the activation is still running, and has asked for nothing".into(),
                     after: patience,
                 });

@@ -14,8 +14,8 @@ use super::machine::Site;
 use super::repository;
 use super::scenario::{self, Commit, Options, Scenario, Step};
 use super::stand_in::StandIn;
-use crate::Fault;
 use crate::stage::Stage;
+use crate::{Fault, Limit};
 
 const BRANCH: &str = "exp-1";
 
@@ -79,7 +79,7 @@ pub(super) fn play(
 
 impl<'d> Driver<'d, '_, '_> {
     fn judge(&self, expect: &Expect) -> io::Result<Vec<Mismatch>> {
-        let patience = self.stage.launcher().timeout();
+        let patience = self.stage.launcher().timeout(Limit::Answer);
         judge::judge(
             expect,
             &self.answer,

@@ -152,7 +152,10 @@ impl Driver<'_, '_, '_> {
             (patience.was_nudged, patience.last_event.1) = (true, Instant::now());
         }
 
-        let (world, after) = (self.scene.state(), self.stage.launcher().timeout());
+        let (world, after) = (
+            self.scene.state(),
+            self.stage.launcher().timeout(crate::Limit::Answer),
+        );
         let wrong = |saw: String| Err(Stop::Wrong(Mismatch::new(&patience.what, saw)));
         if world.overrun {
             return wrong(format!(
@@ -186,7 +189,12 @@ impl Driver<'_, '_, '_> {
                 return wrong(format!("nothing for {after:.1?}; {}", states.join("; ")));
             }
             let what = format!("still waiting for {}", patience.what);
-            return Err(Fault::Stalled { what, after }.into());
+            return Err(Fault::Stalled {
+                what,
+                after,
+                limit: crate::Limit::Answer,
+            }
+            .into());
         }
         Ok(())
     }
