@@ -281,6 +281,14 @@ rulings:
     decision: The level is the rating rounded either way. Mu and sigma may be numbers, and an envelope may be inline.
     why: The text says only to bucket it. Real credentials differ from the schema in these forms.
 
+  - id: acx/ruling/evidence-digest
+    status: proposed
+    cases: advisory
+    clauses: [acx/10.1/evidence-is-linked]
+    question: acx:digestMultibase is a multihash in multibase, and published credentials hold sha256:HEX. Which is read, and what is hashed?
+    decision: A host should read both forms. With an inline envelope, it should compare the digest with the SHA-256 of the envelope's payload.
+    why: §10.2 and the schema give the first form, and every published credential has the second, over those bytes.
+
   - id: acx/ruling/level-and-save
     status: proposed
     cases: advisory

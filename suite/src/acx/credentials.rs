@@ -48,8 +48,11 @@ impl Credential {
         let trajectory = macros::serialise(
             &json!({"task": "task-1", "passed": true, "romDigest": format!("sha256:{rom}")}),
         )?;
+        // §10.2: a sha2-256 multihash, in multibase.
+        let multihash = [&[0x12, 0x20], &Sha256::digest(&trajectory)[..]].concat();
         fields.entry("evidence").or_insert(json!([{
-            "id": "https://verifier.example.org/evidence/1", "type": ["Evidence"], "acx:digestMultibase": format!("sha256:{}", keys::sha256(&trajectory)),
+            "id": "https://verifier.example.org/evidence/1", "type": ["Evidence"],
+            "acx:digestMultibase": format!("u{}", URL_SAFE_NO_PAD.encode(multihash)),
             "acx:dsseEnvelope": Envelope::sign("application/vnd.in-toto+json", trajectory.as_bytes(), &key, keys::id(&self.key)),
         }]));
         if let Some(mut proof) = fields.remove("proof") {
