@@ -53,10 +53,11 @@ impl Agent {
                 ..serde_json::from_value(record)?
             })
         };
-        let capabilities = pairs(&container, "SELECT id, json FROM capabilities")?
-            .into_values()
-            .map(read)
-            .collect::<Result<_, Error>>()?;
+        let rows = match container.tables.contains_key("capabilities") {
+            true => pairs(&container, "SELECT id, json FROM capabilities")?,
+            false => BTreeMap::new(),
+        };
+        let capabilities = rows.into_values().map(read).collect::<Result<_, Error>>()?;
         Ok(Self {
             container,
             inspection,

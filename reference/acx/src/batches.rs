@@ -36,7 +36,7 @@ pub(crate) fn examine<Row: Send, Out: Send>(
         let (mut workers, mut rows, mut bytes, mut number) = (Vec::new(), Vec::new(), 0, 0);
         read(findings, &mut |row, weight| {
             rows.push(row);
-            bytes += weight;
+            bytes += weight + size_of::<Row>();
             if bytes < BATCH_BYTES {
                 return;
             }
@@ -88,6 +88,9 @@ mod tests {
         assert_eq!(results, Vec::from_iter(0..5000));
         let list = findings.into_list();
         assert_eq!(list[99].message, "99");
-        assert_eq!(list[100].message, "and 4900 more of this kind");
+        assert_eq!(
+            list[100].message,
+            "4900 more findings of the kind unportable-path are not listed"
+        );
     }
 }

@@ -14,7 +14,7 @@ use crate::level::Level;
 use crate::memory::Memory;
 use crate::rom::Object;
 use crate::rule::Rule;
-use crate::scrub;
+use crate::scrub::{self, Scope};
 use crate::shape::Shape::{self, Bool, Closed, Integer, List, Number, OneOf, Text};
 use crate::shape::{NUMBER, TEXTS, TIME, is_reverse_dns, is_token};
 
@@ -136,7 +136,6 @@ pub(crate) fn read(
             let (id, text, content_hash): (String, String, String) = row.try_into()?;
             let object = Object::capability(&id, &text);
             let place = &object.source_ref;
-            scrub::check_received(place, text.as_bytes(), true, findings);
             if content_hash != object.oid.to_string() {
                 findings.report(
                     Rule::CapabilityRow,
@@ -145,6 +144,7 @@ pub(crate) fn read(
                 );
             }
             if let Some(record) = Json::read_canonical(&text, place, findings) {
+                scrub::check_record(place, &text, &record, Scope::Rom, findings);
                 if record["id"].text().is_some_and(|inner| inner != id) {
                     findings.report(
                         Rule::CapabilityRow,

@@ -25,6 +25,10 @@ impl Digest {
         Ok((hasher.0.into(), size))
     }
 
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        bytes.try_into().ok().map(Self)
+    }
+
     pub(crate) fn from_oid(oid: &str) -> Option<Self> {
         let digits = oid.strip_prefix("sha256:").filter(|it| is_hex(it, 64))?;
         // The low four bits of `a` are 1, and its bit 6 is set where that of a figure is not.

@@ -6,6 +6,7 @@ use std::fmt;
 use harnesscheck_protocol::acx::Leak;
 
 use crate::rule::{Category, RULES, Rule};
+use crate::subject;
 
 /// More of one kind would only bury the others.
 const MAX_OF_A_RULE: usize = 100;
@@ -29,6 +30,21 @@ impl Finding {
         self.rule.fails()
     }
 
+    /// Whether every published cartridge departs from the text in this way.
+    pub fn is_common(&self) -> bool {
+        self.rule.category() == Category::Common
+    }
+
+    /// Whether it says only that the host's trust registry lacks the signer.
+    pub fn is_unknown_signer(&self) -> bool {
+        self.rule == Rule::Registered
+    }
+
+    /// Whether it is about a part of the ROM zone that a host acts on, and that no signature covers.
+    pub fn is_unsigned_rom(&self) -> bool {
+        self.rule == Rule::UnsignedExtension
+    }
+
     /// Stable from release to release.
     pub fn code(&self) -> &'static str {
         RULES[self.rule as usize].2
@@ -41,7 +57,11 @@ impl Finding {
 
 impl fmt::Display for Finding {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(place) = &self.place {
+        if let Some(place) = self
+            .place
+            .as_ref()
+            .filter(|place| !self.message.contains(*place))
+        {
             write!(formatter, "{place}: ")?;
         }
         write!(formatter, "{} ({})", self.message, self.clause())
@@ -70,6 +90,8 @@ pub enum Error {
 /// Collects findings, so that one pass reports them all.
 pub(crate) struct Findings {
     waived: Option<Rule>,
+    /// What a finding with no place is about.
+    whole: &'static str,
     list: Vec<Finding>,
     counts: BTreeMap<Rule, usize>,
 }
@@ -78,14 +100,19 @@ impl Findings {
     pub(crate) fn waiving(waived: Option<Rule>) -> Self {
         Self {
             waived,
+            whole: "the input",
             list: Vec::new(),
             counts: BTreeMap::new(),
         }
     }
 
+    pub(crate) fn about(self, whole: &'static str) -> Self {
+        Self { whole, ..self }
+    }
+
     /// An empty collection under the same rules, to [`append`](Self::append) later.
     pub(crate) fn fork(&self) -> Self {
-        Self::waiving(self.waived)
+        Self::waiving(self.waived).about(self.whole)
     }
 
     pub(crate) fn report(&mut self, rule: Rule, place: &str, message: impl fmt::Display) {
@@ -99,19 +126,25 @@ impl Findings {
         line: Option<usize>,
         message: impl fmt::Display,
     ) {
+        if self.has_room_for(rule) {
+            let place = clipped(place);
+            self.list.push(Finding {
+                rule,
+                line,
+                message: subject::name_in(&clipped(&message.to_string()), &place, self.whole),
+                place: Some(place).filter(|place| !place.is_empty()),
+            });
+        }
+    }
+
+    /// Counts one more finding, and says whether to list it.
+    fn has_room_for(&mut self, rule: Rule) -> bool {
         if self.waived == Some(rule) {
-            return;
+            return false;
         }
         let count = self.counts.entry(rule).or_default();
         *count += 1;
-        if *count <= MAX_OF_A_RULE {
-            self.list.push(Finding {
-                rule,
-                place: (!place.is_empty()).then(|| clipped(place)),
-                line,
-                message: clipped(&message.to_string()),
-            });
-        }
+        *count <= MAX_OF_A_RULE
     }
 
     pub(crate) fn append(&mut self, other: Self) {
@@ -127,19 +160,18 @@ impl Findings {
 
     /// Adds the findings about one file of a folder.
     pub(crate) fn append_within(&mut self, file: &str, found: Vec<Finding>) {
-        for Finding {
-            rule,
-            place,
-            line,
-            message,
-        } in found
-        {
-            self.report_at(
-                rule,
-                file,
-                line.filter(|_| place.is_none()),
-                place.map_or(message.clone(), |place| format!("{place}: {message}")),
-            );
+        self.extend(found.into_iter().map(|finding| Finding {
+            line: finding.line.filter(|_| finding.place.is_none()),
+            place: Some(clipped(file)),
+            ..finding
+        }));
+    }
+
+    pub(crate) fn extend(&mut self, found: impl IntoIterator<Item = Finding>) {
+        for finding in found {
+            if self.has_room_for(finding.rule) {
+                self.list.push(finding);
+            }
         }
     }
 
@@ -162,6 +194,10 @@ impl Findings {
         self.counts.keys().any(|rule| rule.fails())
     }
 
+    pub(crate) fn any_refusal(&self) -> bool {
+        self.counts.keys().any(|rule| rule.refuses())
+    }
+
     /// Failures come first.
     pub(crate) fn into_list(mut self) -> Vec<Finding> {
         let overflowing = self.counts.iter().filter(|(_, it)| **it > MAX_OF_A_RULE);
@@ -169,7 +205,11 @@ impl Findings {
             rule,
             place: None,
             line: None,
-            message: format!("and {} more of this kind", count - MAX_OF_A_RULE),
+            message: format!(
+                "{} more findings of the kind {} are not listed",
+                count - MAX_OF_A_RULE,
+                RULES[rule as usize].2
+            ),
         }));
         self.list.sort_by_key(|it| (!it.is_failure(), it.rule));
         self.list
@@ -188,7 +228,7 @@ impl Findings {
     }
 
     pub(crate) fn or_refuse(self) -> Result<(), Error> {
-        match self.any_failure() {
+        match self.any_refusal() {
             true => Err(self.refusal(Vec::new())),
             false => Ok(()),
         }

@@ -9,6 +9,7 @@ use harnesscheck_protocol::acx::{Skill, Trust};
 
 use crate::container::meta::Meta;
 use crate::container::{Container, SAVE_FLAG, archive};
+use crate::digest::Digest;
 use crate::documents::baseline::Baseline;
 use crate::finding::{Error, Finding, Findings};
 use crate::level::Level;
@@ -30,6 +31,8 @@ pub struct Inspection {
     pub skills: Vec<Skill>,
     pub(crate) levels: Vec<Level>,
     pub(crate) has_save: bool,
+    /// The digests of the envelopes that were checked, in canonical form.
+    pub(crate) envelopes: Vec<Digest>,
 }
 
 impl Inspection {
@@ -38,15 +41,16 @@ impl Inspection {
         self.levels.iter().map(|level| level.number).max()
     }
 
+    /// Whether a host may use it. It may still fail a check, as it does with a revoked level.
     pub fn is_acceptable(&self) -> bool {
-        !self.findings.iter().any(Finding::is_failure)
+        !self.findings.iter().any(|finding| finding.rule.refuses())
     }
 }
 
 impl Tool {
     /// Checks the cartridge at `path`, which it only reads.
     pub fn inspect(self, path: &Path, host: &Host) -> Inspection {
-        let mut findings = self.findings();
+        let mut findings = self.findings_about("the cartridge");
         let container = Container::open(path, &mut findings);
         let inspection = container.map(|it| examine(&it, host, &mut findings));
         Inspection {
@@ -55,14 +59,18 @@ impl Tool {
         }
     }
 
-    /// Opens a cartridge for use, if nothing is wrong with it. Who signed it is the caller's concern.
+    /// Opens a cartridge for use, unless a host must refuse it. Who signed it is the caller's concern.
     pub(crate) fn admit(self, path: &Path, host: &Host) -> Result<(Container, Inspection), Error> {
-        let mut findings = self.findings();
+        let mut findings = self.findings_about("the cartridge");
         let Some(container) = Container::open(path, &mut findings) else {
             return Err(findings.refusal(Vec::new()));
         };
-        let inspection = examine(&container, host, &mut findings);
-        findings.or_refuse().map(|()| (container, inspection))
+        let mut inspection = examine(&container, host, &mut findings);
+        if findings.any_refusal() {
+            return Err(findings.refusal(Vec::new()));
+        }
+        inspection.findings = findings.into_list();
+        Ok((container, inspection))
     }
 }
 
@@ -72,7 +80,7 @@ fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspe
     let second = match container.reopen() {
         Ok(second) => second,
         Err(cause) => {
-            findings.report(Rule::Database, "", cause);
+            findings.report(Rule::Database, "", format!("it cannot be read: {cause}"));
             return Inspection::default();
         }
     };
@@ -109,17 +117,23 @@ fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspe
     };
     documents::check(files, &meta, &counts, findings);
     let has_save = memory.save_count > 0 || files.keys().any(|name| name.starts_with("save/"));
-    if has_save != (container.user_version & SAVE_FLAG != 0) {
-        let state = if has_save {
-            "clear, though there is a"
-        } else {
-            "set, though there is no"
-        };
-        findings.report(
-            Rule::SaveFlag,
-            "",
-            format!("the SAVE flag of user_version is {state} SAVE zone"),
-        );
+    match (has_save, container.user_version & SAVE_FLAG != 0) {
+        // §3.1 also says that user_version must be 16777472, in which the flag is clear.
+        (true, false) => {
+            findings.report(
+                Rule::SaveFlag,
+                "",
+                "it has a SAVE zone, and the SAVE flag of user_version is clear",
+            );
+        }
+        (false, true) => {
+            findings.report(
+                Rule::StaleSaveFlag,
+                "",
+                "it has no SAVE zone, and the SAVE flag of user_version is set",
+            );
+        }
+        _ => {}
     }
 
     let records = Vec::from_iter(memory.rom.iter().map(|record| record.oid));
@@ -143,9 +157,11 @@ fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspe
     let name = meta
         .get("acx.artifact_id")
         .zip(meta.get("acx.artifact_version"));
+    let (trust, envelopes) = signing::evaluate_trust(container, &rom, host, findings);
     Inspection {
         findings: Vec::new(),
-        trust: signing::evaluate_trust(container, &rom, host, findings),
+        trust,
+        envelopes,
         digest: Some(rom_digest.to_string()),
         name: name.map(|(id, version)| format!("{id:.64} {version:.64}")),
         skills,

@@ -14,15 +14,20 @@ use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor}
 use crate::finding::Findings;
 use crate::rule::Rule;
 
-#[derive(Debug, Clone, PartialEq)]
+/// A value takes up to 64 bytes in a tree. A text may hold this many, and one more for each
+/// [`BYTES_A_VALUE`] of its length, so that no tree is more than 16 times as large as its text.
+const FREE_VALUES: usize = 100_000;
+const BYTES_A_VALUE: usize = 4;
+
+#[derive(Debug, Clone, PartialEq, PartialOrd)]
 pub(crate) enum Json<'a> {
     Null,
     Bool(bool),
     Number(f64),
     Text(Cow<'a, str>),
-    List(Vec<Json<'a>>),
+    List(Box<[Json<'a>]>),
     /// In canonical order.
-    Object(Vec<(Cow<'a, str>, Json<'a>)>),
+    Object(Box<[(Cow<'a, str>, Json<'a>)]>),
 }
 
 impl<'a> Json<'a> {
@@ -30,14 +35,34 @@ impl<'a> Json<'a> {
         if bytes.starts_with("\u{feff}".as_bytes()) {
             return Err(Error::custom("it starts with a byte-order mark"));
         }
+        if is_too_dense(bytes) {
+            return Err(Error::custom(format!(
+                "it has more than {FREE_VALUES} values and one for each {BYTES_A_VALUE} bytes"
+            )));
+        }
         serde_json::from_str(str::from_utf8(bytes).map_err(serde_json::Error::custom)?)
     }
 
     /// Parses the document at `place`, or reports why it cannot.
     pub(crate) fn read(bytes: &'a [u8], place: &str, findings: &mut Findings) -> Option<Self> {
+        Self::read_under(Rule::Json, bytes, place, findings)
+    }
+
+    /// As [`read`](Self::read), with the rule that a malformed text breaks.
+    pub(crate) fn read_under(
+        rule: Rule,
+        bytes: &'a [u8],
+        place: &str,
+        findings: &mut Findings,
+    ) -> Option<Self> {
         let report = |cause: serde_json::Error| {
             let line = Some(cause.line()).filter(|line| *line > 0);
-            findings.report_at(Rule::Json, place, line, format!("not valid JSON: {cause}"));
+            match is_too_dense(bytes) {
+                true => findings.report(Rule::Limit, place, cause),
+                false => {
+                    findings.report_at(rule, place, line, format!("it is not valid JSON: {cause}"))
+                }
+            }
         };
         Self::parse(bytes).map_err(report).ok()
     }
@@ -97,17 +122,20 @@ impl<'a> Json<'a> {
         self.items().iter().filter_map(Self::text)
     }
 
-    /// The same object without one key.
-    pub(crate) fn without(&self, key: &str) -> Self {
-        Self::Object(
-            self.fields()
-                .iter()
-                .filter(|(name, _)| name != key)
-                .cloned()
-                .collect(),
-        )
+    /// The canonical form of this object with one key set to `value`, or left out. No tree is copied.
+    pub(crate) fn canonical_with(&self, key: &str, value: Option<&Self>) -> String {
+        let fields = self.fields().iter().map(|(name, value)| (&**name, value));
+        let others = fields.filter(|(name, _)| *name != key);
+        let is_before = |(name, _): &(&str, &Self)| name.encode_utf16().lt(key.encode_utf16());
+        let fields = (others.clone().take_while(is_before))
+            .chain(value.map(|value| (key, value)))
+            .chain(others.skip_while(is_before));
+        let mut text = String::new();
+        Self::write_fields(fields, write_text, &mut text);
+        text
     }
 
+    /// This takes up to 700 bytes for each object, so it is not for a text that is only being checked.
     pub(crate) fn to_value(&self) -> serde_json::Value {
         serde_json::from_str(&self.to_string()).expect("it was read as JSON")
     }
@@ -139,17 +167,59 @@ impl<'a> Json<'a> {
                 out.push(']');
             }
             Self::Object(fields) => {
-                out.push('{');
-                for (index, (key, value)) in fields.iter().enumerate() {
-                    out.extend((index > 0).then_some(','));
-                    write_text(key, out);
-                    out.push(':');
-                    value.write_with(write_text, out);
-                }
-                out.push('}');
+                Self::write_fields(
+                    fields.iter().map(|(key, value)| (&**key, value)),
+                    write_text,
+                    out,
+                );
             }
         }
     }
+
+    fn write_fields<'j>(
+        fields: impl Iterator<Item = (&'j str, &'j Self)>,
+        write_text: impl Fn(&str, &mut String) + Copy,
+        out: &mut String,
+    ) where
+        'a: 'j,
+    {
+        out.push('{');
+        for (index, (key, value)) in fields.enumerate() {
+            out.extend((index > 0).then_some(','));
+            write_text(key, out);
+            out.push(':');
+            value.write_with(write_text, out);
+        }
+        out.push('}');
+    }
+}
+
+/// Each value but the outermost is followed by a comma or a closing bracket.
+fn is_too_dense(bytes: &[u8]) -> bool {
+    let most = FREE_VALUES + bytes.len() / BYTES_A_VALUE;
+    if bytes.len() <= most {
+        return false;
+    }
+    let (mut values, mut is_in_text, mut bytes) = (0, false, bytes.iter());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_in_text = !is_in_text,
+            b'\\' => _ = bytes.next(),
+            b',' | b']' | b'}' if !is_in_text => values += 1,
+            _ => {}
+        }
+    }
+    values > most
+}
+
+/// Without spare room. Shrinking a short vector in place would leave a gap that is too small to be used again.
+fn exact<T>(mut items: Vec<T>) -> Box<[T]> {
+    if items.len() < items.capacity() && items.len() < 1024 {
+        let mut fitted = Vec::with_capacity(items.len());
+        fitted.append(&mut items);
+        return fitted.into();
+    }
+    items.into()
 }
 
 /// The most that a JSON file outside a cartridge may hold.
@@ -166,11 +236,11 @@ pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
             MAX_FILE_BYTES >> 20
         )));
     }
-    let bytes = std::fs::read(path)?;
-    Ok(bytes
-        .strip_prefix("\u{feff}".as_bytes())
-        .map(<[u8]>::to_vec)
-        .unwrap_or(bytes))
+    let mut bytes = std::fs::read(path)?;
+    if bytes.starts_with("\u{feff}".as_bytes()) {
+        bytes.drain(..'\u{feff}'.len_utf8());
+    }
+    Ok(bytes)
 }
 
 /// The canonical form of a value that the tool made itself.
@@ -260,7 +330,7 @@ impl<'de> Visitor<'de> for Tree {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Json<'de>, A::Error> {
         let items = std::iter::from_fn(|| access.next_element().transpose());
-        items.collect::<Result<_, _>>().map(Json::List)
+        items.collect::<Result<_, _>>().map(exact).map(Json::List)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Json<'de>, A::Error> {
@@ -273,15 +343,15 @@ impl<'de> Visitor<'de> for Tree {
         }
         // Among ASCII keys, the order of bytes is that of UTF-16.
         if fields.is_sorted_by(|one, other| one.0.is_ascii() && one.0.bytes().lt(other.0.bytes())) {
-            return Ok(Json::Object(fields));
+            return Ok(Json::Object(exact(fields)));
         }
-        fields.sort_by(|one, other| one.0.encode_utf16().cmp(other.0.encode_utf16()));
+        fields.sort_unstable_by(|one, other| one.0.encode_utf16().cmp(other.0.encode_utf16()));
         match fields.windows(2).find(|pair| pair[0].0 == pair[1].0) {
             Some(pair) => Err(Error::custom(format!(
                 "the key {:?} occurs twice",
                 pair[0].0
             ))),
-            None => Ok(Json::Object(fields)),
+            None => Ok(Json::Object(exact(fields))),
         }
     }
 }

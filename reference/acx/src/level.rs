@@ -7,7 +7,7 @@ use flate2::read::GzDecoder;
 use sha2::{Digest as _, Sha256};
 
 use crate::Host;
-use crate::digest::Digest;
+use crate::documents::evidence;
 use crate::finding::Findings;
 use crate::json::Json;
 use crate::rule::Rule;
@@ -53,7 +53,12 @@ pub(crate) fn prove(
     findings: &mut Findings,
 ) -> Option<Level> {
     let mut doubt = |rule, why: &str| {
-        findings.report(rule, place, format!("the level is unproven, since {why}"))
+        let verdict = if Rule::fails(rule) {
+            "invalid"
+        } else {
+            "unproven"
+        };
+        findings.report(rule, place, format!("the level is {verdict}, since {why}"))
     };
     let result = credential["credentialSubject"]["result"]
         .items()
@@ -98,11 +103,10 @@ pub(crate) fn prove(
             &format!("the tier of level {number} is {}", tier_of(number)),
         );
     }
-    if !credential["evidence"].items().iter().all(is_addressed) {
-        doubt(
-            Rule::EvidenceDigest,
-            "an item of its evidence has no envelope, or not the one that its digest names",
-        );
+    for (index, item) in credential["evidence"].items().iter().enumerate() {
+        if let Some((rule, flaw)) = evidence::flaw_in(item) {
+            doubt(rule, &format!("evidence[{index}] {flaw}"));
+        }
     }
     let time = |key| credential[key].text().and_then(instant);
     if time("validFrom").is_some_and(|start| host.now < start)
@@ -117,17 +121,26 @@ pub(crate) fn prove(
     let method = credential["proof"]["verificationMethod"]
         .text()
         .unwrap_or_default();
-    let is_the_issuers = method
-        .split_once('#')
-        .is_some_and(|(did, _)| credential["issuer"]["id"].is(did));
-    match host
+    let issuer = credential["issuer"]["id"].text().unwrap_or_default();
+    let is_the_issuers = |method: &str| method.split('#').next() == Some(issuer);
+    let key = host
         .issuers
         .keys
         .get(method)
-        .filter(|_| is_the_issuers)
-        .and_then(|pem| keys::public_key(pem))
-    {
-        None => doubt(Rule::Issuer, "its issuer's key is not known"),
+        .and_then(|pem| keys::public_key(pem));
+    // Otherwise a forger would only have to name a key that nobody has.
+    let is_issuer_known = host.issuers.keys.keys().any(|known| is_the_issuers(known));
+    match key.filter(|_| is_the_issuers(method)) {
+        None if is_issuer_known || key.is_some() => doubt(
+            Rule::ForeignKey,
+            &format!(
+                "its proof names {method:?}, which is not among the keys of its issuer, {issuer}"
+            ),
+        ),
+        None => doubt(
+            Rule::Issuer,
+            &format!("no key of its issuer, {issuer}, is known"),
+        ),
         Some(key) => {
             if !credential["proof"]["cryptosuite"].is("eddsa-jcs-2022") {
                 doubt(
@@ -158,44 +171,30 @@ pub(crate) fn prove(
     })
 }
 
-/// An envelope is linked, or inline as in real credentials. Only then can its digest be checked.
-fn is_addressed(evidence: &Json<'_>) -> bool {
-    let (digest, envelope) = (
-        evidence["acx:digestMultibase"].text(),
-        &evidence["acx:dsseEnvelope"],
-    );
-    let payload = envelope["payload"].text().and_then(keys::decode);
-    match (digest.map(Digest::from_oid), payload) {
-        (Some(Some(digest)), Some(payload)) => digest == Digest::of(payload),
-        (digest, payload) => digest.is_some() && (payload.is_some() || envelope.text().is_some()),
-    }
-}
-
 /// W3C Data Integrity EdDSA Cryptosuites v1.0, §3.3.2.
 fn verify_proof(credential: &Json<'_>, key: &VerifyingKey) -> Option<()> {
-    let (options, document) = (
-        credential["proof"].without("proofValue"),
-        credential.without("proof"),
-    );
-    options
+    let (proof, context) = (&credential["proof"], &credential["@context"]);
+    proof
         .get("@context")
-        .is_none_or(|context| *context == document["@context"])
+        .is_none_or(|own| own == context)
         .then_some(())?;
+    let options = proof.canonical_with("proofValue", None);
     let digits = credential["proof"]["proofValue"]
         .text()?
         .strip_prefix('z')
         .filter(|it| it.len() <= 88)?;
     let signature = Signature::from_slice(&bs58::decode(digits).into_vec().ok()?).ok()?;
     // Real credentials hash the document's contexts with the options, and then leave them out of the proof.
-    let mut with_context = options.to_value();
-    with_context["@context"] = document["@context"].to_value();
-    let hash = Sha256::digest(document.to_string());
-    let is_signed = |options: String| {
+    let with_context = || {
+        let options = Json::parse(options.as_bytes()).ok()?;
+        Some(options.canonical_with("@context", Some(context)))
+    };
+    let hash = Sha256::digest(credential.canonical_with("proof", None));
+    let is_signed = |options: &str| {
         key.verify_strict(&[Sha256::digest(options), hash].concat(), &signature)
             .is_ok()
     };
-    (is_signed(options.to_string()) || is_signed(crate::json::canonical(&with_context)))
-        .then_some(())
+    (is_signed(&options) || is_signed(&with_context()?)).then_some(())
 }
 
 /// W3C Bitstring Status List v1.0: gzip in multibase, with index 0 the leftmost bit.

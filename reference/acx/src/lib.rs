@@ -31,6 +31,7 @@ mod service;
 mod shape;
 mod signing;
 mod skills;
+mod subject;
 mod writing;
 
 pub use finding::{Error, Finding};
@@ -50,6 +51,11 @@ pub struct Tool {
 impl Tool {
     fn findings(self) -> finding::Findings {
         finding::Findings::waiving(self.waived)
+    }
+
+    /// For findings about `whole`, such as "the cartridge".
+    fn findings_about(self, whole: &'static str) -> finding::Findings {
+        self.findings().about(whole)
     }
 
     /// A valid document, as the type that acts on it.

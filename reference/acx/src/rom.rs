@@ -196,7 +196,7 @@ impl Manifest {
             .filter(|it| !unseen.is_empty() && unseen.contains_key(&*it.source_ref))
         {
             is_same = false;
-            let message = "the manifest lists it, but it is not in the ROM zone or cannot be read";
+            let message = "it is in the manifest, but is not in the ROM zone or cannot be read";
             findings.report(Rule::ObjectExists, &missing.source_ref, message);
         }
         if !unsigned.is_empty() {

@@ -9,10 +9,16 @@ pub(crate) enum Category {
     Invalid,
     /// The text asks no reader to refuse it, and a ruling or a limit does.
     Unsafe,
+    /// Its level credential is false or revoked. A host rejects the credential (§10.1), and may use the rest.
+    FalseLevel,
+    /// It breaks a MUST that binds whoever made it, and that gives a host no reason to refuse it.
+    Miswritten,
     /// Its signer is at best `portable` (§4.5), or its level is unproven (§10).
     Downgrade,
-    /// It is usable, though not as the letter of the text has it.
+    /// It breaks no MUST for certain, and its user should know.
     Warning,
+    /// It departs from the text as every published cartridge does.
+    Common,
 }
 
 macro_rules! rules {
@@ -31,8 +37,17 @@ impl Rule {
         RULES[self as usize].1
     }
 
+    /// Whether a check of the artifact fails.
     pub(crate) fn fails(self) -> bool {
-        !matches!(self.category(), Category::Downgrade | Category::Warning)
+        self.refuses() || matches!(self.category(), Category::FalseLevel | Category::Miswritten)
+    }
+
+    /// Whether a host must not use the artifact.
+    pub(crate) fn refuses(self) -> bool {
+        matches!(
+            self.category(),
+            Category::Tampered | Category::Invalid | Category::Unsafe
+        )
     }
 }
 
@@ -213,6 +228,25 @@ rules! {
         IndexAgrees "skill-index-drift" "acx/5.3/re-derive",
         FreeId "record-id-in-use" "acx/4.1/learning-keeps-the-signature",
     }
+    FalseLevel {
+        ForeignKey "level-in-another-name" "acx/10.1/issuer-is-trusted",
+        LevelProof "bad-level-proof" "acx/10.1/proof-verifies",
+        EvidenceDigest "unaddressed-evidence" "acx/10.1/evidence-is-linked",
+        Sigma "uncertain-rating" "acx/10.2/sigma-gate",
+        Games "few-games" "acx/10.2/games-gate",
+        Rating "unearned-level" "acx/10.2/level-follows-the-rating",
+        Tier "wrong-tier" "acx/10.2/tier-follows-the-level",
+        Revoked "revoked-level" "acx/10.3/revocation",
+    }
+    Miswritten {
+        KeyId "wrong-keyid" "acx/4.2/keyid",
+        StaleSaveFlag "stale-save-flag" "acx/3.1/save-flag",
+        Dimension "vector-dimension-drift" "acx/3.5/dimension-from-the-engine",
+        StatementForm "uncanonical-statement" "acx/4.2/envelope",
+        SkillBudget "skill-over-budget" "acx/5.5/body-budget",
+        LancePointer "broken-lance-pointer" "acx/7.7/lance-descriptor",
+        SkillSetPointer "broken-skill-set-pointer" "acx/14.2/skill-set",
+    }
     Downgrade {
         Registered "unregistered-signer" "acx/4.5/portable" "acx/4.2/provenance-is-not-trust" "acx/14.5/trust-follows-the-registry" "acx/17.8/listing-proves-nothing",
         Binding "other-publisher" "acx/4.3/publisher-and-key",
@@ -222,36 +256,35 @@ rules! {
         Compromise "untrusted-key" "acx/4.4/compromise",
         Issuer "unknown-issuer" "acx/10.1/issuer-is-trusted",
         Cryptosuite "unverifiable-proof" "acx/10.1/proof-verifies",
-        LevelProof "bad-level-proof" "acx/10.1/proof-verifies",
         LevelValidity "level-out-of-date" "acx/10.1/validity-period",
-        EvidenceDigest "unaddressed-evidence" "acx/10.1/evidence-is-linked",
-        Sigma "uncertain-rating" "acx/10.2/sigma-gate",
-        Games "few-games" "acx/10.2/games-gate",
-        Rating "unearned-level" "acx/10.2/level-follows-the-rating",
-        Tier "wrong-tier" "acx/10.2/tier-follows-the-level",
-        Revoked "revoked-level" "acx/10.3/revocation",
         StatusUnknown "unknown-status" "acx/10.3/revocation",
     }
     Warning {
         Validity "signed-outside-validity" "acx/4.4/rotation",
         Legacy "legacy-signature" "acx/4.5/legacy",
-        KeyId "wrong-keyid" "acx/4.2/keyid",
         SaveFlag "save-flag-drift" "acx/3.1/save-flag",
+        UnsignedExtension "unsigned-extension" "acx/5.4/reverse-dns-namespaces",
+        UnsignedRules "unsigned-rules" "acx/9.1/overlay-adds-rules",
+        UnknownTable "unknown-table" "acx/3.2/verbatim-ddl",
+        Unverified "unverified-claim" "acx/4.2/provenance-is-not-trust",
+        SpecPointer "broken-package-pointer" "acx/7.7/package-spec",
+        LongSkill "long-skill" "acx/5.5/body-budget",
+        Unscrubbed "possible-secret" "acx/7.5/fail-closed",
+        Counts "count-drift" "acx/7.7/fixed-role-profiles",
+        NoEnvelope "evidence-without-envelope" "acx/10.1/evidence-is-linked",
+        Draft "unsigned-draft" "acx/14.1/published-is-signed",
+        IndexClaims "unconfirmed-claim" "acx/17.8/listing-proves-nothing",
+        Unproven "unproven-level" "acx/6.2/verified-needs-an-attestation",
+    }
+    Common {
         RawDeflate "raw-deflate" "acx/3.2/size-and-deflate",
         DdlVariant "table-variant" "acx/3.2/verbatim-ddl",
         SaveKey "no-save-key" "acx/3.2/required-keys",
         UnsignedKeys "unsigned-keys" "acx/3.3/all-rom-is-listed",
-        Dimension "vector-dimension-drift" "acx/3.5/dimension-from-the-engine",
         StatementVariant "statement-variant" "acx/4.2/predicate-fields",
-        LongSkill "long-skill" "acx/5.5/body-budget",
-        Unscrubbed "possible-secret" "acx/7.5/fail-closed",
         NoBaselineFile "no-baseline-file" "acx/7.6/baseline",
-        Counts "count-drift" "acx/7.7/fixed-role-profiles",
         HarnessVariant "harness-manifest-variant" "acx/7.7/harness-conforms",
         PolicyVariant "loop-policy-variant" "acx/7.7/policy-conforms",
         AttestationVariant "attestation-variant" "acx/10.1/credential-shape",
-        Draft "unsigned-draft" "acx/14.1/published-is-signed",
-        IndexClaims "unconfirmed-claim" "acx/17.8/listing-proves-nothing",
-        Unproven "unproven-level" "acx/6.2/verified-needs-an-attestation",
     }
 }

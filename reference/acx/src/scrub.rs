@@ -7,6 +7,7 @@ use regex::bytes::Regex;
 use serde_json::Value;
 
 use crate::finding::{Error, Findings};
+use crate::json::Json;
 use crate::rule::Rule;
 
 const PATTERNS: &[(Rule, &str, &str)] = &[
@@ -37,6 +38,19 @@ const PATTERNS: &[(Rule, &str, &str)] = &[
     ),
 ];
 
+/// Keys and tokens as their issuers write them. Unlike a pattern of the gate, none of these turns
+/// up by chance in a script or in base64.
+const KEYS: &[(&str, &str)] = &[
+    ("aws-key", r"\bAKIA[0-9A-Z]{16}\b"),
+    ("google-api-key", r"\bAIza[\w-]{35}(?:[^\w+/-]|$)"),
+    ("github-token", r"\bgh[pousr]_[A-Za-z0-9]{36}"),
+    ("slack-token", r"\bxox[baprs]-[0-9]"),
+    ("jwt", r"\beyJ[\w-]+\.eyJ[\w-]+\.[\w-]"),
+];
+
+/// Looking for a cue copies the text, which pays only for a short one.
+const MAX_CUED_BYTES: usize = 64 << 10;
+
 /// Whether `text` has something that one of the patterns needs. Literals are found many bytes at a time.
 fn has_a_cue(text: &[u8]) -> bool {
     static CUES: LazyLock<Regex> = LazyLock::new(|| {
@@ -64,7 +78,7 @@ struct Match {
 
 /// The first match of each pattern.
 fn matches(text: &[u8]) -> Vec<Match> {
-    if !has_a_cue(text) || !ANY.is_match(text) {
+    if text.len() <= MAX_CUED_BYTES && !has_a_cue(text) || !ANY.is_match(text) {
         return Vec::new();
     }
     let found = PATTERNS
@@ -131,29 +145,109 @@ pub(crate) fn has_private_key(text: &[u8]) -> bool {
     matches(text).iter().any(|it| it.rule == Rule::PrivateKey)
 }
 
-/// Scans part of somebody's cartridge. No private key may be anywhere (§4.4), and whatever else is
-/// in what `was_gated` should have stopped its export.
-pub(crate) fn check_received(place: &str, text: &[u8], was_gated: bool, findings: &mut Findings) {
-    // Any image or archive is full of entropy.
-    let is_prose = was_gated && (place.ends_with(".md") || place.starts_with("memory:"));
-    for Match { rule, id, offset } in matches(text)
-        .into_iter()
-        .chain(is_prose.then(|| first_blob(text)).flatten())
-    {
-        let line = place
-            .contains('/')
-            .then(|| 1 + text[..offset].iter().filter(|it| **it == b'\n').count());
-        if rule == Rule::PrivateKey {
-            findings.report_at(
-                rule,
-                place,
-                line,
-                format!("a private key starts at byte {offset}"),
-            );
-        } else if was_gated {
-            let message = format!("the scrub rule {id} matches at byte {offset}");
-            findings.report_at(Rule::Unscrubbed, place, line, message);
+/// What is asked of a part of somebody's artifact. No private key may be anywhere (§4.4).
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scope {
+    /// §7.5 has the gate scan it, so any match should have stopped the export.
+    Gated,
+    /// The rest of what is signed and shared. A key fails it, and another match is a warning.
+    Rom,
+    /// What was added after the export, or is no cartridge. A key is a warning.
+    Other,
+}
+
+impl Scope {
+    pub(crate) fn of_file(name: &str) -> Self {
+        match (
+            name.starts_with("rom/"),
+            name.to_ascii_lowercase().ends_with(".md"),
+        ) {
+            (true, true) => Self::Gated,
+            (true, false) => Self::Rom,
+            (false, _) => Self::Other,
         }
+    }
+}
+
+/// Where the first key of the kind `id` is.
+fn find_key(id: &str, text: &[u8]) -> Option<usize> {
+    static EXACT: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+        KEYS.iter()
+            .map(|(_, pattern)| compile(&format!("(?-i){pattern}")))
+            .collect()
+    });
+    let regex = &EXACT[KEYS.iter().position(|(known, _)| *known == id)?];
+    regex.find(text).map(|key| key.start())
+}
+
+/// §7.5 does not say what a blob is made of. Letters and digits alone are one on any reading, while
+/// a run with `/`, `-` or `_` in it may be a path or a name.
+fn find_plain_blob(text: &[u8]) -> Option<usize> {
+    let mut offset = 0;
+    for run in text.split(|byte| !byte.is_ascii_alphanumeric()) {
+        let is_fingerprint = text[..offset].ends_with(b"cbf1_");
+        if !is_fingerprint && first_blob(run).is_some() {
+            return Some(offset);
+        }
+        offset += run.len() + 1;
+    }
+    None
+}
+
+pub(crate) fn check_received(place: &str, text: &[u8], scope: Scope, findings: &mut Findings) {
+    // Any image or archive is full of entropy.
+    let blob = (scope == Scope::Gated).then(|| first_blob(text)).flatten();
+    for Match { rule, id, offset } in matches(text).into_iter().chain(blob) {
+        let certain = match (rule, scope) {
+            (Rule::Entropy, _) => find_plain_blob(text),
+            (Rule::PrivateKey, _) | (_, Scope::Gated) => Some(offset),
+            _ => find_key(id, text),
+        };
+        let rule = match certain {
+            Some(_) if scope != Scope::Other || rule == Rule::PrivateKey => rule,
+            None if scope == Scope::Other => continue,
+            _ => Rule::Unscrubbed,
+        };
+        let offset = certain.unwrap_or(offset);
+        let is_a_file = place.contains('/') || place.is_empty();
+        let line = is_a_file.then(|| 1 + memchr::memchr_iter(b'\n', &text[..offset]).count());
+        let message = match rule {
+            Rule::PrivateKey => format!("it holds a private key, at byte {offset}"),
+            _ => format!("it matches the scrub rule {id} at byte {offset}"),
+        };
+        findings.report_at(rule, place, line, message);
+    }
+}
+
+/// Scans each string of a record as the gate does. In the record's `text`, an escape could hide a
+/// match, and two fields together could make one.
+pub(crate) fn check_record(
+    place: &str,
+    text: &str,
+    record: &Json<'_>,
+    scope: Scope,
+    findings: &mut Findings,
+) {
+    let text = text.as_bytes();
+    if text.contains(&b'\\') || !matches(text).is_empty() || first_blob(text).is_some() {
+        for (key, value) in record.fields() {
+            let place = format!("{place}.{key:.64}");
+            check_received(&place, key.as_bytes(), scope, findings);
+            check_strings(&place, value, scope, findings);
+        }
+    }
+}
+
+fn check_strings(place: &str, json: &Json<'_>, scope: Scope, findings: &mut Findings) {
+    if let Some(text) = json.text() {
+        check_received(place, text.as_bytes(), scope, findings);
+    }
+    for item in json.items() {
+        check_strings(place, item, scope, findings);
+    }
+    for (key, value) in json.fields() {
+        check_received(place, key.as_bytes(), scope, findings);
+        check_strings(place, value, scope, findings);
     }
 }
 
@@ -228,7 +322,7 @@ impl Gate {
     }
 
     pub(crate) fn close(self) -> Result<(), Error> {
-        match self.findings.any_failure() {
+        match self.findings.any_refusal() {
             true => Err(self.findings.refusal(self.leaks)),
             false => Ok(()),
         }

@@ -3,7 +3,7 @@
 //! A JSON Schema can only accept or refuse. Real cartridges need a third answer, that a part differs
 //! from its schema in a known way; and constant shapes cost nothing when the program starts.
 
-use std::collections::HashSet;
+use std::cmp::Ordering;
 use std::fmt;
 
 use time::OffsetDateTime;
@@ -86,9 +86,10 @@ enum Path<'a> {
 impl fmt::Display for Path<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Root => formatter.write_str("the document"),
+            Self::Root => formatter.write_str("it"),
             Self::Key(Self::Root, key) => formatter.write_str(key),
             Self::Key(parent, key) => write!(formatter, "{parent}.{key}"),
+            Self::Item(Self::Root, index) => write!(formatter, "item {index}"),
             Self::Item(parent, index) => write!(formatter, "{parent}[{index}]"),
         }
     }
@@ -184,15 +185,23 @@ impl Shape {
             (Self::Sized(least, most), Json::Text(text))
                 if (*least..=*most).contains(&text.chars().count()) => {}
             (Self::Set(least, each), Json::List(items)) if items.len() >= *least => {
-                let mut seen = HashSet::new();
                 for (index, item) in items.iter().enumerate() {
                     each.walk(item, &Path::Item(path, index), sink);
-                    if !seen.insert(item.to_string()) {
-                        sink(
-                            WRONG,
-                            format_args!("{} is a repeat", Path::Item(path, index)),
-                        );
-                    }
+                }
+                let mut order = Vec::from_iter(0..items.len());
+                order.sort_by(|one, other| {
+                    items[*one]
+                        .partial_cmp(&items[*other])
+                        .unwrap_or(Ordering::Equal)
+                });
+                for pair in order
+                    .windows(2)
+                    .filter(|pair| items[pair[0]] == items[pair[1]])
+                {
+                    sink(
+                        WRONG,
+                        format_args!("{} is a repeat", Path::Item(path, pair[1])),
+                    );
                 }
             }
             (Self::Filled(shape), _) if !json.fields().is_empty() => shape.walk(json, path, sink),

@@ -1,5 +1,6 @@
 //! Skills and their index (§5).
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use harnesscheck_protocol::acx::Skill;
@@ -10,9 +11,9 @@ use crate::container::Container;
 use crate::container::archive::Files;
 use crate::digest::Digest;
 use crate::finding::Findings;
-use crate::json::Json;
+use crate::json::{self, Json};
 use crate::rule::Rule;
-use crate::scrub;
+use crate::scrub::{self, Scope};
 use crate::shape::{is_reverse_dns, is_token};
 
 pub(crate) const ROOT: &str = "rom/skills/";
@@ -20,6 +21,9 @@ pub(crate) const SCHEMA_VERSION: &str = "acx.skill/1";
 
 /// Ten times what the bounded keys can fill, and little enough for any YAML to parse quickly.
 const MAX_FRONTMATTER_BYTES: usize = 16 << 10;
+
+/// The budget of a body (§5.5). No tokenizer makes fewer tokens of a text than it has words.
+const MAX_BODY_TOKENS: usize = 5000;
 
 #[derive(Default)]
 pub(crate) struct Frontmatter {
@@ -117,7 +121,15 @@ pub(crate) fn frontmatter_of(
         .filter(|byte| **byte == b'\n')
         .count()
         - usize::from(bytes.ends_with(b"\n"));
-    if lines >= 500 {
+    let words = bytes[text.len()..]
+        .split(u8::is_ascii_whitespace)
+        .filter(|word| !word.is_empty());
+    // The first word is the line that ends the frontmatter.
+    if words.skip(1).nth(MAX_BODY_TOKENS).is_some() {
+        let message =
+            format!("its body has more than {MAX_BODY_TOKENS} words; move detail into references/");
+        findings.report(Rule::SkillBudget, path, message);
+    } else if lines >= 500 {
         findings.report(
             Rule::LongSkill,
             path,
@@ -205,7 +217,7 @@ pub(crate) fn check(container: &Container, files: &Files, findings: &mut Finding
         findings.report(
             Rule::SkillsInRom,
             name,
-            "a skill in the SAVE zone is not signed",
+            "it is a skill in the SAVE zone, which is not signed",
         );
     }
     let skills = Vec::from_iter(unindexed.values().map(|it| Skill {
@@ -278,7 +290,7 @@ pub(crate) fn check(container: &Container, files: &Files, findings: &mut Finding
         Ok(())
     });
     for path in unindexed.keys() {
-        findings.report(Rule::IndexComplete, path, "acx_skill has no row for it");
+        findings.report(Rule::IndexComplete, path, "it has no row in acx_skill");
     }
     skills
 }
@@ -289,42 +301,46 @@ fn lists_resources(inventory: &str, path: &str, files: &Files) -> bool {
     let following = files
         .range(folder.to_owned()..)
         .filter_map(|(name, file)| Some((name, file.content?)));
-    let derived = BTreeSet::from_iter(resources(path, following).iter().map(Value::to_string));
-    let listed =
-        serde_json::from_str::<Vec<serde_json::Map<String, Value>>>(inventory).map(|entries| {
-            BTreeSet::from_iter(entries.into_iter().map(|mut entry| {
-                if let Some(Value::String(path)) = entry
-                    .get_mut("path")
-                    .filter(|it| it.as_str().is_some_and(|it| !it.starts_with(ROOT)))
-                {
-                    path.insert_str(
-                        0,
-                        if path.starts_with("skills/") {
-                            "rom/"
-                        } else {
-                            folder
-                        },
-                    );
-                }
-                Value::from(entry).to_string()
-            }))
-        });
-    listed.is_ok_and(|listed| listed == derived)
+    let derived = BTreeSet::from_iter(resources(path, following).iter().map(json::canonical));
+    let Ok(Json::List(entries)) = Json::parse(inventory.as_bytes()) else {
+        return false;
+    };
+    let mut unlisted = derived.clone();
+    let is_derived = |entry: &Json<'_>| {
+        let path = entry["path"].text().unwrap_or_default();
+        let root = match path {
+            _ if path.starts_with(ROOT) => "",
+            _ if path.starts_with("skills/") => "rom/",
+            _ => folder,
+        };
+        let entry = entry.canonical_with("path", Some(&Json::Text([root, path].concat().into())));
+        unlisted.remove(&entry);
+        derived.contains(&entry)
+    };
+    entries.iter().all(is_derived) && unlisted.is_empty()
 }
 
 fn check_extension(ext: &str, place: &str, findings: &mut Findings) {
-    scrub::check_received(place, ext.as_bytes(), false, findings);
-    let is_namespaced = |json: Json<'_>| {
-        let is_entry = |(key, value): &(_, Json<'_>)| {
-            is_reverse_dns(AsRef::<str>::as_ref(key)) && matches!(value, Json::Object(_))
-        };
-        matches!(json, Json::Object(_)) && json.fields().iter().all(is_entry)
+    let is_entry = |(key, value): &(Cow<'_, str>, Json<'_>)| {
+        is_reverse_dns(key) && matches!(value, Json::Object(_))
     };
-    if !Json::parse(ext.as_bytes()).is_ok_and(is_namespaced) {
-        findings.report(
-            Rule::Extension,
-            place,
-            "ext must be a JSON object that maps reverse-DNS names to objects",
+    let json = Json::parse(ext.as_bytes()).unwrap_or(Json::Null);
+    scrub::check_record(place, ext, &json, Scope::Rom, findings);
+    if !matches!(json, Json::Object(_)) || !json.fields().iter().all(is_entry) {
+        let message = "ext must be a JSON object that maps reverse-DNS names to objects";
+        return findings.report(Rule::Extension, place, message);
+    }
+    // §5.3 signs a row only through its SKILL.md, and ext is in no SKILL.md.
+    for (namespace, settings) in json
+        .fields()
+        .iter()
+        .filter(|(_, settings)| !settings.fields().is_empty())
+    {
+        let keys =
+            Vec::from_iter(settings.fields().iter().take(20).map(|(key, _)| &**key)).join(", ");
+        let message = format!(
+            "ext is outside the signature, so anyone may have written what it sets for {namespace}: {keys}"
         );
+        findings.report(Rule::UnsignedExtension, place, message);
     }
 }

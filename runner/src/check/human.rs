@@ -1,5 +1,6 @@
 //! Findings as a compiler shows them.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
 
@@ -15,11 +16,21 @@ pub(super) fn show(path: &Path, checked: &Checked) {
         let verdict = if is_ok { "ok" } else { "failed" };
         say(format_args!("check {verdict} ({counts})"));
     }
-    for finding in &checked.findings {
+    let (common, others): (Vec<_>, Vec<_>) = checked
+        .findings
+        .iter()
+        .partition(|finding| finding.is_common && finding.severity == Severity::Warn);
+    for finding in others {
         // It drops the colours unless they are wanted.
         let _ = writeln!(anstream::stdout(), "{}\n", render(path, finding));
     }
-    let (failures, warnings) = (checked.count(Severity::Fail), checked.count(Severity::Warn));
+    if !common.is_empty() {
+        let _ = writeln!(anstream::stdout(), "{}\n", render_common(path, &common));
+    }
+    let (failures, warnings) = (
+        checked.count(Severity::Fail),
+        checked.count(Severity::Warn) - common.len(),
+    );
     let counts = [(failures, "error"), (warnings, "warning")]
         .into_iter()
         .filter(|(count, _)| *count > 0);
@@ -40,6 +51,25 @@ pub(super) fn show(path: &Path, checked: &Checked) {
 
 fn one_line(text: &str) -> String {
     printable(text).replace('\n', "\\n")
+}
+
+/// One note for them all, so that a real warning stands out.
+fn render_common(path: &Path, common: &[&Finding]) -> String {
+    let codes = BTreeSet::from_iter(common.iter().filter_map(|finding| finding.code));
+    let title = format!(
+        "{} departs from its specification as published cartridges do",
+        path.display()
+    );
+    let group = Group::with_title(Level::NOTE.primary_title(one_line(&title)))
+        .element(
+            Level::NOTE
+                .with_name("kinds")
+                .message(Vec::from_iter(codes).join(", ")),
+        )
+        .element(
+            Level::HELP.message("`--format json` lists each departure, and `--strict` fails them"),
+        );
+    Renderer::styled().render(&[group])
 }
 
 fn render(path: &Path, finding: &Finding) -> String {

@@ -1,5 +1,6 @@
 //! `harnesscheck check`: whether artifacts are valid, by their family's reference.
 
+mod demands;
 mod human;
 mod sarif;
 
@@ -10,11 +11,14 @@ use std::sync::Arc;
 use anyhow::{Context, bail};
 use clap::{Args, ValueEnum};
 use harnesscheck_reports::printable;
+use harnesscheck_suite::Corpus;
 use serde::Serialize;
 
 use crate::Success;
+use crate::corpus::Source;
 use crate::references::REFERENCES;
 use crate::terminal::{say_json, warn};
+pub(crate) use demands::Demand;
 
 #[derive(Args)]
 #[group(skip)]
@@ -31,6 +35,9 @@ pub(crate) struct Options {
     /// For a registry folder: the accepted one, none of whose artifacts may have changed
     #[arg(long, value_name = "DIR")]
     pub(crate) base: Option<PathBuf>,
+    /// Fail unless the artifact has this trust verdict
+    #[arg(long, value_name = "VERDICT")]
+    pub(crate) require: Option<Demand>,
     /// Fail on a warning too
     #[arg(long)]
     strict: bool,
@@ -103,6 +110,12 @@ pub(crate) struct Finding {
     pub(crate) modules: Vec<&'static str>,
     #[serde(skip)]
     pub(crate) excerpt: Option<Excerpt>,
+    /// Whether published artifacts depart from their specification in this way too.
+    #[serde(rename = "common", skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_common: bool,
+    /// Whether it warns of what the check was not given, and not of the artifact.
+    #[serde(skip)]
+    pub(crate) passes_strict: bool,
 }
 
 impl Finding {
@@ -117,6 +130,8 @@ impl Finding {
             message,
             modules: Vec::new(),
             excerpt: None,
+            is_common: false,
+            passes_strict: false,
         }
     }
 }
@@ -164,7 +179,8 @@ pub(crate) fn check(options: &Options) -> Success {
         }
     }
     if options.format == Format::Sarif {
-        say_json(&sarif::log(&logged, &errors))?;
+        let corpus = Corpus::load_cases_of(&Source::default().files()?, |_| false)?;
+        say_json(&sarif::log(&logged, &errors, corpus.clauses()))?;
     }
     let last = errors.pop();
     errors
@@ -190,13 +206,7 @@ fn check_one(path: &Path, options: &Options) -> anyhow::Result<Checked> {
             kinds.join("; ")
         );
     };
-    for finding in checked
-        .findings
-        .iter_mut()
-        .filter(|it| options.strict && it.severity == Severity::Warn)
-    {
-        finding.severity = Severity::Fail;
-    }
+    demands::apply(&mut checked, options);
     Ok(checked)
 }
 

@@ -1,14 +1,18 @@
 //! The ACX tool, and the checker of cartridges and of what they are exchanged in.
 
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use harnesscheck_acx::{Flaw, Host, Service, Tool};
 use harnesscheck_protocol::acx::Issuers;
+use harnesscheck_protocol::pem;
 use serde::Deserialize;
 
 use super::{Fault, Handler, Reference};
-use crate::check::{self, Checked, Finding, Severity};
+use crate::check::{self, Checked, Demand, Finding, Severity};
 
 pub(super) const REFERENCE: Reference = Reference {
     family: harnesscheck_protocol::acx::FAMILY,
@@ -35,12 +39,43 @@ fn handler(fault: Option<&str>) -> Handler {
     }
 }
 
+/// The most that the file of `--issuers` may hold.
+const MAX_ISSUERS_BYTES: usize = 64 << 20;
+
 /// The file of `--issuers`.
 #[derive(Deserialize)]
 struct IssuersFile {
     format: u32,
-    #[serde(flatten)]
-    issuers: Issuers,
+    keys: BTreeMap<String, String>,
+    status_lists: BTreeMap<String, String>,
+}
+
+fn read_issuers(path: &Path) -> anyhow::Result<Issuers> {
+    let mut text = String::new();
+    File::open(path)?
+        .take(MAX_ISSUERS_BYTES as u64 + 1)
+        .read_to_string(&mut text)?;
+    ensure!(
+        text.len() <= MAX_ISSUERS_BYTES,
+        "it is larger than {} MiB",
+        MAX_ISSUERS_BYTES >> 20
+    );
+    let IssuersFile {
+        format,
+        keys,
+        status_lists,
+    } = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
+    ensure!(
+        format == 1,
+        "its format is {format}, and this release reads 1"
+    );
+    for (method, key) in &keys {
+        ensure!(
+            pem::verifying_key(key).is_some(),
+            "the key of {method} is no Ed25519 public key in PEM"
+        );
+    }
+    Ok(Issuers { keys, status_lists })
 }
 
 fn kind_of(path: &Path) -> Option<&'static str> {
@@ -75,19 +110,8 @@ fn host(options: &check::Options) -> anyhow::Result<Host> {
             .with_context(context)?;
     }
     if let Some(path) = &options.issuers {
-        let read = || {
-            let file: IssuersFile = serde_json::from_str(
-                std::fs::read_to_string(path)?.trim_start_matches('\u{feff}'),
-            )?;
-            anyhow::ensure!(
-                file.format == 1,
-                "its format is {}, and this release reads 1",
-                file.format
-            );
-            Ok(file.issuers)
-        };
-        host.issuers =
-            read().with_context(|| format!("cannot use the issuers in {}", path.display()))?;
+        host.issuers = read_issuers(path)
+            .with_context(|| format!("cannot use the issuers in {}", path.display()))?;
     }
     Ok(host)
 }
@@ -108,7 +132,8 @@ fn check(path: &Path, options: &check::Options) -> anyhow::Result<Option<Checked
         .level()
         .map(|level| format!("proven level {level}"));
     let findings = inspection.findings.into_iter().map(|finding| {
-        let severity = if finding.is_failure() {
+        let is_unmet = options.require == Some(Demand::Trusted) && finding.is_unsigned_rom();
+        let severity = if finding.is_failure() || is_unmet {
             Severity::Fail
         } else {
             Severity::Warn
@@ -117,6 +142,8 @@ fn check(path: &Path, options: &check::Options) -> anyhow::Result<Option<Checked
             code: Some(finding.code()),
             file: finding.place.clone(),
             line: finding.line,
+            is_common: finding.is_common(),
+            passes_strict: finding.is_unknown_signer() && options.registry.is_none(),
             ..Finding::new(severity, finding.clause(), finding.message)
         }
     });

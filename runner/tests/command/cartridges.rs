@@ -86,18 +86,6 @@ fn trust_comes_from_the_registry_however_it_was_saved() {
 }
 
 #[test]
-fn a_tolerance_fails_only_when_strict() {
-    let desk = Desk::new();
-    export(&desk, "a.acx");
-    desk.run("check a.acx --registry trust.json")
-        .exits(0)
-        .says("warning[table-variant]");
-    desk.run("check a.acx --registry trust.json --strict")
-        .exits(1)
-        .says("error[table-variant]");
-}
-
-#[test]
 fn every_finding_is_reported_and_the_file_is_left_alone() {
     let desk = Desk::new();
     export(&desk, "a.acx");
@@ -150,7 +138,12 @@ fn a_deflate_bomb_is_not_inflated() {
         .read_to_end(&mut bomb)
         .unwrap();
     export(&desk, "a.acx");
-    for (declared, code) in [(INFLATED as i64, "over-a-limit"), (100, "undecodable-file")] {
+    let limits = [
+        (INFLATED as i64, "over-a-limit"),
+        (60 << 20, "over-a-limit"),
+        (100, "undecodable-file"),
+    ];
+    for (declared, code) in limits {
         let sql = "INSERT OR REPLACE INTO sqlar VALUES ('save/bomb', 420, 0, ?, ?)";
         Connection::open(desk.path("a.acx"))
             .unwrap()

@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use crate::cartridges::{export, failures};
 use crate::desk::Desk;
 
-const LISTED: &str = "cals/com.example/chain/1.0.0.cal.json";
+pub(crate) const LISTED: &str = "cals/com.example/chain/1.0.0.cal.json";
 
 /// A workflow in which each of `length` tasks leads to the next.
-fn chain(length: usize) -> Value {
+pub(crate) fn chain(length: usize) -> Value {
     let task = |at| json!({"id": format!("n{at}"), "type": "task", "agent": "dev", "completion": {"type": "artifact", "produces": "patch"}});
     let end = json!({"id": format!("n{length}"), "type": "event", "event": "end"});
     json!({
@@ -40,7 +40,7 @@ fn circle(count: usize) -> Value {
     })
 }
 
-fn signed(desk: &Desk, document: &Value) -> Value {
+pub(crate) fn signed(desk: &Desk, document: &Value) -> Value {
     desk.write("draft.cal.json", document.to_string());
     let key = SigningKey::generate().unwrap().to_pem();
     Tool::default()
@@ -200,4 +200,22 @@ fn a_file_of_issuers_has_a_version() {
         .exits(2)
         .says("two.json")
         .says("format");
+}
+
+#[test]
+fn the_key_of_a_document_may_have_trailing_spaces_and_no_other_text() {
+    let desk = Desk::new();
+    let mut document = signed(&desk, &chain(1));
+    let pem = document["integrity"]["publicKeyPem"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    for (text, code) in [
+        (pem.replace('\n', " \r\n"), 0),
+        (format!("{pem}Unsigned text."), 1),
+    ] {
+        document["integrity"]["publicKeyPem"] = text.into();
+        desk.write("a.cal.json", document.to_string());
+        desk.run("check a.cal.json").exits(code);
+    }
 }

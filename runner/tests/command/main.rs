@@ -1,12 +1,14 @@
 //! The command, end to end, as a user would run it.
 
 mod adapters;
+mod cartridge_findings;
 mod cartridges;
 mod check;
 mod corpus;
 mod desk;
 mod editing;
 mod exchange;
+mod exchange_memory;
 mod exploring;
 mod harnesses;
 mod implementing;
@@ -15,4 +17,5 @@ mod limits;
 mod publishing;
 mod released_formats;
 mod running;
+mod sarif;
 mod signing;

@@ -10,11 +10,16 @@ use super::{Container, MAX_VALUE_BYTES};
 use crate::digest::Digest;
 use crate::finding::Findings;
 use crate::rule::Rule;
+use crate::scrub::{self, Scope};
 use crate::skills::Frontmatter;
-use crate::{batches, documents, scrub, skills};
+use crate::{batches, documents, skills};
 
-/// The most that all files together may inflate to.
-const MAX_TOTAL_BYTES: usize = 1 << 30;
+/// All files together may inflate to this, and [`MAX_RATIO`] times the size of the cartridge.
+const FREE_BYTES: u64 = 16 << 20;
+const MAX_RATIO: u64 = 16;
+
+/// The most that all files together may inflate to, however large the cartridge is.
+const MAX_TOTAL_BYTES: u64 = 1 << 30;
 
 /// The most that a JSON document in a file may hold.
 const MAX_DOCUMENT_BYTES: usize = 1 << 20;
@@ -100,12 +105,13 @@ pub(crate) fn is_portable(name: &str) -> bool {
 }
 
 pub(crate) fn read(container: &Container, findings: &mut Findings) -> Files {
+    let most = MAX_TOTAL_BYTES.min(FREE_BYTES + MAX_RATIO * container.file_bytes) as usize;
     let mut total = 0_usize;
     let read = |findings: &mut Findings, push: &mut dyn FnMut((Stored, bool), usize)| {
         container.scan("sqlar", COLUMNS, findings, |row, _| {
             let stored = Stored::read(row)?;
             let size = usize::try_from(stored.size).unwrap_or(0);
-            let is_allowed = size <= MAX_VALUE_BYTES && total + size <= MAX_TOTAL_BYTES;
+            let is_allowed = size <= MAX_VALUE_BYTES && total + size <= most;
             total += if is_allowed { size } else { 0 };
             let weight = size.max(stored.data.len());
             push((stored, is_allowed), weight);
@@ -119,7 +125,8 @@ pub(crate) fn read(container: &Container, findings: &mut Findings) -> Files {
 
     let raw = files.values().filter(|file| file.is_raw_deflate).count();
     if raw > 0 {
-        let message = format!("`sqlite3 -Ax` cannot extract its raw Deflate (files: {raw})");
+        let message =
+            format!("it holds raw Deflate, which `sqlite3 -Ax` cannot extract (files: {raw})");
         findings.report(Rule::RawDeflate, "sqlar", message);
     }
     files
@@ -132,7 +139,7 @@ fn examine(
 ) -> Option<(String, File)> {
     let name = std::mem::take(&mut stored.name);
     if !is_portable(&name) {
-        let message = "a path is rom/ or save/, then segments of 1 to 128 ASCII letters, digits \
+        let message = "it is not a portable path: rom/ or save/, then segments of 1 to 128 ASCII letters, digits \
             and ._- that start with a letter or a digit";
         findings.report(Rule::Paths, &name, message);
     }
@@ -155,22 +162,28 @@ fn examine(
     };
     if !is_allowed {
         let message = format!(
-            "it declares {} bytes; a file may inflate to {} MiB, and all files to {} MiB",
+            "it declares {} bytes; a file may inflate to {} MiB, and all files to {} MiB more than \
+            {MAX_RATIO} times the size of the cartridge, up to {} MiB",
             stored.size,
             MAX_VALUE_BYTES >> 20,
+            FREE_BYTES >> 20,
             MAX_TOTAL_BYTES >> 20
         );
         findings.report(Rule::Limit, &name, message);
     } else if let Some((bytes, is_raw_deflate)) = stored.inflate() {
         if name != documents::BASELINE {
-            scrub::check_received(&name, &bytes, name.starts_with("rom/"), findings);
+            scrub::check_received(&name, &bytes, Scope::of_file(&name), findings);
         }
         file.is_raw_deflate = is_raw_deflate;
         file.content = Some((Digest::of(&bytes), bytes.len()));
         file.frontmatter = skills::frontmatter_of(&name, &bytes, findings);
         if documents::is_document(&name) {
             if bytes.len() > MAX_DOCUMENT_BYTES && name != documents::BASELINE {
-                findings.report(Rule::Limit, &name, "a JSON document may hold 1 MiB");
+                findings.report(
+                    Rule::Limit,
+                    &name,
+                    "it is larger than 1 MiB, the most for a JSON document",
+                );
             } else {
                 file.document = Some(bytes);
             }

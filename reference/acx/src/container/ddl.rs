@@ -64,7 +64,7 @@ const DEFINITIONS: &[Definition] = &[
             target TEXT NOT NULL DEFAULT 'rom-manifest', manifest_hash TEXT NOT NULL, \
             envelope TEXT NOT NULL, keyid TEXT NOT NULL, alg TEXT NOT NULL DEFAULT 'ed25519', \
             created_at TEXT NOT NULL) WITHOUT ROWID",
-        variant: Some(("has the extra column public_key_pem", SIGNATURES_WITH_KEY)),
+        variant: None,
     },
     Definition {
         name: "attestations",
@@ -114,7 +114,7 @@ const VECTORS: Definition = Definition {
     )),
 };
 
-/// Without this column nobody could verify a signer who is not in their registry.
+/// §4.5 has a host verify a signer who is not in its registry, and only this column lets it. So it is no departure.
 const SIGNATURES_WITH_KEY: &str = "CREATE TABLE signatures (sig_id TEXT PRIMARY KEY NOT NULL, \
     target TEXT NOT NULL DEFAULT 'rom-manifest', manifest_hash TEXT NOT NULL, \
     envelope TEXT NOT NULL, keyid TEXT NOT NULL, public_key_pem TEXT, \
@@ -168,9 +168,9 @@ pub(super) fn check(
             continue;
         }
         let Some(definition) = definition else {
-            if !name.starts_with("sqlite_") && !name.starts_with("vectors_") {
+            if !is_internal(&name) {
                 findings.report(
-                    Rule::DdlVariant,
+                    Rule::UnknownTable,
                     &name,
                     "it is no part of the format, and is not signed",
                 );
@@ -180,8 +180,9 @@ pub(super) fn check(
         seen.push(definition.name);
         match definition.variant {
             _ if found == words(definition.verbatim) => {}
+            _ if name == "signatures" && found == words(SIGNATURES_WITH_KEY) => {}
             Some((how, variant)) if found == words(variant) => {
-                findings.report(Rule::DdlVariant, &name, format!("the table {how}"));
+                findings.report(Rule::DdlVariant, &name, format!("it {how}"));
             }
             _ => {
                 let rule = if name == "sqlar" {
@@ -200,9 +201,24 @@ pub(super) fn check(
         .iter()
         .filter(|it| it.is_required && !seen.contains(&it.name))
     {
-        findings.report(Rule::Ddl, missing.name, "the database does not define it");
+        findings.report(Rule::Ddl, missing.name, "it is missing from the database");
     }
     Ok(tables)
+}
+
+pub(crate) fn is_table(name: &str) -> bool {
+    DEFINITIONS
+        .iter()
+        .any(|known| known.name == name && !known.verbatim.starts_with("CREATE INDEX"))
+}
+
+/// Whether SQLite or sqlite-vec makes a table of this name for itself.
+fn is_internal(name: &str) -> bool {
+    const SHADOWS: [&str; 5] = ["info", "chunks", "rowids", "auxiliary", "vector_chunks00"];
+    name.starts_with("sqlite_")
+        || name
+            .strip_prefix("vectors_")
+            .is_some_and(|rest| SHADOWS.contains(&rest))
 }
 
 fn runs_code(words: &[String]) -> bool {

@@ -6,7 +6,7 @@ use super::{Container, ddl};
 use crate::finding::Findings;
 use crate::json::Json;
 use crate::rule::Rule;
-use crate::scrub;
+use crate::scrub::{self, Scope};
 use crate::shape::{ENGINE, instant};
 
 pub(crate) const CARTRIDGE_ID: &str = "acx.cartridge_id";
@@ -55,13 +55,13 @@ impl Meta {
         let mut meta = Self(BTreeMap::new());
         container.scan("cartridge", "key, value", findings, |row, findings| {
             let (key, value): (String, String) = row.try_into()?;
-            scrub::check_received(&place(&key), value.as_bytes(), false, findings);
+            scrub::check_received(&place(&key), value.as_bytes(), Scope::Rom, findings);
             meta.0.insert(key, value);
             Ok(())
         });
         for (key, form, test) in REQUIRED {
             match meta.get(key) {
-                None => findings.report(Rule::RequiredKeys, &place(key), "the key is missing"),
+                None => findings.report(Rule::RequiredKeys, &place(key), "it is missing"),
                 Some(value) if test(value) => {}
                 Some(value) => findings.report(
                     Rule::KeyFormats,
@@ -84,11 +84,7 @@ impl Meta {
             }
         }
         if meta.get(SAVE_FINGERPRINT).is_none() {
-            findings.report(
-                Rule::SaveKey,
-                &place(SAVE_FINGERPRINT),
-                "the key is missing",
-            );
+            findings.report(Rule::SaveKey, &place(SAVE_FINGERPRINT), "it is missing");
         }
         let declared = container
             .tables

@@ -2,6 +2,7 @@
 
 pub(crate) mod archive;
 pub(crate) mod ddl;
+mod journal;
 pub(crate) mod meta;
 
 use std::collections::BTreeMap;
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::config::DbConfig;
 use rusqlite::limits::Limit;
-use rusqlite::{Connection, OpenFlags, Row};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Row};
 
 use crate::finding::Findings;
 use crate::rule::Rule;
@@ -27,10 +28,22 @@ pub(crate) const SAVE_FLAG: u32 = 1;
 /// The most that one file, inflated, or one value may hold.
 pub(crate) const MAX_VALUE_BYTES: usize = 64 << 20;
 
+/// A table may have this many rows, and one more for each [`BYTES_A_ROW`] of the file. What is kept
+/// of a row takes some hundreds of bytes, however short the row is.
+const FREE_ROWS: u64 = 10_000;
+const BYTES_A_ROW: u64 = 128;
+
+/// The longest definition of a table. SQLite's tree of one is many times its size.
+const MAX_SQL_BYTES: i32 = 8 << 10;
+
+/// The steps in which SQLite must have read the schema. It takes seven for each table or index.
+const MAX_SCHEMA_STEPS: i32 = 700;
+
 /// A cartridge that is open for reading. Nothing more is known of it.
 pub(crate) struct Container {
     pub(crate) db: Connection,
     pub(crate) path: PathBuf,
+    pub(crate) file_bytes: u64,
     pub(crate) user_version: u32,
     /// The definitions of the tables that are safe to read, by name.
     pub(crate) tables: BTreeMap<String, String>,
@@ -44,6 +57,7 @@ impl Container {
             Ok(Self {
                 db,
                 path: path.to_owned(),
+                file_bytes: path.metadata()?.len(),
                 user_version,
                 tables,
             })
@@ -52,7 +66,7 @@ impl Container {
             findings.report(
                 Rule::Database,
                 "",
-                format!("not a usable SQLite database: {cause}"),
+                format!("it is not a usable SQLite database: {cause}"),
             )
         };
         opened.map_err(report).ok()
@@ -63,6 +77,7 @@ impl Container {
         Ok(Self {
             db: connect(&self.path)?,
             path: self.path.clone(),
+            file_bytes: self.file_bytes,
             user_version: self.user_version,
             tables: self.tables.clone(),
         })
@@ -83,7 +98,15 @@ impl Container {
         let sql = format!("SELECT {columns} FROM {table} NOT INDEXED");
         let scanned = self.db.prepare(&sql).and_then(|mut statement| {
             let mut rows = statement.query([])?;
+            let (most, mut count) = (FREE_ROWS + self.file_bytes / BYTES_A_ROW, 0);
             while let Some(row) = rows.next()? {
+                count += 1;
+                if count > most {
+                    let message =
+                        format!("it has more than {most} rows, the most for a file of this size");
+                    findings.report(Rule::Limit, table, message);
+                    break;
+                }
                 if let Err(cause) = visit(row, findings) {
                     findings.report(
                         Rule::Database,
@@ -143,14 +166,10 @@ fn read_header(path: &Path, findings: &mut Findings) -> io::Result<u32> {
             metadata.len()
         )));
     }
-    for suffix in ["-wal", "-journal"] {
-        let mut beside = path.canonicalize()?.into_os_string();
-        beside.push(suffix);
-        if Path::new(&beside).metadata().is_ok_and(|it| it.len() > 0) {
-            let message =
-                format!("a {suffix} file beside it holds changes that a host would apply");
-            findings.report(Rule::Database, "", message);
-        }
+    if let Some(suffix) = journal::pending(path)? {
+        let message =
+            format!("it has a {suffix} file beside it, with changes that a host would apply");
+        findings.report(Rule::Database, "", message);
     }
     let (user_version, application_id) = (word(60), word(68));
     if application_id != APPLICATION_ID {
@@ -175,9 +194,23 @@ fn connect(path: &Path) -> rusqlite::Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY
         | OpenFlags::SQLITE_OPEN_URI
         | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let db = Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)?;
+    let mut db = Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)?;
     disarm(&db)?;
     db.pragma_update(None, "ignore_check_constraints", true)?;
+    db.progress_handler(MAX_SCHEMA_STEPS, Some(|| true))?;
+    db.prepare("SELECT 1 FROM sqlite_schema")
+        .map_err(|cause| match cause {
+            rusqlite::Error::SqliteFailure(code, _)
+                if code.code == ErrorCode::OperationInterrupted =>
+            {
+                rusqlite::Error::SqliteFailure(
+                    code,
+                    Some("it defines too many tables and indexes".into()),
+                )
+            }
+            other => other,
+        })?;
+    db.progress_handler(0, None::<fn() -> bool>)?;
     Ok(db)
 }
 
@@ -193,5 +226,6 @@ pub(crate) fn disarm(db: &Connection) -> rusqlite::Result<()> {
         db.set_db_config(feature, false)?;
     }
     db.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES as i32 + 4096)?;
+    db.set_limit(Limit::SQLITE_LIMIT_SQL_LENGTH, MAX_SQL_BYTES)?;
     db.pragma_update(None, "cell_size_check", true)
 }

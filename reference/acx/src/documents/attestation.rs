@@ -1,5 +1,6 @@
 //! The rows of `attestations`, and the shape of a level credential (§10.1).
 
+use crate::Host;
 use crate::container::Container;
 use crate::digest::Digest;
 use crate::finding::Findings;
@@ -7,17 +8,19 @@ use crate::json::Json;
 use crate::level::{self, Level, TIERS};
 use crate::rom::Manifest;
 use crate::rule::{Category, Rule};
+use crate::scrub::{self, Scope};
 use crate::shape::Shape::{
     self, Form, Including, Integer, List, OneOf, Open, Text, Under, Variant,
 };
 use crate::shape::{FILLED, NUMBER, OID, TEXTS, TIME};
-use crate::{Host, scrub};
 
 const CONTEXTS: [&str; 3] = [
     "https://www.w3.org/ns/credentials/v2",
     "https://purl.imsglobal.org/spec/ob/v3p0/context-3.0.3.json",
     "https://acx.dev/ns/level/v1",
 ];
+
+const UNVERIFIED: &str = "it is outside the signature and is no level, so nothing has verified it";
 
 const CREDENTIAL: Shape = Open(&[
     ("@context", TEXTS),
@@ -66,10 +69,14 @@ const RESULT: Shape = Open(&[
     ("acx:heldOutSliceDigest?", OID),
 ]);
 
+const MULTIBASE: Shape = Form("a multihash in multibase", |text| {
+    !text.starts_with("sha256:")
+});
+
 const EVIDENCE: Shape = Open(&[
     ("id", FILLED),
     ("type", Including(&["Evidence"])),
-    ("acx:digestMultibase?", Text),
+    ("acx:digestMultibase?", Variant(&MULTIBASE, &Text)),
     ("acx:dsseEnvelope?", Variant(&Text, &Open(&[]))),
 ]);
 
@@ -116,16 +123,17 @@ pub(crate) fn check(
         |row, findings| {
             let (id, kind, text): (String, String, String) = row.try_into()?;
             let place = &format!("attestations:{id}");
-            scrub::check_received(place, text.as_bytes(), false, findings);
+            scrub::check_received(place, text.as_bytes(), Scope::Other, findings);
             match (&*kind, Json::read(text.as_bytes(), place, findings)) {
                 ("vc-2.0" | "openbadge-3.0", Some(document)) if is_a_level(&document) => {
-                    let mut own = findings.fork();
-                    check_credential(&document, manifest.hash, place, &mut own);
-                    let level = level::prove(&id, &document, host, place, &mut own);
-                    levels.extend(
-                        level.filter(|_| !own.any_failure() && !own.any(Category::Downgrade)),
-                    );
-                    findings.append(own);
+                    levels.extend(check_level(
+                        &id,
+                        &document,
+                        manifest.hash,
+                        host,
+                        place,
+                        findings,
+                    ));
                 }
                 // Some other credential may travel with a cartridge; only a level has a prescribed shape.
                 ("vc-2.0" | "openbadge-3.0", Some(document)) => {
@@ -135,6 +143,10 @@ pub(crate) fn check(
                         place,
                         findings,
                     );
+                    findings.report(Rule::Unverified, place, UNVERIFIED);
+                }
+                ("in-toto-provenance", Some(_)) => {
+                    findings.report(Rule::Unverified, place, UNVERIFIED)
                 }
                 ("vc-2.0" | "openbadge-3.0" | "in-toto-provenance", _) => {}
                 _ => findings.report(
@@ -147,6 +159,24 @@ pub(crate) fn check(
         },
     );
     levels
+}
+
+/// Checks a level credential for the ROM with the digest `rom`, and gives its level if that is proven.
+pub(crate) fn check_level(
+    id: &str,
+    credential: &Json<'_>,
+    rom: Digest,
+    host: &Host,
+    place: &str,
+    findings: &mut Findings,
+) -> Option<Level> {
+    let mut own = findings.fork();
+    check_credential(credential, rom, place, &mut own);
+    let level = level::prove(id, credential, host, place, &mut own);
+    let is_in_doubt =
+        own.any_failure() || own.any(Category::Downgrade) || own.has(Rule::NoEnvelope);
+    findings.append(own);
+    level.filter(|_| !is_in_doubt)
 }
 
 fn bound_digests<'a>(credential: &'a Json<'_>) -> Vec<&'a str> {
@@ -192,6 +222,6 @@ fn check_credential(credential: &Json<'_>, rom: Digest, place: &str, findings: &
         .text()
         .and_then(|id| id.split('#').next());
     if controller.is_some_and(|controller| credential["issuer"]["id"].is(controller)) {
-        findings.report(Rule::SelfIssued, place, "its subject issued it");
+        findings.report(Rule::SelfIssued, place, "it was issued by its own subject");
     }
 }

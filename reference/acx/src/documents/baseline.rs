@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 
+use serde::de::{Deserialize, Deserializer, Error};
 use serde_json::value::RawValue;
 
 use super::BASELINE;
@@ -11,7 +12,26 @@ use crate::digest::Digest;
 use crate::finding::Findings;
 use crate::json::Json;
 use crate::rule::Rule;
-use crate::scrub;
+use crate::scrub::{self, Scope};
+
+/// The names of a record's fields alone are longer.
+const MIN_RECORD_BYTES: usize = 100;
+
+/// The longest item that is parsed. The file may be compressed, so its own size is no bound.
+const MAX_PARSED_BYTES: usize = 1 << 20;
+
+/// What may be a record. A list of anything shorter is given up at once, and not held in memory.
+pub(crate) struct Item<'a>(Digest, &'a RawValue);
+
+impl<'a> Deserialize<'a> for Item<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        let item = <&RawValue>::deserialize(deserializer)?;
+        match item.get().len() < MIN_RECORD_BYTES {
+            true => Err(D::Error::custom("an item is no record")),
+            false => Ok(Self(Digest::of(item.get()), item)),
+        }
+    }
+}
 
 /// The file may be as large as the table, so no tree is built of it.
 pub(crate) enum Baseline<'a> {
@@ -19,7 +39,7 @@ pub(crate) enum Baseline<'a> {
     /// That has been reported with the other files.
     Unreadable,
     /// Its bytes, and its items if it is a list.
-    Read(&'a [u8], Option<Vec<(Digest, &'a RawValue)>>),
+    Read(&'a [u8], Option<Vec<Item<'a>>>),
 }
 
 impl<'a> Baseline<'a> {
@@ -30,24 +50,22 @@ impl<'a> Baseline<'a> {
         let Some(bytes) = &file.document else {
             return Self::Unreadable;
         };
-        let items = serde_json::from_slice::<Vec<&RawValue>>(bytes).ok();
-        let digested = |items: Vec<&'a RawValue>| {
-            Vec::from_iter(items.into_iter().map(|it| (Digest::of(it.get()), it)))
-        };
-        Self::Read(bytes, items.map(digested))
+        Self::Read(bytes, serde_json::from_slice(bytes).ok())
     }
 
     /// An item that is written as its row is has the row's digest, and only the others are parsed.
     pub(crate) fn check(self, records: Vec<Digest>, findings: &mut Findings) {
         let mut unseen = HashSet::<Digest>::from_iter(records);
-        let is_a_record = |(digest, item): (Digest, &RawValue)| {
+        let is_a_record = |Item(digest, item): Item<'_>| {
             let canonical =
                 || Json::parse(item.get().as_bytes()).map(|it| Digest::of(it.to_string()));
-            unseen.remove(&digest) || canonical().is_ok_and(|it| unseen.remove(&it))
+            unseen.remove(&digest)
+                || item.get().len() <= MAX_PARSED_BYTES
+                    && canonical().is_ok_and(|it| unseen.remove(&it))
         };
         let (bytes, agrees) = match self {
             Self::Missing => {
-                return findings.report(Rule::NoBaselineFile, BASELINE, "the file is missing");
+                return findings.report(Rule::NoBaselineFile, BASELINE, "it is missing");
             }
             Self::Unreadable => return,
             Self::Read(bytes, items) => (
@@ -57,7 +75,7 @@ impl<'a> Baseline<'a> {
         };
         if !agrees || !unseen.is_empty() {
             // Otherwise all that it holds has been scanned with the table.
-            scrub::check_received(BASELINE, bytes, true, findings);
+            scrub::check_received(BASELINE, bytes, Scope::Rom, findings);
             findings.report(
                 Rule::Baseline,
                 BASELINE,

@@ -2,17 +2,18 @@
 
 mod attestation;
 pub(crate) mod baseline;
+pub(crate) mod evidence;
 mod harness;
 pub(crate) mod package;
 pub(crate) mod policy;
 
 use crate::container::archive::Files;
-use crate::container::meta::Meta;
+use crate::container::meta::{self, Meta};
 use crate::exchange::staffing;
 use crate::finding::Findings;
 use crate::json::Json;
 use crate::rule::Rule;
-pub(crate) use attestation::check as check_attestations;
+pub(crate) use attestation::{check as check_attestations, check_level};
 
 pub(crate) const PACKAGE_SPEC: &str = "rom/package-spec.json";
 pub(crate) const LANCE: &str = "rom/schema/lance-memory.json";
@@ -48,7 +49,7 @@ pub(crate) fn is_document(name: &str) -> bool {
 pub(crate) fn check(files: &Files, meta: &Meta, counts: &Counts, findings: &mut Findings) {
     let mut with = |name: &str, if_missing: Rule, check: &dyn Fn(&Json<'_>, &mut Findings)| {
         let Some(file) = files.get(name) else {
-            return findings.report(if_missing, name, "the file is missing");
+            return findings.report(if_missing, name, "it is missing");
         };
         if let Some(json) = file
             .document
@@ -75,5 +76,31 @@ pub(crate) fn check(files: &Files, meta: &Meta, counts: &Counts, findings: &mut 
                 _ = shape.check(json, rule, name, findings)
             });
         }
+    }
+    if files.contains_key(OVERLAY) {
+        findings.report(
+            Rule::UnsignedRules,
+            OVERLAY,
+            "it is not signed, and a host adds its rules to the loop policy",
+        );
+    }
+    check_pointers(files, meta, findings);
+}
+
+/// A host finds these files through keys that need not be signed, so removing a key hides its file.
+fn check_pointers(files: &Files, meta: &Meta, findings: &mut Findings) {
+    for (key, path, rule) in [
+        ("acx.cal_skillset", SKILL_SET, Rule::SkillSetPointer),
+        ("acx.lance_schema", LANCE, Rule::LancePointer),
+        ("acx.package_spec", PACKAGE_SPEC, Rule::SpecPointer),
+    ] {
+        let message = match (meta.get(key), files.contains_key(path)) {
+            (None, true) => format!("it is missing, so nothing points to {path}"),
+            (Some(value), false) if value == path => {
+                format!("it points to {path}, which is missing")
+            }
+            _ => continue,
+        };
+        findings.report(rule, &meta::place(key), message);
     }
 }

@@ -57,11 +57,12 @@ pub(super) fn check(graph: &Json<'_>, is_public: bool, findings: &mut Findings) 
             format!("its routes carry modules to targets in more than {MAX_DELIVERIES} pairs"),
         );
     } else {
-        check_direction(routes.items, findings);
+        check_direction(routes.items, &actors, findings);
         check_convergence(&points, &loops, &routes, &knowledge, findings);
     }
     if is_public {
-        scan_for_secrets(&graph.without("integrity"), "the document", findings);
+        let fields = graph.fields().iter().filter(|(key, _)| key != "integrity");
+        fields.for_each(|(key, value)| scan_field(key, value, findings));
     }
 }
 
@@ -70,13 +71,22 @@ fn named<'j>(item: &'j Json<'_>, key: &str) -> impl Iterator<Item = &'j str> {
     item[key].text().into_iter().chain(item[key].texts())
 }
 
-/// Pairs of each item's place and what it lists under `key`.
-fn pairs<'j>(items: &'j [Json<'_>], key: &'j str) -> HashSet<(usize, &'j str)> {
-    items
-        .iter()
-        .enumerate()
-        .flat_map(|(place, item)| named(item, key).map(move |name| (place, name)))
-        .collect()
+/// Pairs of each item's place and what it lists under one key. Sorted, they take less room than hashed.
+struct Pairs<'j>(Vec<(usize, &'j str)>);
+
+impl Pairs<'_> {
+    fn contains(&self, pair: &(usize, &str)) -> bool {
+        self.0.binary_search(pair).is_ok()
+    }
+}
+
+fn pairs<'j>(items: &'j [Json<'_>], key: &'j str) -> Pairs<'j> {
+    let places = items.iter().enumerate();
+    let mut pairs = Vec::from_iter(
+        places.flat_map(|(place, item)| named(item, key).map(move |name| (place, name))),
+    );
+    pairs.sort_unstable();
+    Pairs(pairs)
 }
 
 /// Every reference to an actor or a module resolves, and each of them is referred to.
@@ -189,43 +199,70 @@ fn check_routes(routes: &Names<'_, '_>, fanout: Option<f64>, findings: &mut Find
 }
 
 /// §16.4: for each module, an actor has one mandatory director at most, and nobody directs in a circle.
-fn check_direction(routes: &[Json<'_>], findings: &mut Findings) {
+fn check_direction(routes: &[Json<'_>], actors: &Names<'_, '_>, findings: &mut Findings) {
+    let mandatory = routes
+        .iter()
+        .enumerate()
+        .filter(|(_, route)| route["intent"].is("direct") && route["obligation"].is("must"));
+    let mut carried = Vec::from_iter(
+        mandatory
+            .flat_map(|(place, route)| route["carries"].texts().map(move |name| (name, place))),
+    );
+    carried.sort_unstable();
+    carried.dedup();
+    // One module at a time, since all pairs of a module and a target may be far more than the text.
+    for group in carried.chunk_by(|one, other| one.0 == other.0) {
+        check_direction_on(
+            group[0].0,
+            group.iter().map(|(_, place)| &routes[*place]),
+            actors,
+            findings,
+        );
+    }
+}
+
+fn check_direction_on<'j>(
+    module: &str,
+    routes: impl Iterator<Item = &'j Json<'j>>,
+    actors: &Names<'_, '_>,
+    findings: &mut Findings,
+) {
     let (mut flow, mut nodes, mut directors) =
         (DiGraph::<_, ()>::new(), HashMap::new(), HashMap::new());
-    for route in routes
-        .iter()
-        .filter(|it| it["intent"].is("direct") && it["obligation"].is("must"))
-    {
-        let from = route["from"].text().unwrap_or_default();
-        for (module, to) in route["carries"]
-            .texts()
-            .flat_map(|module| route["to"].texts().map(move |to| (module, to)))
-        {
-            let first = *directors.entry((module, to)).or_insert(from);
+    for route in routes {
+        // An actor that is not declared has been reported.
+        let mut node_of = |name: &'j str, flow: &mut DiGraph<&'j str, ()>| {
+            let place = *actors.places.get(name)? as u32;
+            Some(*nodes.entry(place).or_insert_with(|| flow.add_node(name)))
+        };
+        let Some(from) = route["from"]
+            .text()
+            .and_then(|name| node_of(name, &mut flow))
+        else {
+            continue;
+        };
+        for name in route["to"].texts() {
+            let Some(to) = node_of(name, &mut flow) else {
+                continue;
+            };
+            let first = *directors.entry(to).or_insert(from);
             if first != from {
-                findings.report(
-                    Rule::Directors,
-                    "",
-                    format!("both {first:?} and {from:?} must direct {to:?} on {module:?}"),
+                let message = format_args!(
+                    "both {:?} and {:?} must direct {name:?} on {module:?}",
+                    flow[first], flow[from]
                 );
+                findings.report(Rule::Directors, "", message);
             }
-            let [from, to] = [from, to].map(|actor| {
-                *nodes
-                    .entry((module, actor))
-                    .or_insert_with(|| flow.add_node((module, actor)))
-            });
             if from != to {
                 flow.add_edge(from, to, ());
             }
         }
     }
     if let Err(cycle) = toposort(&flow, None) {
-        let (module, actor) = flow[cycle.node_id()];
-        findings.report(
-            Rule::DirectionCycle,
-            "",
-            format!("mandatory direction on {module:?} goes in a circle, through {actor:?}"),
-        );
+        let actor = flow[cycle.node_id()];
+        let message =
+            format!("mandatory direction on {module:?} goes in a circle, through {actor:?}");
+        findings.report(Rule::DirectionCycle, "", message);
     }
 }
 
@@ -279,12 +316,27 @@ fn check_convergence(
         pairs(loops.items, "exports"),
         pairs(knowledge.items, "stewards"),
     );
-    let stewards =
-        HashSet::<&str>::from_iter(points.items.iter().filter_map(|it| it["steward"].text()));
-    let mut arriving = HashSet::new();
+    // Only the deliveries that a point needs are kept, since all of them may be far more than the text.
+    let mut needed = Vec::new();
+    for point in points.items {
+        let steward = point["steward"].text().unwrap_or_default();
+        let modules = point["inputs"]
+            .items()
+            .iter()
+            .flat_map(|input| input["knowledge"].texts());
+        needed.extend(modules.map(|module| (module, steward)));
+    }
+    needed.sort_unstable();
+    needed.dedup();
+    let mut arrives = vec![false; needed.len()];
     for route in routes.items {
-        for to in route["to"].texts().filter(|to| stewards.contains(to)) {
-            arriving.extend(route["carries"].texts().map(|module| (module, to)));
+        for to in route["to"].texts() {
+            for place in route["carries"]
+                .texts()
+                .filter_map(|module| needed.binary_search(&(module, to)).ok())
+            {
+                arrives[place] = true;
+            }
         }
     }
     for (place, point) in points.items.iter().enumerate() {
@@ -307,7 +359,10 @@ fn check_convergence(
                         format!("{user} takes {module:?} from a loop that does not export it"),
                     );
                 }
-                if !arriving.contains(&(module, steward)) {
+                if !needed
+                    .binary_search(&(module, steward))
+                    .is_ok_and(|place| arrives[place])
+                {
                     findings.report(
                         Rule::InputsArrive,
                         "",
@@ -348,8 +403,12 @@ fn scan_for_secrets(json: &Json<'_>, key: &str, findings: &mut Findings) {
     json.items()
         .iter()
         .for_each(|item| scan_for_secrets(item, key, findings));
-    for (key, value) in json.fields() {
-        scan_for_secrets(&Json::Text((**key).into()), "a key", findings);
-        scan_for_secrets(value, key, findings);
-    }
+    json.fields()
+        .iter()
+        .for_each(|(key, value)| scan_field(key, value, findings));
+}
+
+fn scan_field(key: &str, value: &Json<'_>, findings: &mut Findings) {
+    scan_for_secrets(&Json::Text(key.into()), "a key", findings);
+    scan_for_secrets(value, key, findings);
 }

@@ -115,7 +115,9 @@ pub(super) fn verify(
         );
     }
     let (key, payload) = (
-        integrity["publicKeyPem"].text().and_then(keys::public_key),
+        integrity["publicKeyPem"]
+            .text()
+            .and_then(keys::lone_public_key),
         envelope["payload"].text().and_then(keys::decode),
     );
     let (Some(key), Some(payload), Some(signature)) = (key, payload, signatures.first()) else {
@@ -152,16 +154,13 @@ pub(super) fn verify(
         integrity["publisherId"].text()?,
         integrity["signedAt"].text()?,
     );
-    let (expected, signed) = (
-        statement(kind, document, said, publisher, signed_at),
-        Json::parse(&payload)
-            .map(|it| it.to_value())
-            .unwrap_or_default(),
-    );
+    let expected = statement(kind, document, said, publisher, signed_at);
+    let expected = Json::deserialize(&expected).ok()?;
+    let signed = Json::parse(&payload).unwrap_or(Json::Null);
     let outer =
         ["_type", "subject", "predicateType"].map(|key| (key, &expected[key], &signed[key]));
     let inner = expected["predicate"]
-        .as_object()?
+        .fields()
         .iter()
         .map(|(key, value)| (&**key, value, &signed["predicate"][key]));
     for (key, expected, signed) in outer

@@ -20,7 +20,8 @@ use crate::digest::Digest;
 use crate::finding::Findings;
 use crate::json::{self, Json};
 use crate::rule::{Category, Rule};
-use crate::{Error, Host, Inspection, Tool, scrub};
+use crate::scrub::{self, Scope};
+use crate::{Error, Host, Inspection, Tool};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
@@ -62,9 +63,9 @@ enum Standard {
 }
 
 /// A document that has been read.
-pub(crate) struct Document {
+pub(crate) struct Document<Content = Value> {
     pub(crate) kind: Kind,
-    pub(crate) content: Value,
+    pub(crate) content: Content,
     pub(crate) digest: Digest,
     pub(crate) trust: Option<Trust>,
 }
@@ -72,34 +73,26 @@ pub(crate) struct Document {
 impl Tool {
     /// Checks a `.cal.json` or an `.agent-graph.json`. With `publish`, it must be fit for a registry.
     pub fn inspect_document(self, path: &Path, publish: bool, host: &Host) -> Inspection {
-        let mut findings = self.findings();
-        let document = examine(
-            path,
-            if publish {
-                Standard::Published
-            } else {
-                Standard::Draft
-            },
-            host,
-            &mut findings,
-        );
-        let text = |key| {
-            document
-                .as_ref()
-                .and_then(|it| it.content[key].as_str())
-                .unwrap_or_default()
+        let mut findings = self.findings_about("the document");
+        let standard = if publish {
+            Standard::Published
+        } else {
+            Standard::Draft
         };
+        let inspection = examine(path, standard, host, &mut findings, |document, _| {
+            let [id, version] =
+                ["id", "version"].map(|key| document.content[key].text().unwrap_or_default());
+            let name = format!("{id:.128} {version:.64}").trim().to_owned();
+            Some(Inspection {
+                name: Some(name).filter(|name| !name.is_empty()),
+                digest: Some(document.digest.to_string()),
+                trust: document.trust,
+                ..Inspection::default()
+            })
+        });
         Inspection {
             findings: findings.into_list(),
-            name: Some(
-                format!("{:.128} {:.64}", text("id"), text("version"))
-                    .trim()
-                    .to_owned(),
-            )
-            .filter(|it| !it.is_empty()),
-            digest: document.as_ref().map(|it| it.digest.to_string()),
-            trust: document.and_then(|it| it.trust),
-            ..Inspection::default()
+            ..inspection.unwrap_or_default()
         }
     }
 
@@ -109,11 +102,16 @@ impl Tool {
         standard: Standard,
         host: &Host,
     ) -> Result<Document, Error> {
-        let mut findings = self.findings();
-        match examine(path, standard, host, &mut findings) {
-            Some(document) => findings.or_refuse().map(|()| document),
-            None => Err(findings.refusal(Vec::new())),
-        }
+        let mut findings = self.findings_about("the document");
+        let document = examine(path, standard, host, &mut findings, |document, findings| {
+            (!findings.any_refusal()).then(|| Document {
+                kind: document.kind,
+                content: document.content.to_value(),
+                digest: document.digest,
+                trust: document.trust,
+            })
+        });
+        document.ok_or_else(|| findings.refusal(Vec::new()))
     }
 
     /// An unsigned draft under a new name, with the signed document as its one parent (§17.3).
@@ -138,32 +136,37 @@ impl Tool {
     }
 }
 
-pub(crate) fn examine_published(
+/// Gives what `keep` takes from a document that is fit to be published.
+pub(crate) fn examine_published<T>(
     path: &Path,
     host: &Host,
     findings: &mut Findings,
-) -> Option<Document> {
-    examine(path, Standard::Published, host, findings)
+    keep: impl FnOnce(Document<&Json<'_>>) -> T,
+) -> Option<T> {
+    examine(
+        path,
+        Standard::Published,
+        host,
+        findings,
+        |document, findings| (!findings.any_refusal()).then(|| keep(document)),
+    )
 }
 
-fn examine(
+/// The tree borrows from the file's bytes, so it lasts only for the call of `keep`.
+fn examine<T>(
     path: &Path,
     standard: Standard,
     host: &Host,
     findings: &mut Findings,
-) -> Option<Document> {
+    keep: impl FnOnce(Document<&Json<'_>>, &Findings) -> Option<T>,
+) -> Option<T> {
     let bytes = json::read_file(path)
         .map_err(|cause| findings.report(Rule::Limit, "", format!("it cannot be read: {cause}")))
         .ok()?;
-    let not_json = |cause: serde_json::Error| {
-        findings.report_at(
-            Rule::DocumentJson,
-            "",
-            Some(cause.line()).filter(|line| *line > 0),
-            format!("not valid JSON: {cause}"),
-        );
-    };
-    let (kind, json) = (Kind::of(path), Json::parse(&bytes).map_err(not_json).ok()?);
+    let (kind, json) = (
+        Kind::of(path),
+        Json::read_under(Rule::DocumentJson, &bytes, "", findings)?,
+    );
     let is_signed = json.get("integrity").is_some();
     let is_public = is_signed || standard > Standard::Draft;
     match kind {
@@ -173,9 +176,11 @@ fn examine(
     discovery::check(kind, &json, is_public, findings);
     if scrub::has_private_key(&bytes) {
         findings.report(Rule::DocumentPrivateKey, "", "it holds a private key");
+    } else if !findings.has(Rule::GraphSecret) {
+        scrub::check_received("", &bytes, Scope::Other, findings);
     }
 
-    let digest = Digest::of(json.without("integrity").to_string());
+    let digest = Digest::of(json.canonical_with("integrity", None));
     let mut trust = is_signed
         .then(|| integrity::verify(kind, &json, digest, host, findings))
         .flatten();
@@ -189,12 +194,15 @@ fn examine(
         };
         findings.report(rule, "", "it is not signed, so it cannot be published");
     }
-    Some(Document {
-        kind,
-        content: json.to_value(),
-        digest,
-        trust,
-    })
+    keep(
+        Document {
+            kind,
+            content: &json,
+            digest,
+            trust,
+        },
+        findings,
+    )
 }
 
 /// The items of one list of a document, by the key that names them.

@@ -44,10 +44,13 @@ enum Seam {
 
 impl Flaw {
     pub fn all() -> Vec<Self> {
-        // The other two categories rest on rulings whose cases are advisory.
-        let waivable = RULES
-            .iter()
-            .filter(|(_, category, ..)| !matches!(category, Category::Unsafe | Category::Warning));
+        // No required case has a host act on a rule of the other categories.
+        let waivable = RULES.iter().filter(|(_, category, ..)| {
+            matches!(
+                category,
+                Category::Tampered | Category::Invalid | Category::FalseLevel | Category::Downgrade
+            )
+        });
         let waived = waivable.map(|&(rule, _, code, clauses)| Self {
             name: format!("acx-allows-{code}"),
             clauses,

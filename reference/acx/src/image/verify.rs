@@ -5,22 +5,33 @@ use std::path::{Path, PathBuf};
 
 use harnesscheck_protocol::acx::Trust;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 use super::*;
 use crate::Inspection;
+use crate::documents::check_level;
 use crate::finding::Findings;
 use crate::json::{self, Json};
 use crate::rule::{Category, Rule};
 use crate::signing::keys;
 
 #[derive(Clone, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
 struct Descriptor {
+    #[serde(default)]
     media_type: String,
     digest: String,
     size: u64,
-    annotations: BTreeMap<String, String>,
+    #[serde(default)]
+    annotations: Annotations,
+}
+
+/// [`TAG`] and [`ROM_HASH`]. The others are not kept.
+#[derive(Clone, Default, Deserialize)]
+struct Annotations {
+    #[serde(rename = "org.opencontainers.image.ref.name")]
+    tag: Option<String>,
+    #[serde(rename = "vnd.acx.rom-manifest-hash")]
+    rom_hash: Option<String>,
 }
 
 /// An image manifest, or an index.
@@ -47,11 +58,13 @@ impl Tool {
     pub fn inspect_image(self, folder: &Path, host: &Host) -> Inspection {
         let mut layout = Layout {
             folder,
-            findings: self.findings(),
+            findings: self.findings_about("the layout"),
             sizes: BTreeMap::new(),
         };
-        let marker: Option<Value> = layout.parse(&folder.join("oci-layout"), "oci-layout");
-        if marker.is_some_and(|it| it["imageLayoutVersion"] != "1.0.0") {
+        let is_known = layout.read(&folder.join("oci-layout"), "oci-layout", |_, marker| {
+            marker["imageLayoutVersion"].is("1.0.0")
+        });
+        if is_known == Some(false) {
             layout.findings.report(
                 Rule::Layout,
                 "oci-layout",
@@ -69,7 +82,7 @@ impl Tool {
             {
                 manifests.extend(
                     layout
-                        .parse::<Manifest>(&path, &listed.digest)
+                        .parse(&path, &listed.digest)
                         .map(|it| (listed.digest.clone(), it)),
                 );
             }
@@ -93,11 +106,11 @@ impl Tool {
             });
             referrers
                 .clone()
-                .for_each(|(place, it)| layout.referrer(place, it, &cartridge));
+                .for_each(|(place, it)| layout.referrer(place, it, &mut cartridge, host));
             let fallback = index
                 .manifests
                 .iter()
-                .find(|it| it.annotations.get(TAG) == Some(&fallback_tag(digest)));
+                .find(|it| it.annotations.tag == Some(fallback_tag(digest)));
             if let Some(fallback) = fallback.and_then(|it| manifests.get(&it.digest)) {
                 let listed = BTreeSet::from_iter(fallback.manifests.iter().map(|it| &it.digest));
                 if listed != referrers.map(|(digest, _)| digest).collect() {
@@ -111,7 +124,7 @@ impl Tool {
             cartridges.push(cartridge);
         }
         let mut findings = layout.findings;
-        if cartridges.is_empty() && !findings.any_failure() {
+        if cartridges.is_empty() && !findings.any_refusal() {
             findings.report(Rule::Layout, "index.json", "it lists no cartridge");
         }
         let least = cartridges
@@ -132,16 +145,33 @@ impl Tool {
 }
 
 impl Layout<'_> {
-    fn parse<T: DeserializeOwned>(&mut self, path: &Path, place: &str) -> Option<T> {
+    /// Gives a JSON file to `then`, as bytes and as a tree.
+    fn read<T>(
+        &mut self,
+        path: &Path,
+        place: &str,
+        then: impl FnOnce(&[u8], Json<'_>) -> T,
+    ) -> Option<T> {
         let bytes = json::read_file(path)
             .map_err(|cause| {
                 self.findings
                     .report(Rule::Layout, place, format!("it cannot be read: {cause}"))
             })
             .ok()?;
-        Json::read(&bytes, place, &mut self.findings)?;
-        serde_json::from_slice(&bytes)
-            .map_err(|cause| self.findings.report(Rule::Layout, place, cause))
+        let json = Json::read(&bytes, place, &mut self.findings)?;
+        Some(then(&bytes, json))
+    }
+
+    fn parse(&mut self, path: &Path, place: &str) -> Option<Manifest> {
+        let parsed = self.read(path, place, |bytes, tree| {
+            drop(tree);
+            serde_json::from_slice(bytes)
+        })?;
+        parsed
+            .map_err(|cause| {
+                self.findings
+                    .report(Rule::Layout, place, format!("it is malformed: {cause}"))
+            })
             .ok()
     }
 
@@ -150,8 +180,7 @@ impl Layout<'_> {
         let named = Digest::from_oid(digest)
             .map(|it| (it, self.folder.join("blobs/sha256").join(it.hex())));
         let Some((named, path)) = named.filter(|(_, path)| path.is_file()) else {
-            self.findings
-                .report(Rule::Layout, digest, "there is no such blob");
+            self.findings.report(Rule::Layout, digest, "it is missing");
             return None;
         };
         let intact = self.sizes.entry(named).or_insert_with(|| {
@@ -164,7 +193,7 @@ impl Layout<'_> {
             self.findings.report(
                 Rule::Blob,
                 digest,
-                "the blob has another digest or size than its descriptor",
+                "it has another digest or size than its descriptor",
             );
         }
         Some(path)
@@ -204,7 +233,8 @@ impl Layout<'_> {
         let cartridge = inspect(&self.blob(layer)?);
         if layer
             .annotations
-            .get(ROM_HASH)
+            .rom_hash
+            .as_ref()
             .zip(cartridge.digest.as_ref())
             .is_some_and(|(said, is)| said != is)
         {
@@ -217,38 +247,63 @@ impl Layout<'_> {
         Some(cartridge)
     }
 
-    /// What is attached must be about the cartridge that it is attached to.
-    fn referrer(&mut self, place: &str, referrer: &Manifest, cartridge: &Inspection) {
-        let rom = cartridge.digest.as_deref().unwrap_or_default();
+    /// What is attached must be about the cartridge that it is attached to, and a level is judged as one inside it.
+    fn referrer(
+        &mut self,
+        place: &str,
+        referrer: &Manifest,
+        cartridge: &mut Inspection,
+        host: &Host,
+    ) {
+        let rom = cartridge.digest.as_deref().and_then(Digest::from_oid);
         for layer in &referrer.layers {
             let path = self
                 .blob(layer)
                 .filter(|_| [ENVELOPE, LEVEL].contains(&&*referrer.artifact_type));
-            let Some(document) = path.and_then(|path| self.parse::<Value>(&path, &layer.digest))
-            else {
+            let (Some(path), Some(rom)) = (path, rom) else {
                 continue;
             };
-            let statement: Option<Value> = document["payload"]
-                .as_str()
-                .and_then(keys::decode)
-                .and_then(|it| serde_json::from_slice(&it).ok());
-            let is_about_it = match statement {
-                Some(statement) => {
-                    statement["subject"][0]["digest"]["sha256"] == rom.trim_start_matches("sha256:")
+            let mut findings = self.findings.fork();
+            self.read(&path, &layer.digest, |_, attached| {
+                if !is_about(&attached, rom) {
+                    findings.report(
+                        Rule::ImageClaims,
+                        place,
+                        "it is about another ROM than that of its subject",
+                    );
+                } else if referrer.artifact_type == LEVEL {
+                    let level =
+                        check_level(place, &attached, rom, host, &layer.digest, &mut findings);
+                    cartridge.levels.extend(level);
+                } else if !cartridge
+                    .envelopes
+                    .contains(&Digest::of(attached.to_string()))
+                {
+                    let message = "it is no envelope of its cartridge, so nothing has verified it";
+                    findings.report(Rule::Unverified, &layer.digest, message);
                 }
-                None => document["credentialSubject"]["result"]
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .any(|it| it["acx:cartridgeRomDigest"] == rom),
-            };
-            if !is_about_it {
-                self.findings.report(
-                    Rule::ImageClaims,
-                    place,
-                    "it is about another ROM than that of its subject",
-                );
-            }
+            });
+            self.findings.append(findings);
+        }
+    }
+}
+
+/// Whether an envelope or a level credential names the ROM with this digest.
+fn is_about(attached: &Json<'_>, rom: Digest) -> bool {
+    let payload = attached["payload"].text().and_then(keys::decode);
+    match payload
+        .as_deref()
+        .and_then(|payload| Json::parse(payload).ok())
+    {
+        Some(statement) => {
+            let subject = statement["subject"].items().first();
+            subject.is_some_and(|subject| subject["digest"]["sha256"].is(&rom.hex()))
+        }
+        None => {
+            let results = attached["credentialSubject"]["result"].items();
+            results
+                .iter()
+                .any(|result| result["acx:cartridgeRomDigest"].is(&rom.to_string()))
         }
     }
 }

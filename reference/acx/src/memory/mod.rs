@@ -9,15 +9,16 @@ use std::collections::HashSet;
 use harnesscheck_protocol::acx::Record;
 use serde_json::Value;
 
+use crate::batches;
 use crate::container::Container;
 use crate::digest::{Digest, is_hex};
 use crate::finding::Findings;
 use crate::json::Json;
 use crate::rom::Object;
 use crate::rule::Rule;
+use crate::scrub::{self, Scope};
 use crate::shape::Shape::{self, Any, Bool, Closed, Nullable, Number, OneOf, Text};
 use crate::shape::{FILLED, NUMBER, TEXTS, TIME};
-use crate::{batches, scrub};
 
 /// The labels that replace a repository's own at the export boundary (§7.4).
 pub(crate) const TRANSFERABLE_LABEL: &str = "portable-core";
@@ -136,10 +137,15 @@ impl Row {
     fn examine(&self, findings: &mut Findings) -> Object {
         let object = Object::record(&self.id, &self.payload);
         let place = &object.source_ref;
-        scrub::check_received(place, self.payload.as_bytes(), self.is_rom, findings);
+        let scope = if self.is_rom {
+            Scope::Gated
+        } else {
+            Scope::Other
+        };
         let Some(record) = Json::read_canonical(&self.payload, place, findings) else {
             return object;
         };
+        scrub::check_record(place, &self.payload, &record, scope, findings);
         let is_whole = RECORD.check(&record, Rule::RecordShape, place, findings);
         check_tier(&record, self.is_rom, place, findings);
         if !is_whole {
@@ -235,7 +241,7 @@ pub(crate) fn check_new(record: &Record, findings: &mut Findings) {
         crate::json::canonical(&payload(record)),
         &format!("memory:{}", record.id),
     );
-    scrub::check_received(place, text.as_bytes(), false, findings);
+    scrub::check_received(place, text.as_bytes(), Scope::Other, findings);
     if let Some(json) = Json::read(text.as_bytes(), place, findings) {
         RECORD.check(&json, Rule::RecordShape, place, findings);
     }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use harnesscheck_protocol::acx::Trust;
 use semver::Version;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Artifact, Shelf, artifact_paths};
@@ -26,6 +27,18 @@ const LISTS: [(&str, &str, &str); 3] = [
     ("agent-graph", "agentGraphs", "agentGraphCount"),
 ];
 
+/// How much of each artifact is summarised.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Detail {
+    /// What an index is checked against, which is small however large the artifact is.
+    Compared,
+    /// All that an index displays.
+    Full,
+}
+
+/// The entries of an index, by path.
+type Listed<'j, 'a> = BTreeMap<&'j str, &'j Json<'a>>;
+
 impl Tool {
     /// Writes `index.json`, if everything in the registry is valid.
     pub fn build_index(self, folder: &Path, host: &Host) -> Result<(), Error> {
@@ -33,6 +46,7 @@ impl Tool {
         let shelf = self.shelve(
             folder,
             artifact_paths(folder, &mut findings),
+            Detail::Full,
             host,
             &mut findings,
         );
@@ -119,7 +133,10 @@ fn trust_fields(trust: Option<Trust>) -> Value {
     json!({"trust": trust, "trustStatus": if trust >= Some(Trust::Trusted) { "verified" } else { "warning" }})
 }
 
-pub(super) fn summarise_agent(agent: &Agent) -> Value {
+pub(super) fn summarise_agent(agent: &Agent, detail: Detail) -> Value {
+    if detail == Detail::Compared {
+        return json!({"name": agent.name(), "trust": agent.inspection.trust, "level": agent.inspection.level()});
+    }
     let text = |key| agent.meta(key).unwrap_or_default();
     let list = |key| {
         text(key)
@@ -149,14 +166,11 @@ pub(super) fn summarise_agent(agent: &Agent) -> Value {
     summary
 }
 
-pub(super) fn summarise_document(
-    Document {
-        kind,
-        content,
-        trust,
-        ..
-    }: &Document,
-) -> Value {
+pub(super) fn summarise_document(document: &Document<&Json<'_>>, detail: Detail) -> Value {
+    if detail == Detail::Compared {
+        return json!({"name": document.content["name"].text(), "trust": document.trust});
+    }
+    let content = document.content.to_value();
     fn items(list: &Value) -> &[Value] {
         list.as_array().map_or(&[], Vec::as_slice)
     }
@@ -168,7 +182,7 @@ pub(super) fn summarise_document(
         )
     };
     let count = |list: &str| items(&content[list]).len();
-    let mut summary = match kind {
+    let mut summary = match document.kind {
         Kind::Workflow => {
             let required = items(&content["nodes"])
                 .iter()
@@ -204,12 +218,16 @@ pub(super) fn summarise_document(
             "lineage": lineage, "publishable": true, "signed": true,
         }),
     );
-    extend(&mut summary, trust_fields(*trust));
+    extend(&mut summary, trust_fields(document.trust));
     summary
 }
 
-/// The entries of the folder's index, by path.
-pub(super) fn read(folder: &Path, findings: &mut Findings) -> Option<BTreeMap<String, Value>> {
+/// Gives the entries of the folder's index to `then`.
+pub(super) fn read<T>(
+    folder: &Path,
+    findings: &mut Findings,
+    then: impl FnOnce(&Listed<'_, '_>, &mut Findings) -> T,
+) -> Option<T> {
     let bytes = json::read_file(&folder.join(FILE))
         .map_err(|cause| findings.report(Rule::Limit, FILE, format!("it cannot be read: {cause}")))
         .ok()?;
@@ -223,17 +241,20 @@ pub(super) fn read(folder: &Path, findings: &mut Findings) -> Option<BTreeMap<St
     }
     for entry in LISTS.iter().flat_map(|(_, list, _)| index[*list].items()) {
         let path = entry["path"].text().unwrap_or_default();
-        if entries.insert(path.to_owned(), entry.to_value()).is_some() {
+        if entries.insert(path, entry).is_some() {
             findings.report(Rule::StaleIndex, FILE, format!("it lists {path} twice"));
         }
     }
-    Some(entries)
+    Some(then(&entries, findings))
 }
 
 /// How a builder words its display fields is its own affair. These are not.
-pub(super) fn compare(listed: &BTreeMap<String, Value>, shelf: &Shelf, findings: &mut Findings) {
+pub(super) fn compare(listed: &Listed<'_, '_>, shelf: &Shelf, findings: &mut Findings) {
     let live = shelf.entries();
-    for path in listed.keys().filter(|path| !live.contains_key(path)) {
+    for path in listed
+        .keys()
+        .filter(|path| !shelf.artifacts.contains_key(**path))
+    {
         findings.report(
             Rule::StaleIndex,
             FILE,
@@ -241,10 +262,11 @@ pub(super) fn compare(listed: &BTreeMap<String, Value>, shelf: &Shelf, findings:
         );
     }
     for (path, live) in live {
-        let Some(listed) = listed.get(path) else {
+        let Some(listed) = listed.get(path.as_str()) else {
             findings.report(Rule::StaleIndex, FILE, format!("it does not list {path}"));
             continue;
         };
+        let live = Json::deserialize(&live).expect("a `Value` has no two equal keys");
         for key in [
             "publisher",
             "id",
@@ -255,7 +277,7 @@ pub(super) fn compare(listed: &BTreeMap<String, Value>, shelf: &Shelf, findings:
             "registryStatus",
         ]
         .into_iter()
-        .filter(|key| listed[key] != live[key])
+        .filter(|key| listed[*key] != live[*key])
         {
             findings.report(
                 Rule::StaleIndex,
@@ -263,8 +285,8 @@ pub(super) fn compare(listed: &BTreeMap<String, Value>, shelf: &Shelf, findings:
                 format!("the {key} of {path} must be {}", live[key]),
             );
         }
-        if listed["trust"] != live["trust"] && listed["trust"] != "portable"
-            || !listed["level"].is_null() && live["level"].is_null()
+        if listed["trust"] != live["trust"] && !listed["trust"].is("portable")
+            || listed["level"] != Json::Null && live["level"] == Json::Null
         {
             findings.report(
                 Rule::IndexClaims,

@@ -7,21 +7,24 @@ mod status;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use harnesscheck_protocol::acx::Trust;
+use serde::Serialize;
 use serde_json::Value;
 use walkdir::WalkDir;
 
 use crate::digest::Digest;
 use crate::exchange::{self, Document};
 use crate::finding::Findings;
-use crate::rule::Rule;
+use crate::json::Json;
+use crate::rule::{Category, Rule};
 use crate::{Error, Host, Inspection, Tool};
+use index::Detail;
 use status::Ledger;
 
 const FOLDERS: [&str; 3] = ["cartridges", "cals", "graphs"];
 
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Coordinate {
     artifact_type: String,
     publisher_id: String,
@@ -31,6 +34,18 @@ struct Coordinate {
 }
 
 impl Coordinate {
+    fn read(artifact_type: &str, json: &Json<'_>) -> Self {
+        let [publisher_id, id, version, digest] = ["publisherId", "id", "version", "digest"]
+            .map(|key| json[key].text().unwrap_or_default().to_owned());
+        Self {
+            artifact_type: artifact_type.to_owned(),
+            publisher_id,
+            id,
+            version,
+            digest,
+        }
+    }
+
     fn path(&self) -> String {
         let Self {
             publisher_id,
@@ -49,6 +64,7 @@ impl Coordinate {
 /// An artifact that has been verified from its live bytes.
 struct Artifact {
     coordinate: Coordinate,
+    trust: Option<Trust>,
     /// What the index says of it, apart from what depends on the others.
     summary: Value,
     /// Each loop of an Agent Graph that is a workflow, and what it pins.
@@ -99,26 +115,40 @@ fn artifact_paths(folder: &Path, findings: &mut Findings) -> Vec<String> {
 
 impl Tool {
     /// Checks every artifact, the status ledger, and that `index.json` says what is there.
+    /// The trust is that of its least trusted artifact.
     pub fn inspect_registry(
         self,
         folder: &Path,
         accepted: Option<&Path>,
         host: &Host,
     ) -> Inspection {
-        let mut findings = self.findings();
+        let mut findings = self.findings_about("the registry");
         let shelf = self.shelve(
             folder,
             artifact_paths(folder, &mut findings),
+            Detail::Compared,
             host,
             &mut findings,
         );
         // Otherwise the index would be blamed for each artifact that was left out.
-        if !findings.any_failure() {
-            index::read(folder, &mut findings)
-                .inspect(|listed| index::compare(listed, &shelf, &mut findings));
+        if !findings.any_refusal() {
+            index::read(folder, &mut findings, |listed, findings| {
+                index::compare(listed, &shelf, findings)
+            });
         }
         accepted.inspect(|accepted| compare(accepted, folder, &mut findings));
+        let least = shelf
+            .artifacts
+            .values()
+            .map(|artifact| artifact.trust)
+            .min()
+            .flatten();
         Inspection {
+            trust: if findings.any(Category::Tampered) {
+                Some(Trust::Tampered)
+            } else {
+                least
+            },
             findings: findings.into_list(),
             name: Some(format!("{} artifacts", shelf.artifacts.len())),
             ..Inspection::default()
@@ -136,18 +166,25 @@ impl Tool {
         self,
         folder: &Path,
         paths: Vec<String>,
+        detail: Detail,
         host: &Host,
         findings: &mut Findings,
     ) -> Shelf {
         let mut artifacts = BTreeMap::new();
         for path in paths {
-            let mut own = self.findings();
-            let artifact = match path.ends_with(".acx") {
-                true => self.shelve_cartridge(&folder.join(&path), host, &mut own),
-                false => exchange::examine_published(&folder.join(&path), host, &mut own)
-                    .map(shelve_document),
+            let (file, is_a_cartridge) = (folder.join(&path), path.ends_with(".acx"));
+            let mut own = self.findings_about(if is_a_cartridge {
+                "the cartridge"
+            } else {
+                "the document"
+            });
+            let artifact = match is_a_cartridge {
+                true => self.shelve_cartridge(&file, detail, host, &mut own),
+                false => exchange::examine_published(&file, host, &mut own, |read| {
+                    shelve_document(&read, detail)
+                }),
             };
-            let artifact = artifact.filter(|_| !own.any_failure());
+            let artifact = artifact.filter(|_| !own.any_refusal());
             if let Some(canonical) = artifact
                 .as_ref()
                 .map(|it| it.coordinate.path())
@@ -156,7 +193,7 @@ impl Tool {
                 own.report(
                     Rule::Coordinates,
                     "",
-                    format!("what is signed in it belongs at {canonical}"),
+                    format!("it belongs at {canonical}, by what is signed in it"),
                 );
             }
             findings.append_within(&path, own.into_list());
@@ -187,26 +224,22 @@ impl Tool {
     fn shelve_cartridge(
         self,
         path: &Path,
+        detail: Detail,
         host: &Host,
         findings: &mut Findings,
     ) -> Option<Artifact> {
-        let agent = match self.meet(path, host) {
+        let mut agent = match self.meet(path, host) {
             Ok(agent) => agent,
             Err(Error::Refused { failures, .. }) => {
-                failures.iter().for_each(|it| {
-                    findings.report(
-                        it.rule,
-                        it.place.as_deref().unwrap_or_default(),
-                        &it.message,
-                    )
-                });
+                findings.extend(failures);
                 return None;
             }
             Err(cause) => {
-                findings.report(Rule::Database, "", cause);
+                findings.report(Rule::Database, "", format!("it cannot be read: {cause}"));
                 return None;
             }
         };
+        findings.extend(std::mem::take(&mut agent.inspection.findings));
         if agent.inspection.has_save {
             findings.report(
                 Rule::RomOnly,
@@ -225,39 +258,33 @@ impl Tool {
         };
         Some(Artifact {
             coordinate,
-            summary: index::summarise_agent(&agent),
+            trust: agent.inspection.trust,
+            summary: index::summarise_agent(&agent, detail),
             dependencies: Vec::new(),
         })
     }
 }
 
-fn shelve_document(document: Document) -> Artifact {
-    let (content, text) = (&document.content, |value: &Value| {
-        value.as_str().unwrap_or_default().to_owned()
+fn shelve_document(document: &Document<&Json<'_>>, detail: Detail) -> Artifact {
+    let content = document.content;
+    let pinned = content["loops"].items().iter().filter_map(|binding| {
+        let name = binding["id"].text().unwrap_or_default().to_owned();
+        Some((
+            name,
+            Coordinate::read("workflow", binding.get("workflowRef")?),
+        ))
     });
-    let pinned = content["loops"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(|it| {
-            let reference: Coordinate = Coordinate::deserialize(it.get("workflowRef")?).ok()?;
-            Some((
-                text(&it["id"]),
-                Coordinate {
-                    artifact_type: "workflow".into(),
-                    ..reference
-                },
-            ))
-        });
     Artifact {
         coordinate: Coordinate {
-            artifact_type: document.kind.name().to_owned(),
-            publisher_id: text(&content["integrity"]["publisherId"]),
-            id: text(&content["id"]),
-            version: text(&content["version"]),
+            publisher_id: content["integrity"]["publisherId"]
+                .text()
+                .unwrap_or_default()
+                .to_owned(),
             digest: document.digest.to_string(),
+            ..Coordinate::read(document.kind.name(), content)
         },
-        summary: index::summarise_document(&document),
+        trust: document.trust,
+        summary: index::summarise_document(document, detail),
         dependencies: pinned.collect(),
     }
 }

@@ -16,13 +16,17 @@ impl Tool {
     /// Writes the new folder `out`, once every artifact that the index lists has been verified again.
     pub fn build_site(self, folder: &Path, out: &Path, host: &Host) -> Result<(), Error> {
         let mut findings = self.findings();
-        let listed = index::read(folder, &mut findings).unwrap_or_default();
-        // Only a path that was found by walking is ever opened, whatever the index says.
-        let mut paths = artifact_paths(folder, &mut findings);
-        paths.retain(|path| listed.contains_key(path));
-        let shelf = self.shelve(folder, paths, host, &mut findings);
-        index::compare(&listed, &shelf, &mut findings);
-        findings.or_refuse()?;
+        let shelf = index::read(folder, &mut findings, |listed, findings| {
+            // Only a path that was found by walking is ever opened, whatever the index says.
+            let mut paths = artifact_paths(folder, findings);
+            paths.retain(|path| listed.contains_key(path.as_str()));
+            let shelf = self.shelve(folder, paths, index::Detail::Full, host, findings);
+            index::compare(listed, &shelf, findings);
+            shelf
+        });
+        let Some(shelf) = shelf.filter(|_| !findings.any_refusal()) else {
+            return Err(findings.refusal(Vec::new()));
+        };
 
         fs::create_dir(out)?;
         let mut digests = BTreeMap::new();

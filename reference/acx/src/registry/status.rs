@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Coordinate;
@@ -63,26 +62,24 @@ impl Ledger {
         };
         LEDGER.check(&json, Rule::Ledger, FILE, findings);
         ledger.updated_at = json["updatedAt"].text().map(String::from);
-        for (place, entry) in json["entries"]
-            .items()
-            .iter()
-            .map(Json::to_value)
-            .enumerate()
-        {
-            if entry["status"] == "superseded" && entry.get("successor").is_none() {
+        for (place, entry) in json["entries"].items().iter().enumerate() {
+            if entry["status"].is("superseded") && entry.get("successor").is_none() {
                 findings.report(
                     Rule::Ledger,
                     FILE,
                     format!("entries[{place}] is superseded, so it needs a successor"),
                 );
             }
-            if ledger
-                .entries
-                .insert(
-                    Coordinate::deserialize(&entry["artifact"]).unwrap_or_default(),
-                    entry,
-                )
-                .is_some()
+            let artifact = &entry["artifact"];
+            let coordinate = Coordinate::read(
+                artifact["artifactType"].text().unwrap_or_default(),
+                artifact,
+            );
+            if ENTRY.fits(entry)
+                && ledger
+                    .entries
+                    .insert(coordinate, entry.to_value())
+                    .is_some()
             {
                 findings.report(
                     Rule::LedgerRepeat,

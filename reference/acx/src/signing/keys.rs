@@ -1,10 +1,10 @@
 //! Ed25519 keys and signatures, as §4.2 writes them.
 
-use base64::Engine;
-use base64::alphabet::{STANDARD, URL_SAFE};
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use ed25519_dalek::pkcs8::{DecodePrivateKey, DecodePublicKey, EncodePublicKey};
+use ed25519_dalek::pkcs8::EncodePublicKey;
 use ed25519_dalek::{Signature, SigningKey, VerifyingKey};
+pub(crate) use harnesscheck_protocol::dsse::decode;
+use harnesscheck_protocol::pem;
+pub(crate) use harnesscheck_protocol::pem::verifying_key as public_key;
 
 use crate::digest::Digest;
 use crate::json::Json;
@@ -16,20 +16,13 @@ pub(crate) fn keyid(key: &VerifyingKey) -> String {
     format!("ed25519:{}", Digest::of(der.as_bytes()).hex())
 }
 
-pub(crate) fn public_key(pem: &str) -> Option<VerifyingKey> {
-    VerifyingKey::from_public_key_pem(pem.trim()).ok()
-}
-
-/// Either alphabet, padded or not.
-pub(crate) fn decode(text: &str) -> Option<Vec<u8>> {
-    let config =
-        GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent);
-    let alphabet = if text.contains(['-', '_']) {
-        URL_SAFE
-    } else {
-        STANDARD
-    };
-    GeneralPurpose::new(&alphabet, config).decode(text).ok()
+/// As [`public_key`], for a field that is outside a signature, and so must not carry other text.
+pub(crate) fn lone_public_key(text: &str) -> Option<VerifyingKey> {
+    let body = text
+        .trim()
+        .strip_prefix("-----BEGIN PUBLIC KEY-----")?
+        .strip_suffix("-----END PUBLIC KEY-----")?;
+    public_key(text).filter(|_| !body.contains(['-', ':']))
 }
 
 /// DSSE's pre-authentication encoding.
@@ -48,7 +41,7 @@ pub(crate) fn verifies(key: &VerifyingKey, message: &[u8], base64: &Json<'_>) ->
     signature.is_some_and(|signature| key.verify_strict(message, &signature).is_ok())
 }
 
-pub(crate) fn private_key(pem: &str) -> std::io::Result<SigningKey> {
-    SigningKey::from_pkcs8_pem(pem.trim())
-        .map_err(|_| std::io::Error::other("the signing key is no Ed25519 key in PKCS#8 PEM"))
+pub(crate) fn private_key(text: &str) -> std::io::Result<SigningKey> {
+    pem::signing_key(text)
+        .ok_or_else(|| std::io::Error::other("the signing key is no Ed25519 key in PKCS#8 PEM"))
 }

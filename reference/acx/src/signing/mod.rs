@@ -11,12 +11,13 @@ use time::OffsetDateTime;
 use crate::container::Container;
 use crate::container::archive::Files;
 use crate::container::meta::{self, Meta};
+use crate::digest::Digest;
 use crate::documents::LEGACY_SIGNATURE;
 use crate::finding::Findings;
 use crate::json::Json;
 use crate::rom::Manifest;
 use crate::rule::{Category, Rule};
-use crate::scrub;
+use crate::scrub::{self, Scope};
 use crate::shape::Shape::{self, Closed, List, Text};
 pub(crate) use keys::{decode, keyid};
 pub use registry::Registry;
@@ -99,19 +100,20 @@ struct Signed {
 }
 
 /// §4.5: the first verdict that applies wins. Of several good signatures, the most trusted counts.
+/// With the verdict come the digests of the envelopes that it rests on, in canonical form.
 pub(crate) fn evaluate_trust(
     container: &Container,
     rom: &Rom<'_>,
     host: &Host,
     findings: &mut Findings,
-) -> Option<Trust> {
+) -> (Option<Trust>, Vec<Digest>) {
     let rows = read_rows(container, findings);
     if rom
         .meta
         .get(meta::MANIFEST_HASH)
         .is_some_and(|it| it != rom.manifest.hash.to_string())
     {
-        let message = format!("the manifest hashes to {}", rom.manifest.hash);
+        let message = format!("it is not the hash of the manifest, {}", rom.manifest.hash);
         findings.report(
             Rule::RecordedHash,
             &meta::place(meta::MANIFEST_HASH),
@@ -125,11 +127,21 @@ pub(crate) fn evaluate_trust(
             .filter_map(|row| row.judge(rom, host, findings))
             .max(),
     };
-    if findings.any(Category::Tampered) {
-        Some(Trust::Tampered)
-    } else {
-        best
-    }
+    let envelopes = rows
+        .iter()
+        .filter_map(|row| Json::parse(row.envelope.as_bytes()).ok());
+    let envelopes = envelopes
+        .map(|envelope| Digest::of(envelope.to_string()))
+        .collect();
+    let is_tampered = findings.any(Category::Tampered);
+    (
+        if is_tampered {
+            Some(Trust::Tampered)
+        } else {
+            best
+        },
+        envelopes,
+    )
 }
 
 fn read_rows(container: &Container, findings: &mut Findings) -> Vec<Signed> {
@@ -138,7 +150,7 @@ fn read_rows(container: &Container, findings: &mut Findings) -> Vec<Signed> {
         let place = format!("signatures:{}", row.get::<_, String>("sig_id")?);
         for column in 0..row.as_ref().column_count() {
             let bytes = row.get_ref(column)?.as_bytes().unwrap_or_default();
-            scrub::check_received(&place, bytes, false, findings);
+            scrub::check_received(&place, bytes, Scope::Other, findings);
         }
         if rows.len() == MAX_SIGNATURES {
             findings.report(
@@ -154,6 +166,12 @@ fn read_rows(container: &Container, findings: &mut Findings) -> Vec<Signed> {
                 keyid: row.get("keyid")?,
                 public_key_pem: row.get("public_key_pem").unwrap_or(None),
             });
+        } else {
+            findings.report(
+                Rule::Unverified,
+                &place,
+                "its target is not rom-manifest, so nothing has verified it",
+            );
         }
         Ok(())
     });
@@ -257,7 +275,11 @@ fn legacy(rom: &Rom<'_>, findings: &mut Findings) -> Option<Trust> {
         .get(LEGACY_SIGNATURE)
         .and_then(|file| file.document.as_ref())
     else {
-        findings.report(Rule::Signed, "signatures", "nothing signs the ROM manifest");
+        findings.report(
+            Rule::Signed,
+            "signatures",
+            "it has no signature of the ROM manifest",
+        );
         return None;
     };
     let (document, hash) = (
@@ -276,7 +298,7 @@ fn legacy(rom: &Rom<'_>, findings: &mut Findings) -> Option<Trust> {
     } else {
         (
             Rule::Legacy,
-            "only a pre-standard signature, which names no publisher, covers the ROM",
+            "it is a pre-standard signature, which names no publisher, and no other covers the ROM",
         )
     };
     findings.report(rule, LEGACY_SIGNATURE, message);

@@ -70,7 +70,8 @@ struct Entry {
 impl Tool {
     pub fn read_registry(self, path: &Path) -> Result<Registry, Error> {
         let bytes = &crate::json::read_file(path)?;
-        let (mut findings, mut entries) = (self.findings(), BTreeMap::new());
+        let (mut findings, mut entries) =
+            (self.findings_about("the trust registry"), BTreeMap::new());
         if let Some(json) = Json::read(bytes, "", &mut findings) {
             if scrub::has_private_key(json.to_string().as_bytes()) {
                 findings.report(Rule::RegistryPrivateKey, "", "it holds a private key");

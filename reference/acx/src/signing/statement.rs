@@ -9,7 +9,7 @@ use crate::finding::Findings;
 use crate::json::Json;
 use crate::rom::Manifest;
 use crate::rule::Rule;
-use crate::scrub;
+use crate::scrub::{self, Scope};
 use crate::shape::Shape::{self, Any, Closed, Integer, List, Nullable, OneOf, Open, Text, Variant};
 use crate::shape::{ENGINE, HEX_DIGEST, OID, TIME, instant, is_reverse_dns};
 
@@ -78,11 +78,11 @@ pub(super) fn check(
     place: &str,
     findings: &mut Findings,
 ) -> Option<Claims> {
-    scrub::check_received(place, payload, false, findings);
+    scrub::check_received(place, payload, Scope::Other, findings);
     let statement = Json::read(payload, place, findings)?;
     if statement.to_string().as_bytes() != payload {
         findings.report(
-            Rule::StatementVariant,
+            Rule::StatementForm,
             place,
             "the Statement is not in the form of RFC 8785",
         );

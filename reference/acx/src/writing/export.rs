@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::io;
 
 use ed25519_dalek::SigningKey;
+use ed25519_dalek::pkcs8::EncodePublicKey;
 use ed25519_dalek::pkcs8::spki::der::pem::LineEnding;
-use ed25519_dalek::pkcs8::{DecodePrivateKey, EncodePublicKey};
 use harnesscheck_protocol::acx::{Agent, Export, Record};
 use harnesscheck_protocol::dsse::Envelope;
 use rusqlite::{Connection, params};
@@ -16,7 +16,7 @@ use crate::container::archive::REGULAR;
 use crate::container::{APPLICATION_ID, USER_VERSION, ddl, meta};
 use crate::digest::Digest;
 use crate::documents::{self, Counts, package};
-use crate::finding::Findings;
+use crate::finding::{Finding, Findings};
 use crate::memory::{self, FIELD_LEARNED_LABEL, TRANSFERABLE_LABEL, embedding, fingerprint};
 use crate::rom::{Manifest, Object};
 use crate::rule::Rule;
@@ -37,7 +37,7 @@ struct Contents {
 impl Tool {
     /// Writes a signed cartridge to `export.out`, or nothing.
     pub fn export(self, export: &Export) -> Result<(), Error> {
-        let key = SigningKey::from_pkcs8_pem(&export.signing_key_pem).map_err(io::Error::other)?;
+        let key = signing::keys::private_key(&export.signing_key_pem)?;
         let mut findings = self.findings();
         let contents = Contents::gather(export, &mut findings);
         findings.or_refuse()?;
@@ -60,7 +60,14 @@ impl Tool {
         db.commit()?;
         drop(connection);
 
-        self.admit(draft.path(), &Host::default())?;
+        let mut failures = self.inspect(draft.path(), &Host::default()).findings;
+        failures.retain(Finding::is_failure);
+        if !failures.is_empty() {
+            return Err(Error::Refused {
+                failures,
+                leaks: Vec::new(),
+            });
+        }
         draft
             .persist_noclobber(&export.out)
             .map_err(|it| it.error)?;

@@ -15,7 +15,7 @@ use crate::json::{self, Json};
 use crate::memory::merge::merge;
 use crate::rom::Object;
 use crate::rule::Rule;
-use crate::scrub;
+use crate::scrub::{self, Scope};
 use crate::{Error, Host, Tool, memory};
 
 impl Tool {
@@ -102,7 +102,7 @@ impl Tool {
             OVERLAY,
             &mut findings,
         );
-        scrub::check_received(OVERLAY, text.as_bytes(), false, &mut findings);
+        scrub::check_received(OVERLAY, text.as_bytes(), Scope::Other, &mut findings);
         findings.or_refuse()?;
 
         let mut db = open(cartridge)?;
