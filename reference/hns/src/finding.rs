@@ -10,6 +10,9 @@ use crate::rule::{Category, Rule};
 /// More would only bury the first.
 const MAX_FINDINGS: usize = 100;
 
+/// A message may quote source of any length.
+const MAX_MESSAGE_BYTES: usize = 1024;
+
 /// A place in a package's source (Yao Core §3).
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {
@@ -79,11 +82,18 @@ impl Findings {
         if self.waived == Some(rule) {
             return false;
         }
+        let mut message = message.into();
+        if message.len() > MAX_MESSAGE_BYTES {
+            message = format!(
+                "{}…",
+                &message[..message.floor_char_boundary(MAX_MESSAGE_BYTES)]
+            );
+        }
         self.push(Finding {
             category: rule.category(),
             code: rule.code(),
             clause: rule.clauses()[0],
-            message: message.into(),
+            message,
             span: span.into().cloned(),
         });
         true
@@ -106,7 +116,7 @@ impl Findings {
     pub(crate) fn last_is_at(&self, span: &Span) -> bool {
         self.list
             .last()
-            .is_some_and(|it| it.span.as_ref() == Some(span))
+            .is_some_and(|finding| finding.is_failure() && finding.span.as_ref() == Some(span))
     }
 
     pub(crate) fn any_failure(&self) -> bool {

@@ -37,6 +37,8 @@ impl Flaw {
         let waivable = Rule::ALL.iter().filter(|rule| {
             matches!(rule.category(), Category::Package | Category::Entry)
                 && !matches!(rule, Rule::Readable | Rule::RawNewline | Rule::StringsEnd)
+                // Yao Core does not say what `objects` means, so no required case may notice these.
+                && !matches!(rule, Rule::ObjectKind | Rule::ObjectBound)
         });
         let waived = waivable.map(|rule| Self {
             name: format!("allows-{}", rule.code()),

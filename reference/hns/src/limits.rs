@@ -51,3 +51,9 @@ pub(crate) const MAX_TYPE_PARTS: usize = 4096;
 
 /// The size of one value, roughly as JSON.
 pub(crate) const MAX_VALUE_BYTES: usize = 4 << 20;
+
+/// The name of a type, a tool or a host operation, which is copied to each place that uses it.
+pub(crate) const MAX_NAME_BYTES: usize = 256;
+
+/// The different effects of one function. Each function that applies it holds a copy.
+pub(crate) const MAX_EFFECTS: usize = 1024;

@@ -147,6 +147,9 @@ pub(crate) struct Footprint {
     pub(crate) calls: usize,
     pub(crate) inferences: usize,
     pub(crate) call_depth: usize,
+    /// In all of its branches, with each application replaced by the function's body (Yao Core §9.3).
+    #[serde(default)]
+    pub(crate) linked_nodes: usize,
 }
 
 impl Footprint {
@@ -163,6 +166,7 @@ impl Footprint {
         self.calls = count(self.calls, other.calls);
         self.inferences = count(self.inferences, other.inferences);
         self.call_depth = self.call_depth.max(other.call_depth);
+        self.linked_nodes = self.linked_nodes.saturating_add(other.linked_nodes);
     }
 }
 

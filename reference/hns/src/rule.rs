@@ -78,6 +78,8 @@ rules! {
         CallsAreRequired "undeclared-tool" "harness/7/entry-bounds" "yao/8.1/untaken-branches-count",
         CallsAreInManifest "unlisted-tool" "harness/7/package-bounds" "hns/6.6/only-tools-count",
         EffectBound "effect-escape" "yao/4/effects-bound" "yao-profile/10/host-effects-are-bounded",
+        ObjectKind "unknown-object-kind" "yao/4/known-declarations",
+        ObjectBound "undeclared-object" "yao/4/effects-bound",
         KnownForm "unknown-form" "yao/2/bounded-core",
         Legacy "removed-syntax" "yao/14/no-legacy-source",
         Shape "malformed-form" "yao/6/forms-are-complete",
@@ -135,9 +137,13 @@ rules! {
         ToolEffects "tool-effect-limit" "harness/13/tool-use-is-bounded",
         Inferences "inference-limit" "yao/13/inferences-are-bounded",
         ModuleSize "function-limit" "hns/9.4/module-is-bounded",
+        LinkedSize "linked-size-limit" "hns/9.4/module-is-bounded",
     }
     Warning {
         IgnoredField "ignored-field" "hns/6.6/only-tools-count",
         NeverOffered "tool-never-offered" "harness/6.3/only-called-tools-are-offered",
+        IgnoredFile "letter-case" "hns/4.2/required-files",
+        UnlistedObject "unlisted-object" "yao/4/effects-bound",
+        Portability "portability" "yao/6/forms-are-complete",
     }
 }

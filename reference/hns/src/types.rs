@@ -28,7 +28,7 @@ pub(crate) enum Type {
     EvidenceCandidate,
     OutcomeCandidate,
     ContextTransaction,
-    Program(Arc<Type>, Effects),
+    Program(Arc<Type>, Arc<Effects>),
     /// Fits everything: the element of an empty collection, and an expression that has a finding.
     Never,
 }

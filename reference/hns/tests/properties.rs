@@ -151,7 +151,7 @@ fn a_small_program_cannot_grow_without_bound() {
     );
     let functions = doubling(
         "(fn v0 (params) (returns Int) (body 0))",
-        "(fn NEW (params) (returns Int) (body (add (OLD) (OLD))))",
+        "(fn NEW (params) (returns Int) (body (seq (map (list 1 2) x (OLD)) 0)))",
         30,
     );
     for source in [

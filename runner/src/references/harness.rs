@@ -45,8 +45,12 @@ pub(super) fn storage() -> Storage {
 }
 
 fn check(path: &Path, _: &check::Options) -> anyhow::Result<Option<Checked>> {
-    if path.extension().is_none_or(|suffix| suffix != "hns") && !path.join("manifest.yao").exists()
-    {
+    // The loader says what is wrong with a name in another case.
+    let has_suffix = path
+        .extension()
+        .is_some_and(|suffix| suffix.eq_ignore_ascii_case("hns"));
+    let mut entries = path.read_dir().into_iter().flatten().flatten();
+    if !has_suffix && !entries.any(|entry| entry.file_name().eq_ignore_ascii_case("manifest.yao")) {
         return Ok(None);
     }
     check::ensure_exists(path)?;

@@ -14,6 +14,7 @@ mod harnesses;
 mod implementing;
 mod known_failures;
 mod limits;
+mod packages;
 mod publishing;
 mod released_formats;
 mod running;

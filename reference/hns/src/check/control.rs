@@ -163,6 +163,7 @@ impl Checker<'_> {
                 format!("`{name}` is no case of {union}"),
             );
         }
+        self.portable_pattern(pattern, pairs, fields);
         let mut arm = Arm {
             case: case.to_owned(),
             bindings: Vec::new(),

@@ -11,7 +11,7 @@ use crate::syntax::Tree;
 use crate::types::{Definition, Definitions, Fields, SCALARS, Type};
 
 /// Runtime Profile §3.
-const OBJECT_KINDS: [&str; 12] = [
+pub(super) const OBJECT_KINDS: [&str; 12] = [
     "Agent",
     "Objective",
     "Evaluation",
@@ -53,7 +53,12 @@ impl Checker<'_> {
                 .find(|(scalar, _)| *scalar == name)
                 .map(|(_, ty)| ty)
                 .or(declared)
-                .or_else(|| Some(Type::Struct(view_of(name.strip_suffix("View")?)?.into())));
+                .or_else(|| {
+                    let fields = view_of(name.strip_suffix("View")?)?;
+                    let fix = "declare a record of the fields that you need, or use `Json`";
+                    self.unportable(tree, &format!("the type `{name}`"), fix);
+                    Some(Type::Struct(fields.into()))
+                });
         }
         Some(match tree.form()? {
             ("List", [element]) => Type::List(self.ty(element).into()),
@@ -65,21 +70,23 @@ impl Checker<'_> {
                     .filter(|kind| OBJECT_KINDS.contains(kind))?
                     .to_owned(),
             ),
-            ("Program", [result, effects]) if effects.head() == Some("effects") => {
-                Type::Program(self.ty(result).into(), self.effects(effects.operands()))
-            }
+            ("Program", [result, effects]) if effects.head() == Some("effects") => Type::Program(
+                self.ty(result).into(),
+                self.effects(effects.operands()).into(),
+            ),
             _ => return None,
         })
     }
 
     pub(super) fn effects(&mut self, trees: &[Tree]) -> Effects {
+        self.portable_set(trees);
         let mut all = Effects::new();
         for tree in trees {
             let name = tree
                 .operands()
                 .first()
                 .and_then(Tree::atom)
-                .map(str::to_owned);
+                .map(|name| self.bounded_name(name, tree));
             match (tree.form(), name) {
                 _ if tree.atom() == Some("infer") => all.extend([Action::Infer.into()]),
                 (Some(("tool", [_])), Some(tool)) => all.extend([Action::Tool(tool).into()]),
@@ -121,6 +128,10 @@ impl Checker<'_> {
                 );
                 continue;
             }
+            if self.bounded_name(name, tree) != name {
+                continue;
+            }
+            self.portable_definition(tree);
             written.insert(name, tree);
             // So that a type may name one that is declared after it.
             self.module

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::names::identifier;
 use super::{Checker, Place, Typed, only};
 use crate::effects::{self, Action};
-use crate::program::{Inference, Op, Operator};
+use crate::program::{Footprint, Inference, Op, Operator};
 use crate::rule::Rule;
 use crate::syntax::Tree;
 use crate::types::{Fields, Type};
@@ -16,7 +16,7 @@ pub(super) const REMOVED_FIELDS: [&str; 5] = ["task", "evidence", "tools", "mode
 impl Checker<'_> {
     pub(super) fn call(&mut self, tree: &Tree) -> Option<Typed> {
         let (name, pairs) = tree.operands().split_first()?;
-        let tool = name.atom()?.to_owned();
+        let tool = self.bounded_name(name.atom()?, name);
         if !self.tools.0.contains(&tool) {
             let rule = if self.place == Place::Function {
                 Rule::ModuleBound
@@ -89,7 +89,11 @@ impl Checker<'_> {
         });
         self.module.nodes.truncate(first_node);
         let tools = effects::tools(&footprint.effects).cloned().collect();
-        self.footprint.effects.extend(footprint.effects);
+        self.footprint.then(&Footprint {
+            effects: footprint.effects,
+            linked_nodes: footprint.linked_nodes,
+            ..Footprint::default()
+        });
 
         let returns = match declarations.get("returns") {
             Some(returns) => self.ty(only(returns.operands())?),

@@ -13,7 +13,7 @@ use crate::syntax::Tree;
 use crate::types::Type;
 use crate::{Limits, Program};
 
-const DECLARATIONS: [&str; 4] = ["requires", "types", "captures", "returns"];
+pub(super) const DECLARATIONS: [&str; 4] = ["requires", "types", "captures", "returns"];
 
 /// Checks an Entry Program with its package's functions. Also gives what a model may see of them.
 pub(crate) fn entry(
@@ -96,6 +96,7 @@ struct Envelope<'t> {
     /// The lists inside `requires`.
     tools: Option<&'t Tree>,
     effects: Option<&'t Tree>,
+    objects: Option<&'t Tree>,
     body: Option<&'t Tree>,
 }
 
@@ -118,6 +119,7 @@ impl<'a> Checker<'a> {
             applied: BTreeSet::new(),
             depth: 0,
             expressions: 0,
+            is_too_large_to_link: false,
         }
     }
 
@@ -173,11 +175,13 @@ impl<'a> Checker<'a> {
             declarations,
             tools: required.remove("tools"),
             effects: required.remove("effects"),
+            objects: required.remove("objects"),
             body,
         }
     }
 
     fn narrow_tools(&mut self, list: &Tree, wider: Rule) {
+        self.portable_set(list.operands());
         let mut tools = BTreeSet::new();
         for tree in list.operands() {
             let Some(tool) = tree.scalar() else {
@@ -208,6 +212,7 @@ impl<'a> Checker<'a> {
         body: &Tree,
         known: &[&str],
     ) -> BTreeMap<&'t str, &'t Tree> {
+        self.portable_declarations(trees);
         let mut declarations = BTreeMap::new();
         let removed = |head: &str| {
             format!(
@@ -280,12 +285,17 @@ impl<'a> Checker<'a> {
             )
         });
 
+        let footprint = self.footprint.clone();
+        self.bound_linked_size(&footprint, "the program", root);
+        if let Some(declared) = envelope.objects {
+            self.within_objects(declared);
+        }
         let Footprint {
             effects,
             calls,
             inferences,
             ..
-        } = self.footprint.clone();
+        } = footprint;
         if let Some(declared) = envelope.effects {
             let bound = self.effects(declared.operands());
             self.within(&effects, &bound, Rule::EffectBound, declared);

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::names::{Scope, identifier};
 use super::{Checker, Place, Typed, only, sort_by_dependency};
 use crate::finding::Findings;
+use crate::limits::MAX_EFFECTS;
 use crate::machine::RUNTIME;
 use crate::program::{Footprint, Function, Op};
 use crate::rule::Rule;
@@ -98,6 +99,7 @@ impl Checker<'_> {
             return None;
         }
         let written = self.clauses(tree);
+        self.portable_function(name, tree, written.value("description"));
         let is_exported = match written
             .clauses
             .get("visibility")
@@ -225,6 +227,15 @@ impl Checker<'_> {
         if let Some(declared) = written.clauses.get("effects") {
             let bound = self.effects(declared.operands());
             self.within(&footprint.effects, &bound, Rule::FunctionEffects, declared);
+        }
+        self.bound_linked_size(&footprint, &format!("`{name}`"), written.tree);
+        if footprint.effects.len() > MAX_EFFECTS {
+            self.report(
+                Rule::ProgramSize,
+                written.tree,
+                format!("`{name}` has more than {MAX_EFFECTS} effects"),
+            );
+            footprint.effects.clear();
         }
         footprint.call_depth += 1;
         let most = self.limits.call_depth;

@@ -103,6 +103,7 @@ impl Checker<'_> {
             }
             return Some(self.nothing(tree));
         };
+        self.portable_reference(&object.ty, tree);
         let fields = match &ty {
             Type::Json => Some(&view),
             Type::Struct(fields) => Some(&**fields),
@@ -147,7 +148,9 @@ impl Checker<'_> {
     fn sealed(&mut self, wanted: &Type, tree: &Tree) -> Typed {
         let typed = self.operand(tree);
         let is_optional = matches!((&typed.ty, wanted), (Type::Option(inner), Type::Ref(kind)) if kind == "Objective" && **inner == *wanted);
-        if !typed.ty.fits(wanted) && !is_optional {
+        if is_optional {
+            self.portable_reference(&typed.ty, tree);
+        } else if !typed.ty.fits(wanted) {
             self.report(
                 Rule::HostOperand,
                 tree,

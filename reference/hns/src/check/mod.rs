@@ -9,6 +9,8 @@ mod envelope;
 mod functions;
 mod host;
 mod names;
+mod objects;
+mod portability;
 mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,7 +19,7 @@ use serde_json::Value;
 
 use crate::Limits;
 use crate::finding::Findings;
-use crate::limits::{MAX_NESTING, MAX_TYPE_PARTS};
+use crate::limits::{MAX_NAME_BYTES, MAX_NESTING, MAX_TYPE_PARTS};
 use crate::program::{Footprint, Module, Node, NodeId, Op, Operator};
 use crate::rule::Rule;
 use crate::syntax::{Kind, Tree};
@@ -39,6 +41,8 @@ struct Checker<'a> {
     applied: BTreeSet<String>,
     depth: usize,
     expressions: usize,
+    /// Whether a function has been refused for its linked size. What applies it is not refused again.
+    is_too_large_to_link: bool,
 }
 
 /// Whose code is being checked.
@@ -117,6 +121,7 @@ impl<'a> Checker<'a> {
 
     fn expression(&mut self, tree: &Tree) -> Typed {
         self.expressions += 1;
+        self.footprint.linked_nodes = self.footprint.linked_nodes.saturating_add(1);
         let Limits {
             typed_nodes,
             expression_depth,
@@ -130,7 +135,11 @@ impl<'a> Checker<'a> {
                     format!("the program has more than {typed_nodes} expressions"),
                 );
             }
-            return self.nothing(tree);
+            // The program is refused, so no node is kept for what is over the limit.
+            return Typed {
+                node: 0,
+                ty: Type::Never,
+            };
         } else if self.depth >= expression_depth {
             return self.refuse(
                 Rule::ProgramSize,
@@ -159,6 +168,7 @@ impl<'a> Checker<'a> {
                 "a form starts with the name of an operator or a function",
             );
         };
+        self.portable_form(tree);
         let checked = match Self::built_in(head) {
             Some((check, usage)) => check(self, tree).ok_or(usage),
             None if self.module.functions.contains_key(head) => {
@@ -213,7 +223,8 @@ impl<'a> Checker<'a> {
 
     fn expect(&mut self, given: &Type, wanted: &Type, rule: Rule, tree: &Tree) {
         let (rule, hint) = match (given, wanted) {
-            _ if given.fits(wanted) || *wanted == Type::Never => return,
+            _ if *wanted == Type::Never => return,
+            _ if given.fits(wanted) => return self.portable_empty_collection(given, wanted, tree),
             (Type::Json, _) => (Rule::JsonIsDecoded, "; `decode` it first"),
             (Type::Named(_), Type::Named(_)) => (Rule::Nominal, ""),
             _ => (rule, ""),
@@ -283,6 +294,32 @@ impl<'a> Checker<'a> {
         named
             .map(|(name, pair)| Some((name, only(pair.operands())?)))
             .collect()
+    }
+
+    /// A name that is copied to each place that uses it. One that is too long is refused, and cut short.
+    fn bounded_name(&mut self, name: &str, tree: &Tree) -> String {
+        if name.len() > MAX_NAME_BYTES {
+            self.report(
+                Rule::ProgramSize,
+                tree,
+                format!("this name is longer than {MAX_NAME_BYTES} bytes"),
+            );
+        }
+        name[..name.floor_char_boundary(MAX_NAME_BYTES)].to_owned()
+    }
+
+    /// §9.3: the budget of `what`, which has `footprint`, once it is linked.
+    fn bound_linked_size(&mut self, footprint: &Footprint, what: &str, tree: &Tree) {
+        let (count, most) = (footprint.linked_nodes, self.limits.typed_nodes);
+        // A program that is too large even as it is written has been reported as that.
+        if count > most && self.expressions <= most && !self.is_too_large_to_link {
+            self.is_too_large_to_link = true;
+            let message = format!(
+                "with each application replaced by the function's body, {what} has {count} expressions, \
+                 and the limit is {most}"
+            );
+            self.report(Rule::LinkedSize, tree, message);
+        }
     }
 
     fn bounded(&mut self, ty: Type, tree: &Tree) -> Type {

@@ -202,6 +202,9 @@ impl Checker<'_> {
             ("is", ..) => self.pure(tree, Operator::Is(ty), [value], Type::Bool),
             _ => {
                 self.unsealed(&ty, tree);
+                if head == "decode" && value.ty == Type::Json {
+                    self.portable_decode(&ty, tree);
+                }
                 self.pure(tree, Operator::Decode(ty.clone()), [value], ty)
             }
         }

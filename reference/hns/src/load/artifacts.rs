@@ -27,10 +27,17 @@ pub(super) fn read(reader: &mut Reader<'_>) -> Option<Artifacts> {
         .root
         .file_name()
         .map_or_else(|| reader.root.canonicalize().ok(), |name| Some(name.into()));
-    if !named.is_some_and(|name| name.to_string_lossy().ends_with(".hns")) {
-        reader
-            .findings
-            .report(Rule::Suffix, None, "a package's name ends in `.hns`");
+    let name = named.unwrap_or_default().to_string_lossy().into_owned();
+    if !name.ends_with(".hns") {
+        let message = match name.rsplit_once('.') {
+            Some((stem, suffix)) if suffix.eq_ignore_ascii_case("hns") => {
+                format!(
+                    "a package's name ends in `.hns`, in lower case; rename {name} to {stem}.hns"
+                )
+            }
+            _ => "a package's name ends in `.hns`".to_owned(),
+        };
+        reader.findings.report(Rule::Suffix, None, message);
     }
     match reader.root.is_dir() {
         true => from_folder(reader),
@@ -93,6 +100,7 @@ fn not_a_list(tree: &Tree, findings: &mut Findings) -> bool {
 }
 
 fn from_folder(reader: &mut Reader<'_>) -> Option<Artifacts> {
+    reader.warn_of_letter_case(&["manifest.yao", "contract.yao", "mind.yao", "functions"]);
     let tree = only_artifact(reader, "manifest.yao", &["manifest"]);
     let contract = only_artifact(reader, "contract.yao", &["contract"]);
     let mind = reader

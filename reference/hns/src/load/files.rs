@@ -1,6 +1,6 @@
 //! Reading a package's files, within its boundary and its size (HNS §15).
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -33,6 +33,28 @@ impl<'a> Reader<'a> {
     /// Whether anything is at `file`, be it a link to nowhere.
     pub(super) fn has(&self, file: &str) -> bool {
         self.root.join(file).symlink_metadata().is_ok()
+    }
+
+    /// Warns of each file at the root that is one of `names` in another case.
+    pub(super) fn warn_of_letter_case(&mut self, names: &[&str]) {
+        let entries = fs::read_dir(self.root).into_iter().flatten().flatten();
+        let found = BTreeSet::from_iter(
+            entries.map(|entry| entry.file_name().to_string_lossy().into_owned()),
+        );
+        for file in &found {
+            if let Some(name) = names
+                .iter()
+                .find(|name| *name != file && name.eq_ignore_ascii_case(file))
+            {
+                self.misnamed(file, name);
+            }
+        }
+    }
+
+    fn misnamed(&mut self, file: &str, right: &str) {
+        let message =
+            format!("{file} is ignored wherever the case of a name matters; rename it to {right}");
+        self.findings.report(Rule::IgnoredFile, None, message);
     }
 
     /// The top-level forms of a file of the folder, or with `None`, of the single file.
@@ -92,9 +114,17 @@ impl<'a> Reader<'a> {
         let files = entries.iter().filter(|entry| !entry.path().is_dir());
         let names = files.map(|entry| entry.file_name().to_string_lossy().into_owned());
         // As in a shell, `*` leaves out hidden files, such as those that macOS and editors leave.
-        let names = names.filter(|name| name.ends_with(".yao") && !name.starts_with('.'));
+        let names = names.filter(|name| !name.starts_with('.'));
         let mut files: Vec<String> = names.map(|name| format!("{folder}/{name}")).collect();
         files.sort();
+        for file in files.extract_if(.., |file| !file.ends_with(".yao")) {
+            if let Some((stem, _)) = file
+                .rsplit_once('.')
+                .filter(|(_, suffix)| suffix.eq_ignore_ascii_case("yao"))
+            {
+                self.misnamed(&file, &format!("{stem}.yao"));
+            }
+        }
         Some(files)
     }
 
