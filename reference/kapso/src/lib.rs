@@ -8,25 +8,32 @@
 //! A heading in a comment, such as "Staging", is a section of Kapso's page "Harness reference".
 
 mod check;
+mod credential;
 mod document;
 mod engine;
 mod error;
 mod faults;
 mod finding;
+mod git;
 mod harness;
 mod hash;
+mod letter_case;
 mod machine;
 mod plugin_root;
+mod process;
 mod reference;
 mod rule;
 mod service;
+mod shell;
 mod store;
 
 pub use check::{Inspection, inspect};
+pub use credential::holds_credential;
 pub use document::read_text;
 pub use error::Error;
 pub use faults::Fault;
 pub use finding::Finding;
+pub use letter_case::find_in_any_case;
 pub use reference::{GitReference, Reference};
 pub use service::Service;
 pub use store::Store;

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use harnesscheck_protocol::kapso::Machine;
 
-use crate::read_text;
+use crate::document;
 
 /// "Config", with its defaults.
 pub(crate) struct Settings {
@@ -28,11 +28,19 @@ pub(crate) trait Surroundings {
     /// Where `program` is on `PATH` or, if it has a slash, as a path.
     fn find(&self, program: &str) -> Option<PathBuf>;
 
+    /// Every `program` on `PATH`, in order.
+    fn find_all(&self, program: &str) -> impl Iterator<Item = PathBuf>;
+
     /// `program`, set up to run on this machine.
     fn command(&self, program: &Path) -> Command;
 
     /// The variables that have a value, in the environment or in the nearest `.env`.
     fn variables(&self) -> HashSet<String>;
+}
+
+/// Whether a variable is a list of folders, as `PATH` and `LD_LIBRARY_PATH` are.
+pub(crate) fn is_search_path(name: &str) -> bool {
+    name.ends_with("PATH") && !name.starts_with("GIT_")
 }
 
 impl Surroundings for Machine {
@@ -59,14 +67,22 @@ impl Surroundings for Machine {
         if program.contains('/') {
             return Some(self.path(program)).filter(|path| path.exists());
         }
+        self.find_all(program).next()
+    }
+
+    fn find_all(&self, program: &str) -> impl Iterator<Item = PathBuf> {
         // A relative entry could make a file of the harness the `python3` that `check` runs.
-        std::env::split_paths(self.env.get("PATH")?)
-            .filter(|folder| folder.is_absolute())
-            .map(|folder| folder.join(program))
-            .find(|path| {
-                (path.metadata())
-                    .is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
-            })
+        (self
+            .env
+            .get("PATH")
+            .into_iter()
+            .flat_map(std::env::split_paths))
+        .filter(|folder| folder.is_absolute())
+        .map(move |folder| folder.join(program))
+        .filter(|path| {
+            path.metadata()
+                .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+        })
     }
 
     fn command(&self, program: &Path) -> Command {
@@ -79,7 +95,8 @@ impl Surroundings for Machine {
     fn variables(&self) -> HashSet<String> {
         let mut files = self.cwd.ancestors().map(|folder| folder.join(".env"));
         let text = (files.find(|file| file.is_file()))
-            .and_then(|file| read_text(&file).ok())
+            .and_then(|file| document::read(&file).ok())
+            .map(|(text, _)| text)
             .unwrap_or_default();
         // A line at a time: the parser refuses `NAME=two words`, which sets the variable for
         // Python's dotenv and for Docker, and only whether there is a value matters here.

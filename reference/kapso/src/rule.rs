@@ -69,6 +69,14 @@ rules! {
         StrayPage "stray-page" "kapso/check/some-page",
         BrokenLink "broken-link" "kapso/check/survives-any-file",
         Portability "portability" "kapso/files/as-people-save-them",
+        LetterCase "letter-case" "kapso/files/as-people-save-them",
+        LostKey "repeated-key" "kapso/files/as-people-save-them",
+        NotExecutable "not-executable" "kapso/files/hook-program",
+        RelativePath "relative-path" "kapso/files/plugin-root-exists",
+        Unexpanded "never-expanded" "kapso/files/plugin-root-exists",
+        DeadMatcher "dead-matcher" "kapso/files/hook-entry",
+        Timeout "timeout" "kapso/files/hook-entry",
+        CredentialInCommand "exposed-credential" "kapso/files/no-credential",
     }
     Needs {
         Command "command" "kapso/check/needs-command",

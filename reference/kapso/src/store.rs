@@ -10,20 +10,15 @@ use harnesscheck_protocol::kapso::Machine;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+use crate::git::{git, unconfigured_git};
 use crate::machine::Surroundings;
 use crate::{Error, GitReference};
 
 const CLONE: &str = "clone";
 const SOURCE: &str = "source.json";
 
-/// Set by git for its hooks, where they would point our commands at the user's repository.
-const REPOSITORY_VARIABLES: [&str; 5] = [
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_COMMON_DIR",
-];
+/// Not `origin`, for which the user's configuration may have a URL or refspecs of its own.
+const REMOTE: &str = "harness-source";
 
 #[derive(Serialize, Deserialize)]
 struct Source {
@@ -69,15 +64,23 @@ impl<'a> Store<'a> {
             fs::create_dir_all(&self.root)?;
             // A clone that fails or is interrupted must not look like one that is there.
             let pending = tempfile::tempdir_in(&self.root)?;
-            let arguments = [
+            let clone = std::path::absolute(pending.path().join(CLONE))?;
+            let options = [
                 "clone",
-                "--quiet",
+                "--progress",
                 "--no-checkout",
+                "--template=",
+                "--origin",
+                REMOTE,
                 "--",
-                &reference.remote,
-                CLONE,
             ];
-            git(self.machine, pending.path(), &arguments)?;
+            let places = [&*reference.remote, &clone.to_string_lossy()];
+            // From the user's folder, which a relative path in their configuration starts from.
+            git(
+                self.machine,
+                &self.machine.cwd,
+                &[&options[..], &places].concat(),
+            )?;
             self.check_out(reference, pending.path())?;
             let moved = fs::rename(pending.path(), &folder);
             if self.source(reference)?.is_none() {
@@ -103,10 +106,17 @@ impl<'a> Store<'a> {
         if self.source(reference)?.is_some_and(|source| !source.pinned) {
             let folder = self.root.join(reference.folder());
             let tip = match &*reference.revision {
-                "HEAD" => "+HEAD:refs/remotes/origin/HEAD".to_owned(),
-                branch => format!("+refs/heads/{branch}:refs/remotes/origin/{branch}"),
+                "HEAD" => format!("+HEAD:refs/remotes/{REMOTE}/HEAD"),
+                branch => format!("+refs/heads/{branch}:refs/remotes/{REMOTE}/{branch}"),
             };
-            let arguments = ["fetch", "--quiet", "--no-tags", "origin", &tip];
+            let arguments = [
+                "fetch",
+                "--progress",
+                "--no-tags",
+                "--",
+                &reference.remote,
+                &tip,
+            ];
             git(self.machine, &folder.join(CLONE), &arguments)?;
             self.check_out(reference, &folder)?;
         }
@@ -137,7 +147,7 @@ impl<'a> Store<'a> {
         let is_hex = rev.chars().all(|c| c.is_ascii_hexdigit());
         let candidates = [
             Some((format!("refs/tags/{rev}"), true)),
-            Some((format!("refs/remotes/origin/{rev}"), false)),
+            Some((format!("refs/remotes/{REMOTE}/{rev}"), false)),
             is_hex.then(|| (rev.clone(), true)),
         ];
         let found = candidates.into_iter().flatten().find_map(|(name, pinned)| {
@@ -147,15 +157,22 @@ impl<'a> Store<'a> {
                 "--quiet",
                 &format!("{name}^{{commit}}"),
             ];
-            let commit = git(self.machine, &clone, &arguments).ok()?;
+            let commit = unconfigured_git(self.machine, &clone, &arguments).ok()?;
             Some((commit.trim().to_owned(), pinned))
         });
         let (commit, pinned) = found
             .ok_or_else(|| Error::Reference(format!("the repository has no revision {rev}")))?;
-        git(
+        unconfigured_git(
             self.machine,
             &clone,
-            &["checkout", "--quiet", "--force", "--detach", &commit],
+            &[
+                "checkout",
+                "--progress",
+                "--quiet",
+                "--force",
+                "--detach",
+                &commit,
+            ],
         )?;
         let source = Source {
             format: 1,
@@ -167,33 +184,4 @@ impl<'a> Store<'a> {
         let text = serde_json::to_string_pretty(&source).map_err(std::io::Error::from)?;
         Ok(fs::write(folder.join(SOURCE), text + "\n")?)
     }
-}
-
-/// What git prints, run in `folder`.
-pub(crate) fn git(machine: &Machine, folder: &Path, arguments: &[&str]) -> Result<String, Error> {
-    let program = (machine.find("git")).ok_or(Error::Harness("git is not on PATH".into()))?;
-    let mut command = machine.command(&program);
-    for variable in REPOSITORY_VARIABLES {
-        command.env_remove(variable);
-    }
-    // A user's line endings must not change the hash, and a relative hooks path must not run a
-    // file of the clone.
-    command.args([
-        "-c",
-        "core.autocrlf=false",
-        "-c",
-        "core.hooksPath=/dev/null",
-    ]);
-    let output = (command.args(arguments).current_dir(folder))
-        .env("GIT_TERMINAL_PROMPT", "0")
-        .output()?;
-    if !output.status.success() {
-        let said = String::from_utf8_lossy(&output.stderr);
-        return Err(Error::Harness(format!(
-            "git {}: {}",
-            arguments[0],
-            said.trim()
-        )));
-    }
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

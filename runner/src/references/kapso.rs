@@ -19,6 +19,9 @@ const MARKERS: [&str; 2] = ["harness.yaml", "instructions/guardrails.md"];
 /// Showing an excerpt costs a pass over its file, so only the first findings get one.
 const MAX_EXCERPTS: usize = 50;
 
+/// Showing an excerpt also takes memory for each line of its file.
+const MAX_EXCERPTED_BYTES: usize = 64 << 10;
+
 pub(super) const REFERENCE: Reference = Reference {
     family: wire::FAMILY,
     support: Support::default,
@@ -41,7 +44,7 @@ fn check(path: &Path, _: &check::Options) -> anyhow::Result<Option<Checked>> {
     let machine = this_machine()?;
     if MARKERS
         .iter()
-        .any(|marker| path.join(marker).symlink_metadata().is_ok())
+        .any(|marker| kapso::find_in_any_case(path, marker).is_some())
     {
         return Ok(Some(inspect(path, &machine)));
     }
@@ -97,7 +100,10 @@ fn inspect(root: &Path, machine: &Machine) -> Checked {
             .line
             .filter(|_| index < MAX_EXCERPTS && it.file != "mcp.json");
         let excerpt = line.and_then(|line| {
-            let read = || kapso::read_text(&root.join(&it.file)).ok().map(Arc::from);
+            let read = || {
+                let text = kapso::read_text(&root.join(&it.file)).ok()?;
+                (text.len() <= MAX_EXCERPTED_BYTES).then(|| Arc::from(text))
+            };
             excerpt(texts.entry(&it.file).or_insert_with(read).clone()?, line)
         });
         Finding {
@@ -117,7 +123,7 @@ fn inspect(root: &Path, machine: &Machine) -> Checked {
     }
 }
 
-/// A line, less its indentation.
+/// A line, less its indentation. Nothing if it holds a credential.
 fn excerpt(text: Arc<str>, line: usize) -> Option<Excerpt> {
     let mut lines = text.split_inclusive('\n');
     let before: usize = lines
@@ -128,5 +134,5 @@ fn excerpt(text: Arc<str>, line: usize) -> Option<Excerpt> {
     let shown = lines.next()?.trim_end();
     let end = before + shown.len();
     let bytes = end - shown.trim_start().len()..end;
-    Some(Excerpt { text, bytes })
+    (!kapso::holds_credential(shown)).then_some(Excerpt { text, bytes })
 }

@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 
 use crate::desk::{Desk, Ran};
 
-const MANIFEST: &str = "schema_version: 1\nname: demo\nversion: \"1\"\ndescription: >\n  Trades,\n  slowly.\nmodules:\n  setup:\n    skills: [triage]\n    mcp_servers: [db]\n    hooks: [guard]\n";
+pub(crate) const MANIFEST: &str = "schema_version: 1\nname: demo\nversion: \"1\"\ndescription: >\n  Trades,\n  slowly.\nmodules:\n  setup:\n    skills: [triage]\n    mcp_servers: [db]\n    hooks: [guard]\n";
 const SKILL: &str = "skills/triage/SKILL.md";
-const HOOK: &str = "hooks/guard/hook.json";
+pub(crate) const HOOK: &str = "hooks/guard/hook.json";
 
 /// A valid harness in `folder`, with each file saved by `save`.
-fn harness(desk: &Desk, folder: &str, save: fn(&str) -> String) {
+pub(crate) fn harness(desk: &Desk, folder: &str, save: fn(&str) -> String) {
     let hook = json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh ${PLUGIN_ROOT}/run.sh"}]}]}});
     for (file, text) in [
         ("harness.yaml", MANIFEST),
@@ -29,13 +29,22 @@ fn harness(desk: &Desk, folder: &str, save: fn(&str) -> String) {
     }
 }
 
+pub(crate) fn write_program(desk: &Desk, path: &str, script: &str) {
+    desk.write(path, script);
+    std::fs::set_permissions(desk.path(path), PermissionsExt::from_mode(0o755)).unwrap();
+}
+
+pub(crate) fn findings(desk: &Desk, folder: &str) -> Vec<Value> {
+    let checked = desk.run(&format!("check --format json '{folder}'")).json();
+    checked["findings"].as_array().unwrap().clone()
+}
+
 /// Each failure, as `CODE FILE:LINE`.
 fn failures(desk: &Desk, folder: &str) -> Vec<String> {
-    let checked = desk.run(&format!("check --format json '{folder}'")).json();
-    let findings = checked["findings"].as_array().unwrap().iter();
     let shown =
         |it: &Value| format!("{} {}:{}", it["code"], it["file"], it["line"]).replace('"', "");
-    findings
+    findings(desk, folder)
+        .iter()
         .filter(|it| it["severity"] == "fail")
         .map(shown)
         .collect()
@@ -132,7 +141,7 @@ fn damage_is_a_finding_that_names_its_file() {
     let bomb = format!("a0: &a0 x\n{}", String::from_iter(levels));
     for (text, expected) in [
         ("name: [demo\nb: 1\n", "syntax harness.yaml:2"),
-        (&bomb, "too-large harness.yaml:8"),
+        (&bomb, "too-large harness.yaml:5"),
     ] {
         harness(&desk, "h", str::to_owned);
         desk.write("h/harness.yaml", text);
@@ -166,9 +175,11 @@ fn nothing_in_the_harness_is_run_and_no_credential_is_shown() {
     );
     let marker = desk.path("ran");
     for program in ["python3", "nvidia-smi", "run.sh"] {
-        let path = format!("h/{program}");
-        desk.write(&path, format!("#!/bin/sh\n: > '{}'\n", marker.display()));
-        std::fs::set_permissions(desk.path(&path), PermissionsExt::from_mode(0o755)).unwrap();
+        write_program(
+            &desk,
+            &format!("h/{program}"),
+            &format!("#!/bin/sh\n: > '{}'\n", marker.display()),
+        );
     }
     for module in ["json", "sitecustomize"] {
         desk.write(&format!("h/{module}.py"), format!("open({marker:?}, 'w')"));
@@ -217,4 +228,57 @@ fn a_git_reference_has_the_identity_of_its_files() {
     desk.run(&format!("check '{url}@v2#trading'"))
         .exits(2)
         .says("no revision v2");
+}
+
+#[test]
+fn a_file_of_countless_small_values_is_refused_before_it_is_parsed() {
+    let desk = Desk::new();
+    let list = format!("[{}0]", "0,".repeat(1 << 20));
+    let requiring = format!("{MANIFEST}environment: {{python: needs.txt}}\n");
+    for (file, text, line) in [
+        ("mcp.json", list.clone(), 1),
+        ("mcp.json", format!("{{\"{}\": 1}}", "k".repeat(1000)), 1),
+        (HOOK, list.clone(), 1),
+        ("harness.yaml", list.clone(), 1),
+        (SKILL, format!("---\nname: {list}\n---\n"), 1),
+        ("needs.txt", "a\n".repeat(1 << 20), 10_001),
+    ] {
+        harness(&desk, "h", str::to_owned);
+        desk.write("h/harness.yaml", &requiring);
+        desk.write("h/needs.txt", "");
+        desk.write(&format!("h/{file}"), text);
+        assert_eq!(failures(&desk, "h"), [format!("too-large {file}:{line}")]);
+    }
+}
+
+#[test]
+fn a_name_in_another_case_is_named_as_the_cause() {
+    for (file, renamed, cause) in [
+        (
+            "harness.yaml",
+            "Harness.YAML",
+            "there is Harness.YAML, but the case",
+        ),
+        (
+            SKILL,
+            "skills/triage/skill.md",
+            "there is skills/triage/skill.md, but the case",
+        ),
+        ("run.sh", "Run.sh", "there is Run.sh, but the case"),
+        ("mcp.json", "MCP.json", "rename it to mcp.json"),
+        (
+            "instructions/guardrails.md",
+            "instructions/guardrails.MD",
+            "rename it to guardrails.md",
+        ),
+    ] {
+        let desk = Desk::new();
+        harness(&desk, "h", str::to_owned);
+        let [file, renamed] = [file, renamed].map(|name| desk.path(&format!("h/{name}")));
+        std::fs::rename(&file, renamed).unwrap();
+        // On a file system that ignores case, the file is still found.
+        if !file.exists() {
+            desk.run("check h").exits(1).says(cause);
+        }
+    }
 }

@@ -10,6 +10,8 @@ mod editing;
 mod exchange;
 mod exchange_memory;
 mod exploring;
+mod harness_commands;
+mod harness_machine;
 mod harnesses;
 mod implementing;
 mod known_failures;

@@ -1,13 +1,12 @@
 //! "check": what `environment` asks of the machine. Every module needs all of it.
 
-use std::path::Path;
-use std::process::Command;
-
 use harnesscheck_protocol::kapso::Module;
 
 use super::manifest::{Manifest, Word};
-use super::{Folder, MANIFEST, requirements};
+use super::{Folder, MANIFEST, probe, requirements};
+use crate::letter_case;
 use crate::machine::Surroundings;
+use crate::process::{self, Limit};
 use crate::rule::Rule;
 
 pub(super) fn check(folder: &mut Folder<'_>, manifest: &Manifest) {
@@ -16,7 +15,8 @@ pub(super) fn check(folder: &mut Folder<'_>, manifest: &Manifest) {
             requirements::check(folder, text)
         }
         Some(Word { text, line }) => {
-            let message = format!("`environment.python` names {text}, which is not a file");
+            let hint = letter_case::hint(folder.root, text);
+            let message = format!("`environment.python` names {text}, which is not a file{hint}");
             folder
                 .about(MANIFEST)
                 .add(Rule::RequirementsFile, *line, message);
@@ -31,28 +31,22 @@ pub(super) fn check(folder: &mut Folder<'_>, manifest: &Manifest) {
                 .need(Rule::Command, *line, &Module::ALL, message);
         }
     }
-    if let Some(line) = manifest.gpu.filter(|_| !has_gpu(folder)) {
-        let message = "an NVIDIA GPU is needed, and `nvidia-smi -L` finds none";
+    if let Some(line) = manifest.gpu
+        && let Err(why) = find_gpu(folder)
+    {
+        let message = format!("an NVIDIA GPU is needed, and `nvidia-smi -L` {why}");
         folder
             .about(MANIFEST)
             .need(Rule::Gpu, line, &Module::ALL, message);
     }
 }
 
-fn has_gpu(folder: &Folder<'_>) -> bool {
-    let output = probe(folder, "nvidia-smi").and_then(|mut it| it.arg("-L").output().ok());
-    output.is_some_and(|output| output.status.success())
-}
-
-/// A program of the machine's, set to run outside the harness, so that it loads no file from there.
-pub(super) fn probe(folder: &Folder<'_>, program: &str) -> Option<Command> {
-    let mut command = folder.machine.command(&folder.machine.find(program)?);
-    let (root, cwd) = (
-        folder.root.canonicalize().ok()?,
-        folder.machine.cwd.canonicalize().ok()?,
-    );
-    if cwd.starts_with(&root) {
-        command.current_dir(root.parent().unwrap_or(Path::new("/")));
+fn find_gpu(folder: &Folder<'_>) -> Result<(), String> {
+    let output = probe::command(folder, "nvidia-smi")
+        .map(|mut command| process::output(command.arg("-L"), Limit::Total, folder.machine));
+    match output {
+        Some(Ok(output)) if output.status.success() => Ok(()),
+        Some(Err(cause)) => Err(format!("failed ({cause})")),
+        _ => Err("finds none".into()),
     }
-    Some(command)
 }

@@ -1,7 +1,7 @@
 //! "Files": the front matter of a skill or an agent.
 
 use super::Folder;
-use crate::document::{Node, parse_yaml};
+use crate::document::{Node, last_of_each_key, parse_yaml};
 use crate::finding::Findings;
 use crate::rule::Rule;
 
@@ -30,6 +30,7 @@ pub(super) fn read(folder: &mut Folder<'_>, file: &str, name: &str) -> Option<De
         );
         return None;
     }
+    last_of_each_key(root.fields().unwrap_or_default(), out);
     own_name(&root, name, out);
     let node = root.get("description");
     let description = node.and_then(Node::text).map(str::trim).unwrap_or_default();

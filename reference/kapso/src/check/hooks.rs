@@ -6,13 +6,15 @@ use harnesscheck_protocol::kapso::{Machine, Module};
 use serde::Serialize;
 use serde_json::Number;
 
-use super::Folder;
-use super::servers::is_identifier;
+use super::command_line::{CommandLine, MAX_ARGUMENT_BYTES};
+use super::invocation::from_program;
+use super::{Folder, matcher};
 use crate::document::{Field, Literal, Node, Value, parse_json};
 use crate::finding::Findings;
 use crate::machine::Surroundings;
-use crate::plugin_root::{PLUGIN_ROOT, missing_path};
+use crate::plugin_root::{PLUGIN_ROOT, is_found_by_kapso};
 use crate::rule::Rule;
+use crate::shell;
 
 const EVENTS: [&str; 11] = [
     "SessionStart",
@@ -29,9 +31,6 @@ const EVENTS: [&str; 11] = [
 ];
 
 const SESSION_WIDE: [&str; 4] = ["SessionStart", "SessionEnd", "UserPromptSubmit", "Stop"];
-
-/// Where a shell ends a word, although splitting by quotes alone does not.
-const OPERATORS: [char; 6] = [';', '&', '|', '<', '>', ')'];
 
 /// Each entry with its event, in the file's order.
 pub(crate) type Hook = Vec<(String, Entry)>;
@@ -133,7 +132,13 @@ impl Reader<'_> {
                     &format!("`{event}` is session-wide, so it takes no matcher"),
                 );
             }
-            _ => {}
+            Some((node, Some(text))) => {
+                if let Some(why) = matcher::why_dead(event, text) {
+                    self.out
+                        .add(Rule::DeadMatcher, node.line, format!("the matcher {why}"));
+                }
+            }
+            None => {}
         }
         let commands = node.get("hooks");
         let Some(commands) = commands.and_then(Node::items) else {
@@ -169,13 +174,7 @@ impl Reader<'_> {
         );
         let timeout = node
             .get("timeout")
-            .and_then(|timeout| match &timeout.value {
-                Value::Literal(Literal::Number, text) => text.parse().ok(),
-                _ => {
-                    self.misshapen(timeout, "`timeout` must be a number of seconds");
-                    None
-                }
-            });
+            .and_then(|timeout| self.timeout(timeout));
         let command = node.get("command").unwrap_or(node);
         let Some(text) = command.text() else {
             self.misshapen(command, "a hook needs a string for `command`");
@@ -188,7 +187,35 @@ impl Reader<'_> {
         })
     }
 
+    fn timeout(&mut self, node: &Node) -> Option<Number> {
+        let Value::Literal(Literal::Number, text) = &node.value else {
+            self.misshapen(node, "`timeout` must be a number of seconds");
+            return None;
+        };
+        let seconds: f64 = text.parse().ok()?;
+        if seconds <= 0.0 {
+            let message =
+                "`timeout` must be above 0, or the host will not let the hook run as it is written";
+            self.out.add(Rule::Timeout, node.line, message);
+        } else if looks_like_milliseconds(seconds) {
+            let (minutes, meant) = ((seconds / 60.0).round(), seconds / 1000.0);
+            let message = format!(
+                "`timeout` is in seconds, so a hook that hangs will hold the session for {minutes} minutes; \
+                 for {seconds} milliseconds, write {meant}"
+            );
+            self.out.add(Rule::Timeout, node.line, message);
+        }
+        text.parse().ok()
+    }
+
     fn command_line(&mut self, text: &str, line: usize) {
+        if text.len() > MAX_ARGUMENT_BYTES {
+            let message = format!(
+                "the command is longer than {} KiB",
+                MAX_ARGUMENT_BYTES >> 10
+            );
+            return self.out.add(Rule::TooLarge, line, message);
+        }
         let Some(words) = shlex::split(text) else {
             return self.out.add(
                 Rule::Syntax,
@@ -196,20 +223,42 @@ impl Reader<'_> {
                 "the command has a quote that is never closed",
             );
         };
-        for word in &words {
-            self.paths(word, line);
+        let commands =
+            shell::split(text).unwrap_or_else(|| vec![shell::SimpleCommand::of(words.clone())]);
+        let folder = format!("hooks/{}", self.name);
+        let problems = CommandLine::new(self.root, &folder, true).check(&commands, true);
+        if problems.iter().all(|(rule, _)| *rule != Rule::PluginRoot) {
+            self.portability(&words, line);
         }
-        let is_assignment = |word: &str| {
-            word.split_once('=')
-                .is_some_and(|(it, _)| is_identifier(it))
-        };
-        let word = words.iter().find(|word| !is_assignment(word));
-        let Some(word) = word.filter(|word| !word.is_empty()) else {
-            return self
+        for (rule, problem) in problems {
+            self.out.add(rule, line, format!("the command {problem}"));
+        }
+        match from_program(&words).first().filter(|word| !word.is_empty()) {
+            Some(word) => self.program(word, line),
+            None => self
                 .out
-                .add(Rule::HookProgram, line, "the command names no program");
-        };
-        let program = before_operator(word);
+                .add(Rule::HookProgram, line, "the command names no program"),
+        }
+    }
+
+    /// A word with a space or a quote in it is a script of its own, which has been read as one.
+    fn portability(&mut self, words: &[String], line: usize) {
+        let mut plain = words.iter().filter(|word| !word.contains([' ', '"', '\'']));
+        if plain.any(|word| !is_found_by_kapso(word, self.root)) {
+            let what = format!(
+                "a {PLUGIN_ROOT} path that touches a shell operator, a variable or a wildcard"
+            );
+            self.out.unportable(
+                line,
+                &what,
+                "put a space after the path, or move this into a script",
+            );
+        }
+    }
+
+    fn program(&mut self, word: &str, line: usize) {
+        let mut parts = word.split([';', '&', '|', '<', '>', '(', ')']);
+        let program = parts.find(|part| !part.is_empty()).unwrap_or(word);
         let is_absent = |program| self.machine.find(program).is_none();
         if !word.contains(PLUGIN_ROOT) && is_absent(word) && is_absent(program) {
             let message = format!(
@@ -219,26 +268,9 @@ impl Reader<'_> {
             self.out.need(Rule::Program, line, self.modules, message);
         }
     }
-
-    fn paths(&mut self, word: &str, line: usize) {
-        let Some(path) = missing_path(word, self.root) else {
-            return;
-        };
-        if word
-            .split(OPERATORS)
-            .all(|part| missing_path(part, self.root).is_none())
-        {
-            let what = format!("a shell operator that touches a {PLUGIN_ROOT} path");
-            return self.out.unportable(line, &what, "put a space between them");
-        }
-        let message = format!("the command names {PLUGIN_ROOT}{path}, which does not exist");
-        self.out.add(Rule::PluginRoot, line, message);
-    }
 }
 
-fn before_operator(word: &str) -> &str {
-    word.split(OPERATORS)
-        .next()
-        .filter(|start| !start.is_empty())
-        .unwrap_or(word)
+/// A long timeout that is meant as seconds is whole minutes, such as 1800, and is at most a day.
+fn looks_like_milliseconds(timeout: f64) -> bool {
+    timeout >= 1000.0 && (timeout % 1000.0 == 0.0 || timeout % 60.0 != 0.0 || timeout > 86_400.0)
 }

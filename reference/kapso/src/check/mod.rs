@@ -1,11 +1,16 @@
 //! "check": everything that can be said of a harness without running any of it.
 
+mod command_line;
 mod environment;
 mod front_matter;
 mod hooks;
+mod interpreter;
+mod invocation;
 mod links;
 mod manifest;
+mod matcher;
 mod pages;
+mod probe;
 mod requirements;
 mod servers;
 
@@ -25,7 +30,10 @@ pub(crate) use servers::{RESERVED_SERVER, Server, is_token, variable_of};
 use crate::finding::Findings;
 use crate::hash::{self, Unreadable};
 use crate::rule::Rule;
-use crate::{Finding, document};
+use crate::{Finding, document, letter_case};
+
+/// What a harness may have at its root without naming it anywhere.
+const OPTIONAL_NAMES: [&str; 5] = ["instructions", "skills", "agents", "hooks", "mcp.json"];
 
 /// The result of checking one directory.
 pub struct Inspection {
@@ -82,6 +90,7 @@ pub fn inspect(root: &Path, machine: &Machine) -> Inspection {
         findings: Vec::new(),
     };
     let manifest = manifest::read(&mut folder);
+    folder.warn_of_letter_case();
     let pages = pages::read(&mut folder, &manifest);
 
     let skills = folder.roll_call(&manifest, Kind::Skill, folder.directories("skills"));
@@ -173,7 +182,10 @@ impl Folder<'_> {
 
     fn unreadable(&mut self, file: &str, cause: &io::Error) {
         let (rule, message) = match cause.kind() {
-            io::ErrorKind::NotFound => (Rule::Unreadable, format!("{file} does not exist")),
+            io::ErrorKind::NotFound => {
+                let hint = letter_case::hint(self.root, file);
+                (Rule::Unreadable, format!("{file} does not exist{hint}"))
+            }
             io::ErrorKind::InvalidData => (Rule::Syntax, cause.to_string()),
             io::ErrorKind::FileTooLarge => (Rule::TooLarge, cause.to_string()),
             _ => (Rule::Unreadable, format!("cannot read {file}: {cause}")),
@@ -190,6 +202,34 @@ impl Folder<'_> {
             .flatten()
             .flatten();
         entries.map(|entry| entry.file_name().to_string_lossy().into_owned())
+    }
+
+    /// Warns of each file that is passed over only because of the case of its name.
+    fn warn_of_letter_case(&mut self) {
+        let is_ignored =
+            |name: &str, right: &str| name != right && name.eq_ignore_ascii_case(right);
+        let mut ignored = Vec::new();
+        for name in self.names("") {
+            let right = OPTIONAL_NAMES.iter().find(|right| is_ignored(&name, right));
+            ignored.extend(right.map(|right| (name, right.to_string())));
+        }
+        for folder in ["instructions", "agents"] {
+            for name in self.names(folder) {
+                if let Some((stem, _)) = name
+                    .rsplit_once('.')
+                    .filter(|(_, suffix)| is_ignored(suffix, "md"))
+                {
+                    ignored.push((format!("{folder}/{name}"), format!("{stem}.md")));
+                }
+            }
+        }
+        ignored.sort();
+        for (file, right) in ignored {
+            let message = format!(
+                "this is ignored wherever the case of a name matters; rename it to {right}"
+            );
+            self.about(&file).add(Rule::LetterCase, None, message);
+        }
     }
 
     /// The directories in `folder`, each with its place.

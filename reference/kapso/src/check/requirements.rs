@@ -1,14 +1,13 @@
 //! "check": a requirements file, against the `python3` on `PATH`.
 
-use std::collections::HashMap;
-use std::io::{self, Seek, Write};
-
 use harnesscheck_protocol::kapso::Module;
 use pep508_rs::pep440_rs::Version;
-use pep508_rs::{MarkerEnvironment, Requirement, VersionOrUrl};
-use serde::Deserialize;
+use pep508_rs::{Requirement, VersionOrUrl};
 
-use super::{Folder, environment};
+use super::Folder;
+use super::interpreter::{self, Interpreter};
+use crate::credential::holds_credential;
+use crate::document::{MAX_VALUES, read_text};
 use crate::finding::Findings;
 use crate::plugin_root::quote;
 use crate::rule::Rule;
@@ -16,22 +15,22 @@ use crate::rule::Rule;
 /// The marker parser recurses, and its cost grows quickly with the number of terms.
 const MAX_LINE_BYTES: usize = 1024;
 
+/// Each test with `in` or `extra` can double the memory that a parsed marker takes.
+const MAX_INDEPENDENT_TESTS: usize = 12;
+
+/// The requirements of one file, without comments and hashes. Parsed, they take many times as much.
+const MAX_TOTAL_BYTES: usize = 128 << 10;
+
 struct Line {
     number: usize,
     text: String,
     requirement: Requirement,
 }
 
-/// What `interpreter.py` prints.
-#[derive(Deserialize)]
-struct Interpreter {
-    markers: MarkerEnvironment,
-    installed: HashMap<String, Option<String>>,
-}
-
 pub(super) fn check(folder: &mut Folder<'_>, file: &str) {
-    let Some(text) = folder.read_unmarked(file) else {
-        return;
+    let text = match read_text(&folder.root.join(file)) {
+        Ok(text) => text,
+        Err(cause) => return folder.unreadable(file, &cause),
     };
     let lines = parse(&text, &mut folder.about(file));
     if lines.is_empty() {
@@ -46,7 +45,11 @@ pub(super) fn check(folder: &mut Folder<'_>, file: &str) {
             .to_string_lossy(),
     );
     let fix = format!("run python3 -m pip install -r {path}");
-    let interpreter = ask_python(folder, &lines);
+    let names = lines
+        .iter()
+        .map(|line| line.requirement.name.as_ref())
+        .collect();
+    let interpreter = interpreter::ask(folder, &names);
     let out = &mut folder.about(file);
     let interpreter = match interpreter {
         Ok(interpreter) => interpreter,
@@ -62,7 +65,12 @@ pub(super) fn check(folder: &mut Folder<'_>, file: &str) {
     } in lines
     {
         if let Some(state) = shortfall(&requirement, &interpreter) {
-            let message = format!("python3 lacks `{text}` ({state}); {fix}");
+            let shown = if holds_credential(&text) {
+                requirement.name.as_ref()
+            } else {
+                &text
+            };
+            let message = format!("python3 lacks `{shown}` ({state}); {fix}");
             out.need(Rule::Requirement, number, &Module::ALL, message);
         }
     }
@@ -87,6 +95,7 @@ fn shortfall(requirement: &Requirement, interpreter: &Interpreter) -> Option<Str
 
 fn parse(text: &str, out: &mut Findings<'_>) -> Vec<Line> {
     let (mut lines, mut physical) = (Vec::new(), (1..).zip(text.lines().map(without_comment)));
+    let (mut count, mut bytes) = (0, 0);
     while let Some((number, first)) = physical.next() {
         let mut joined = first.to_owned();
         while joined.ends_with('\\') {
@@ -96,6 +105,15 @@ fn parse(text: &str, out: &mut Findings<'_>) -> Vec<Line> {
         let text = joined.split(" --").next().unwrap_or_default().trim();
         if text.is_empty() || text.starts_with('-') {
             continue;
+        }
+        (count, bytes) = (count + 1, bytes + text.len().min(MAX_LINE_BYTES));
+        if count > MAX_VALUES || bytes > MAX_TOTAL_BYTES {
+            let why = format!(
+                "it holds more than {MAX_VALUES} requirements, or {} KiB of them",
+                MAX_TOTAL_BYTES >> 10
+            );
+            out.add(Rule::TooLarge, number, why);
+            return Vec::new();
         }
         if first.ends_with('\\') || text != joined.trim() {
             out.unportable(
@@ -124,6 +142,13 @@ fn requirement(text: &str) -> Result<Requirement, String> {
     if text.len() > MAX_LINE_BYTES {
         return Err(format!("the line is longer than {MAX_LINE_BYTES} bytes"));
     }
+    let marker = text.split_once(';').map_or("", |(_, marker)| marker);
+    let words = marker.split(|c: char| !c.is_ascii_alphabetic());
+    if words.filter(|word| matches!(*word, "in" | "extra")).count() > MAX_INDEPENDENT_TESTS {
+        return Err(format!(
+            "the marker has more than {MAX_INDEPENDENT_TESTS} tests with `in` or `extra`"
+        ));
+    }
     text.parse::<Requirement>()
         .map_err(|cause| cause.message.to_string())
 }
@@ -133,28 +158,4 @@ fn without_comment(line: &str) -> &str {
     let is_comment = |at: &usize| *at == 0 || line[..*at].ends_with(char::is_whitespace);
     let start = line.match_indices('#').map(|(at, _)| at).find(is_comment);
     &line[..start.unwrap_or(line.len())]
-}
-
-/// The interpreter reads the packages' metadata, and imports none of them.
-fn ask_python(folder: &Folder<'_>, lines: &[Line]) -> io::Result<Interpreter> {
-    let mut python =
-        environment::probe(folder, "python3").ok_or_else(|| io::Error::other("none is on PATH"))?;
-    let names: String = lines
-        .iter()
-        .map(|line| format!("{}\n", line.requirement.name))
-        .collect();
-    let mut input = tempfile::tempfile()?;
-    input.write_all(names.as_bytes())?;
-    input.rewind()?;
-    let output = python
-        .args(["-c", include_str!("interpreter.py")])
-        .stdin(input)
-        .output()?;
-    if !output.status.success() {
-        return Err(io::Error::other(format!("it ended with {}", output.status)));
-    }
-    let stdout = String::from_utf8_lossy(&output.stdout);
-    Ok(serde_json::from_str(
-        stdout.lines().last().unwrap_or_default(),
-    )?)
 }

@@ -8,19 +8,22 @@ use harnesscheck_protocol::kapso::{Machine, Module};
 use url::Url;
 
 use super::Folder;
+use super::command_line::{CommandLine, MAX_ARGUMENT_BYTES, unexpanded_root};
 use super::manifest::{Kind, Manifest};
+use crate::credential::{holds_credential, is_credential};
 use crate::document::{Field, Node, parse_json};
 use crate::finding::Findings;
 use crate::machine::Surroundings;
-use crate::plugin_root::{PLUGIN_ROOT, missing_path};
+use crate::plugin_root::PLUGIN_ROOT;
 use crate::rule::Rule;
+use crate::shell::SimpleCommand;
 
 const FILE: &str = "mcp.json";
 pub(crate) const RESERVED_SERVER: &str = "gated-knowledge";
 
 /// A key with one of these in it expects a reference.
 const SECRET_WORDS: [&str; 4] = ["KEY", "TOKEN", "SECRET", "PASSWORD"];
-const CREDENTIAL_PREFIXES: [&str; 4] = ["sk-", "kpsk_", "ghp_", "xoxb-"];
+const SECRET_HEADERS: [&str; 2] = ["AUTHORIZATION", "PROXY-AUTHORIZATION"];
 const OPAQUE_LENGTH: usize = 24;
 
 pub(crate) enum Server {
@@ -160,11 +163,15 @@ impl Reader<'_> {
         }
         let args = args.and_then(Node::items).unwrap_or_default().iter();
         let args = args
-            .filter_map(|arg| self.argument(arg, "each of `args`"))
+            .filter_map(|arg| self.string(arg, "each of `args`").map(String::from))
             .collect();
-        let cwd = node.get("cwd").and_then(|cwd| self.argument(cwd, "`cwd`"));
+        let cwd = node
+            .get("cwd")
+            .and_then(|cwd| self.string(cwd, "`cwd`"))
+            .map(String::from);
         let env = self.values(node, "env");
-        let (line, command) = (command.line, self.argument(command, "`command`")?);
+        let (line, command) = (command.line, self.string(command, "`command`")?.to_owned());
+        self.command_line(node, line);
         if command.trim().is_empty() {
             self.report(Rule::ServerKind, line, "has an empty `command`");
         } else if !self.modules.is_empty()
@@ -214,6 +221,10 @@ impl Reader<'_> {
                 "needs a `url` that is http:// or https:// and a host",
             );
         }
+        if text.is_some_and(holds_credential) {
+            let problem = "has what looks like a credential in its `url`; send it in a header, as a ${NAME} reference";
+            self.report(Rule::CredentialInCommand, url.line, problem);
+        }
         Some(Server::Http {
             url: text?.to_owned(),
             headers,
@@ -231,13 +242,44 @@ impl Reader<'_> {
         node.text()
     }
 
-    fn argument(&mut self, node: &Node, what: &str) -> Option<String> {
-        let text = self.string(node, what)?;
-        if let Some(path) = missing_path(text, self.root) {
-            let problem = format!("names {PLUGIN_ROOT}{path}, which does not exist");
-            self.report(Rule::PluginRoot, node.line, &problem);
+    /// `command`, `args` and `cwd`. A finding is on the line of the word that causes it, if one does alone.
+    fn command_line(&mut self, server: &Node, line: usize) {
+        let args = server.get("args").and_then(Node::items).unwrap_or_default();
+        let nodes = Vec::from_iter(server.get("command").into_iter().chain(args));
+        let (root, cwd) = (self.root, server.get("cwd"));
+        let check = |nodes: &[&Node]| {
+            let words = nodes
+                .iter()
+                .filter_map(|node| node.text())
+                .map(String::from);
+            CommandLine::new(root, "", cwd.is_none())
+                .check(&[SimpleCommand::of(words.collect())], false)
+        };
+        if nodes
+            .iter()
+            .copied()
+            .chain(cwd)
+            .filter_map(Node::text)
+            .any(|word| word.len() > MAX_ARGUMENT_BYTES)
+        {
+            let problem = format!(
+                "has an argument that is longer than {} KiB",
+                MAX_ARGUMENT_BYTES >> 10
+            );
+            return self.report(Rule::TooLarge, line, &problem);
         }
-        Some(text.to_owned())
+        for problem in check(&nodes) {
+            let cause = nodes.iter().find(|node| check(&[node]).contains(&problem));
+            self.report(problem.0, cause.map_or(line, |node| node.line), &problem.1);
+        }
+        if let Some(cwd) = cwd {
+            for (rule, problem) in check(&[cwd])
+                .iter()
+                .filter(|(rule, _)| *rule != Rule::NotExecutable)
+            {
+                self.report(*rule, cwd.line, problem);
+            }
+        }
     }
 
     /// `env` or `headers`.
@@ -282,19 +324,23 @@ impl Reader<'_> {
 
     /// The first rule that applies decides. No message repeats the value, which may be a secret.
     fn literal(&mut self, key: &str, value: &str, what: &str, line: usize) {
-        let is_credential = |word: &str| CREDENTIAL_PREFIXES.iter().any(|it| word.starts_with(it));
+        let key = key.to_uppercase();
+        let is_secret_name =
+            SECRET_WORDS.iter().any(|word| key.contains(word)) || SECRET_HEADERS.contains(&&*key);
+        let is_bare_variable = |word: &str| word.strip_prefix('$').is_some_and(is_identifier);
         let (rule, problem) = if value.contains("${") {
             (Rule::Literal, "text that is not expanded")
-        } else if value.split_whitespace().any(is_credential) {
+        } else if is_credential(value) {
             (Rule::Credential, "what looks like a credential")
-        } else if SECRET_WORDS
-            .iter()
-            .any(|word| key.to_uppercase().contains(word))
-        {
+        } else if is_secret_name {
             (
                 Rule::Literal,
                 "a literal under a name that suggests a secret",
             )
+        } else if value.split([' ', '/', ':']).any(is_bare_variable)
+            || unexpanded_root(value).is_some()
+        {
+            (Rule::Unexpanded, "a variable that is never expanded")
         } else if value.len() >= OPAQUE_LENGTH && is_token(value) {
             (Rule::Opaque, "a long opaque value")
         } else {

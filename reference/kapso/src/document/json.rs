@@ -1,15 +1,18 @@
 //! Strict JSON, with lines.
 
-use std::collections::HashSet;
-
 use jsonc_parser::common::Ranged;
-use jsonc_parser::{ast, parse_to_ast};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ast, parse_to_ast};
 
-use super::{Field, Literal, Node, Value};
+use super::{Field, Literal, MAX_KEY_BYTES, MAX_VALUES, Node, Value, last_of_each_key};
 use crate::finding::Findings;
 use crate::rule::Rule;
 
 pub(crate) fn parse(text: &str, out: &mut Findings<'_>) -> Option<Node> {
+    if let Some((offset, why)) = excess(text) {
+        out.add(Rule::TooLarge, text[..offset].split('\n').count(), why);
+        return None;
+    }
     // serde_json decides what is JSON, and bounds its depth. The other parser only finds lines.
     if let Err(cause) = serde_json::from_str::<serde_json::Value>(text) {
         let line = text
@@ -31,7 +34,7 @@ pub(crate) fn parse(text: &str, out: &mut Findings<'_>) -> Option<Node> {
     }
     let newlines: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
     match parse_to_ast(text, &Default::default(), &Default::default()) {
-        Ok(parsed) => parsed.value.map(|value| convert(&value, &newlines)),
+        Ok(parsed) => parsed.value.map(|value| convert(&value, &newlines, out)),
         Err(cause) => {
             out.add(Rule::Syntax, None, format!("not valid JSON: {cause}"));
             None
@@ -39,7 +42,31 @@ pub(crate) fn parse(text: &str, out: &mut Findings<'_>) -> Option<Node> {
     }
 }
 
-fn convert(value: &ast::Value<'_>, newlines: &[usize]) -> Node {
+/// Where the text goes over a limit, and which. It is found before any tree is built.
+fn excess(text: &str) -> Option<(usize, String)> {
+    let mut scanner = Scanner::new(text, &Default::default());
+    let (mut values, mut last_length) = (0, 0);
+    while let Some(token) = scanner.scan().ok()? {
+        let start = scanner.token_start();
+        match token {
+            Token::Colon if last_length > MAX_KEY_BYTES => {
+                return Some((start, format!("a key is longer than {MAX_KEY_BYTES} bytes")));
+            }
+            Token::Colon | Token::Comma | Token::CloseBrace | Token::CloseBracket => {}
+            _ => values += 1,
+        }
+        if values > MAX_VALUES {
+            return Some((
+                start,
+                format!("it holds more than {MAX_VALUES} keys and values"),
+            ));
+        }
+        last_length = scanner.token_end() - start;
+    }
+    None
+}
+
+fn convert(value: &ast::Value<'_>, newlines: &[usize], out: &mut Findings<'_>) -> Node {
     let line_at = |offset| newlines.partition_point(|at| *at < offset) + 1;
     let line = line_at(value.start());
     let value = match value {
@@ -52,26 +79,16 @@ fn convert(value: &ast::Value<'_>, newlines: &[usize]) -> Node {
         ast::Value::Array(it) => Value::List(
             it.elements
                 .iter()
-                .map(|item| convert(item, newlines))
+                .map(|item| convert(item, newlines, out))
                 .collect(),
         ),
-        ast::Value::Object(it) => {
-            // Of a repeated key the last counts, as it does for the hosts.
-            let mut seen = HashSet::new();
-            let last = it
-                .properties
-                .iter()
-                .rev()
-                .filter(|it| seen.insert(it.name.as_str()));
-            let fields = Vec::from_iter(last)
-                .into_iter()
-                .rev()
-                .map(|property| Field {
-                    key: property.name.as_str().into(),
-                    line: line_at(property.start()),
-                    node: convert(&property.value, newlines),
-                });
-            Value::Map(fields.collect())
+        ast::Value::Object(object) => {
+            let fields = Vec::from_iter(object.properties.iter().map(|property| Field {
+                key: property.name.as_str().into(),
+                line: line_at(property.start()),
+                node: convert(&property.value, newlines, out),
+            }));
+            Value::Map(last_of_each_key(&fields, out).into())
         }
     };
     Node { line, value }

@@ -1,21 +1,25 @@
 //! YAML and JSON as one tree, in which every value knows its line.
 
 mod json;
+mod text;
 mod yaml;
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 pub(crate) use json::parse as parse_json;
+pub(crate) use text::read;
+pub use text::read_text;
 pub(crate) use yaml::parse as parse_yaml;
 
 use crate::finding::Findings;
 use crate::rule::Rule;
 
-/// The largest file that is parsed. Files that are only hashed may have any size.
-const MAX_BYTES: u64 = 4 << 20;
+/// The keys and values of one document, or the requirements of one file. Each takes far more memory than its text.
+pub(crate) const MAX_VALUES: usize = 10_000;
+
+/// A key is repeated in each finding about what it holds.
+const MAX_KEY_BYTES: usize = 256;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Node {
@@ -104,35 +108,18 @@ impl Node {
     }
 }
 
-/// A regular file's text, without a byte order mark and with every line ending as LF.
-pub fn read_text(path: &Path) -> io::Result<String> {
-    read(path).map(|(text, _)| text)
-}
-
-/// As [`read_text`], and whether there was a byte order mark.
-pub(crate) fn read(path: &Path) -> io::Result<(String, bool)> {
-    // Opening a pipe would wait for a writer.
-    if !path.metadata()?.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
+/// The last of each key, which is the one that the hosts keep. Warns of the others.
+pub(crate) fn last_of_each_key(fields: &[Field], out: &mut Findings<'_>) -> Vec<Field> {
+    let mut latest = HashMap::new();
+    for (index, Field { key, line, .. }) in fields.iter().enumerate() {
+        if let Some(earlier) = latest.insert(key, index) {
+            let lost = fields[earlier].line;
+            let message = format!(
+                "`{key}` is given twice, so the first, on line {lost}, is lost; merge the two"
+            );
+            out.add(Rule::LostKey, *line, message);
+        }
     }
-    let mut bytes = Vec::new();
-    File::open(path)?
-        .take(MAX_BYTES + 1)
-        .read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_BYTES {
-        let why = format!("it is larger than {} MiB", MAX_BYTES >> 20);
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, why));
-    }
-    let text = String::from_utf8(bytes).map_err(|cause| {
-        let before = &cause.as_bytes()[..cause.utf8_error().valid_up_to()];
-        let line = before.split(|byte| *byte == b'\n').count();
-        let why = format!("line {line} is not UTF-8; save the file as UTF-8");
-        io::Error::new(io::ErrorKind::InvalidData, why)
-    })?;
-    let unmarked = text.strip_prefix('\u{feff}');
-    let clean = unmarked
-        .unwrap_or(&text)
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
-    Ok((clean, unmarked.is_some()))
+    let kept = (fields.iter().enumerate()).filter(|(index, field)| latest[&field.key] == *index);
+    kept.map(|(_, field)| field.clone()).collect()
 }

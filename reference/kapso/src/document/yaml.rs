@@ -4,14 +4,20 @@ use std::collections::HashMap;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
-use super::{Field, Literal, Node, Value};
+use super::{Field, Literal, MAX_VALUES, Node, Value};
 use crate::finding::Findings;
 use crate::rule::Rule;
 
 const MAX_DEPTH: usize = 64;
 
-/// How much a document may hold once its aliases are written out: a byte of text or a value is 1.
+/// How much a document may hold once its aliases are written out: a byte of text is 1.
 const MAX_WEIGHT: usize = 4 << 20;
+const VALUE_WEIGHT: usize = MAX_WEIGHT / MAX_VALUES;
+
+/// Every token has one of these in it or next to it. The parser holds all the tokens of a `[…]` or
+/// a `{…}` before it gives the first, so they are counted in the text.
+const INDICATORS: &[u8] = b",[]{}:?&*!\"'#-";
+const MAX_INDICATORS: usize = 5 * MAX_VALUES;
 
 struct Refusal(Rule, usize, String);
 
@@ -32,6 +38,15 @@ pub(crate) fn parse(text: &str, out: &mut Findings<'_>) -> Option<Node> {
     // The parser would take a NUL for the end of the text.
     let document = match text.split_once('\0') {
         Some((before, _)) => Err(syntax(before.split('\n').count(), "it holds a NUL")),
+        None if text
+            .bytes()
+            .filter(|byte| INDICATORS.contains(byte))
+            .count()
+            > MAX_INDICATORS =>
+        {
+            let why = format!("it holds more than {MAX_INDICATORS} of YAML's punctuation marks");
+            Err(Refusal(Rule::TooLarge, 1, why))
+        }
         None => builder.document(),
     };
     document
@@ -82,7 +97,7 @@ impl<'a> Builder<'a> {
             return Err(Refusal(Rule::TooLarge, line, why));
         }
         let before = self.weight;
-        self.weight += 1;
+        self.weight += VALUE_WEIGHT;
         let (value, anchor) = match event {
             Event::Scalar(text, style, anchor, tag) => {
                 self.weight += text.len();
@@ -120,7 +135,10 @@ impl<'a> Builder<'a> {
             _ => return Ok(None),
         };
         if self.weight > MAX_WEIGHT {
-            let why = format!("its aliases expand to more than {} MiB", MAX_WEIGHT >> 20);
+            let why = format!(
+                "with any aliases written out, it holds more than {MAX_VALUES} values or {} MiB",
+                MAX_WEIGHT >> 20
+            );
             return Err(Refusal(Rule::TooLarge, line, why));
         }
         if anchor != 0 {

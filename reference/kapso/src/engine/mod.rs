@@ -22,11 +22,11 @@ use records::{Checkpoint, Setup};
 use session::Plan;
 
 use crate::Error;
+use crate::git::git;
 use crate::harness::{Harness, label};
 use crate::hash;
 use crate::machine::Surroundings;
 use crate::service::Seams;
-use crate::store::git;
 
 /// "harness.yaml": `build` runs the first five.
 const BUILD_MODULES: &[Module] = Module::ALL.split_at(5).0;

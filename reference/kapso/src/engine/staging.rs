@@ -14,9 +14,9 @@ use super::session::Plan;
 use super::task;
 use crate::Error;
 use crate::check::{Command, Entry, is_token};
+use crate::git::git;
 use crate::harness::Harness;
 use crate::plugin_root::{expand_in_shell, quote};
-use crate::store::git;
 
 pub(super) const PROTECT_HOOK: &str = "protect-harness";
 

@@ -10,6 +10,16 @@ use super::{Engine, Plan};
 use crate::Error;
 use crate::machine::Surroundings;
 
+/// A patch that `git apply` reads, whatever the user's configuration says of colours and diff tools.
+const PLAIN_DIFF: [&str; 6] = [
+    "diff",
+    "--no-color",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--src-prefix=a/",
+    "--dst-prefix=b/",
+];
+
 impl SearchNode {
     fn verdict(&self) -> Option<Verdict> {
         self.verification.as_ref().map(|it| it.verdict)
@@ -59,7 +69,7 @@ impl Engine<'_> {
         );
         write(
             &folder.join("diff.patch"),
-            self.git(&["diff", &format!("main...{tip}"), "--"])?,
+            self.git(&[&PLAIN_DIFF[..], &[&format!("main...{tip}"), "--"]].concat())?,
         )?;
         write(
             &folder.join("evaluation_output.txt"),

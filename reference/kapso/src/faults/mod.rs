@@ -18,6 +18,24 @@ use crate::engine::Launch;
 use crate::rule::Rule;
 use crate::service::{Methods, Seams, Sound};
 
+/// The page asks for none of these, so no required case may notice their absence.
+const OUR_OWN_RULES: [Rule; 14] = [
+    Rule::TooLarge,
+    Rule::LinkLoop,
+    Rule::Repeated,
+    Rule::StrayPage,
+    Rule::BrokenLink,
+    Rule::Portability,
+    Rule::LetterCase,
+    Rule::LostKey,
+    Rule::NotExecutable,
+    Rule::RelativePath,
+    Rule::Unexpanded,
+    Rule::DeadMatcher,
+    Rule::Timeout,
+    Rule::CredentialInCommand,
+];
+
 /// One way to be wrong.
 pub struct Fault {
     pub name: String,
@@ -44,14 +62,7 @@ type Seed = (&'static str, &'static [&'static str], Twist);
 
 impl Fault {
     pub fn all() -> Vec<Self> {
-        // The page asks for none of these, so no required case may notice their absence.
-        let is_asked_for = |rule: &&Rule| {
-            use Rule::{BrokenLink, LinkLoop, Portability, Repeated, StrayPage, TooLarge};
-            !matches!(
-                rule,
-                TooLarge | LinkLoop | Repeated | StrayPage | BrokenLink | Portability
-            )
-        };
+        let is_asked_for = |rule: &&Rule| !OUR_OWN_RULES.contains(rule);
         let dropped = Rule::ALL.iter().filter(is_asked_for).map(|rule| Self {
             name: format!("kapso-no-{}-finding", rule.code()),
             clauses: rule.clauses(),
