@@ -2,7 +2,8 @@
 
 use crate::desk::Desk;
 
-const MANIFEST: &str = "(manifest (id a) (version \"1\") (title \"A\") (entry \"main.yao\") (capabilities (tools read)))";
+const MANIFEST: &str = "(manifest (id a) (version \"1\") (title \"A\") (entry \"main.yao\") \
+    (capabilities (tools read)))";
 
 /// Each finding about a package with this program, as `SEVERITY CODE`.
 fn codes(desk: &Desk, program: &str) -> String {
