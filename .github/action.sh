@@ -22,9 +22,15 @@ echo "::$token::"
 # After bad usage, any report in the folder is an earlier run's.
 if [ "$status" != 2 ]; then
     folders=()
-    for profile in "${profiles[@]}"; do [ "$profile" = all ] && folders+=("$OUT") || folders+=("$OUT/$profile"); done
+    for profile in "${profiles[@]}"; do
+        if [ "$profile" != all ]; then
+            folders+=("$OUT/$profile")
+        else
+            for report in "$OUT"/*/report.json; do folders+=("${report%/*}"); done
+        fi
+    done
     harnesscheck summary "${folders[@]}" >> "$GITHUB_STEP_SUMMARY"
     # The verdicts' names happen to sort from the best to the worst.
-    echo "verdict=$(find "${folders[@]}" -name report.json -exec jq -r .verdict {} + | sort | tail -n 1)" >> "$GITHUB_OUTPUT"
+    echo "verdict=$(jq -r .verdict "${folders[@]/%//report.json}" | sort | tail -n 1)" >> "$GITHUB_OUTPUT"
 fi
 exit "$status"

@@ -4,7 +4,10 @@ use serde::Serialize;
 use shields::BadgeStyle;
 use shields::builder::Badge as Drawing;
 
-use crate::{Report, Subject, Verdict, printable};
+use crate::{Report, Verdict, printable};
+
+/// The most characters that a badge shows of a name, and of a version.
+const LONGEST: usize = 32;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -19,7 +22,7 @@ impl Badge {
     pub(crate) fn of(report: &Report) -> Self {
         let claim = &report.claim;
         let caveats = [
-            (claim.subject == Subject::Reference, " (self-test)"),
+            (claim.is_self_test(), " (self-test)"),
             (!claim.suite.released_corpus, " (changed corpus)"),
         ];
         let caveats = String::from_iter(
@@ -34,7 +37,10 @@ impl Badge {
             Verdict::Incomplete => "orange",
             Verdict::NotConformant => "red",
         };
-        let label = printable(&format!("{} r{}", claim.profile, claim.revision));
+        let [name, version] =
+            [&claim.implementation.name, &claim.implementation.version].map(|text| short(text));
+        let label = format!("{name} {version} · {} r{}", claim.profile, claim.revision);
+        let label = printable(&label).replace('\n', " ");
         Self {
             schema_version: 1,
             label,
@@ -49,5 +55,12 @@ impl Badge {
             .message(&self.message)
             .message_color(self.color)
             .build()
+    }
+}
+
+fn short(text: &str) -> String {
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
     }
 }

@@ -16,6 +16,20 @@ const REPORT: &str = "report.json";
 const JUNIT: &str = "junit.xml";
 const SIGNER: &str = "signer.pub";
 const ENVELOPE: &str = "report.dsse.json";
+const BADGE_IMAGE: &str = "badge.svg";
+const BADGE_DATA: &str = "badge.json";
+const PAGE: &str = "report.html";
+
+/// The names of all that [`write`] puts in a folder.
+pub const FILES: [&str; 7] = [
+    REPORT,
+    JUNIT,
+    BADGE_IMAGE,
+    BADGE_DATA,
+    PAGE,
+    SIGNER,
+    ENVELOPE,
+];
 
 /// The largest file that [`verify`] reads.
 const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -40,15 +54,29 @@ pub fn write(report: &Report, folder: &Path, key: &SigningKey) -> Result<(), Wri
         })
 }
 
+/// Copies the report in `from` to `folder` byte for byte, so that its signature still holds.
+pub fn copy(from: &Path, folder: &Path) -> Result<(), WriteError> {
+    let present = FILES.into_iter().filter(|name| from.join(name).exists());
+    let files: io::Result<Vec<_>> = present
+        .map(|name| Ok((name, fs::read(from.join(name))?)))
+        .collect();
+    files
+        .and_then(|files| replace(folder, &files))
+        .map_err(|cause| WriteError {
+            folder: folder.to_owned(),
+            cause,
+        })
+}
+
 fn signed_files(report: &Report, key: &SigningKey) -> io::Result<Vec<(&'static str, Vec<u8>)>> {
     let badge = Badge::of(report);
     let mut files = vec![
         (REPORT, pretty(report)?),
         (JUNIT, junit::render(report).map_err(io::Error::other)?),
-        ("badge.svg", badge.svg().into_bytes()),
-        ("badge.json", pretty(&badge)?),
+        (BADGE_IMAGE, badge.svg().into_bytes()),
+        (BADGE_DATA, pretty(&badge)?),
         (
-            "report.html",
+            PAGE,
             html::render(report).map_err(io::Error::other)?.into_bytes(),
         ),
         (SIGNER, key.public().to_pem().into_bytes()),
@@ -163,10 +191,8 @@ pub fn read(folder: &Path) -> Result<Report, VerifyError> {
 fn open(stored: &[u8], signer: &PublicKey) -> Result<Statement, VerifyError> {
     let envelope: Envelope = parse(ENVELOPE, stored)?;
     let payload = envelope.open(&signer.0)?;
-    // DSSE signs neither the key id nor the layout, so those are compared with what `write` makes.
-    let as_written = matches!(&envelope.signatures[..], [only] if only.keyid == signer.id())
-        && pretty(&envelope).is_ok_and(|layout| layout == stored);
-    if !as_written {
+    // DSSE does not sign the key id, so that is compared with what `write` makes.
+    if !matches!(&envelope.signatures[..], [only] if only.keyid == signer.id()) {
         return Err(VerifyError::Changed(ENVELOPE.into()));
     }
     serde_json::from_slice(&payload)

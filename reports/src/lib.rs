@@ -16,7 +16,7 @@ mod shard;
 mod statement;
 mod text;
 
-pub use folder::{Signer, Verified, VerifyError, WriteError, read, verify, write};
+pub use folder::{FILES, Signer, Verified, VerifyError, WriteError, copy, read, verify, write};
 pub use key::{KeyError, PublicKey, SigningKey};
 pub use report::*;
 pub use shard::{MergeError, Shard, merge};

@@ -61,6 +61,11 @@ impl Report {
         Summary::of(self.results.iter().filter(|result| result.required))
     }
 
+    /// Whether every case of the profile was tried.
+    pub fn is_whole(&self) -> bool {
+        self.summary.not_run == 0 && self.claim.problem.is_none()
+    }
+
     /// Whether an adapter is conformant on a published corpus. Only then is a badge green.
     pub fn certifies(&self) -> bool {
         self.verdict == Verdict::Conformant && self.caveats().is_empty()
@@ -68,7 +73,7 @@ impl Report {
 
     /// What the verdict must not be quoted without.
     pub fn caveats(&self) -> Vec<&'static str> {
-        let self_test = self.claim.subject == Subject::Reference;
+        let self_test = self.claim.is_self_test();
         let changed = !self.claim.suite.released_corpus;
         let caveats = [
             self_test.then_some("self-test of the built-in reference"),
@@ -120,7 +125,7 @@ pub struct Claim {
     pub features: BTreeSet<String>,
     /// The limits that the implementation declared.
     pub limits: BTreeMap<String, u64>,
-    /// At least `adapter` and `storage`.
+    /// At least `adapter`, which is the name of its program, and `storage`.
     pub environment: BTreeMap<String, String>,
     pub specification: Specification,
     pub suite: Suite,
@@ -132,6 +137,16 @@ pub struct Claim {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
 }
+
+impl Claim {
+    /// Release 0.1.0 called the reference an adapter if `--adapter` started it, so the name counts too.
+    pub fn is_self_test(&self) -> bool {
+        self.subject == Subject::Reference || self.implementation.name == REFERENCE_NAME
+    }
+}
+
+/// The name by which the built-in reference introduces itself.
+pub const REFERENCE_NAME: &str = "harnesscheck-reference";
 
 /// A build of an implementation.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -297,12 +312,15 @@ pub struct CaseResult {
     pub run: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mismatches: Vec<Mismatch>,
-    /// Why it errored or was skipped.
+    /// Why it errored, was skipped, or could not be run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
-    /// The end of the adapter's stderr, if it failed or errored.
+    /// The end of the adapter's stderr, if it failed or errored. Only release 0.1.0 stored it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
+    /// What the adapter wrote to stdout in place of a response. It may be a log, so it is never stored.
+    #[serde(skip)]
+    pub stray_line: Option<String>,
     /// Its last calls and kills, if it failed or errored.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub timeline: Vec<Event>,

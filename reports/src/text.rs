@@ -80,6 +80,9 @@ impl CaseResult {
         if let Some(message) = &self.message {
             details.line("cause", message);
         }
+        if let Some(line) = &self.stray_line {
+            details.line("stdout", line);
+        }
         if let Some(stderr) = &self.stderr {
             details.line("stderr", stderr);
         }

@@ -27,6 +27,7 @@ fn result(name: &str, outcome: Outcome, required: bool) -> CaseResult {
         mismatches: Vec::from_iter((outcome == Outcome::Failed).then_some(mismatch)),
         message: (outcome == Outcome::Errored).then(|| "the adapter exited".into()),
         stderr: None,
+        stray_line: None,
         timeline: vec![],
     }
 }
@@ -156,8 +157,8 @@ fn a_changed_byte_or_a_missing_file_is_refused() {
         let ends = (0..8).chain(original.len() - 8..original.len());
         for at in (0..original.len()).step_by(23).chain(ends) {
             let mut changed = original.clone();
-            // One blank for another is the change that a JSON parser does not see.
-            changed[at] = if changed[at].is_ascii_whitespace() {
+            // One blank for another is the change that a JSON parser does not see. The envelope's own are not signed.
+            changed[at] = if changed[at].is_ascii_whitespace() && name != "report.dsse.json" {
                 b'\t'
             } else {
                 changed[at] ^ 1

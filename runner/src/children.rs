@@ -18,7 +18,10 @@ pub(crate) struct Guardian {
 impl Guardian {
     pub(crate) fn new() -> io::Result<Self> {
         let interrupted = Arc::default();
-        for signal in [SIGINT, SIGTERM, SIGHUP] {
+        for signal in [SIGINT, SIGTERM]
+            .into_iter()
+            .chain((!is_under_nohup()).then_some(SIGHUP))
+        {
             signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
         }
         #[cfg(target_os = "linux")]
@@ -50,6 +53,17 @@ impl Drop for Guardian {
                 break;
             }
         }
+    }
+}
+
+/// Whether this process was started with SIGHUP ignored.
+#[allow(unsafe_code, reason = "no safe interface reads a signal's disposition")]
+fn is_under_nohup() -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with a null new action the call only fills it in.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(SIGHUP, std::ptr::null(), &mut current) == 0
+            && current.sa_sigaction == libc::SIG_IGN
     }
 }
 

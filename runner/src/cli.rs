@@ -113,6 +113,10 @@ impl Timeouts {
 }
 
 impl Pace {
+    pub(crate) fn has_chosen_jobs(&self) -> bool {
+        self.jobs.is_some()
+    }
+
     /// More than the cores, since a job spends much of its time waiting for its adapter.
     pub(crate) fn jobs(&self) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);

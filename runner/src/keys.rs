@@ -1,14 +1,15 @@
 //! Finding the signing key, and making one.
 
-use std::fs::{self, File};
-use std::io::{Read, Write};
-use std::os::unix::fs::OpenOptionsExt;
+use std::fs::{File, Permissions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use clap::Args;
 use harnesscheck_reports::{SigningKey, printable};
 use harnesscheck_suite::SIGNING_KEY_VARIABLE;
+use tempfile::NamedTempFile;
 
 use crate::Success;
 use crate::terminal::say;
@@ -35,17 +36,14 @@ pub(crate) fn generate(Options { out: private }: &Options) -> Success {
         );
     }
     let key = SigningKey::generate()?;
-    for (path, mode, pem) in [
-        (private, 0o600, key.to_pem()),
-        (&public, 0o644, key.public().to_pem()),
-    ] {
-        let file = fs::OpenOptions::new()
-            .write(true)
-            .create_new(true)
-            .mode(mode)
-            .open(path);
-        let written = file.and_then(|mut file| file.write_all(pem.as_bytes()));
-        written.with_context(|| format!("cannot write {}", path.display()))?;
+    let pair = [
+        (private, stage(private, 0o600, &key.to_pem())?),
+        (&public, stage(&public, 0o644, &key.public().to_pem())?),
+    ];
+    for (path, staged) in pair {
+        staged
+            .persist_noclobber(path)
+            .with_context(|| format!("cannot write {}", path.display()))?;
     }
     let (private, public) = (private.display(), public.display());
     say(printable(&format!(
@@ -53,6 +51,20 @@ pub(crate) fn generate(Options { out: private }: &Options) -> Success {
         key.public().id()
     )));
     Ok(true)
+}
+
+/// A file beside `path` that is whole on the disk. If either half of a pair cannot be written, neither is left.
+fn stage(path: &Path, mode: u32, pem: &str) -> anyhow::Result<NamedTempFile> {
+    let write = || -> io::Result<NamedTempFile> {
+        let folder = std::path::absolute(path)?.with_file_name("");
+        let mut file = tempfile::Builder::new()
+            .permissions(Permissions::from_mode(mode))
+            .tempfile_in(folder)?;
+        file.write_all(pem.as_bytes())?;
+        file.as_file().sync_all()?;
+        Ok(file)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// The key of `--key`, or else the one in the environment, as PEM text or a path.
@@ -82,9 +94,9 @@ pub(crate) fn signing_key(file: Option<&Path>) -> anyhow::Result<Option<SigningK
 }
 
 pub(crate) fn read_pem(path: &Path) -> anyhow::Result<String> {
-    let mut pem = String::new();
+    let mut pem = Vec::new();
     File::open(path)?
         .take(MAX_PEM_BYTES)
-        .read_to_string(&mut pem)?;
-    Ok(pem)
+        .read_to_end(&mut pem)?;
+    Ok(String::from_utf8_lossy(&pem).into_owned())
 }

@@ -45,8 +45,26 @@ type Success = anyhow::Result<bool>;
 
 /// Runs the command, with this process's arguments.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let success = match &cli.command {
+    let success = match Cli::try_parse() {
+        Ok(cli) => dispatch(&cli),
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        Err(help) => {
+            terminal::note_loss(help.print());
+            Ok(true)
+        }
+    };
+    match success.and_then(|is_well| terminal::finish().map(|()| is_well)) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(1),
+        Err(error) => {
+            terminal::warn(format_args!("error: {}", printable(&format!("{error:#}"))));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(cli: &Cli) -> Success {
+    match &cli.command {
         None => run::run(&cli.run),
         Some(Command::Check(options)) => check::check(options),
         Some(Command::Verify(options)) => verify::verify(options),
@@ -66,13 +84,5 @@ pub fn main() -> ExitCode {
         Some(Command::Export(options)) => export::export(options),
         Some(Command::Completions(options)) => completions::completions(options),
         Some(Command::Serve(options)) => references::serve(options),
-    };
-    match success {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::from(1),
-        Err(error) => {
-            terminal::warn(format_args!("error: {}", printable(&format!("{error:#}"))));
-            ExitCode::from(2)
-        }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::Args;
-use harnesscheck_reports::{self as reports, Report, printable};
+use harnesscheck_reports::{self as reports, Outcome, Report, printable};
 
 use crate::corpus::Source;
 use crate::run::{self, Output};
@@ -36,6 +36,16 @@ pub(crate) fn merge(options: &Options) -> Success {
     let mut shards: BTreeMap<String, Vec<Report>> = BTreeMap::new();
     for folder in views::report_folders(&options.folders)? {
         match options.trust.verify(&folder, &corpus)? {
+            Ok(verified)
+                if options.trust.any_signer
+                    && key
+                        .as_ref()
+                        .is_some_and(|key| key.public() != verified.signer) =>
+            {
+                let why = "another key signed it, and with --any-signer your key would vouch for anyone's shard. \
+                           Name the shards' signer with --public-key";
+                return refuse(&folder.display(), why.into());
+            }
             Ok(verified) => shards
                 .entry(verified.report.claim.profile.clone())
                 .or_default()
@@ -50,8 +60,14 @@ pub(crate) fn merge(options: &Options) -> Success {
             Err(why) => return refuse(profile, why.to_string()),
         }
     }
-    options.output.write(&merged, key)?;
-    Ok(merged
-        .iter()
-        .all(|it| it.claim.problem.is_none() && it.results.iter().all(run::is_acceptable)))
+    let is_success = merged.iter().all(|report| {
+        // With no problem, a case that did not run is one that the shards did not select.
+        let mut selected = report
+            .results
+            .iter()
+            .filter(|result| result.outcome != Outcome::NotRun);
+        report.claim.problem.is_none() && selected.all(run::is_acceptable)
+    });
+    options.output.write(merged, key)?;
+    Ok(is_success)
 }

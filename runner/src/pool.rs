@@ -1,13 +1,14 @@
 //! Spreading work over threads.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use harnesscheck_suite::{Bench, Candidate, Case};
 
 /// How many cases may wait on the clock beside the jobs. They use no processor meanwhile.
-const WAITING_JOBS: usize = 6;
+pub(crate) const WAITING_JOBS: usize = 6;
 
 /// Maps `cases` on benches, in no set order. With one job, only one adapter runs at a time.
 pub(crate) fn examine<'a, R: Send>(
@@ -16,9 +17,14 @@ pub(crate) fn examine<'a, R: Send>(
     candidate: &Candidate,
     work: impl Fn(&mut Bench<'_>, &'a Case) -> R + Sync,
 ) -> Vec<R> {
-    // The long ones go first, so that no job is left to finish alone.
-    let mut cases = cases.to_vec();
-    cases.sort_by_key(|case| Reverse((case.waits, case.kills)));
+    // The long ones go first, so that no job is left to finish alone. The files take turns, so that a
+    // fault in many cases running says something about all of them.
+    let (mut cases, mut seen) = (cases.to_vec(), BTreeMap::<&str, usize>::new());
+    cases.sort_by_cached_key(|case| {
+        let place_in_file = seen.entry(&case.file).or_default();
+        *place_in_file += 1;
+        (Reverse((case.waits, case.kills)), *place_in_file)
+    });
     let (waiting, busy) =
         cases.split_at(cases.partition_point(|case| jobs > 1 && !case.waits.is_zero()));
     let run = |(): &mut (), (cases, jobs): &(&[&'a Case], usize)| {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -11,8 +11,29 @@ use serde::Serialize;
 /// How often a plain line of progress is written.
 const HEARTBEAT: Duration = Duration::from_secs(5);
 
+/// The first error in writing to stdout.
+static LOST_OUTPUT: OnceLock<io::Error> = OnceLock::new();
+
 pub(crate) fn say(line: impl Display) {
-    let _ = writeln!(io::stdout(), "{line}");
+    note_loss(writeln!(io::stdout(), "{line}"));
+}
+
+pub(crate) fn note_loss(written: io::Result<()>) {
+    if let Some(cause) = written
+        .err()
+        .filter(|cause| cause.kind() != io::ErrorKind::BrokenPipe)
+    {
+        LOST_OUTPUT.get_or_init(|| cause);
+    }
+}
+
+/// An error if some of the output was lost, as on a full disk.
+pub(crate) fn finish() -> anyhow::Result<()> {
+    note_loss(io::stdout().flush());
+    match LOST_OUTPUT.get() {
+        Some(cause) => anyhow::bail!("cannot write to stdout: {cause}"),
+        None => Ok(()),
+    }
 }
 
 pub(crate) fn say_json(value: &impl Serialize) -> serde_json::Result<()> {
@@ -43,6 +64,11 @@ impl Progress {
             unit,
             state: Mutex::new((0, Instant::now())),
         }
+    }
+
+    /// Writes to stderr, above the bar.
+    pub(crate) fn note(&self, text: &str) {
+        self.bar.suspend(|| warn(text));
     }
 
     pub(crate) fn advance(&self, went_well: bool) {

@@ -46,8 +46,12 @@ pub fn trials(
         *program,
         arguments.iter().map(|it| (*it).to_owned()).collect(),
     );
-    let candidate =
-        Candidate::meet(launcher).map_err(|(fault, stderr)| format!("{fault}\n{stderr}"))?;
+    let candidate = Candidate::meet(launcher).map_err(|(fault, stderr)| {
+        format!(
+            "{fault}\n{}{stderr}",
+            fault.stray_line().unwrap_or_default()
+        )
+    })?;
 
     let mut places = Vec::from_iter(
         (0..corpus.cases().len())

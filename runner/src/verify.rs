@@ -46,7 +46,7 @@ pub(crate) struct Trust {
     public_key: Option<PathBuf>,
     /// Take the key in the folder. That shows only that the files belong together
     #[arg(long)]
-    any_signer: bool,
+    pub(crate) any_signer: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

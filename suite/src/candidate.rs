@@ -22,7 +22,11 @@ impl Candidate {
                 adapter.dismiss();
                 Ok(Self { launcher, claims })
             }
-            Err(fault) => {
+            Err(mut fault) => {
+                // Later on, an adapter has already shown that it flushes.
+                if let Fault::Stalled { what, .. } = &mut fault {
+                    what.push_str(" (a response must end with a newline, and be flushed)");
+                }
                 let _ = adapter.kill();
                 Err((fault, adapter.take_stderr()))
             }

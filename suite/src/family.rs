@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::stage::Stage;
-use crate::{Fault, acx, agent_loop, harness, kapso};
+use crate::{Fault, Need, acx, agent_loop, harness, kapso};
 
 /// Makes a scenario from the family's own keys of a case, and an expectation about it.
 pub(crate) type Reader = fn(scenario: Value, expect: Value) -> Result<Box<dyn Scenario>, String>;
@@ -47,6 +47,11 @@ pub(crate) trait Scenario {
     /// How long it must spend waiting on the clock, during which others can run.
     fn waits(&self) -> Duration {
         Duration::ZERO
+    }
+
+    /// What it needs of the machine, beside a temporary folder.
+    fn needs(&self) -> Vec<Need> {
+        Vec::new()
     }
 
     /// Plays it, and returns every way in which the implementation was wrong.

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::sync::LazyLock;
 
+use regex::Regex;
+
 use crate::world::SECRET_PREFIX;
 
 const HIDDEN: &str = "[secret]";
@@ -53,8 +55,29 @@ static OF_THE_ENVIRONMENT: LazyLock<Vec<String>> = LazyLock::new(|| {
     secrets
 });
 
-/// `text` without the mock world's credentials, or the secrets in this process's environment.
+/// What stands before a secret, as the first group, and what must stand after it, as the second.
+static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+    let name = "(?i-u:api[-_]?key|access[-_]?key|token|secret|passw(?:or)?d)";
+    [
+        r#"(://[^ \n/:@"]*:)[^ \n/"]+(@)"#.to_owned(),
+        r"((?i-u:bearer|authorization: basic) )[A-Za-z0-9._~+/=-]{8,}()".to_owned(),
+        format!(r#"({name}=['"]?)[^ \n&;'"\\]+()"#),
+        format!(r#"({name}\\?['"]: ?\\?['"])[^\n'"\\]+()"#),
+    ]
+    .map(|pattern| Regex::new(&pattern).expect("the patterns are fixed, and tested"))
+});
+
+/// `text` without known secrets, and without what is written as one, such as the password in a URL.
 pub fn redact(text: &str) -> String {
+    PATTERNS.iter().fold(redact_known(text), |text, pattern| {
+        pattern
+            .replace_all(&text, format!("${{1}}{HIDDEN}${{2}}"))
+            .into_owned()
+    })
+}
+
+/// `text` without the mock world's credentials, or the secrets in this process's environment.
+pub fn redact_known(text: &str) -> String {
     let mut parts = text.split(SECRET_PREFIX);
     let head = parts.next().unwrap_or_default().to_owned();
     let shown = parts.fold(head, |shown, part| {
@@ -67,4 +90,46 @@ pub fn redact(text: &str) -> String {
             shown
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_written_as_a_secret_is_hidden() {
+        let table = [
+            ("at mysql://u:p@ss@db/x", "at mysql://u:[secret]@db/x"),
+            ("redis://:pw@host", "redis://:[secret]@host"),
+            ("--api-key=abc --verbose", "--api-key=[secret] --verbose"),
+            (
+                "GET /?access_token=abc&x=1",
+                "GET /?access_token=[secret]&x=1",
+            ),
+            (
+                "Authorization: Bearer abcdefgh.ijk",
+                "Authorization: Bearer [secret]",
+            ),
+            (r#"{"password": "a b"}"#, r#"{"password": "[secret]"}"#),
+            (
+                r#""{\"apiKey\":\"abc\"}""#,
+                r#""{\"apiKey\":\"[secret]\"}""#,
+            ),
+        ];
+        for (text, shown) in table {
+            assert_eq!(redact(text), shown);
+        }
+    }
+
+    #[test]
+    fn other_text_stays() {
+        for text in [
+            "http://127.0.0.1:80/@w1/v1",
+            "max_tokens=5",
+            "unexpected token: )",
+            "git@host:a/b",
+        ] {
+            assert_eq!(redact(text), text);
+        }
+    }
 }

@@ -51,11 +51,11 @@ pub fn smoke(launcher: &Launcher, corpus: &Corpus) -> Result<Vec<Probe>, Fault> 
     };
     let candidate = match Candidate::meet(launcher.clone()) {
         Ok(candidate) => candidate,
-        Err((fault @ (Fault::Spawn { .. } | Fault::Interrupted), _)) => return Err(fault),
+        Err((fault, _)) if fault.is_the_machines() => return Err(fault),
         Err((fault, stderr)) => {
             return Ok(vec![probe(
                 "answers initialize",
-                Some(fault.to_string()),
+                Some(describe(&fault)),
                 stderr,
             )]);
         }
@@ -79,7 +79,7 @@ pub fn smoke(launcher: &Launcher, corpus: &Corpus) -> Result<Vec<Probe>, Fault> 
     let problem = again
         .and_then(|claims| candidate.recognise(&claims))
         .err()
-        .map(|it| it.to_string());
+        .map(|fault| describe(&fault));
     probes.push(probe(
         "says the same in a second process, and ignores a field that it does not know",
         problem,
@@ -94,7 +94,7 @@ pub fn smoke(launcher: &Launcher, corpus: &Corpus) -> Result<Vec<Probe>, Fault> 
     {
         Err(Fault::Unsupported(_)) => None,
         Ok(result) => Some(format!("it gave the result {}", crate::json::show(&result))),
-        Err(fault) => Some(fault.to_string()),
+        Err(fault) => Some(describe(&fault)),
     };
     probes.push(probe(
         "answers an unknown method with the error -32601",
@@ -122,9 +122,13 @@ pub fn smoke(launcher: &Launcher, corpus: &Corpus) -> Result<Vec<Probe>, Fault> 
             continue;
         };
         let result = Bench::new(&candidate).examine(case, false).result;
+        if result.outcome == Outcome::NotRun {
+            return Err(Fault::Machine(result.message.unwrap_or_default()));
+        }
         let problem = result
             .message
             .filter(|_| result.outcome == Outcome::Errored);
+        let problem = problem.map(|message| with_line(message, result.stray_line.as_deref()));
         probes.push(probe(
             &format!("keeps to the protocol in {}", case.id),
             problem,
@@ -135,6 +139,17 @@ pub fn smoke(launcher: &Launcher, corpus: &Corpus) -> Result<Vec<Probe>, Fault> 
         Err(Fault::Interrupted)
     } else {
         Ok(probes)
+    }
+}
+
+fn describe(fault: &Fault) -> String {
+    with_line(fault.to_string(), fault.stray_line())
+}
+
+fn with_line(message: String, stray_line: Option<&str>) -> String {
+    match stray_line {
+        Some(line) => format!("{message}. The line was: {line}"),
+        None => message,
     }
 }
 

@@ -3,15 +3,17 @@
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::resume_unwind;
+use std::path::PathBuf;
 use std::sync::{Arc, Barrier};
 use std::time::Duration;
-use std::{io, thread};
+use std::{fs, io, thread};
 
 use harnesscheck_protocol::{Kill, Method};
 use harnesscheck_reports::{EventKind, Mismatch};
 use tempfile::TempDir;
 
-use crate::adapter::{Adapter, poll};
+use crate::adapter::{Adapter, StartSlot, poll};
+use crate::machine::cleanup::Task;
 use crate::trace::Trace;
 use crate::world::{Scene, Script, Server};
 use crate::{Bench, Case, Fault, Launcher, Limit};
@@ -31,6 +33,8 @@ pub(crate) struct Stage<'s, 'a> {
     pub(crate) kills: usize,
     /// Whose process is called and killed.
     pub(crate) worker: String,
+    /// They are removed when the case is over, since until then a process may be writing to them.
+    folders: Vec<(PathBuf, Task)>,
 }
 
 impl<'s, 'a> Stage<'s, 'a> {
@@ -43,6 +47,7 @@ impl<'s, 'a> Stage<'s, 'a> {
             run: None,
             kills: 0,
             worker: String::new(),
+            folders: Vec::new(),
         }
     }
 
@@ -101,12 +106,15 @@ impl<'s, 'a> Stage<'s, 'a> {
     }
 
     /// A folder for one run of the scenario. Its name is random, so it tells the adapter nothing.
-    pub(crate) fn folder(&self) -> io::Result<TempDir> {
+    pub(crate) fn folder(&mut self) -> io::Result<TempDir> {
         let (mut builder, kept) = (tempfile::Builder::new(), self.bench.keeps_in.as_ref());
-        builder
-            .prefix("harnesscheck-")
-            .disable_cleanup(kept.is_some());
-        builder.tempdir_in(kept.cloned().unwrap_or_else(std::env::temp_dir))
+        builder.prefix("harnesscheck-").disable_cleanup(true);
+        let folder = builder.tempdir_in(kept.cloned().unwrap_or_else(std::env::temp_dir))?;
+        if kept.is_none() {
+            self.folders
+                .push((folder.path().to_owned(), Task::remove(folder.path())));
+        }
+        Ok(folder)
     }
 
     /// Has the mock world play `script` from now on.
@@ -130,15 +138,18 @@ impl<'s, 'a> Stage<'s, 'a> {
     /// Calls the adapter, starting a process if there is none.
     pub(crate) fn call<M: Method>(&mut self, params: &M) -> Result<M::Result, Fault> {
         let (candidate, trace) = (self.bench.candidate, self.trace.of(&self.worker));
-        let limit = self.limit();
+        let (limit, mut slot) = (self.limit(), None);
         let adapter = match self.bench.adapters.entry(self.worker.clone()) {
             Entry::Occupied(adapter) => adapter.into_mut(),
             Entry::Vacant(none) => {
+                slot = Some(StartSlot::wait());
                 let adapter = none.insert(Adapter::spawn(&candidate.launcher)?);
                 candidate.recognise(&adapter.initialize(&trace)?)?;
                 adapter
             }
         };
+        // Many adapters load their implementation only at its first call, so that is part of the start.
+        let _slot = slot.filter(|_| limit == Limit::Answer);
         adapter.call(params, limit, &trace)
     }
 
@@ -175,7 +186,9 @@ impl<'s, 'a> Stage<'s, 'a> {
     pub(crate) fn call_first<M: Method>(&mut self, params: &M) -> Result<M::Result, Fault> {
         let used = self.bench.adapters.contains_key(&self.worker);
         match self.call(params) {
-            Err(Fault::Exited { .. } | Fault::Garbage { .. }) if used => {
+            Err(Fault::Exited { .. } | Fault::Garbage { .. } | Fault::NoResponse { .. })
+                if used =>
+            {
                 self.forget();
                 self.call(params)
             }
@@ -191,17 +204,21 @@ impl<'s, 'a> Stage<'s, 'a> {
     /// Sets what else a kill must reach during this scenario.
     pub(crate) fn also_kill(&mut self, named: Option<Kill>) {
         if let Some(adapter) = self.bench.adapters.get_mut(&self.worker) {
-            adapter.named_for_now = named;
+            adapter.also_kill(named);
         }
     }
 
     /// Kills every process after a fault, when nothing is known of their state.
     pub(crate) fn halt(&mut self) {
-        // The case already has a fault to report.
-        self.bench
-            .adapters
-            .values_mut()
-            .for_each(|adapter| drop(adapter.kill()));
+        let is_interrupted = self.launcher().is_interrupted();
+        for adapter in self.bench.adapters.values_mut() {
+            if is_interrupted {
+                // It has done nothing wrong, and may have temporary files of its own to remove.
+                adapter.dismiss();
+            }
+            // The case already has a fault to report.
+            let _ = adapter.kill();
+        }
     }
 
     /// Crashes the implementation, and checks by the calls that `scene` holds that it died.
@@ -232,5 +249,17 @@ impl<'s, 'a> Stage<'s, 'a> {
             .adapters
             .get(worker)
             .map_or(Ok(()), |adapter| adapter.set_frozen(is_frozen))
+    }
+}
+
+impl Drop for Stage<'_, '_> {
+    fn drop(&mut self) {
+        for (folder, _) in &self.folders {
+            let is_being_written =
+                |cause: io::Error| cause.kind() == io::ErrorKind::DirectoryNotEmpty;
+            poll(CLOSING, || {
+                !fs::remove_dir_all(folder).is_err_and(is_being_written)
+            });
+        }
     }
 }

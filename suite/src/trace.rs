@@ -13,6 +13,9 @@ use crate::redact;
 const BRIEF: (usize, usize) = (80, 240);
 const FULL: (usize, usize) = (10_000, 16_384);
 
+/// Text is cut this far past what is shown until it has been redacted, so that no secret is cut in two.
+const LONGEST_SECRET: usize = 4096;
+
 /// A shared list of timed events. The default one records nothing.
 #[derive(Clone, Default)]
 pub(crate) struct Trace {
@@ -98,7 +101,7 @@ impl Trace {
         let event = Event {
             ms: log.since.elapsed().as_millis() as u64,
             kind,
-            text: self.prefix.clone() + &clip(&redact(text), longest),
+            text: self.prefix.clone() + &clip(text, longest + LONGEST_SECRET),
         };
         if log.events.len() == most {
             log.events.pop_front();
@@ -153,7 +156,7 @@ impl Trace {
         });
         note.into_iter()
             .chain(kept.map(|it| Event {
-                text: clip(&it.text, longest),
+                text: excerpt(&it.text, longest),
                 ..*it
             }))
             .collect()
@@ -166,4 +169,9 @@ pub(crate) fn clip(text: &str, most: usize) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
+}
+
+/// The same, of text that may hold a secret.
+pub(crate) fn excerpt(text: &str, most: usize) -> String {
+    clip(&redact(&clip(text, most + LONGEST_SECRET)), most)
 }

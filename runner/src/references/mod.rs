@@ -103,7 +103,7 @@ fn introduction(fault: Option<&str>) -> Initialized {
     Initialized {
         protocol_version: VERSION,
         implementation: Implementation {
-            name: "harnesscheck-reference".into(),
+            name: harnesscheck_reports::REFERENCE_NAME.into(),
             version: env!("CARGO_PKG_VERSION").into(),
             revision: fault.map(|name| format!("with the seeded fault {name}")),
         },

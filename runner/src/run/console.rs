@@ -4,23 +4,23 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use harnesscheck_reports::{CaseResult, Labelled, Outcome, Report, SigningKey, Summary, printable};
-use harnesscheck_suite::{Corpus, Examined, Profile, redact};
+use harnesscheck_suite::{Corpus, Examined, Limit, Profile, redact_known};
 
-use super::{Options, Sitting};
+use super::{Attempt, Options};
 use crate::terminal::say;
 
 /// Every case that did not pass, with all that is needed to mend it.
 pub(super) fn show_cases(
-    sitting: &Sitting<'_>,
+    attempt: &Attempt<'_>,
     corpus: &Corpus,
     profiles: &[&Profile],
     options: &Options,
 ) {
     let mut skipped: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for Examined { result, trace } in sitting
+    for Examined { result, trace, .. } in attempt
         .examined
         .values()
-        .filter(|_| sitting.claims.is_some())
+        .filter(|_| attempt.claims.is_some())
     {
         let is_wrong = result.outcome.is_wrong();
         if result.outcome == Outcome::Skipped && result.required && !result.known_failure {
@@ -28,7 +28,9 @@ pub(super) fn show_cases(
                 .entry(result.message.as_deref().unwrap_or_default())
                 .or_default()
                 .push(&result.id);
-        } else if options.trace || (is_wrong && !result.known_failure) {
+        } else if (options.trace && result.outcome != Outcome::NotRun)
+            || (is_wrong && !result.known_failure)
+        {
             let mut details = if is_wrong {
                 result.details(corpus.clauses())
             } else {
@@ -54,10 +56,11 @@ pub(super) fn show_cases(
             Labelled::default().line("cause", cause)
         ));
     }
-    if let Some(problem) = &sitting.problem {
+    if let Some(problem) = &attempt.problem {
         say(format_args!(
-            "ERROR\n{}",
-            Labelled::default().line("cause", problem)
+            "ERROR\n{}{}",
+            Labelled::default().line("cause", problem),
+            attempt.last_output
         ));
     }
 }
@@ -66,10 +69,11 @@ fn rerun(result: &CaseResult, profiles: &[&Profile], options: &Options) -> Strin
     let profile = profiles
         .iter()
         .find(|profile| result.clauses.iter().all(|id| profile.has_clause(id)));
-    let scale = options.pace.timeouts.timeout_scale;
+    let timeouts = &options.pace.timeouts;
+    let unless = |value: f64, default: u64| (value != default as f64).then(|| value.to_string());
     let flags = [
         ("--profile", profile.map(|profile| profile.name.clone())),
-        ("--adapter", options.adapter.as_deref().map(redact)),
+        ("--adapter", options.adapter.as_deref().map(redact_known)),
         (
             "--corpus",
             options
@@ -82,7 +86,19 @@ fn rerun(result: &CaseResult, profiles: &[&Profile], options: &Options) -> Strin
             "--revision",
             options.selection.revision.map(|it| it.to_string()),
         ),
-        ("--timeout-scale", (scale != 1.0).then(|| scale.to_string())),
+        ("--timeout-scale", unless(timeouts.timeout_scale, 1)),
+        (
+            "--start-timeout",
+            unless(timeouts.start_timeout, Limit::Start.default_seconds()),
+        ),
+        (
+            "--recovery-timeout",
+            unless(timeouts.recovery_timeout, Limit::Recovery.default_seconds()),
+        ),
+        (
+            "--out",
+            Some(options.output.for_reruns().display().to_string()),
+        ),
         ("--filter", Some(result.id.clone())),
     ];
     let flags = flags.iter().filter_map(|(flag, value)| {
@@ -94,7 +110,7 @@ fn rerun(result: &CaseResult, profiles: &[&Profile], options: &Options) -> Strin
     format!("harnesscheck{} --trace", String::from_iter(flags))
 }
 
-pub(super) fn show_verdict(report: &Report, folder: &Path) {
+pub(super) fn show_verdict(report: &Report, folder: &Path, last_whole: Option<&Path>) {
     let (claim, mut details) = (&report.claim, Labelled::default());
     let is_unclaimed = |result: &&CaseResult| {
         result
@@ -133,6 +149,12 @@ pub(super) fn show_verdict(report: &Report, folder: &Path) {
         details.line(label, &format!("{count} {what}"));
     }
     details.line("reports", &folder.display().to_string());
+    if let Some(copy) = last_whole {
+        details.line(
+            "kept",
+            &format!("the report of the last whole run, in {}", copy.display()),
+        );
+    }
     let groups = report
         .groups
         .iter()

@@ -24,7 +24,7 @@ pub(super) struct KnownFailures {
 impl KnownFailures {
     pub(super) fn read(path: &Path) -> anyhow::Result<Self> {
         let (name, mut lines) = (path.display().to_string(), Vec::new());
-        for (number, line) in (1..).zip(save::read(path)?.trim_start_matches('\u{feff}').lines()) {
+        for (number, line) in (1..).zip(save::read(path)?.lines()) {
             let entry = line.split('#').next().unwrap_or_default().trim();
             let format = entry.strip_prefix("format:");
             ensure!(

@@ -1,33 +1,34 @@
 //! The main job: run profiles against an implementation, and write signed reports.
 
 mod artifact;
+mod attempt;
 mod console;
 mod known_failures;
+mod log;
 mod output;
+mod preflight;
+mod private;
+mod repeats;
 mod report;
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use clap::Args;
-use harnesscheck_protocol::Initialized;
 use harnesscheck_reports::{CaseResult, Outcome, printable};
-use harnesscheck_suite::{Bench, Candidate, Case, Examined, Fault, Launcher};
-use time::OffsetDateTime;
+use harnesscheck_suite::{Corpus, Launcher};
 
 use crate::children::Guardian;
 use crate::cli::Pace;
 use crate::corpus::{self, Source};
 use crate::selection::Selection;
-use crate::terminal::{Progress, say};
-use crate::{Success, pool, references};
+use crate::terminal::{say, warn};
+use crate::{Success, references, save};
 pub(crate) use artifact::artifact;
+use attempt::Attempt;
 use known_failures::KnownFailures;
 pub(crate) use output::Output;
-
-const INTERRUPTED: &str = "the run was interrupted";
 
 #[derive(Args)]
 #[group(skip)]
@@ -54,6 +55,9 @@ pub(crate) struct Options {
     update_known_failures: bool,
     #[command(flatten)]
     pace: Pace,
+    /// Try every case, even if the adapter has the same fault in one after another
+    #[arg(long)]
+    keep_going: bool,
     /// Show every message and call of each selected case
     #[arg(long)]
     trace: bool,
@@ -62,17 +66,6 @@ pub(crate) struct Options {
     keep: Option<PathBuf>,
     #[command(flatten)]
     source: Source,
-}
-
-/// What came of trying the selected cases.
-struct Sitting<'a> {
-    started_at: OffsetDateTime,
-    /// Nothing if the adapter did not get through `initialize`.
-    claims: Option<Initialized>,
-    /// What kept it from trying every selected case.
-    problem: Option<String>,
-    /// By case id. A case of several profiles runs once.
-    examined: BTreeMap<&'a str, Examined>,
 }
 
 pub(crate) fn run(options: &Options) -> Success {
@@ -98,7 +91,15 @@ pub(crate) fn run(options: &Options) -> Success {
         options.artifact.as_deref().map(artifact).transpose()?,
     );
     let launcher = launcher(options.adapter.as_deref())?;
-    options.output.prepare()?;
+    let jobs = preflight::check(&cases, &options.pace)?;
+    options
+        .output
+        .prepare(&profiles, options.selection.is_everything())?;
+    let file_to_update = options
+        .known_failures
+        .as_deref()
+        .filter(|_| options.update_known_failures);
+    file_to_update.map_or(Ok(()), save::ensure_writable_file)?;
     if let Some(folder) = &options.keep {
         ensure!(
             cases.len() == 1,
@@ -111,32 +112,48 @@ pub(crate) fn run(options: &Options) -> Success {
 
     let guardian = Guardian::new()?;
     let launcher = options.pace.timeouts.apply(launcher, &guardian);
-    let mut sitting = sit(launcher, &cases, options)?;
+    let mut attempt = Attempt::make(&launcher, &cases, jobs, &known, options)?;
     drop(guardian);
+
     // A run that did not get through its cases says nothing of which fail.
-    if let Some(path) = options
-        .known_failures
-        .as_ref()
-        .filter(|_| options.update_known_failures && sitting.problem.is_none())
-    {
-        known = known.update(path, &corpus, sitting.results())?;
-    }
-    if sitting.claims.is_some() {
-        sitting
+    let file_to_update = file_to_update.filter(|_| attempt.problem.is_none());
+    let updated = file_to_update.map(|path| known.update(path, &corpus, attempt.results()));
+    // The reports are written even if that file cannot be.
+    let updated = updated.map_or(Ok(()), |updated| updated.map(|updated| known = updated));
+    if attempt.claims.is_some() {
+        attempt
             .examined
             .values_mut()
             .for_each(|examined| known.mark(&mut examined.result));
     }
-    let objections = known.objections(&corpus, sitting.results());
-    console::show_cases(&sitting, &corpus, &profiles, options);
+    let objections = known.objections(&corpus, attempt.results());
+    console::show_cases(&attempt, &corpus, &profiles, options);
     let reports = profiles
         .iter()
-        .map(|profile| report::of(profile, &corpus, &sitting, options, artifact.clone()));
-    options.output.write(&Vec::from_iter(reports), own_key)?;
+        .map(|profile| report::of(profile, &corpus, &attempt, options, artifact.clone()));
+    let written = options.output.write(reports.collect(), own_key);
+    write_log(&attempt, &corpus);
+    written.and(updated)?;
     objections
         .iter()
         .for_each(|objection| say(printable(&format!("STALE {objection}"))));
-    Ok(sitting.problem.is_none() && objections.is_empty() && sitting.results().all(is_acceptable))
+    Ok(attempt.problem.is_none() && objections.is_empty() && attempt.results().all(is_acceptable))
+}
+
+/// The log is mentioned only if it has something to show.
+fn write_log(attempt: &Attempt<'_>, corpus: &Corpus) {
+    let written = log::write(attempt, corpus);
+    if attempt.problem.is_some() || attempt.results().any(|result| result.outcome.is_wrong()) {
+        match written {
+            Ok(path) => say(printable(&format!(
+                "The adapter's command and logs are in {}",
+                path.display()
+            ))),
+            Err(cause) => warn(printable(&format!(
+                "warning: cannot write the local log: {cause}"
+            ))),
+        }
+    }
 }
 
 pub(crate) fn is_acceptable(result: &CaseResult) -> bool {
@@ -155,87 +172,4 @@ pub(crate) fn launcher(adapter: Option<&str>) -> anyhow::Result<Launcher> {
         .next()
         .context("--adapter is empty; leave it out to run the reference")?;
     Ok(Launcher::new(program, words.collect()))
-}
-
-fn sit<'a>(
-    launcher: Launcher,
-    cases: &[&'a Case],
-    options: &Options,
-) -> anyhow::Result<Sitting<'a>> {
-    let started_at = OffsetDateTime::now_utc().truncate_to_second();
-    let candidate = match Candidate::meet(launcher.clone()) {
-        Ok(candidate) => candidate,
-        Err((fault @ Fault::Spawn { .. }, _)) => return Err(fault.into()),
-        Err((fault, stderr)) => {
-            return Ok(Sitting::never_begun(started_at, cases, &fault, &stderr));
-        }
-    };
-    let progress = Progress::new(cases.len(), "cases");
-    let examined = match (&options.keep, cases) {
-        (Some(folder), [case]) => {
-            let examined = Bench::new(&candidate)
-                .examine_in(case, folder)
-                .with_context(|| format!("cannot write to {}", folder.display()))?;
-            say(printable(&format!(
-                "The case's files, requests.jsonl and trace.txt are in {}\n",
-                folder.display()
-            )));
-            vec![Some((&*case.id, examined))]
-        }
-        _ => pool::examine(cases, options.pace.jobs(), &candidate, |bench, case| {
-            let examined =
-                (!launcher.is_interrupted()).then(|| bench.examine(case, options.trace))?;
-            progress.advance(is_acceptable(&examined.result));
-            Some((&*case.id, examined))
-        }),
-    };
-    Ok(Sitting {
-        started_at,
-        claims: Some(candidate.claims),
-        problem: launcher.is_interrupted().then(|| INTERRUPTED.to_owned()),
-        examined: examined.into_iter().flatten().collect(),
-    })
-}
-
-impl<'a> Sitting<'a> {
-    fn never_begun(
-        started_at: OffsetDateTime,
-        cases: &[&'a Case],
-        fault: &Fault,
-        stderr: &str,
-    ) -> Self {
-        let (problem, cases) = match (fault, stderr.trim_end()) {
-            (Fault::Interrupted, _) => (INTERRUPTED.to_owned(), &[][..]),
-            (_, "") => (format!("no case was tried: {fault}"), cases),
-            (_, stderr) => (
-                format!("no case was tried: {fault}\nits stderr ended with:\n{stderr}"),
-                cases,
-            ),
-        };
-        let errored = cases.iter().map(|case| {
-            let message = Some("the adapter did not get through initialize".to_owned());
-            let result = CaseResult {
-                outcome: Outcome::Errored,
-                message,
-                ..case.not_run(None)
-            };
-            (
-                &*case.id,
-                Examined {
-                    result,
-                    trace: Vec::new(),
-                },
-            )
-        });
-        Self {
-            started_at,
-            claims: None,
-            problem: Some(harnesscheck_suite::redact(&problem)),
-            examined: errored.collect(),
-        }
-    }
-
-    fn results(&self) -> impl Iterator<Item = &CaseResult> {
-        self.examined.values().map(|examined| &examined.result)
-    }
 }

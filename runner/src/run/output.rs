@@ -1,14 +1,19 @@
 //! Where reports go, and who signs them.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::ensure;
 use clap::Args;
 use harnesscheck_reports::{self as reports, Report, SigningKey};
+use harnesscheck_suite::Profile;
 
-use super::console;
-use crate::keys;
+use super::{console, private};
+use crate::{keys, save};
+
+/// Folders in `--out`: for a whole run's report once a partial run has taken its place, and for reruns.
+const LAST_WHOLE: &str = "last-whole";
+const RERUN: &str = "rerun";
 
 #[derive(Args)]
 pub(crate) struct Output {
@@ -25,23 +30,76 @@ impl Output {
         keys::signing_key(self.key.as_deref())
     }
 
-    /// Finds out before a long run whether its reports could be written.
-    pub(super) fn prepare(&self) -> anyhow::Result<()> {
-        let tried = fs::create_dir_all(&self.out).and_then(|()| tempfile::tempfile_in(&self.out));
-        tried
-            .map(drop)
-            .with_context(|| format!("cannot write to the folder {}", self.out.display()))
+    /// Where the `rerun` line of a failure sends its report, so that this run's stays as it is.
+    pub(super) fn for_reruns(&self) -> PathBuf {
+        if self.out.ends_with(RERUN) {
+            self.out.clone()
+        } else {
+            self.out.join(RERUN)
+        }
     }
 
-    pub(crate) fn write(&self, all: &[Report], own_key: Option<SigningKey>) -> anyhow::Result<()> {
+    /// Finds out before a long run whether its reports could be written.
+    pub(super) fn prepare(&self, profiles: &[&Profile], is_everything: bool) -> anyhow::Result<()> {
+        for profile in profiles {
+            let folder = self.out.join(&profile.name);
+            save::ensure_writable(&folder)?;
+            for path in reports::FILES.map(|name| folder.join(name)) {
+                ensure!(
+                    !path.is_dir(),
+                    "cannot write {}: a folder is in the way",
+                    path.display()
+                );
+            }
+            if !is_everything && holds_a_whole_run(&folder) {
+                save::ensure_writable(&self.out.join(LAST_WHOLE).join(&profile.name))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// If one report cannot be written, the others still are.
+    pub(crate) fn write(
+        &self,
+        all: Vec<Report>,
+        own_key: Option<SigningKey>,
+    ) -> anyhow::Result<()> {
         let is_one_off = own_key.is_none();
         let key = own_key.map_or_else(SigningKey::generate, Ok)?;
-        for report in all {
-            let folder = self.out.join(&report.claim.profile);
-            console::show_verdict(report, &folder);
-            reports::write(report, &folder, &key)?;
-        }
+        let written = Vec::from_iter(all.into_iter().map(|report| self.write_one(report, &key)));
+        written.into_iter().collect::<anyhow::Result<()>>()?;
         console::show_signer(&key, is_one_off);
         Ok(())
     }
+
+    /// The profile's folder always gets the newest report, so that no script reads an old one as new.
+    fn write_one(&self, mut report: Report, key: &SigningKey) -> anyhow::Result<()> {
+        private::remove(&mut report);
+        let profile = &report.claim.profile;
+        let (folder, last_whole) = (
+            self.out.join(profile),
+            self.out.join(LAST_WHOLE).join(profile),
+        );
+        let keeps_the_whole = !report.is_whole() && holds_a_whole_run(&folder);
+        console::show_verdict(&report, &folder, keeps_the_whole.then_some(&last_whole));
+        if keeps_the_whole {
+            reports::copy(&folder, &last_whole)?;
+        }
+        reports::write(&report, &folder, key)?;
+        if report.is_whole() {
+            // The copy is no longer the last whole run. What else the user has put there stays.
+            for name in reports::FILES {
+                let _ = fs::remove_file(last_whole.join(name));
+            }
+            let _ = fs::remove_dir(&last_whole)
+                .and_then(|()| fs::remove_dir(self.out.join(LAST_WHOLE)));
+        }
+        Ok(())
+    }
+}
+
+/// A report that cannot be read, such as a later release's, may be whole.
+fn holds_a_whole_run(folder: &Path) -> bool {
+    folder.join("report.json").exists()
+        && reports::read(folder).map_or(true, |report| report.is_whole())
 }

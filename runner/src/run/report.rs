@@ -1,32 +1,41 @@
 //! One profile's report, from a run that may have covered several.
 
 use harnesscheck_protocol::Implementation;
-use harnesscheck_reports::{Artifact, Claim, Report, Subject, Suite};
-use harnesscheck_suite::{Corpus, Profile, redact};
+use harnesscheck_reports::{
+    Artifact, CaseResult, Claim, Outcome, REFERENCE_NAME, Report, Subject, Suite,
+};
+use harnesscheck_suite::{Corpus, Profile};
 
-use super::{Options, Sitting};
+use super::{Attempt, Options, private};
 
 const UNKNOWN: &str = "unknown";
 
 pub(super) fn of(
     profile: &Profile,
     corpus: &Corpus,
-    sitting: &Sitting<'_>,
+    attempt: &Attempt<'_>,
     options: &Options,
     artifact: Option<Artifact>,
 ) -> Report {
-    let claims = sitting.claims.as_ref();
+    let claims = attempt.claims.as_ref();
     let support = claims
         .and_then(|claims| claims.families.get(&profile.family))
         .cloned()
         .unwrap_or_default();
     let results = corpus
         .cases_of(profile)
-        .map(|case| match sitting.examined.get(&*case.id) {
+        .map(|case| match attempt.examined.get(&*case.id) {
             Some(examined) => examined.result.clone(),
             None => case.not_run(Some(&support)),
         });
-    let results = results.collect();
+    let results = Vec::from_iter(results);
+    // What went wrong with another profile's cases is not this one's problem.
+    let has_gaps =
+        |result: &CaseResult| result.outcome == Outcome::NotRun && result.message.is_some();
+    let problem = attempt
+        .problem
+        .clone()
+        .filter(|_| claims.is_none() || results.iter().any(has_gaps));
     let rulings = corpus.rulings_of(
         corpus
             .cases_of(profile)
@@ -40,7 +49,7 @@ pub(super) fn of(
         .entry("storage".into())
         .or_insert(UNKNOWN.into());
     environment.insert(
-        "adapter".into(),
+        private::ADAPTER.into(),
         options
             .adapter
             .clone()
@@ -54,16 +63,24 @@ pub(super) fn of(
         "timeout_scale".into(),
         options.pace.timeouts.timeout_scale.to_string(),
     );
-    environment.values_mut().for_each(|it| *it = redact(it));
+    let timeouts = &options.pace.timeouts;
+    for (key, seconds) in [
+        ("start_timeout", timeouts.start_timeout),
+        ("recovery_timeout", timeouts.recovery_timeout),
+    ] {
+        environment.insert(key.into(), seconds.to_string());
+    }
     let nobody = || Implementation {
         name: UNKNOWN.into(),
         version: UNKNOWN.into(),
         revision: None,
     };
+    let is_the_reference =
+        claims.is_some_and(|claims| claims.implementation.name == REFERENCE_NAME);
     let claim = Claim {
         profile: profile.name.clone(),
         revision: profile.revision,
-        subject: if options.adapter.is_some() {
+        subject: if options.adapter.is_some() && !is_the_reference {
             Subject::Adapter
         } else {
             Subject::Reference
@@ -85,8 +102,8 @@ pub(super) fn of(
             corpus_digest: corpus.digest().to_owned(),
             released_corpus: crate::corpus::is_released(corpus.digest()),
         },
-        started_at: sitting.started_at,
-        problem: sitting.problem.clone(),
+        started_at: attempt.started_at,
+        problem,
     };
     Report::new(
         claim,

@@ -1,19 +1,13 @@
 //! Adapters that are broken or dishonest.
 
-use std::path::Path;
 use std::process::Stdio;
-use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::desk::{Desk, EASY, ids};
+use crate::desk::{Desk, EASY, ids, is_alive, wait_until};
 
 /// The one case at which the `…_once` adapters misbehave.
 const TRIPWIRE: &str = "harness/package/single-file/name-with-spaces-and-accents";
-
-fn is_alive(pid: &str) -> bool {
-    Path::new("/proc").join(pid.trim()).exists()
-}
 
 #[test]
 fn a_program_that_is_no_adapter_is_diagnosed_once() {
@@ -64,6 +58,7 @@ fn a_fault_costs_one_case() {
         let report = desk.report("harness-core");
         assert_eq!(ids(&report, "errored"), [TRIPWIRE], "{fault}");
         assert_eq!(report["summary"]["failed"], 0, "{fault}");
+        assert_eq!(report["problem"], serde_json::Value::Null, "{fault}");
         assert!(
             ids(&report, "passed")
                 .last()
@@ -88,10 +83,14 @@ fn one_answer_to_everything_passes_no_negative_case() {
 
     for fault in ["rejects_everything", "accepts_everything"] {
         for profile in ["harness-verifiable", "acx"] {
-            desk.run(&format!("-p {profile} {}", desk.bad_adapter(fault)))
-                .exits(1);
+            desk.run(&format!(
+                "-p {profile} --keep-going {}",
+                desk.bad_adapter(fault)
+            ))
+            .exits(1);
             let report = desk.report(profile);
             assert_eq!(report["verdict"], "not-conformant");
+            assert_eq!(ids(&report, "not_run"), [""; 0], "{fault}");
             let mut passed = ids(&report, "passed");
             passed.retain(|id| negative.contains(id));
             assert_eq!(passed, [""; 0], "{fault}");
@@ -104,7 +103,7 @@ fn an_engine_that_does_nothing_passes_no_case() {
     let desk = Desk::new();
     for fault in ["rejects_everything", "accepts_everything"] {
         desk.run(&format!(
-            "-p loop-deep -p loop-acp {}",
+            "-p loop-deep -p loop-acp --keep-going {}",
             desk.bad_adapter(fault)
         ))
         .exits(1);
@@ -170,10 +169,7 @@ fn an_interrupted_run_leaves_a_signed_report_and_nothing_else() {
         .stdout(Stdio::null())
         .spawn()
         .unwrap();
-    let start = Instant::now();
-    while !desk.path("stuck").exists() && start.elapsed() < Duration::from_secs(60) {
-        std::thread::sleep(Duration::from_millis(10));
-    }
+    wait_until(|| desk.path("stuck").exists());
     kill_process(Pid::from_child(&runner), Signal::INT).unwrap();
 
     assert_eq!(runner.wait().unwrap().code(), Some(1));
@@ -183,4 +179,77 @@ fn an_interrupted_run_leaves_a_signed_report_and_nothing_else() {
         .exits(0)
         .says("incomplete");
     assert!(ids(&desk.report("harness-core"), "passed").contains(&EASY));
+}
+
+#[test]
+fn a_slow_start_is_no_fault_and_starts_are_paced() {
+    let (desk, cores) = (
+        Desk::new(),
+        std::thread::available_parallelism().unwrap().get(),
+    );
+    let run = format!(
+        "-p harness-core --filter '**/single-file/*' {}",
+        desk.bad_adapter("starts_slowly")
+    );
+    // An answer may take 1.5 s, and a start takes 2 s.
+    desk.run(&format!("{run} --timeout-scale 0.15 --jobs {}", cores + 2))
+        .exits(0);
+    let at_once = desk.read("starts");
+    assert!(
+        at_once
+            .lines()
+            .all(|count| count.trim().parse::<usize>().unwrap() <= cores),
+        "{at_once}"
+    );
+    desk.run(&format!("{run} --start-timeout 0.5"))
+        .exits(1)
+        .says("raise --start-timeout");
+}
+
+#[test]
+fn the_same_fault_in_every_case_is_shown_at_once_and_stops_the_run() {
+    for (fault, cause) in [
+        ("hangs", "raise --timeout-scale"),
+        ("prints_a_banner", "Welcome to MARK-banner"),
+    ] {
+        let desk = Desk::new();
+        let run = format!(
+            "-p harness-durable -j 4 --timeout-scale 0.1 {}",
+            desk.bad_adapter(fault)
+        );
+        let ran = desk.run(&run).exits(1).says("--keep-going");
+        let (_, early) = ran.said.split_once("errored, and the run goes on").unwrap();
+        assert!(early.contains(cause), "{early}");
+        let report = desk.report("harness-durable");
+        assert_eq!(report["verdict"], "not-conformant");
+        assert!(
+            (8..16).contains(&ids(&report, "errored").len()),
+            "{}",
+            report["summary"]
+        );
+    }
+}
+
+#[test]
+fn a_fault_after_each_kill_stops_only_the_cases_that_kill() {
+    let desk = Desk::new();
+    let cases = "--filter '**/recovery/effects/*' --filter '**/single-file/*' -j 2";
+    let run = format!(
+        "-p harness-durable {cases} {}",
+        desk.bad_adapter("cannot_recover")
+    );
+    desk.run(&run).exits(1).says("--keep-going");
+    assert!(ids(&desk.report("harness-durable"), "passed").contains(&EASY));
+    for every_case in [
+        "--keep-going",
+        "--known-failures known --update-known-failures",
+        "--known-failures known",
+    ] {
+        desk.run(&format!("{run} {every_case}"))
+            .exits((every_case == "--keep-going").into());
+        assert!(
+            desk.report("harness-durable")["problem"].is_null(),
+            "{every_case}"
+        );
+    }
 }

@@ -37,18 +37,36 @@ reject() {
 
 skip() { echo '"error":{"code":-32601,"message":"not supported"}'; }
 
-# Is the reference, but runs $1 in place of installing a package whose name has an accent.
-reference_except() {
+# Is the reference, but runs $1 in place of each request that matches $2. Descriptor 4 leads to the reference.
+reference_except_at() {
     exec 3>&1
     while read -r request; do
         case $request in
-        *harness/install*résumé*) eval "$1" >&3 ;;
+        $2) eval "$1" >&3 ;;
         *) printf '%s\n' "$request" ;;
         esac
-    done | "$HARNESSCHECK" serve
+    done 4>&1 | "$HARNESSCHECK" serve
 }
 
+# The same, in place of installing a package whose name has an accent.
+reference_except() { reference_except_at "$1" '*harness/install*résumé*'; }
+
 case $1 in
+renamed)
+    shift
+    "$HARNESSCHECK" serve "$@" | { read -r line && echo "$line" | sed "s/harnesscheck-reference/mine/; ${CLAIMS-}" && exec cat; }
+    ;;
+hangs) reference_except_at 'echo $$ >>stuck; exec sleep 600' '*harness/*' ;;
+prints_a_banner) reference_except_at 'echo Welcome to MARK-banner' '*harness/*' ;;
+cannot_recover) reference_except_at 'exit 3' '*harness/recover*' ;;
+starts_slowly)
+    touch "starting.$$"
+    ls starting.* | wc -l >>starts
+    sleep 2
+    rm "starting.$$"
+    exec "$HARNESSCHECK" serve
+    ;;
+waits_for_the_go) reference_except 'echo $$ >stuck; until [ -e go ]; do sleep 0.05; done; printf "%s\n" "$request" >&4' ;;
 accepts_everything) answer_with accept ;;
 rejects_everything) answer_with reject ;;
 skips_everything) answer_with skip ;;

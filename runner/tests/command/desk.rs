@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
@@ -45,13 +46,34 @@ impl Desk {
     /// `arguments` are split like a shell's.
     pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(BINARY);
+        command.args(shlex::split(arguments).unwrap());
+        self.set_up(command)
+    }
+
+    /// A line for `sh`, in which `$HARNESSCHECK` is the command.
+    pub(crate) fn shell(&self, script: &str) -> Command {
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", script]);
+        self.set_up(command)
+    }
+
+    fn set_up(&self, mut command: Command) -> Command {
         command
-            .args(shlex::split(arguments).unwrap())
-            .current_dir(self.0.path());
-        command
+            .current_dir(self.0.path())
             .env("HARNESSCHECK", BINARY)
+            .env("XDG_STATE_HOME", self.path(".state"))
             .env_remove("HARNESSCHECK_SIGNING_KEY");
         command
+    }
+
+    /// The text of every file in a folder.
+    pub(crate) fn read_all(&self, folder: &str) -> String {
+        let entries = walkdir::WalkDir::new(self.path(folder))
+            .into_iter()
+            .flatten();
+        entries
+            .filter_map(|entry| fs::read_to_string(entry.path()).ok())
+            .collect()
     }
 
     pub(crate) fn run(&self, arguments: &str) -> Ran {
@@ -123,4 +145,22 @@ pub(crate) fn ids<'a>(report: &'a Value, outcome: &str) -> Vec<&'a str> {
         .filter(|it| it["outcome"] == outcome)
         .map(|it| it["id"].as_str().unwrap())
         .collect()
+}
+
+#[track_caller]
+pub(crate) fn wait_until(is_done: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !is_done() {
+        assert!(
+            start.elapsed() < Duration::from_secs(120),
+            "it never happened"
+        );
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// A zombie is dead. Without `/proc`, so is everything.
+pub(crate) fn is_alive(pid: &str) -> bool {
+    fs::read_to_string(format!("/proc/{}/stat", pid.trim()))
+        .is_ok_and(|stat| !stat.contains(") Z "))
 }

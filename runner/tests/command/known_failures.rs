@@ -72,3 +72,9 @@ fn a_refresh_keeps_comments_and_what_did_not_run() {
         .exits(1);
     assert_eq!(desk.read("known"), refreshed);
 }
+
+#[test]
+fn a_line_may_end_in_a_carriage_return_alone() {
+    run(&format!("# ours\r{FAILING}\r")).1.exits(0);
+    run("# a glob\rharness/[").1.exits(2).says("known:2");
+}

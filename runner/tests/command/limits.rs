@@ -1,7 +1,7 @@
 //! Inputs past each limit, and a machine that fails the run. Cartridges and harnesses have their own.
 
 use std::fs;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use crate::desk::{BINARY, Desk, EASY, Ran};
 
@@ -14,12 +14,7 @@ fn capped(desk: &Desk, arguments: &str) -> Ran {
 }
 
 fn shell(desk: &Desk, script: &str) -> Ran {
-    Ran::of(
-        Command::new("sh")
-            .args(["-c", script])
-            .env("HARNESSCHECK", BINARY)
-            .current_dir(desk.path("")),
-    )
+    Ran::of(&mut desk.shell(script))
 }
 
 #[test]
@@ -123,13 +118,18 @@ fn a_write_that_fails_leaves_the_last_report_whole() {
     let (desk, run) = (Desk::new(), format!("-p harness-core --filter {EASY}"));
     desk.run(&run).exits(0);
     let before = desk.read("conformance-reports/harness-core/report.dsse.json");
-    // A limit on the size of a file fails a write part-way, as a full disk does.
-    shell(
-        &desk,
-        &format!(r#"trap '' XFSZ; ulimit -f 200; exec "$HARNESSCHECK" {run}"#),
-    )
-    .exits(2)
-    .says("cannot write the report");
+    // A limit on the size of a file fails a write part-way, as a full disk does. A run would notice it beforehand.
+    let limited = |arguments: &str| {
+        shell(
+            &desk,
+            &format!(r#"trap '' XFSZ; ulimit -f 200; exec "$HARNESSCHECK" {arguments}"#),
+        )
+    };
+    limited(&run).exits(2).says("Raise `ulimit -f`");
+    desk.run(&format!("{run} --shard 1/1 --out shard")).exits(0);
+    limited("merge shard --any-signer")
+        .exits(2)
+        .says("cannot write the report to");
     assert_eq!(
         desk.read("conformance-reports/harness-core/report.dsse.json"),
         before

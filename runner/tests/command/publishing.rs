@@ -3,12 +3,14 @@
 use harnesscheck_reports::{self as reports, Outcome, Report, SigningKey};
 use serde_json::{Value, json};
 
-use crate::desk::{BINARY, Desk, EASY};
+use crate::desk::{BINARY, Desk, EASY, Ran};
+use crate::released_formats::with_samples;
 
 const FOLDER: &str = "conformance-reports/loop-acp";
 
-fn adapter(fault: &str) -> String {
-    format!("--adapter \"'{BINARY}' serve {fault}\"")
+/// The reference under another name, as someone's implementation.
+fn adapter(desk: &Desk, fault: &str) -> String {
+    desk.bad_adapter(&format!("renamed {fault}"))
 }
 
 fn json_of(desk: &Desk, path: &str) -> Value {
@@ -33,26 +35,34 @@ fn only_a_conformant_adapter_on_the_released_corpus_is_green() {
     let desk = Desk::new();
     desk.copy_corpus(|text| text + "# edited\n");
     let runs = [
-        (adapter(""), "conformant", "brightgreen"),
+        (adapter(&desk, ""), "conformant", "brightgreen"),
         (String::new(), "conformant (self-test)", "lightgrey"),
         (
-            adapter("") + " --corpus corpus",
+            format!("--adapter \"'{BINARY}' serve\""),
+            "conformant (self-test)",
+            "lightgrey",
+        ),
+        (
+            adapter(&desk, "") + " --corpus corpus",
             "conformant (changed corpus)",
             "lightgrey",
         ),
-        (adapter("") + " --shard 1/9", "incomplete", "orange"),
+        (adapter(&desk, "") + " --shard 1/9", "incomplete", "orange"),
         ("--adapter false".into(), "not-conformant", "red"),
     ];
     for (options, message, color) in runs {
-        desk.run(&format!("-p loop-acp {options}"));
+        desk.run(&format!("-p loop-acp --revision 1 {options}"));
+        let tested = desk.report("loop-acp")["implementation"].take();
+        let [name, version] = ["name", "version"].map(|key| tested[key].as_str().unwrap());
+        let label = format!("{name} {version} · loop-acp r1");
         assert_eq!(
             json_of(&desk, &format!("{FOLDER}/badge.json")),
-            json!({"schemaVersion": 1, "label": "loop-acp r1", "message": message, "color": color})
+            json!({"schemaVersion": 1, "label": label, "message": message, "color": color})
         );
         let svg = desk.read(&format!("{FOLDER}/badge.svg"));
         roxmltree::Document::parse(&svg).unwrap();
         assert!(
-            svg.contains(&format!("loop-acp r1: {message}"))
+            svg.contains(&format!("{label}: {message}"))
                 && svg.contains("#4c1") == (color == "brightgreen"),
             "{svg}"
         );
@@ -67,8 +77,11 @@ fn only_a_conformant_adapter_on_the_released_corpus_is_green() {
 fn verify_holds_a_report_to_its_profile_and_to_each_demand() {
     let desk = Desk::new();
     desk.write("build", "abc");
-    desk.run(&format!("-p loop-acp {} --artifact build", adapter("")))
-        .exits(0);
+    desk.run(&format!(
+        "-p loop-acp {} --artifact build",
+        adapter(&desk, "")
+    ))
+    .exits(0);
     let digest = "sha256:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
     assert_eq!(
         desk.report("loop-acp")["artifact"],
@@ -110,10 +123,8 @@ fn verify_holds_a_report_to_its_profile_and_to_each_demand() {
 
 #[test]
 fn four_shards_merge_to_the_results_of_one_run() {
-    let (desk, run) = (
-        Desk::new(),
-        format!("-p loop-acp {}", adapter("--fault loop-deny-allows")),
-    );
+    let desk = Desk::new();
+    let run = format!("-p loop-acp {}", adapter(&desk, "--fault loop-deny-allows"));
     desk.run("keygen --out team.key").exits(0);
     desk.run(&format!("{run} --out whole")).exits(1);
     (1..=4).for_each(|index| {
@@ -176,10 +187,10 @@ fn four_shards_merge_to_the_results_of_one_run() {
 #[test]
 fn diff_and_matrix_show_where_two_runs_differ() {
     let desk = Desk::new();
-    desk.run(&format!("-p loop-acp {} --out good", adapter("")));
+    desk.run(&format!("-p loop-acp {} --out good", adapter(&desk, "")));
     desk.run(&format!(
         "-p loop-acp {} --out bad",
-        adapter("--fault loop-no-variables")
+        adapter(&desk, "--fault loop-no-variables")
     ));
     desk.run("diff good bad/loop-acp/report.json")
         .exits(1)
@@ -244,6 +255,13 @@ fn what_an_adapter_says_stays_text_in_every_view() {
             .any(|it| it.has_tag_name("script"))
     );
     assert_eq!(html.matches("<script").count(), 1);
+    let badge = desk.read(&format!("{folder}/badge.svg"));
+    assert!(
+        !roxmltree::Document::parse(&badge)
+            .unwrap()
+            .descendants()
+            .any(|node| node.has_tag_name("script"))
+    );
     for markdown in &said[4..] {
         let options = pulldown_cmark::Options::ENABLE_TABLES;
         let mut events = pulldown_cmark::Parser::new_ext(markdown, options);
@@ -291,4 +309,74 @@ fn sarif_has_each_finding_at_its_place() {
     );
     desk.run(&format!("explain {}", run["results"][0]["ruleId"]))
         .exits(0);
+}
+
+#[test]
+fn a_self_test_that_the_first_release_called_an_adapter_meets_no_demand() {
+    with_samples()
+        .run("verify report --public-key team.pub --require conformant")
+        .exits(1)
+        .says("self-test");
+}
+
+#[test]
+fn a_key_of_ones_own_signs_no_shard_of_an_unknown_signer() {
+    let desk = with_samples();
+    desk.run("keygen --out own.key").exits(0);
+    let merge = "merge shard-1 shard-2 --corpus corpus --any-signer";
+    desk.run(&format!("{merge} --key own.key"))
+        .exits(1)
+        .says("--public-key");
+    Ran::of(
+        desk.command(merge)
+            .env("HARNESSCHECK_SIGNING_KEY", "own.key"),
+    )
+    .exits(1)
+    .says("REFUSED");
+    assert!(!desk.path("conformance-reports").exists());
+    desk.run(merge).says("one-off key");
+
+    desk.run("--corpus corpus -p sample-loop --shard 1/1 --key own.key --out own")
+        .exits(0);
+    desk.run("merge own --corpus corpus --any-signer --key own.key")
+        .exits(0);
+}
+
+#[test]
+fn a_merge_after_a_skip_exits_as_one_run_does() {
+    let desk = with_samples();
+    desk.run("--corpus corpus -p sample-harness --skip '**/cancellation' --shard 1/1 --out part")
+        .exits(0);
+    desk.run("merge part --corpus corpus --any-signer")
+        .exits(0)
+        .says("incomplete");
+}
+
+#[test]
+fn diff_counts_a_lost_case_and_not_one_that_was_left_out() {
+    let desk = Desk::new();
+    let run =
+        |options: &str| desk.command(&format!("-p harness-core {} {options}", adapter(&desk, "")));
+    let both = format!("--filter '**/parallel/**' --filter {EASY}");
+    Ran::of(&mut run(&format!("{both} --out old"))).exits(0);
+    Ran::of(run(&format!("{both} --out fewer")).env("CLAIMS", r#"s/"par",//"#)).exits(0);
+    desk.run("diff old fewer")
+        .exits(1)
+        .says("the feature par is no longer claimed");
+
+    Ran::of(&mut run(&format!("--filter {EASY} --out filtered"))).exits(0);
+    let ran = desk
+        .run("diff old filtered")
+        .exits(0)
+        .says("Cases that only one run tried");
+    assert!(!ran.said.contains("BROKE"), "{}", ran.said);
+
+    forge(&desk, "filtered/harness-core", |report| {
+        report.claim.problem = Some("the run was interrupted".into())
+    });
+    desk.run("diff old forged").exits(1).says("interrupted");
+    forge(&desk, "old/harness-core", |report| {
+        report.results.retain(|result| result.id != EASY)
+    });
+    desk.run("diff old forged").exits(1).says("REMOVED");
 }

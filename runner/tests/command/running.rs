@@ -40,12 +40,13 @@ fn a_self_test_is_conformant_and_certifies_nobody() {
 fn only_a_whole_run_of_an_adapter_meets_the_demand() {
     let desk = Desk::new();
     let demand = "verify conformance-reports/harness-core --any-signer --require conformant";
-    desk.run(&format!("-p harness-core --adapter '{BINARY} serve'"))
+    desk.run(&format!("-p harness-core {}", desk.bad_adapter("renamed")))
         .exits(0);
     desk.run(demand).exits(0);
 
     desk.run(&format!(
-        "-p harness-core --adapter '{BINARY} serve' --filter '**/single-file/*' --skip {EASY}"
+        "-p harness-core {} --filter '**/single-file/*' --skip {EASY}",
+        desk.bad_adapter("renamed")
     ))
     .exits(0);
     let report = desk.report("harness-core");

@@ -91,3 +91,21 @@ fn a_key_in_the_environment_signs_and_reaches_no_adapter() {
             .contains("MC4C")
     );
 }
+
+#[test]
+fn an_envelope_in_url_safe_base64_verifies() {
+    let desk = crate::released_formats::with_samples();
+    let mut envelope: serde_json::Value = desk.read("report/report.dsse.json").parse().unwrap();
+    for field in ["/payload", "/signatures/0/sig"] {
+        let field = envelope.pointer_mut(field).unwrap();
+        *field = field
+            .as_str()
+            .unwrap()
+            .replace('+', "-")
+            .replace('/', "_")
+            .replace('=', "")
+            .into();
+    }
+    desk.write("report/report.dsse.json", envelope.to_string());
+    desk.run("verify report --public-key team.pub").exits(0);
+}

@@ -4,6 +4,7 @@ mod fault;
 mod launcher;
 mod process;
 mod response;
+mod starts;
 
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
@@ -12,11 +13,14 @@ use harnesscheck_protocol::{Initialize, Initialized, Kill, Method, VERSION};
 use harnesscheck_reports::EventKind;
 use rustix::process::Signal;
 
+use crate::machine::cleanup::Task;
+use crate::machine::watch::SUSPENSION;
 use crate::trace::Trace;
-pub use fault::Fault;
+pub use fault::{Fault, Symptom};
 pub use launcher::{Launcher, Limit};
 use process::Process;
 pub(crate) use process::poll;
+pub(crate) use starts::StartSlot;
 
 /// The variable that may hold the signing key. No child of the runner gets it.
 pub const SIGNING_KEY_VARIABLE: &str = "HARNESSCHECK_SIGNING_KEY";
@@ -33,13 +37,37 @@ pub(crate) struct Adapter {
     process: Process,
     last_id: u64,
     /// What `initialize` named.
-    named: Option<Kill>,
+    named: Option<Named>,
     /// What was named for the current scenario.
-    pub(crate) named_for_now: Option<Kill>,
+    named_for_now: Option<Named>,
+}
+
+/// Parts of an implementation that are outside the adapter's process group.
+struct Named {
+    kill: Kill,
+    _cleanup: Task,
+}
+
+impl From<Kill> for Named {
+    fn from(kill: Kill) -> Self {
+        let pids = kill
+            .pids
+            .iter()
+            .filter_map(|pid| process::target(*pid).ok());
+        let kills = String::from_iter(pids.map(|pid| format!("kill -s KILL {pid}; ")));
+        let command = shlex::try_join(kill.command.iter().map(String::as_str)).unwrap_or_default();
+        Self {
+            _cleanup: Task::stop(&(kills + &command)),
+            kill,
+        }
+    }
 }
 
 impl Adapter {
     pub(crate) fn spawn(launcher: &Launcher) -> Result<Self, Fault> {
+        if launcher.is_interrupted() {
+            return Err(Fault::Interrupted);
+        }
         let process = Process::spawn(&launcher.program, &launcher.arguments);
         Ok(Self {
             launcher: launcher.clone(),
@@ -56,7 +84,7 @@ impl Adapter {
     pub(crate) fn initialize(&mut self, trace: &Trace) -> Result<Initialized, Fault> {
         let protocol_version = VERSION;
         let mut initialized = self.call(&Initialize { protocol_version }, Limit::Start, trace)?;
-        self.named = initialized.kill.take();
+        self.named = initialized.kill.take().map(Named::from);
         match initialized.protocol_version {
             VERSION => Ok(initialized),
             other => Err(Fault::Handshake(format!(
@@ -81,14 +109,26 @@ impl Adapter {
         trace.sent(&request);
         self.process.send(request);
         let line = self.next_line(M::NAME, limit)?;
-        trace.record(EventKind::Response, &String::from_utf8_lossy(&line));
-        response::parse::<M>(&line, self.last_id)
+        let answer = response::parse::<M>(&line, self.last_id);
+        // A line that is no response may be a log, which must not get into a report.
+        match &answer {
+            Err(Fault::NoResponse { .. }) => {
+                trace.record(EventKind::Note, "a line that is no response")
+            }
+            _ => trace.record(EventKind::Response, &String::from_utf8_lossy(&line)),
+        }
+        answer
     }
 
     fn next_line(&mut self, method: &'static str, limit: Limit) -> Result<Vec<u8>, Fault> {
-        let (start, after) = (Instant::now(), self.launcher.timeout(limit));
+        let (mut waited, mut since, after) =
+            (Duration::ZERO, Instant::now(), self.launcher.timeout(limit));
         let mut exited = None;
-        while start.elapsed() < after {
+        while waited < after {
+            // Time in which the runner was suspended is not the adapter's.
+            waited += std::mem::replace(&mut since, Instant::now())
+                .elapsed()
+                .min(SUSPENSION);
             if self.launcher.is_interrupted() {
                 return Err(Fault::Interrupted);
             }
@@ -117,6 +157,11 @@ impl Adapter {
         })
     }
 
+    /// Sets what else a kill must reach during the current scenario.
+    pub(crate) fn also_kill(&mut self, named: Option<Kill>) {
+        self.named_for_now = named.map(Named::from);
+    }
+
     /// The end of what it wrote to stderr since the last call.
     pub(crate) fn take_stderr(&self) -> String {
         self.process.take_stderr()
@@ -130,6 +175,7 @@ impl Adapter {
             .into_iter()
             .flatten()
         {
+            let named = &named.kill;
             results.extend(
                 named
                     .pids
@@ -149,7 +195,12 @@ impl Adapter {
 
     /// Stops its process group and whatever it named, or lets them go on.
     pub(crate) fn set_frozen(&self, is_frozen: bool) -> Result<(), Fault> {
-        let all_named = || self.named.iter().chain(&self.named_for_now);
+        let all_named = || {
+            self.named
+                .iter()
+                .chain(&self.named_for_now)
+                .map(|named| &named.kill)
+        };
         if all_named()
             .any(|it| !it.command.is_empty() && (it.freeze.is_empty() || it.wake.is_empty()))
         {
@@ -185,7 +236,7 @@ impl Adapter {
     }
 
     /// Closes stdin and gives it a moment to tidy up. Says whether it then exited.
-    pub(crate) fn dismiss(mut self) -> bool {
+    pub(crate) fn dismiss(&mut self) -> bool {
         self.process.close_stdin();
         self.process
             .exit_within(self.launcher.scaled(EXITING))

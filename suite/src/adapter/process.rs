@@ -1,6 +1,7 @@
 //! An adapter's process: its pipes, and making sure that it and its children are dead.
 
 use std::collections::VecDeque;
+use std::env;
 use std::io::{self, BufReader, Read, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -13,6 +14,7 @@ use harnesscheck_protocol::rpc;
 use rustix::process::{self, Pid, Signal, WaitOptions};
 
 use super::SIGNING_KEY_VARIABLE;
+use crate::machine::cleanup::Task;
 
 /// Marks every descendant of one adapter process, even one that leaves its process group.
 const TAG_VARIABLE: &str = "HARNESSCHECK_ADAPTER_TAG";
@@ -32,6 +34,7 @@ pub(super) struct Process {
     stderr: Arc<Mutex<VecDeque<u8>>>,
     stderr_reader: JoinHandle<()>,
     pub(super) killed: bool,
+    _cleanup: Task,
 }
 
 impl Process {
@@ -40,41 +43,46 @@ impl Process {
         let (stdin_end, mut stdin) = io::pipe()?;
         let (stdout, stdout_end) = io::pipe()?;
         let (stderr, stderr_end) = io::pipe()?;
-        let child = Command::new(program)
-            .args(arguments)
-            .env_remove(SIGNING_KEY_VARIABLE)
-            .env(TAG_VARIABLE, &tag)
-            .process_group(0)
-            .stdin(stdin_end)
-            .stdout(stdout_end)
-            .stderr(stderr_end)
-            .spawn()?;
-
         let (requests, to_write) = mpsc::channel::<String>();
-        thread::spawn(move || {
+        thread::Builder::new().spawn(move || {
             to_write
                 .iter()
                 .try_for_each(|line| stdin.write_all(line.as_bytes()))
-        });
+        })?;
         // With no room in the channel, an adapter that floods stdout blocks instead of filling memory.
         let (read, lines) = mpsc::sync_channel(0);
-        thread::spawn(move || {
+        thread::Builder::new().spawn(move || {
             let mut stdout = BufReader::new(stdout);
             while let Some(line) = rpc::read_line(&mut stdout).transpose() {
                 if read.send(line).is_err() {
                     break;
                 }
             }
-        });
+        })?;
         let tail = Arc::default();
         let kept = Arc::clone(&tail);
+        let stderr_reader = thread::Builder::new().spawn(move || keep_tail(stderr, &kept))?;
+
+        let child = Command::new(program)
+            .args(arguments)
+            .env_remove(SIGNING_KEY_VARIABLE)
+            .env(TAG_VARIABLE, &tag)
+            .envs(proxy_exceptions())
+            .process_group(0)
+            .stdin(stdin_end)
+            .stdout(stdout_end)
+            .stderr(stderr_end)
+            .spawn()?;
+        let strays = format!("grep -ls {tag} /proc/[0-9]*/environ | cut -d/ -f3");
+        let cleanup = Task::stop(&format!("kill -s KILL -- -{} $({strays})", child.id()));
         Ok(Self {
             child,
             tag,
             stdin: Some(requests),
             stdout: lines,
             stderr: tail,
-            stderr_reader: thread::spawn(move || keep_tail(stderr, &kept)),
+            stderr_reader,
+            _cleanup: cleanup,
             killed: false,
         })
     }
@@ -160,6 +168,22 @@ impl Drop for Process {
     }
 }
 
+/// With a proxy in the environment, most HTTP clients would send it the calls that are meant for the mock services.
+fn proxy_exceptions() -> Vec<(&'static str, String)> {
+    let value = |name: &&str| env::var(name).ok().filter(|value| !value.is_empty());
+    let has_a_proxy = ["http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY"]
+        .iter()
+        .any(|name| value(name).is_some());
+    let names = ["no_proxy", "NO_PROXY"];
+    let exceptions = match names.iter().find_map(value) {
+        _ if !has_a_proxy => return Vec::new(),
+        Some(all) if all == "*" => all,
+        Some(own) => own + ",127.0.0.1",
+        None => "127.0.0.1".into(),
+    };
+    names.map(|name| (name, exceptions.clone())).into()
+}
+
 fn keep_tail(mut stderr: impl Read, tail: &Mutex<VecDeque<u8>>) {
     let mut buffer = [0; 8192];
     while let Ok(count @ 1..) = stderr.read(&mut buffer) {
@@ -170,14 +194,17 @@ fn keep_tail(mut stderr: impl Read, tail: &Mutex<VecDeque<u8>>) {
     }
 }
 
-/// Signals one process, unless it is init, the runner or the runner's parent.
-pub(super) fn send(pid: u32, signal: Signal) -> Result<(), String> {
+/// The process that an adapter named, unless it is init, the runner or the runner's parent.
+pub(super) fn target(pid: u32) -> Result<Pid, String> {
     let spared = [Some(Pid::INIT), Some(process::getpid()), process::getppid()];
     let target = i32::try_from(pid).ok().and_then(Pid::from_raw);
-    let target = target
+    target
         .filter(|target| !spared.contains(&Some(*target)))
-        .ok_or_else(|| format!("pid {pid} cannot be the implementation"))?;
-    match process::kill_process(target, signal) {
+        .ok_or_else(|| format!("pid {pid} cannot be the implementation"))
+}
+
+pub(super) fn send(pid: u32, signal: Signal) -> Result<(), String> {
+    match process::kill_process(target(pid)?, signal) {
         Ok(()) | Err(rustix::io::Errno::SRCH) => Ok(()),
         Err(cause) => Err(format!("pid {pid}: {cause}")),
     }

@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 use crate::corpus::lay_over;
 use crate::shape::Shape;
 use crate::stage::Stage;
-use crate::{Fault, family};
+use crate::{Fault, Need, family};
 use scenario::{Interrupt, Next, Scenario};
 use timing::{Heartbeat, Windows};
 
@@ -94,6 +94,17 @@ impl family::Scenario for Case {
             )
     }
 
+    fn needs(&self) -> Vec<Need> {
+        let mut needs = vec![Need::Loopback];
+        if self.scenario.acp.is_some() {
+            needs.extend([Need::Git, Need::Program("bash"), Need::Program("cat")]);
+        }
+        if self.scenario.agent.execute {
+            needs.extend(["sh", "cat", "cp", "touch"].map(Need::Program));
+        }
+        needs
+    }
+
     fn play(&self, stage: &mut Stage<'_, '_>) -> Result<Vec<Mismatch>, Fault> {
         let mut tries = 1..TRIES;
         loop {
@@ -112,8 +123,8 @@ impl family::Scenario for Case {
             if is_in_doubt && tries.next().is_some() {
                 continue;
             } else if is_in_doubt && has_stalled {
-                return Err(Fault::Unsupported(
-                    "inconclusive: a retry came late, but this machine stalled too".into(),
+                return Err(Fault::Machine(
+                    "a retry came late, but this machine stalled too".into(),
                 ));
             }
             wrong.extend(late.into_iter().map(|it| it.mismatch));

@@ -1,6 +1,6 @@
 //! One case, ready to be played.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use harnesscheck_protocol::Support;
@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::profile::Bounds;
 use super::template;
+use crate::Need;
 use crate::family::{Reader, Scenario};
 
 /// One case of the corpus.
@@ -32,6 +33,8 @@ pub struct Case {
     pub kills: bool,
     /// How long it must wait on the clock, as for a backoff. Nearly always nothing.
     pub waits: Duration,
+    /// What the machine must have.
+    pub needs: BTreeSet<Need>,
     pub(crate) limits: BTreeMap<String, Bounds>,
     /// The unedited scenario of a negative case.
     pub(super) control: Option<Script>,

@@ -15,6 +15,7 @@ use super::files::File;
 use super::profile::Bounds;
 use super::spec::Spec;
 use super::{CorpusError, Files, Profile, overlay};
+use crate::Need;
 use crate::family;
 
 #[derive(Deserialize, JsonSchema)]
@@ -221,11 +222,12 @@ impl Family<'_> {
             advisory,
             kills: false,
             waits: Duration::ZERO,
+            needs: [Need::Folder].into(),
             limits,
             control,
             script,
         };
-        (case.kills, case.waits) = check_scenarios(&case)?;
+        check_scenarios(&mut case)?;
         match profiles.iter().find(|profile| case.kills && !profile.kills) {
             Some(profile) => Err(format!(
                 "it kills the implementation, so it must cite a clause that is outside {}",
@@ -294,7 +296,7 @@ fn limits_in(
 }
 
 /// Has the family read the case, at the least limits, and says whether it kills and how long it waits.
-fn check_scenarios(case: &Case) -> Result<(bool, Duration), String> {
+fn check_scenarios(case: &mut Case) -> Result<(), String> {
     let least = case
         .limits
         .iter()
@@ -305,9 +307,13 @@ fn check_scenarios(case: &Case) -> Result<(bool, Duration), String> {
             Err("a refusal can pass it, so it needs a control: write it with an `edit`".into())
         }
         Some(control) if control.is_negative() => Err("its control accepts a refusal".into()),
-        control => Ok((
-            scenario.kills() || control.is_some_and(|control| control.kills()),
-            scenario.waits(),
-        )),
+        control => {
+            case.waits = scenario.waits();
+            for scenario in control.iter().chain([&scenario]) {
+                case.kills |= scenario.kills();
+                case.needs.extend(scenario.needs());
+            }
+            Ok(())
+        }
     }
 }

@@ -58,6 +58,10 @@ impl family::Scenario for Scenario {
         self.expect.0.iter().any(expect::Expect::accepts_failure)
     }
 
+    fn needs(&self) -> Vec<crate::Need> {
+        vec![crate::Need::Loopback]
+    }
+
     fn play(&self, stage: &mut Stage<'_, '_>) -> Result<Vec<Mismatch>, Fault> {
         crash::play_every_run(self, stage)
     }

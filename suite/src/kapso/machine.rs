@@ -2,10 +2,8 @@
 //! with repositories starts a process.
 
 use std::collections::BTreeMap;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
-use std::sync::LazyLock;
 use std::{env, io};
 
 use harnesscheck_protocol::kapso::Machine;
@@ -13,23 +11,7 @@ use tempfile::TempDir;
 
 use super::scenario::Scenario;
 use super::tree::{Entry, Special, Tree};
-use crate::SIGNING_KEY_VARIABLE;
-
-/// The real interpreter behind the runner's `python3`, and its `3.N`.
-static PYTHON: LazyLock<Option<(String, String)>> = LazyLock::new(|| {
-    let script = "import os, sys; print(os.path.realpath(sys.executable)); print('%d.%d' % sys.version_info[:2])";
-    let mut python = Command::new(on_own_path("python3").ok()?);
-    let output = python
-        .args(["-I", "-c", script])
-        .env_remove(SIGNING_KEY_VARIABLE)
-        .output()
-        .ok()?;
-    let (program, version) = str::from_utf8(&output.stdout)
-        .ok()?
-        .trim()
-        .split_once('\n')?;
-    Some((program.to_owned(), version.to_owned()))
-});
+use crate::machine::{find_program, python};
 
 /// A case's folder, and the machine that it is.
 pub(super) struct Site {
@@ -135,7 +117,7 @@ impl Site {
             config += &format!("[url \"file://{}\"]\ninsteadOf = {url}\n", local.display());
         }
         files.add("home/.gitconfig", Entry::Text(config));
-        files.add("bin/git", link(on_own_path("git")?.display()));
+        files.add("bin/git", link(find_program("git")?.display()));
         let env = [("GIT_CONFIG_NOSYSTEM", "1"), ("GIT_ALLOW_PROTOCOL", "file")];
         self.machine
             .env
@@ -150,7 +132,8 @@ fn link(target: impl ToString) -> Entry {
 
 /// Makes the case's folder a virtual environment, so `python3` is real and has only these packages.
 fn add_python(files: &mut Tree, packages: &BTreeMap<String, Option<String>>) -> io::Result<()> {
-    let (program, series) = PYTHON.as_ref().ok_or_else(|| needs("python3"))?;
+    let python = python()?;
+    let (program, series) = (&python.program, &python.series);
     let home = Path::new(program)
         .parent()
         .unwrap_or(Path::new("/"))
@@ -182,21 +165,4 @@ fn add_python(files: &mut Tree, packages: &BTreeMap<String, Option<String>>) -> 
 
 pub(super) fn own_path() -> String {
     env::var("PATH").unwrap_or_default()
-}
-
-fn on_own_path(program: &str) -> io::Result<PathBuf> {
-    let is_program = |path: &PathBuf| {
-        path.metadata()
-            .is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
-    };
-    let found = env::split_paths(&own_path())
-        .map(|it| it.join(program))
-        .find(is_program);
-    std::path::absolute(found.ok_or_else(|| needs(program))?)
-}
-
-fn needs(program: &str) -> io::Error {
-    io::Error::other(format!(
-        "this case needs a working {program} on the runner's PATH"
-    ))
 }

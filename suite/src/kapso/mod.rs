@@ -14,7 +14,7 @@ use harnesscheck_reports::Mismatch;
 use serde_json::Value;
 
 use crate::stage::Stage;
-use crate::{Fault, family};
+use crate::{Fault, Need, family};
 use expect::Expect;
 use scenario::{Scenario, Step};
 
@@ -56,14 +56,32 @@ impl family::Scenario for Script {
         self.expect.is_refusal()
     }
 
+    fn needs(&self) -> Vec<Need> {
+        let Scenario {
+            campaign,
+            remotes,
+            python,
+            steps,
+            ..
+        } = &self.scenario;
+        let has_hooks = |expect: &Expect| !expect.tool_calls.is_empty();
+        let runs_hooks = has_hooks(&self.expect)
+            || steps
+                .iter()
+                .any(|step| matches!(step, Step::Expect(expect) if has_hooks(expect)));
+        let mut needs = vec![Need::ExecutableFolder];
+        needs.extend((campaign.is_some() || !remotes.is_empty()).then_some(Need::Git));
+        // An engine's own hook is likely to be in Python.
+        needs.extend((python.is_some() || runs_hooks).then_some(Need::Python));
+        needs.extend(
+            campaign
+                .iter()
+                .flat_map(|_| stand_in::PROGRAMS.map(Need::Program)),
+        );
+        needs
+    }
+
     fn play(&self, stage: &mut Stage<'_, '_>) -> Result<Vec<Mismatch>, Fault> {
-        let played = driver::play(&self.scenario, &self.expect, stage);
-        if played
-            .as_ref()
-            .is_err_and(|fault| !matches!(fault, Fault::Unsupported(_)))
-        {
-            stage.halt();
-        }
-        played
+        driver::play(&self.scenario, &self.expect, stage)
     }
 }

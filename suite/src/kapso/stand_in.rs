@@ -11,6 +11,9 @@ use super::judge::read_text;
 use super::machine::{Site, own_path};
 use super::scenario::Play;
 
+/// What its script runs.
+pub(super) const PROGRAMS: [&str; 6] = ["cat", "cp", "find", "mkdir", "rm", "sleep"];
+
 pub(super) struct StandIn {
     folder: PathBuf,
     /// How many runs of each role have been collected.

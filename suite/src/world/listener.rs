@@ -7,6 +7,9 @@ use std::thread;
 
 use rustix::net::{AddressFamily, SocketType};
 
+use crate::adapter::TICK;
+use crate::machine::watch;
+
 const BACKLOG: i32 = 128;
 
 /// The port is its own from the start, and refuses every connection until it listens.
@@ -44,15 +47,21 @@ impl Listener {
             Arc::downgrade(self.alive.insert(Arc::default())),
         );
         thread::Builder::new().spawn(move || {
-            for stream in socket
-                .incoming()
-                .take_while(|_| alive.strong_count() > 0)
-                .flatten()
-            {
+            for stream in socket.incoming().take_while(|_| alive.strong_count() > 0) {
                 let serve = serve.clone();
-                // If no thread is to be had, the connection drops, and the runtime sees that.
-                let _ = thread::Builder::new()
-                    .spawn(move || stream.set_nodelay(true).and_then(|()| serve(stream)));
+                let served = stream.and_then(|stream| {
+                    thread::Builder::new()
+                        .spawn(move || stream.set_nodelay(true).and_then(|()| serve(stream)))
+                });
+                match served {
+                    Err(cause) if cause.kind() != io::ErrorKind::ConnectionAborted => {
+                        watch::report(format!(
+                            "the mock services could not take a connection: {cause}"
+                        ));
+                        thread::sleep(TICK);
+                    }
+                    _ => {}
+                }
             }
         })?;
         Ok(())
