@@ -305,7 +305,7 @@ fn sarif_has_each_finding_at_its_place() {
     );
     assert_eq!(
         *places[places.len() - 1],
-        json!({"artifactLocation": {"uri": "a.hns"}, "region": {"startLine": 2, "startColumn": 1}})
+        json!({"artifactLocation": {"uri": "a.hns"}, "region": {"startLine": 2, "startColumn": 1, "endLine": 2, "endColumn": 2}})
     );
     desk.run(&format!("explain {}", run["results"][0]["ruleId"]))
         .exits(0);
