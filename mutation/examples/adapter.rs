@@ -7,11 +7,12 @@ use harnesscheck_protocol::{
     Implementation, Initialize, Initialized, Method, Support, VERSION, acx, agent_loop, harness,
     kapso, rpc,
 };
+use harnesscheck_reference_common::Reference;
 
 fn main() -> anyhow::Result<()> {
-    let mut runtime = harnesscheck_harness::Service::new(Storage::Sqlite, None);
+    let mut runtime = harnesscheck_harness::Service::new(Storage::Sqlite);
     let cartridges = harnesscheck_acx::Service::default();
-    let harnesses = harnesscheck_kapso::Service::default();
+    let mut harnesses = harnesscheck_kapso::Service::default();
     let mut agents = harnesscheck_loop::Service::default();
     rpc::serve(
         io::stdin().lock(),
@@ -30,7 +31,10 @@ fn main() -> anyhow::Result<()> {
 
 fn introduction() -> Initialized {
     let families = [
-        (harness::FAMILY, harnesscheck_harness::Service::support()),
+        (
+            harness::FAMILY,
+            harnesscheck_harness::Service::new(Storage::Sqlite).support(),
+        ),
         (acx::FAMILY, harnesscheck_acx::Service::support()),
         (kapso::FAMILY, Support::default()),
         (agent_loop::FAMILY, harnesscheck_loop::Service::support()),

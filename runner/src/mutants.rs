@@ -2,6 +2,7 @@
 
 use anyhow::{Context, ensure};
 use clap::Args;
+use harnesscheck_reference_common::SeededFault;
 use harnesscheck_reports::{Clause, Level, Outcome, printable};
 use harnesscheck_suite::{Bench, Candidate, Case};
 use serde::Serialize;
@@ -10,7 +11,7 @@ use serde_json::json;
 use crate::children::Guardian;
 use crate::cli::{Format, Pace};
 use crate::corpus::{self, Source};
-use crate::references::{self, Fault};
+use crate::references;
 use crate::terminal::{Progress, say, say_json};
 use crate::{Success, pool};
 
@@ -67,7 +68,7 @@ pub(crate) fn mutants(options: &Options) -> Success {
     );
     let mut musts = clauses;
     musts.retain(|clause| clause.level == Level::Must && clause.untestable.is_none());
-    let mut faults = references::faults();
+    let mut faults = references::seeded_faults();
     faults.retain(|fault| {
         musts
             .iter()
@@ -132,7 +133,7 @@ pub(crate) fn mutants(options: &Options) -> Success {
 }
 
 fn hunt<'a>(
-    faults: &'a [Fault],
+    faults: &'a [SeededFault],
     cases: &[&'a Case],
     pace: &Pace,
 ) -> anyhow::Result<Vec<Mutant<'a>>> {

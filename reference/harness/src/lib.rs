@@ -19,7 +19,6 @@ mod service;
 mod store;
 mod workers;
 
-pub use faults::Fault;
 pub use runtime::Runtime;
 pub use service::Service;
 pub use store::Storage;
@@ -45,9 +44,8 @@ type Tools = std::collections::BTreeSet<String>;
 
 /// `sha256:` and the hash of a value in the canonical form of RFC 8785.
 fn digest(value: &serde_json::Value) -> String {
-    use sha2::{Digest, Sha256};
     let canonical = serde_json_canonicalizer::to_vec(value).expect("a `Value` is JSON");
-    format!("sha256:{}", hex::encode(Sha256::digest(canonical)))
+    harnesscheck_reference_common::sha256(canonical)
 }
 
 /// Random, so that ids differ between runtimes that share a store or a tool server.

@@ -5,11 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use harnesscheck_hns::{Category, Compiler, Environment, FailureKind, Finding};
+use harnesscheck_hns::{Category, Compiler, Environment, FailureKind, Span};
 use harnesscheck_protocol::harness::{
     self as wire, Acceptance, Activation, Audit, Authority, Binding, Class, Complete, Configure,
     Failure, Installation, Mind, Package, PackageRef, Selection, Start, State,
 };
+use harnesscheck_reference_common::Finding;
 
 use crate::authority::Intersection;
 use crate::deployment::Deployment;
@@ -375,10 +376,10 @@ fn invalid(message: String) -> Failure {
 
 fn refusal(path: &Path, finding: &Finding) -> Failure {
     Failure {
-        class: match finding.category {
-            Category::Entry => Class::InvalidEntry,
-            Category::Resource => Class::Resource,
-            Category::Package | Category::Warning => Class::InvalidPackage,
+        class: match Category::of(finding) {
+            Some(Category::Entry) => Class::InvalidEntry,
+            Some(Category::Resource) => Class::Resource,
+            Some(Category::Package | Category::Warning) | None => Class::InvalidPackage,
         },
         message: format!(
             "{}: {} ({})",
@@ -387,6 +388,6 @@ fn refusal(path: &Path, finding: &Finding) -> Failure {
             finding.clause
         ),
         code: Some(finding.code.to_owned()),
-        span: finding.span.as_ref().map(placed),
+        span: Span::of(finding).as_ref().map(placed),
     }
 }

@@ -6,10 +6,11 @@ use harnesscheck_hns::Limits;
 use harnesscheck_protocol::harness::*;
 use harnesscheck_protocol::rpc::{self, Request};
 use harnesscheck_protocol::{Method, Support};
+use harnesscheck_reference_common::{Reference, SeededFault};
 use serde_json::Value;
 
-use crate::faults::Saboteur;
-use crate::{Error, Fault, Runtime, Storage};
+use crate::faults::{Fault, Saboteur};
+use crate::{Error, Runtime, Storage};
 
 const FEATURES: [&str; 9] = [
     "fn",
@@ -36,18 +37,12 @@ impl From<Error> for rpc::Error {
     }
 }
 
-impl Service {
-    /// With a `fault`, it is wrong in that one way.
-    pub fn new(storage: Storage, fault: Option<Fault>) -> Self {
-        Self {
-            storage,
-            runtime: None,
-            saboteur: fault.map(Saboteur::new),
-        }
+impl Reference for Service {
+    fn family(&self) -> &'static str {
+        FAMILY
     }
 
-    /// What it claims in `initialize`.
-    pub fn support() -> Support {
+    fn support(&self) -> Support {
         let limits = Limits::default();
         let limits = [
             ("source_bytes", limits.source_bytes),
@@ -72,13 +67,33 @@ impl Service {
         }
     }
 
-    pub fn handle(&mut self, request: &Request) -> Result<Value, rpc::Error> {
+    fn seeded_faults(&self) -> Vec<SeededFault> {
+        let listed = |fault: Fault| SeededFault::new(fault.name, fault.clauses, ());
+        Fault::all().into_iter().map(listed).collect()
+    }
+
+    fn seed(&mut self, name: &str) {
+        let fault = Fault::all().into_iter().find(|fault| fault.name == name);
+        self.saboteur = fault.map(Saboteur::new);
+    }
+
+    fn handle(&mut self, request: &Request) -> Result<Value, rpc::Error> {
         let Some(saboteur) = self.saboteur.clone() else {
             return self.answer(request);
         };
         let mut result = self.answer(&saboteur.before(request, self.runtime.as_ref()))?;
         saboteur.after(request, &mut result, self.runtime.as_ref());
         Ok(result)
+    }
+}
+
+impl Service {
+    pub fn new(storage: Storage) -> Self {
+        Self {
+            storage,
+            runtime: None,
+            saboteur: None,
+        }
     }
 
     fn answer(&mut self, request: &Request) -> Result<Value, rpc::Error> {

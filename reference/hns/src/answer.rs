@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use harnesscheck_reference_common::sha256;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -136,7 +137,7 @@ impl Compiler {
                 sort_keys(&mut root);
                 self.miscompile(&mut program);
                 Ok(Answer::Program {
-                    hash: crate::sha256(&root.to_string()),
+                    hash: sha256(&root.to_string()),
                     program: Box::new(program),
                 })
             }

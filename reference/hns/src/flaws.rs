@@ -5,7 +5,7 @@
 
 use serde_json::json;
 
-use crate::finding::Findings;
+use crate::findings::Findings;
 use crate::program::{Arithmetic, Inference, Module, Node, Op, Operator};
 use crate::rule::{Category, Rule};
 use crate::types::Type;

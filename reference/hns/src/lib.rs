@@ -1,6 +1,6 @@
 //! Loads and checks HNS packages, and evaluates their Yao programs without I/O.
 //!
-//! A [`Compiler`] reads a `.hns` file or folder and gives every [`Finding`], and a [`Package`] if none
+//! A [`Compiler`] reads a `.hns` file or folder and gives every finding, and a [`Package`] if none
 //! is a failure. The package's [`Program`] is typed, linked and serialisable. A [`Machine`] runs it
 //! up to the next [`Request`] for an effect, and can be stored there and taken up by another process.
 //!
@@ -11,7 +11,7 @@ mod check;
 mod data;
 mod effects;
 mod failure;
-mod finding;
+mod findings;
 mod flaws;
 mod host;
 mod limits;
@@ -20,12 +20,12 @@ mod machine;
 mod operators;
 mod program;
 mod rule;
+mod span;
 mod syntax;
 mod types;
 
 pub use answer::{Answer, Question};
 pub use failure::{Failure, FailureKind};
-pub use finding::{Finding, Span};
 pub use flaws::Flaw;
 pub use host::{HostEffect, Reference};
 pub use limits::Limits;
@@ -33,6 +33,7 @@ pub use load::{Loaded, Package};
 pub use machine::{Environment, Machine, Request, Step};
 pub use program::{Owner, Program};
 pub use rule::Category;
+pub use span::Span;
 
 /// What a model is told of Yao, ahead of any package's own text (Yao Core §4.1).
 pub const LANGUAGE_CARD: &str = include_str!("language-card.yao");
@@ -42,9 +43,4 @@ pub const LANGUAGE_CARD: &str = include_str!("language-card.yao");
 pub struct Compiler {
     pub limits: Limits,
     flaw: Option<Flaw>,
-}
-
-fn sha256(text: &str) -> String {
-    use sha2::{Digest, Sha256};
-    format!("sha256:{}", hex::encode(Sha256::digest(text)))
 }

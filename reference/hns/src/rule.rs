@@ -1,5 +1,7 @@
 //! Every rule that the compiler enforces: its diagnostic code, and the clauses that state it.
 
+use harnesscheck_reference_common::{Finding, Severity, rules};
+
 /// What a broken rule says of a package.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Category {
@@ -13,31 +15,24 @@ pub enum Category {
     Warning,
 }
 
-macro_rules! rules {
-    ($($category:ident { $($rule:ident $code:literal $($clause:literal)+,)* })*) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        pub(crate) enum Rule { $($($rule,)*)* }
+impl Category {
+    /// Nothing for a finding that is not the compiler's.
+    pub fn of(finding: &Finding) -> Option<Self> {
+        Rule::of(finding).map(Rule::category)
+    }
+}
 
-        impl Rule {
-            pub(crate) const ALL: &[Self] = &[$($(Self::$rule,)*)*];
-
-            pub(crate) fn code(self) -> &'static str {
-                match self { $($(Self::$rule => $code,)*)* }
-            }
-
-            /// A finding cites the first.
-            pub(crate) fn clauses(self) -> &'static [&'static str] {
-                match self { $($(Self::$rule => &[$($clause),+],)*)* }
-            }
-
-            pub(crate) fn category(self) -> Category {
-                match self { $($(Self::$rule => Category::$category,)*)* }
-            }
+impl From<Category> for Severity {
+    fn from(category: Category) -> Self {
+        match category {
+            Category::Package | Category::Entry | Category::Resource => Self::Fail,
+            Category::Warning => Self::Warn,
         }
-    };
+    }
 }
 
 rules! {
+    Category:
     Package {
         Suffix "suffix" "hns/11/suffix" "hns/13.1/no-coa",
         Readable "unreadable" "hns/4.2/required-files",
@@ -82,7 +77,7 @@ rules! {
         ObjectBound "undeclared-object" "yao/4/effects-bound",
         KnownForm "unknown-form" "yao/2/bounded-core",
         Legacy "removed-syntax" "yao/14/no-legacy-source",
-        Shape "malformed-form" "yao/6/forms-are-complete",
+        WellFormed "malformed-form" "yao/6/forms-are-complete",
         Number "number-range" "yao/3/literals",
         TypeName "unknown-type" "yao/5.2/known-types" "yao/9.2/type-names-are-exact",
         UniqueTypeNames "repeated-type-name" "yao/5.3/unique-names",
@@ -90,7 +85,8 @@ rules! {
         Assignable "type-mismatch" "yao/5.4/assignability",
         Nominal "other-named-type" "yao/5.4/named-types-are-nominal",
         JsonIsDecoded "undecoded-json" "yao/5.1/json-needs-decoding",
-        Sealed "sealed-type" "yao/5.1/references-are-unforgeable" "yao/6.1/sealed-types-stay-out" "yao-profile/6/candidates-are-sealed",
+        Sealed "sealed-type" "yao/5.1/references-are-unforgeable" "yao/6.1/sealed-types-stay-out"
+            "yao-profile/6/candidates-are-sealed",
         CommonType "branch-types" "yao/5.4/branches-share-a-type",
         BareNames "dollar-name" "yao/6/bare-names",
         KnownName "unknown-name" "yao/6/names-resolve",

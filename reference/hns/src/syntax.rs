@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use crate::Span;
-use crate::finding::Findings;
+use crate::findings::Findings;
 use crate::rule::Rule;
 
 const BLOCK_QUOTE: &str = "\"\"\"";

@@ -1,7 +1,7 @@
 //! What holds for any source: no panic, and a stored machine goes on like the original.
 
 use harnesscheck_hns::{
-    Compiler, Environment, Failure, FailureKind, Loaded, Machine, Program, Request, Step,
+    Compiler, Environment, Failure, FailureKind, Loaded, Machine, Program, Request, Span, Step,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -127,7 +127,7 @@ proptest! {
     fn a_span_lies_in_its_source(noise in r#"[()";\\ \né.a1$]{0,12}"#, body in expression(), place in 0..400_usize) {
         let mut text = package("", &body);
         text.insert_str(place.min(text.len()), &noise);
-        for span in load(&text).findings.iter().filter_map(|finding| finding.span.as_ref()) {
+        for span in load(&text).findings.iter().filter_map(Span::of) {
             prop_assert!(text.get(span.bytes.clone()).is_some());
             prop_assert_eq!(text[..span.bytes.start].matches('\n').count() + 1, span.line);
         }

@@ -3,8 +3,9 @@
 use std::io;
 
 use harnesscheck_protocol::kapso::{ErrorClass, Raised};
+use harnesscheck_reference_common::Finding;
 
-use crate::Finding;
+use crate::findings::located;
 
 const FORMS: &str = "a harness is named by a bundled name (predictive-modelling), a directory \
                      (./harness), a git URL (git+https://HOST/OWNER/REPO@REV#SUBDIRECTORY) or \
@@ -14,10 +15,10 @@ const FORMS: &str = "a harness is named by a bundled name (predictive-modelling)
 pub enum Error {
     #[error("{0}; {FORMS}")]
     Reference(String),
-    #[error("{0}")]
-    Manifest(Finding),
-    #[error("{0}")]
-    Parse(Finding),
+    #[error("{}", located(.0))]
+    Manifest(Box<Finding>),
+    #[error("{}", located(.0))]
+    Parse(Box<Finding>),
     #[error("{0}")]
     Harness(String),
     #[error("{0}")]
@@ -42,7 +43,7 @@ impl Error {
             class,
             message,
             line: finding.as_ref().and_then(|finding| finding.line),
-            file: finding.map(|finding| finding.file),
+            file: finding.and_then(|finding| finding.file),
         })
     }
 }

@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use harnesscheck_protocol::kapso::{Attachments, Identity, Machine, Module, Severity};
+use harnesscheck_protocol::kapso::{Attachments, Identity, Machine, Module};
+use harnesscheck_reference_common::{Finding, Severity};
 
 use crate::check::{Contents, MANIFEST};
+use crate::findings::located;
 use crate::rule::Rule;
-use crate::{Error, Finding, Inspection, Reference, Store};
+use crate::{Error, Inspection, Reference, Store};
 
 pub(crate) struct Harness {
     pub(crate) identity: Identity,
@@ -38,28 +40,35 @@ pub(crate) fn label(
 
 impl Harness {
     pub(crate) fn load(path: PathBuf, source: String, seen: Inspection) -> Result<Self, Error> {
-        let failures = || {
-            seen.findings
-                .iter()
-                .filter(|it| it.severity() == Severity::Fail)
+        let failures = || seen.findings.iter().filter(|finding| finding.is_failure());
+        let is_syntax = |finding: &&Finding| {
+            matches!(
+                Rule::of(finding),
+                Some(Rule::Syntax | Rule::RequirementSyntax)
+            )
         };
-        let is_syntax = |it: &&Finding| matches!(it.rule, Rule::Syntax | Rule::RequirementSyntax);
         if let Some(finding) = failures().find(is_syntax) {
-            return Err(Error::Parse(finding.clone()));
+            return Err(Error::Parse(Box::new(finding.clone())));
         }
-        // That a listed file is absent is charged to the manifest, but is no flaw of its text.
-        let is_of_the_text = |it: &&Finding| {
-            it.file == MANIFEST && !matches!(it.rule, Rule::ListedExists | Rule::RequirementsFile)
+        // That a listed file is absent is reported in the manifest, but is no error in its text.
+        let is_in_manifest_text = |finding: &&Finding| {
+            let is_absent_file = matches!(
+                Rule::of(finding),
+                Some(Rule::ListedExists | Rule::RequirementsFile)
+            );
+            finding.file.as_deref() == Some(MANIFEST) && !is_absent_file
         };
-        if let Some(finding) = failures().find(is_of_the_text) {
-            return Err(Error::Manifest(finding.clone()));
+        if let Some(finding) = failures().find(is_in_manifest_text) {
+            return Err(Error::Manifest(Box::new(finding.clone())));
         }
         if !seen.is_ok() {
-            let lines: String = failures().map(|it| format!("\n  {it}")).collect();
+            let lines: String = failures()
+                .map(|finding| format!("\n  {}", located(finding)))
+                .collect();
             return Err(Error::Harness(format!("{source} fails its check:{lines}")));
         }
         let mut missing = seen.findings;
-        missing.retain(|finding| finding.severity() == Severity::Needs);
+        missing.retain(|finding| finding.severity == Severity::Needs);
         let manifest = &seen.contents.manifest;
         let identity = Identity {
             name: manifest.name.clone().unwrap_or_default(),

@@ -3,7 +3,7 @@
 //! A [`Reference`] resolves to a folder, which [`inspect`] checks without running anything in it.
 //! A folder with no failure loads as a harness, and the engine stages that into the sessions of a
 //! campaign. [`Service`] offers all of it as the `kapso/…` methods of the adapter protocol, and a
-//! [`Fault`] makes that service wrong in one way.
+//! seeded fault makes that service wrong in one way.
 //!
 //! A heading in a comment, such as "Staging", is a section of Kapso's page "Harness reference".
 
@@ -13,7 +13,7 @@ mod document;
 mod engine;
 mod error;
 mod faults;
-mod finding;
+mod findings;
 mod git;
 mod harness;
 mod hash;
@@ -31,8 +31,6 @@ pub use check::{Inspection, inspect};
 pub use credential::holds_credential;
 pub use document::read_text;
 pub use error::Error;
-pub use faults::Fault;
-pub use finding::Finding;
 pub use letter_case::find_in_any_case;
 pub use reference::{GitReference, Reference};
 pub use service::Service;

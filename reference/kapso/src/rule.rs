@@ -1,32 +1,9 @@
 //! Every rule that the checker enforces: its severity, its code, and the clauses that state it.
 
-use harnesscheck_protocol::kapso::Severity;
-
-macro_rules! rules {
-    ($($severity:ident { $($rule:ident $code:literal $($clause:literal)+,)* })*) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-        pub(crate) enum Rule { $($($rule,)*)* }
-
-        impl Rule {
-            pub(crate) const ALL: &[Self] = &[$($(Self::$rule,)*)*];
-
-            pub(crate) fn code(self) -> &'static str {
-                match self { $($(Self::$rule => $code,)*)* }
-            }
-
-            /// A finding cites the first.
-            pub(crate) fn clauses(self) -> &'static [&'static str] {
-                match self { $($(Self::$rule => &[$($clause),+],)*)* }
-            }
-
-            pub(crate) fn severity(self) -> Severity {
-                match self { $($(Self::$rule => Severity::$severity,)*)* }
-            }
-        }
-    };
-}
+use harnesscheck_reference_common::{Severity, rules};
 
 rules! {
+    Severity:
     Fail {
         Unreadable "unreadable" "kapso/check/files-are-readable",
         Syntax "syntax" "kapso/check/files-parse",
@@ -46,7 +23,7 @@ rules! {
         FrontMatter "no-front-matter" "kapso/files/front-matter",
         OwnName "wrong-name" "kapso/files/front-matter-name",
         Description "no-description" "kapso/files/front-matter-description",
-        McpShape "mcp-shape" "kapso/files/mcp-shape",
+        McpStructure "mcp-shape" "kapso/files/mcp-shape",
         ServerKind "server-kind" "kapso/files/server-kind",
         ServerKeys "server-key" "kapso/files/server-keys",
         ServerTypes "server-type" "kapso/files/server-types",
@@ -55,7 +32,7 @@ rules! {
         ReservedServer "reserved-server" "kapso/files/reserved-server",
         Literal "literal-for-reference" "kapso/files/reference-expected",
         Credential "credential" "kapso/files/no-credential",
-        HookShape "hook-shape" "kapso/files/hook-shape",
+        HookStructure "hook-shape" "kapso/files/hook-shape",
         HookEvent "hook-event" "kapso/files/hook-events",
         HookEntry "hook-entry" "kapso/files/hook-entry",
         HookProgram "hook-without-program" "kapso/files/hook-program",

@@ -6,11 +6,13 @@ use std::path::Path;
 use harnesscheck_protocol::Method;
 use harnesscheck_protocol::kapso::{self as wire, Campaign, Machine, Module, Outcome, Raised};
 use harnesscheck_protocol::rpc::{self, Request};
+use harnesscheck_reference_common::{Finding, SeededFault};
 use serde_json::Value;
 
 use crate::engine::{self, Engine, Launch};
+use crate::faults::Fault;
 use crate::harness::{Harness, label, resolve};
-use crate::{Error, Fault, Inspection, Reference, Store, inspect};
+use crate::{Error, Inspection, Reference, Store, inspect};
 
 /// What the service does through a seam, so that a fault can stand there.
 pub(crate) trait Seams {
@@ -36,12 +38,21 @@ pub struct Service {
     fault: Option<Fault>,
 }
 
-impl Service {
-    pub fn with_fault(fault: Fault) -> Self {
-        Self { fault: Some(fault) }
+impl harnesscheck_reference_common::Reference for Service {
+    fn family(&self) -> &'static str {
+        wire::FAMILY
     }
 
-    pub fn handle(&self, request: &Request) -> Result<Value, rpc::Error> {
+    fn seeded_faults(&self) -> Vec<SeededFault> {
+        let listed = |fault: Fault| SeededFault::new(fault.name, fault.clauses, ());
+        Fault::all().into_iter().map(listed).collect()
+    }
+
+    fn seed(&mut self, name: &str) {
+        self.fault = Fault::all().into_iter().find(|fault| fault.name == name);
+    }
+
+    fn handle(&mut self, request: &Request) -> Result<Value, rpc::Error> {
         match &self.fault {
             Some(fault) => fault.handle(request),
             None => Methods(&Sound).handle(request),
@@ -119,9 +130,9 @@ impl Methods<'_> {
     fn check(&self, wire::Check { machine, reference }: wire::Check) -> Answer<wire::Report> {
         let (resolved, error) = settle(resolve(&reference, &machine))?;
         let seen = resolved.map(|(path, _)| self.0.inspect(&path, &machine));
-        let finding = |it: crate::Finding| wire::Finding {
-            severity: it.severity(),
-            file: Some(it.file),
+        let finding = |it: Finding| wire::Finding {
+            severity: it.severity,
+            file: it.file,
             line: it.line,
             modules: Some(it.modules).filter(|modules| !modules.is_empty()),
             message: it.message,

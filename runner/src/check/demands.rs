@@ -1,14 +1,9 @@
 //! `--strict` and `--require`: what a user asks of an artifact beyond its being valid.
 
-use clap::ValueEnum;
+use harnesscheck_reference_common::{Finding, Severity};
 
-use super::{Checked, Finding, Options, Severity};
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum Demand {
-    /// A publisher in the trust registry has signed it, and all that its skills do
-    Trusted,
-}
+use super::checker::Checked;
+use super::options::{Demand, Options};
 
 /// Turns each unmet demand into a failure.
 pub(super) fn apply(checked: &mut Checked, options: &Options) {
@@ -30,10 +25,7 @@ pub(super) fn apply(checked: &mut Checked, options: &Options) {
         };
         let message =
             format!("the artifact {state}, and --require demands that it is trusted{remedy}");
-        let finding = Finding {
-            code: Some("not-trusted"),
-            ..Finding::new(Severity::Fail, "acx/4.5/trusted", message)
-        };
+        let finding = Finding::new(Severity::Fail, "acx/4.5/trusted", "not-trusted", message);
         checked.findings.insert(0, finding);
     }
 }

@@ -2,18 +2,19 @@
 
 use std::collections::BTreeSet;
 use std::io::Write;
+use std::ops::Range;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use harnesscheck_reference_common::{Finding, Severity};
 use harnesscheck_reports::printable;
 
-use super::{Checked, Excerpt, Finding, Severity};
+use super::checker::Checked;
 use crate::terminal::say;
 
 pub(super) fn show(path: &Path, checked: &Checked) {
     if let Some(counts) = &checked.counts {
-        let is_ok = checked.count(Severity::Fail) == 0;
-        let verdict = if is_ok { "ok" } else { "failed" };
+        let verdict = if checked.is_valid() { "ok" } else { "failed" };
         say(format_args!("check {verdict} ({counts})"));
     }
     let (common, others): (Vec<_>, Vec<_>) = checked
@@ -55,7 +56,7 @@ fn one_line(text: &str) -> String {
 
 /// One note for them all, so that a real warning stands out.
 fn render_common(path: &Path, common: &[&Finding]) -> String {
-    let codes = BTreeSet::from_iter(common.iter().filter_map(|finding| finding.code));
+    let codes = BTreeSet::from_iter(common.iter().map(|finding| finding.code));
     let title = format!(
         "{} departs from its specification as published cartridges do",
         path.display()
@@ -83,16 +84,14 @@ fn render(path: &Path, finding: &Finding) -> String {
         Severity::Warn => Level::WARNING,
         Severity::Needs => Level::INFO.with_name("needs"),
     };
-    let title = level.primary_title(one_line(&finding.message));
     let group = Group::with_title(
-        finding
-            .code
-            .into_iter()
-            .fold(title, |title, code| title.id(code)),
+        level
+            .primary_title(one_line(&finding.message))
+            .id(finding.code),
     );
-    let group = match &finding.excerpt {
-        Some(excerpt) => {
-            let (text, bytes) = harmless(excerpt);
+    let group = match finding.excerpt() {
+        Some((text, bytes)) => {
+            let (text, bytes) = sanitize(text, bytes);
             group.element(
                 Snippet::source(text)
                     .path(file)
@@ -106,14 +105,15 @@ fn render(path: &Path, finding: &Finding) -> String {
                 .fold(Origin::path(file), Origin::line),
         ),
     };
-    let modules = (!finding.modules.is_empty()).then(|| finding.modules.join(", "));
-    let group = group.elements(modules.map(|it| Level::NOTE.with_name("modules").message(it)));
+    let modules = Vec::from_iter(finding.modules.iter().map(|module| module.name()));
+    let note = Level::NOTE.with_name("modules").message(modules.join(", "));
+    let group = group.elements((!modules.is_empty()).then_some(note));
     Renderer::styled()
         .render(&[group.element(Level::NOTE.with_name("rule").message(finding.clause))])
 }
 
 /// The source with nothing in it that a terminal would act on, and the span's first line within that.
-fn harmless(Excerpt { text, bytes }: &Excerpt) -> (String, std::ops::Range<usize>) {
+fn sanitize(text: &str, bytes: Range<usize>) -> (String, Range<usize>) {
     let clean = |part: Option<&str>| {
         let is_shown = |c: &char| {
             matches!(c, '\n' | '\t') || printable(c.encode_utf8(&mut [0; 4])).len() == c.len_utf8()

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
 
+use harnesscheck_reference_common::{Finding, Severity};
 use harnesscheck_reports::{Clause, printable};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{Checked, Finding, Severity};
+use super::checker::Checked;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -142,9 +143,9 @@ fn uri(file: &Path) -> String {
 /// What has no extent gets one character, and what has no line gets the first.
 fn region(finding: Option<&Finding>) -> Value {
     let spanned = finding.and_then(|finding| {
-        let excerpt = finding.excerpt.as_ref()?;
-        let start = position(excerpt.text.get(..excerpt.bytes.start)?);
-        Some((start, position(excerpt.text.get(..excerpt.bytes.end)?)))
+        let (text, bytes) = finding.excerpt()?;
+        let start = position(text.get(..bytes.start)?);
+        Some((start, position(text.get(..bytes.end)?)))
     });
     let start = finding
         .and_then(|finding| Some((finding.line?.max(1), finding.column.unwrap_or(1).max(1))));

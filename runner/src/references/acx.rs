@@ -6,36 +6,49 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use harnesscheck_acx::{Flaw, Host, Service, Tool};
+use harnesscheck_acx::{Flaw, Host, Tool};
+use harnesscheck_protocol::Support;
 use harnesscheck_protocol::acx::Issuers;
 use harnesscheck_protocol::pem;
+use harnesscheck_protocol::rpc::{self, Request};
+use harnesscheck_reference_common::{Finding, Reference, SeededFault, Severity};
 use serde::Deserialize;
+use serde_json::Value;
 
-use super::{Fault, Handler, Reference};
-use crate::check::{self, Checked, Demand, Finding, Severity};
+use crate::check::checker::{Checked, Checker, ensure_exists};
+use crate::check::options::{Demand, Options};
 
-pub(super) const REFERENCE: Reference = Reference {
-    family: harnesscheck_protocol::acx::FAMILY,
-    support: Service::support,
-    faults: || {
-        Vec::from_iter(
-            Flaw::all()
-                .into_iter()
-                .map(|Flaw { name, clauses, .. }| Fault { name, clauses }),
-        )
-    },
-    handler,
+pub(super) const CHECKER: Checker = Checker {
     artifacts: "an .acx cartridge, a .cal.json, an .agent-graph.json, a registry folder or an OCI layout",
     check,
 };
 
-fn handler(fault: Option<&str>) -> Handler {
-    match Flaw::all()
-        .into_iter()
-        .find(|flaw| fault == Some(&flaw.name))
-    {
-        Some(flaw) => Box::new(move |request| flaw.handle(request)),
-        None => Box::new(|request| Service::default().handle(request)),
+#[derive(Default)]
+pub(super) struct Service(Option<Flaw>);
+
+impl Reference for Service {
+    fn family(&self) -> &'static str {
+        harnesscheck_protocol::acx::FAMILY
+    }
+
+    fn support(&self) -> Support {
+        harnesscheck_acx::Service::support()
+    }
+
+    fn seeded_faults(&self) -> Vec<SeededFault> {
+        let listed = |flaw: Flaw| SeededFault::new(flaw.name, flaw.clauses, ());
+        Flaw::all().into_iter().map(listed).collect()
+    }
+
+    fn seed(&mut self, name: &str) {
+        self.0 = Flaw::all().into_iter().find(|flaw| flaw.name == name);
+    }
+
+    fn handle(&mut self, request: &Request) -> Result<Value, rpc::Error> {
+        match &self.0 {
+            Some(flaw) => flaw.handle(request),
+            None => harnesscheck_acx::Service::default().handle(request),
+        }
     }
 }
 
@@ -101,7 +114,7 @@ fn kind_of(path: &Path) -> Option<&'static str> {
     by_suffix.or_else(by_marker).map(|(_, kind)| kind)
 }
 
-fn host(options: &check::Options) -> anyhow::Result<Host> {
+fn host(options: &Options) -> anyhow::Result<Host> {
     let mut host = Host::default();
     if let Some(registry) = &options.registry {
         let context = || format!("cannot use the trust registry {}", registry.display());
@@ -116,11 +129,11 @@ fn host(options: &check::Options) -> anyhow::Result<Host> {
     Ok(host)
 }
 
-fn check(path: &Path, options: &check::Options) -> anyhow::Result<Option<Checked>> {
+fn check(path: &Path, options: &Options) -> anyhow::Result<Option<Checked>> {
     let Some(kind) = kind_of(path) else {
         return Ok(None);
     };
-    check::ensure_exists(path)?;
+    ensure_exists(path)?;
     let (tool, host) = (Tool::default(), &host(options)?);
     let inspection = match kind {
         "acx" => tool.inspect(path, host),
@@ -139,12 +152,11 @@ fn check(path: &Path, options: &check::Options) -> anyhow::Result<Option<Checked
             Severity::Warn
         };
         Finding {
-            code: Some(finding.code()),
             file: finding.place.clone(),
             line: finding.line,
             is_common: finding.is_common(),
             passes_strict: finding.is_unknown_signer() && options.registry.is_none(),
-            ..Finding::new(severity, finding.clause(), finding.message)
+            ..Finding::new(severity, finding.clause(), finding.code(), finding.message)
         }
     });
     let trust = inspection.trust.map(|trust| trust.to_string());

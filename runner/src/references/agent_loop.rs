@@ -1,28 +1,35 @@
 //! The engine of the three agent loops. It has no artifact to check.
 
-use harnesscheck_loop::{Flaw, Service};
+use harnesscheck_loop::Flaw;
+use harnesscheck_protocol::Support;
+use harnesscheck_protocol::rpc::{self, Request};
+use harnesscheck_reference_common::{Reference, SeededFault};
+use serde_json::Value;
 
-use super::{Fault, Handler, Reference};
+#[derive(Default)]
+pub(super) struct Service(harnesscheck_loop::Service);
 
-pub(super) const REFERENCE: Reference = Reference {
-    family: harnesscheck_protocol::agent_loop::FAMILY,
-    support: Service::support,
-    faults: || {
-        Vec::from_iter(
-            Flaw::all()
-                .into_iter()
-                .map(|Flaw { name, clauses, .. }| Fault { name, clauses }),
-        )
-    },
-    handler,
-    artifacts: "",
-    check: |_, _| Ok(None),
-};
+impl Reference for Service {
+    fn family(&self) -> &'static str {
+        harnesscheck_protocol::agent_loop::FAMILY
+    }
 
-fn handler(fault: Option<&str>) -> Handler {
-    let flaw = Flaw::all()
-        .into_iter()
-        .find(|flaw| fault == Some(&flaw.name));
-    let mut service = flaw.as_ref().map_or_else(Service::default, Service::with);
-    Box::new(move |request| service.handle(request))
+    fn support(&self) -> Support {
+        harnesscheck_loop::Service::support()
+    }
+
+    fn seeded_faults(&self) -> Vec<SeededFault> {
+        let listed = |flaw: Flaw| SeededFault::new(flaw.name, flaw.clauses, ());
+        Flaw::all().into_iter().map(listed).collect()
+    }
+
+    fn seed(&mut self, name: &str) {
+        if let Some(flaw) = Flaw::all().iter().find(|flaw| flaw.name == name) {
+            self.0 = harnesscheck_loop::Service::with(flaw);
+        }
+    }
+
+    fn handle(&mut self, request: &Request) -> Result<Value, rpc::Error> {
+        self.0.handle(request)
+    }
 }

@@ -1,17 +1,18 @@
-//! The Kapso engine, and the checker of harness folders.
+//! The checker of Kapso harness folders.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Context;
-use harnesscheck_kapso::{self as kapso, GitReference, Service, Store};
-use harnesscheck_protocol::Support;
-use harnesscheck_protocol::kapso::{self as wire, Machine};
+use harnesscheck_kapso::{self as kapso, GitReference, Store};
+use harnesscheck_protocol::kapso::{Config, Machine};
+use harnesscheck_reference_common::Finding;
 use harnesscheck_suite::SIGNING_KEY_VARIABLE;
 
-use super::{Fault, Handler, Reference};
-use crate::check::{self, Checked, Excerpt, Finding, Severity};
+use crate::check::checker::{Checked, Checker};
+use crate::check::options::Options;
 
 /// A folder with either is a harness, so that a missing manifest is a finding.
 const MARKERS: [&str; 2] = ["harness.yaml", "instructions/guardrails.md"];
@@ -22,25 +23,12 @@ const MAX_EXCERPTS: usize = 50;
 /// Showing an excerpt also takes memory for each line of its file.
 const MAX_EXCERPTED_BYTES: usize = 64 << 10;
 
-pub(super) const REFERENCE: Reference = Reference {
-    family: wire::FAMILY,
-    support: Support::default,
-    faults: || {
-        let listed = |kapso::Fault { name, clauses, .. }| Fault { name, clauses };
-        kapso::Fault::all().into_iter().map(listed).collect()
-    },
-    handler,
+pub(super) const CHECKER: Checker = Checker {
     artifacts: "a folder with a harness.yaml, or a git reference to one",
     check,
 };
 
-fn handler(fault: Option<&str>) -> Handler {
-    let fault = fault.and_then(|name| kapso::Fault::all().into_iter().find(|it| it.name == name));
-    let service = fault.map(Service::with_fault).unwrap_or_default();
-    Box::new(move |request| service.handle(request))
-}
-
-fn check(path: &Path, _: &check::Options) -> anyhow::Result<Option<Checked>> {
+fn check(path: &Path, _: &Options) -> anyhow::Result<Option<Checked>> {
     let machine = this_machine()?;
     if MARKERS
         .iter()
@@ -61,12 +49,13 @@ fn check(path: &Path, _: &check::Options) -> anyhow::Result<Option<Checked>> {
 
 fn this_machine() -> anyhow::Result<Machine> {
     let env = std::env::vars_os().filter(|(name, _)| name != SIGNING_KEY_VARIABLE);
-    let env = env.filter_map(|(name, it)| Some((name.into_string().ok()?, it.into_string().ok()?)));
+    let env =
+        env.filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
     Ok(Machine {
         cwd: std::env::current_dir().context("cannot find the working folder")?,
         env: env.collect(),
         bundled: PathBuf::new(),
-        config: wire::Config::default(),
+        config: Config::default(),
     })
 }
 
@@ -87,44 +76,40 @@ fn git_reference(path: &Path, machine: &Machine) -> anyhow::Result<Option<GitRef
 }
 
 fn inspect(root: &Path, machine: &Machine) -> Checked {
-    let seen = kapso::inspect(root, machine);
-    let mut texts = BTreeMap::new();
-    let findings = seen.findings.iter().enumerate().map(|(index, it)| {
-        let severity = match it.severity() {
-            wire::Severity::Fail => Severity::Fail,
-            wire::Severity::Warn => Severity::Warn,
-            wire::Severity::Needs => Severity::Needs,
-        };
-        // A line of mcp.json may hold a credential, which must not reach a log.
-        let line = it
-            .line
-            .filter(|_| index < MAX_EXCERPTS && it.file != "mcp.json");
-        let excerpt = line.and_then(|line| {
-            let read = || {
-                let text = kapso::read_text(&root.join(&it.file)).ok()?;
-                (text.len() <= MAX_EXCERPTED_BYTES).then(|| Arc::from(text))
-            };
-            excerpt(texts.entry(&it.file).or_insert_with(read).clone()?, line)
-        });
-        Finding {
-            code: Some(it.code()),
-            file: Some(it.file.clone()),
-            line: it.line,
-            modules: it.modules.iter().map(|module| module.name()).collect(),
-            excerpt,
-            ..Finding::new(severity, it.clause(), it.message.clone())
-        }
-    });
+    let mut inspection = kapso::inspect(root, machine);
+    add_excerpts(root, &mut inspection.findings);
     Checked {
-        identity: seen.hash.as_ref().map(|hash| format!("sha256:{hash}")),
-        description: seen.title(),
-        counts: Some(seen.counts()),
-        ..Checked::new("kapso-harness", findings.collect())
+        identity: inspection
+            .hash
+            .as_ref()
+            .map(|hash| format!("sha256:{hash}")),
+        description: inspection.title(),
+        counts: Some(inspection.counts()),
+        ..Checked::new("kapso-harness", inspection.findings)
     }
 }
 
-/// A line, less its indentation. Nothing if it holds a credential.
-fn excerpt(text: Arc<str>, line: usize) -> Option<Excerpt> {
+fn add_excerpts(root: &Path, findings: &mut [Finding]) {
+    let mut sources = BTreeMap::new();
+    for finding in findings.iter_mut().take(MAX_EXCERPTS) {
+        let (Some(file), Some(line)) = (&finding.file, finding.line) else {
+            continue;
+        };
+        // A line of mcp.json may hold a credential, which must not reach a log.
+        if file == "mcp.json" {
+            continue;
+        }
+        let source = sources.entry(file.clone()).or_insert_with(|| {
+            let text = kapso::read_text(&root.join(file)).ok()?;
+            (text.len() <= MAX_EXCERPTED_BYTES).then(|| Arc::<str>::from(text))
+        });
+        finding.bytes = source.as_deref().and_then(|text| line_bytes(text, line));
+        finding.source = source.clone();
+    }
+}
+
+/// Where a line is, less its indentation. Nothing if it holds a credential.
+fn line_bytes(text: &str, line: usize) -> Option<Range<usize>> {
     let mut lines = text.split_inclusive('\n');
     let before: usize = lines
         .by_ref()
@@ -133,6 +118,5 @@ fn excerpt(text: Arc<str>, line: usize) -> Option<Excerpt> {
         .sum();
     let shown = lines.next()?.trim_end();
     let end = before + shown.len();
-    let bytes = end - shown.trim_start().len()..end;
-    (!kapso::holds_credential(shown)).then_some(Excerpt { text, bytes })
+    (!kapso::holds_credential(shown)).then(|| end - shown.trim_start().len()..end)
 }

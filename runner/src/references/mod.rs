@@ -5,54 +5,42 @@ mod agent_loop;
 mod harness;
 mod kapso;
 
-use std::collections::BTreeMap;
 use std::io;
-use std::path::Path;
 
 use anyhow::ensure;
 use clap::Args;
-use harnesscheck_protocol::rpc::{self, Request};
-use harnesscheck_protocol::{Implementation, Initialize, Initialized, Method, Support, VERSION};
+use harnesscheck_harness::Storage;
+use harnesscheck_protocol::Implementation;
+use harnesscheck_reference_common::{Reference, SeededFault};
 use harnesscheck_suite::Launcher;
-use serde_json::Value;
 
 use crate::Success;
-use crate::check::{self, Checked};
+use crate::check::checker::Checker;
+
+/// One for each family that has artifacts. The first that knows a path's kind checks it.
+pub(crate) const CHECKERS: [Checker; 3] = [harness::CHECKER, acx::CHECKER, kapso::CHECKER];
 
 /// One for each family.
-pub(crate) const REFERENCES: &[Reference] = &[
-    harness::REFERENCE,
-    acx::REFERENCE,
-    kapso::REFERENCE,
-    agent_loop::REFERENCE,
-];
-
-/// What the runner needs of a family's reference.
-pub(crate) struct Reference {
-    /// Its methods are named `FAMILY/…`.
-    family: &'static str,
-    support: fn() -> Support,
-    faults: fn() -> Vec<Fault>,
-    /// Makes its handler, with the named fault if that is one of its own.
-    handler: fn(Option<&str>) -> Handler,
-    /// What it can check, for a message.
-    pub(crate) artifacts: &'static str,
-    /// Checks the artifact at a path, if that is of one of its kinds.
-    pub(crate) check: fn(&Path, &check::Options) -> anyhow::Result<Option<Checked>>,
+fn references() -> [Box<dyn Reference>; 4] {
+    [
+        Box::new(harnesscheck_harness::Service::new(storage())),
+        Box::new(acx::Service::default()),
+        Box::new(harnesscheck_kapso::Service::default()),
+        Box::new(agent_loop::Service::default()),
+    ]
 }
 
-type Handler = Box<dyn FnMut(&Request) -> Result<Value, rpc::Error>>;
-
-/// A seeded fault. No two families have one of the same name.
-pub(crate) struct Fault {
-    pub(crate) name: String,
-    pub(crate) clauses: &'static [&'static str],
+/// A URL may hold a password, and a command line is shown in reports, so this is no option.
+fn storage() -> Storage {
+    let url = std::env::var("HARNESSCHECK_POSTGRES_URL").ok();
+    url.filter(|url| !url.is_empty())
+        .map_or(Storage::Sqlite, Storage::Postgres)
 }
 
-pub(crate) fn faults() -> Vec<Fault> {
-    REFERENCES
+pub(crate) fn seeded_faults() -> Vec<SeededFault> {
+    references()
         .iter()
-        .flat_map(|reference| (reference.faults)())
+        .flat_map(|reference| reference.seeded_faults())
         .collect()
 }
 
@@ -76,42 +64,22 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn serve(Options { fault }: &Options) -> Success {
+    let mut references = references();
     if let Some(name) = fault {
-        ensure!(
-            faults().iter().any(|known| known.name == *name),
-            "there is no fault `{name}`"
-        );
-    }
-    let handlers = REFERENCES
-        .iter()
-        .map(|it| (it.family, (it.handler)(fault.as_deref())));
-    let mut handlers: BTreeMap<&str, Handler> = handlers.collect();
-    rpc::serve(io::stdin().lock(), io::stdout().lock(), |request| {
-        let family = request.method.split_once('/').map(|(family, _)| family);
-        match family.and_then(|family| handlers.get_mut(family)) {
-            Some(handler) => handler(request),
-            None if request.method == Initialize::NAME => {
-                request.answer(|_: Initialize| Ok(introduction(fault.as_deref())))
-            }
-            None => Err(rpc::Error::unsupported(&request.method)),
+        let is_known = seeded_faults().iter().any(|known| known.name == *name);
+        ensure!(is_known, "there is no fault `{name}`");
+        for reference in &mut references {
+            reference.seed(name);
         }
-    })?;
-    Ok(true)
-}
-
-fn introduction(fault: Option<&str>) -> Initialized {
-    Initialized {
-        protocol_version: VERSION,
-        implementation: Implementation {
-            name: harnesscheck_reports::REFERENCE_NAME.into(),
-            version: env!("CARGO_PKG_VERSION").into(),
-            revision: fault.map(|name| format!("with the seeded fault {name}")),
-        },
-        families: REFERENCES
-            .iter()
-            .map(|it| (it.family.to_owned(), (it.support)()))
-            .collect(),
-        environment: [("storage".to_owned(), harness::storage().name().to_owned())].into(),
-        kill: None,
     }
+    let implementation = Implementation {
+        name: harnesscheck_reports::REFERENCE_NAME.into(),
+        version: env!("CARGO_PKG_VERSION").into(),
+        revision: fault
+            .as_ref()
+            .map(|name| format!("with the seeded fault {name}")),
+    };
+    let environment = [("storage".to_owned(), storage().name().to_owned())];
+    harnesscheck_reference_common::serve(&mut references, implementation, environment.into())?;
+    Ok(true)
 }

@@ -25,10 +25,10 @@ use crate::store::Store;
 
 /// One way for the runtime to be wrong.
 #[derive(Clone)]
-pub struct Fault {
-    pub name: String,
+pub(crate) struct Fault {
+    pub(crate) name: String,
     /// The clauses that it breaks.
-    pub clauses: &'static [&'static str],
+    pub(crate) clauses: &'static [&'static str],
     seam: Seam,
 }
 
@@ -62,7 +62,7 @@ enum Seam {
 }
 
 impl Fault {
-    pub fn all() -> Vec<Self> {
+    pub(crate) fn all() -> Vec<Self> {
         let flaws = Flaw::all().into_iter();
         let flaws = flaws.map(|flaw| Self {
             name: flaw.name.clone(),

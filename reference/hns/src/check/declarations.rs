@@ -97,7 +97,7 @@ impl Checker<'_> {
                     all.extend(effects::of_running(&self.effects(inner)))
                 }
                 _ => self.report(
-                    Rule::Shape,
+                    Rule::WellFormed,
                     tree,
                     "an effect is `infer`, `(tool NAME)`, `(host NAME)` or `(program EFFECT…)`",
                 ),
@@ -115,7 +115,7 @@ impl Checker<'_> {
                 .head()
                 .zip(tree.operands().first().and_then(identifier))
             else {
-                self.report(Rule::Shape, tree, "write this as `(record NAME (FIELD TYPE)…)` or `(union NAME (CASE (FIELD TYPE)…)…)`");
+                self.report(Rule::WellFormed, tree, "write this as `(record NAME (FIELD TYPE)…)` or `(union NAME (CASE (FIELD TYPE)…)…)`");
                 continue;
             };
             let is_built_in =
@@ -141,7 +141,7 @@ impl Checker<'_> {
         for (name, tree) in &written {
             let Some(definition) = self.definition(tree) else {
                 self.report(
-                    Rule::Shape,
+                    Rule::WellFormed,
                     tree,
                     "a field is `(NAME TYPE)`, and a case is `(NAME FIELD…)`",
                 );

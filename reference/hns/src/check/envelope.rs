@@ -6,7 +6,7 @@ use super::effectful::REMOVED_FIELDS;
 use super::names::Scope;
 use super::{Checker, Place, Typed};
 use crate::effects::{self, Action, Effects};
-use crate::finding::Findings;
+use crate::findings::Findings;
 use crate::program::{Footprint, Module, Owner};
 use crate::rule::Rule;
 use crate::syntax::Tree;
@@ -185,7 +185,7 @@ impl<'a> Checker<'a> {
         let mut tools = BTreeSet::new();
         for tree in list.operands() {
             let Some(tool) = tree.scalar() else {
-                self.report(Rule::Shape, tree, "the name of a tool is an atom");
+                self.report(Rule::WellFormed, tree, "the name of a tool is an atom");
                 continue;
             };
             if !self.tools.0.contains(tool) {
@@ -279,7 +279,7 @@ impl<'a> Checker<'a> {
         };
         let typed = typed.unwrap_or_else(|| {
             self.refuse(
-                Rule::Shape,
+                Rule::WellFormed,
                 root,
                 "`captures` takes names, and `returns` one type",
             )

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::names::{Scope, identifier};
 use super::{Checker, Place, Typed, only, sort_by_dependency};
-use crate::finding::Findings;
+use crate::findings::Findings;
 use crate::limits::MAX_EFFECTS;
 use crate::machine::RUNTIME;
 use crate::program::{Footprint, Function, Op};

@@ -18,7 +18,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use crate::Limits;
-use crate::finding::Findings;
+use crate::findings::Findings;
 use crate::limits::{MAX_NAME_BYTES, MAX_NESTING, MAX_TYPE_PARTS};
 use crate::program::{Footprint, Module, Node, NodeId, Op, Operator};
 use crate::rule::Rule;
@@ -186,7 +186,7 @@ impl<'a> Checker<'a> {
         };
         checked.unwrap_or_else(|usage| {
             self.refuse(
-                Rule::Shape,
+                Rule::WellFormed,
                 tree,
                 format!("write this as `({head} {usage})`"),
             )

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::files::Reader;
 use super::manifest::Manifest;
 use crate::Span;
-use crate::finding::Findings;
+use crate::findings::Findings;
 use crate::rule::Rule;
 use crate::syntax::Tree;
 

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::finding::Findings;
+use crate::findings::Findings;
 use crate::rule::Rule;
 use crate::syntax::{self, Tree};
 use crate::{Compiler, Span};
@@ -14,7 +15,8 @@ pub(super) struct Reader<'a> {
     compiler: &'a Compiler,
     pub(super) root: &'a Path,
     pub(super) findings: &'a mut Findings,
-    pub(super) sources: BTreeMap<Option<String>, String>,
+    /// The text that the spans point into, by file. A single-file package has one, with no name.
+    pub(super) sources: BTreeMap<Option<String>, Arc<str>>,
     /// What is left of the limit on source bytes, or nothing once that is reported.
     room: Option<usize>,
 }
@@ -97,7 +99,7 @@ impl<'a> Reader<'a> {
             self.compiler.limits.syntax_nesting,
             &mut own,
         );
-        self.sources.insert(file.map(str::to_owned), text);
+        self.sources.insert(file.map(str::to_owned), text.into());
         let parses = !own.any_failure();
         self.findings.append(own);
         parses.then_some(trees)

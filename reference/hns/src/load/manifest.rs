@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use crate::Span;
-use crate::finding::Findings;
+use crate::findings::Findings;
 use crate::rule::Rule;
 use crate::syntax::{Quoted, Tree};
 

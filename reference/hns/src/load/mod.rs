@@ -4,15 +4,15 @@ mod artifacts;
 mod files;
 mod manifest;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
+use harnesscheck_reference_common::{Finding, sha256};
 use serde::{Deserialize, Serialize};
 
-use crate::finding::Findings;
+use crate::findings::Findings;
 use crate::rule::Rule;
 use crate::syntax::Tree;
-use crate::{Compiler, Finding, Program, check};
+use crate::{Compiler, Program, check};
 use artifacts::Artifacts;
 use files::Reader;
 
@@ -43,8 +43,6 @@ pub struct Loaded {
     /// Present exactly when no finding is a failure.
     pub package: Option<Package>,
     pub findings: Vec<Finding>,
-    /// The text that the spans point into, by file. A single-file package has one, with no name.
-    pub sources: BTreeMap<Option<String>, String>,
 }
 
 impl Compiler {
@@ -54,10 +52,12 @@ impl Compiler {
         let artifacts = artifacts::read(&mut reader);
         let sources = reader.sources;
         let package = artifacts.map(|artifacts| self.assemble(artifacts, &mut findings));
+        for finding in &mut findings.list {
+            finding.source = sources.get(&finding.file).cloned();
+        }
         Loaded {
             package: package.filter(|_| !findings.any_failure()),
             findings: findings.list,
-            sources,
         }
     }
 
@@ -94,7 +94,7 @@ impl Compiler {
             text + "\n" + &tree.to_string()
         });
         Package {
-            hash: crate::sha256(&canonical),
+            hash: sha256(&canonical),
             canonical,
             contract: contract.iter().map(Tree::to_string).collect(),
             mind: mind.as_ref().map(Tree::to_string),

@@ -12,8 +12,8 @@ pub(crate) fn load(bytes: &[u8]) -> Loaded {
 pub(crate) fn holds(bytes: &[u8]) {
     let loaded = load(bytes);
     for finding in &loaded.findings {
-        if let Some((span, text)) = finding.span.as_ref().zip(loaded.sources.get(&None)) {
-            assert!(text.get(span.bytes.clone()).is_some(), "{finding:?}");
+        if let Some((text, bytes)) = finding.excerpt() {
+            assert!(text.get(bytes).is_some(), "{finding:?}");
         }
     }
     match loaded.package {
@@ -21,7 +21,7 @@ pub(crate) fn holds(bytes: &[u8]) {
         Some(package) => {
             let again = load(package.canonical.as_bytes());
             assert_eq!(
-                again.package.map(|it| it.hash),
+                again.package.map(|package| package.hash),
                 Some(package.hash),
                 "{:?}",
                 again.findings

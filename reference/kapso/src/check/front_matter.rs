@@ -2,7 +2,7 @@
 
 use super::Folder;
 use crate::document::{Node, last_of_each_key, parse_yaml};
-use crate::finding::Findings;
+use crate::findings::Findings;
 use crate::rule::Rule;
 
 pub(crate) struct Described {

@@ -10,7 +10,7 @@ use super::command_line::{CommandLine, MAX_ARGUMENT_BYTES};
 use super::invocation::from_program;
 use super::{Folder, matcher};
 use crate::document::{Field, Literal, Node, Value, parse_json};
-use crate::finding::Findings;
+use crate::findings::Findings;
 use crate::machine::Surroundings;
 use crate::plugin_root::{PLUGIN_ROOT, is_found_by_kapso};
 use crate::rule::Rule;
@@ -80,11 +80,14 @@ impl Reader<'_> {
         let events = document.get("hooks");
         let Some(events) = events.and_then(Node::fields) else {
             let message = r#"the file must be {"hooks": {...}}"#;
-            self.out
-                .add(Rule::HookShape, events.unwrap_or(document).line, message);
+            self.out.add(
+                Rule::HookStructure,
+                events.unwrap_or(document).line,
+                message,
+            );
             return Hook::new();
         };
-        document.allow_only(&["hooks"], "hook.json", Rule::HookShape, &mut self.out);
+        document.allow_only(&["hooks"], "hook.json", Rule::HookStructure, &mut self.out);
         let mut hook = Hook::new();
         for Field {
             key: event,

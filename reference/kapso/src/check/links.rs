@@ -25,7 +25,11 @@ pub(super) fn check(folder: &mut Folder<'_>, entries: &[Entry], skills: &BTreeSe
     for skill in skills {
         check_skill(folder, &Path::new("skills").join(skill));
     }
-    let reported: BTreeSet<String> = folder.findings.iter().map(|it| it.file.clone()).collect();
+    let reported: BTreeSet<String> = folder
+        .findings
+        .iter()
+        .filter_map(|finding| finding.file.clone())
+        .collect();
     for link in links().filter(|link| !reported.contains(&*link.to_string_lossy())) {
         let path = folder.root.join(link);
         let home = path.parent().and_then(|parent| parent.canonicalize().ok());

@@ -7,7 +7,7 @@ use harnesscheck_protocol::kapso::{Attachments, Module};
 
 use super::Folder;
 use crate::document::{Field, Literal, Node, Value, parse_yaml};
-use crate::finding::Findings;
+use crate::findings::Findings;
 use crate::reference::is_name;
 use crate::rule::Rule;
 

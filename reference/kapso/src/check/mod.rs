@@ -18,7 +18,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::Path;
 
-use harnesscheck_protocol::kapso::{Machine, Module, Severity};
+use harnesscheck_protocol::kapso::{Machine, Module};
+use harnesscheck_reference_common::Finding;
 
 pub(crate) use front_matter::Described;
 pub(crate) use hooks::{Command, Entry, Hook};
@@ -27,10 +28,10 @@ use manifest::{Kind, Manifest};
 use pages::Pages;
 pub(crate) use servers::{RESERVED_SERVER, Server, is_token, variable_of};
 
-use crate::finding::Findings;
+use crate::findings::Findings;
 use crate::hash::{self, Unreadable};
 use crate::rule::Rule;
-use crate::{Finding, document, letter_case};
+use crate::{document, letter_case};
 
 /// What a harness may have at its root without naming it anywhere.
 const OPTIONAL_NAMES: [&str; 5] = ["instructions", "skills", "agents", "hooks", "mcp.json"];
@@ -58,9 +59,7 @@ pub(crate) struct Contents {
 
 impl Inspection {
     pub fn is_ok(&self) -> bool {
-        self.findings
-            .iter()
-            .all(|finding| finding.severity() != Severity::Fail)
+        !self.findings.iter().any(Finding::is_failure)
     }
 
     /// `7 skills, 2 agents, 2 servers, 7 hooks`.
@@ -132,7 +131,7 @@ pub fn inspect(root: &Path, machine: &Machine) -> Inspection {
     let hash =
         hash.map_err(|Unreadable(path, cause)| folder.unreadable(&path.to_string_lossy(), &cause));
     let mut findings = folder.findings;
-    findings.sort_by_key(Finding::severity);
+    findings.sort_by_key(|finding| finding.severity);
     Inspection {
         findings,
         hash: hash.ok(),

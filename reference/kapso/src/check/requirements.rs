@@ -8,7 +8,7 @@ use super::Folder;
 use super::interpreter::{self, Interpreter};
 use crate::credential::holds_credential;
 use crate::document::{MAX_VALUES, read_text};
-use crate::finding::Findings;
+use crate::findings::Findings;
 use crate::plugin_root::quote;
 use crate::rule::Rule;
 

@@ -12,7 +12,7 @@ use super::command_line::{CommandLine, MAX_ARGUMENT_BYTES, unexpanded_root};
 use super::manifest::{Kind, Manifest};
 use crate::credential::{holds_credential, is_credential};
 use crate::document::{Field, Node, parse_json};
-use crate::finding::Findings;
+use crate::findings::Findings;
 use crate::machine::Surroundings;
 use crate::plugin_root::PLUGIN_ROOT;
 use crate::rule::Rule;
@@ -98,10 +98,10 @@ fn definitions(folder: &mut Folder<'_>) -> Option<Vec<Field>> {
     let servers = root.get("mcpServers");
     let Some(fields) = servers.and_then(Node::fields) else {
         let message = r#"the file must be {"mcpServers": {...}}"#;
-        out.add(Rule::McpShape, servers.unwrap_or(&root).line, message);
+        out.add(Rule::McpStructure, servers.unwrap_or(&root).line, message);
         return None;
     };
-    root.allow_only(&["mcpServers"], FILE, Rule::McpShape, out);
+    root.allow_only(&["mcpServers"], FILE, Rule::McpStructure, out);
     Some(fields.to_vec())
 }
 

@@ -5,7 +5,7 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ast, parse_to_ast};
 
 use super::{Field, Literal, MAX_KEY_BYTES, MAX_VALUES, Node, Value, last_of_each_key};
-use crate::finding::Findings;
+use crate::findings::Findings;
 use crate::rule::Rule;
 
 pub(crate) fn parse(text: &str, out: &mut Findings<'_>) -> Option<Node> {

@@ -12,7 +12,7 @@ pub(crate) use text::read;
 pub use text::read_text;
 pub(crate) use yaml::parse as parse_yaml;
 
-use crate::finding::Findings;
+use crate::findings::Findings;
 use crate::rule::Rule;
 
 /// The keys and values of one document, or the requirements of one file. Each takes far more memory than its text.

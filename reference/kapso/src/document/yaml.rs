@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
 use super::{Field, Literal, MAX_VALUES, Node, Value};
-use crate::finding::Findings;
+use crate::findings::Findings;
 use crate::rule::Rule;
 
 const MAX_DEPTH: usize = 64;

@@ -19,14 +19,14 @@ fn reclassify(result: &mut Value, from: &str, to: &str) {
 fn promote(seen: &mut crate::Inspection, from: Rule, to: Rule) {
     seen.findings
         .iter_mut()
-        .filter(|it| it.rule == from)
-        .for_each(|it| it.rule = to);
+        .filter(|it| it.code == from.code())
+        .for_each(|it| (it.code, it.severity) = (to.code(), to.category()));
 }
 
 /// Fails a harness that `is_disliked`.
 fn refuse_if(seen: &mut crate::Inspection, is_disliked: bool) {
     if is_disliked {
-        let mut out = crate::finding::Findings {
+        let mut out = crate::findings::Findings {
             file: "harness.yaml",
             all: &mut seen.findings,
         };
@@ -84,11 +84,11 @@ pub(super) const SEEDS: &[Seed] = &[
     ("warnings-fail", &["kapso/check/exit-code"],
         Inspection(|it| promote(it, Rule::Unlisted, Rule::ListedExists))),
     ("needs-fail", &["kapso/check/need-never-fails"],
-        Inspection(|it| refuse_if(it, it.findings.iter().any(|it| it.severity() == Severity::Needs)))),
+        Inspection(|it| refuse_if(it, it.findings.iter().any(|it| it.severity == Severity::Needs)))),
     ("lines-from-0", &["kapso/check/file-and-line"],
         Inspection(|it| it.findings.iter_mut().for_each(|it| it.line = it.line.map(|line| line.saturating_sub(1))))),
     ("blames-the-manifest", &["kapso/check/file-and-line"],
-        Inspection(|it| it.findings.iter_mut().for_each(|it| it.file = "harness.yaml".into()))),
+        Inspection(|it| it.findings.iter_mut().for_each(|it| it.file = Some("harness.yaml".into())))),
     ("needs-of-every-module", &["kapso/check/need-modules"],
         Inspection(|it| it.findings.iter_mut().for_each(|it| it.modules = Module::ALL.into()))),
     ("no-pip-line", &["kapso/check/needs-requirement"],

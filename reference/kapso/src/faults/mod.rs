@@ -37,10 +37,10 @@ const OUR_OWN_RULES: [Rule; 14] = [
 ];
 
 /// One way to be wrong.
-pub struct Fault {
-    pub name: String,
+pub(crate) struct Fault {
+    pub(crate) name: String,
     /// The clauses that it breaks.
-    pub clauses: &'static [&'static str],
+    pub(crate) clauses: &'static [&'static str],
     twist: Twist,
 }
 
@@ -61,7 +61,7 @@ enum Twist {
 type Seed = (&'static str, &'static [&'static str], Twist);
 
 impl Fault {
-    pub fn all() -> Vec<Self> {
+    pub(crate) fn all() -> Vec<Self> {
         let is_asked_for = |rule: &&Rule| !OUR_OWN_RULES.contains(rule);
         let dropped = Rule::ALL.iter().filter(is_asked_for).map(|rule| Self {
             name: format!("kapso-no-{}-finding", rule.code()),
@@ -102,7 +102,7 @@ impl Seams for Fault {
     fn inspect(&self, root: &Path, machine: &Machine) -> Inspection {
         let mut seen = Sound.inspect(root, machine);
         match self.twist {
-            Twist::Drop(rule) => seen.findings.retain(|finding| finding.rule != rule),
+            Twist::Drop(rule) => seen.findings.retain(|finding| finding.code != rule.code()),
             Twist::Inspection(change) => change(&mut seen),
             _ => {}
         }

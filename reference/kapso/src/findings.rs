@@ -1,43 +1,16 @@
 //! What the checker has to say of a harness.
 
-use std::fmt;
-
-use harnesscheck_protocol::kapso::{Module, Severity};
+use harnesscheck_protocol::kapso::Module;
+use harnesscheck_reference_common::Finding;
 
 use crate::rule::Rule;
 
-/// A failure, a warning or a need.
-#[derive(Debug, Clone)]
-pub struct Finding {
-    pub(crate) rule: Rule,
-    /// Relative to the harness.
-    pub file: String,
-    pub line: Option<usize>,
-    pub message: String,
-    /// Of a need: the modules that need it.
-    pub modules: Vec<Module>,
-}
-
-impl Finding {
-    pub fn severity(&self) -> Severity {
-        self.rule.severity()
-    }
-
-    pub fn code(&self) -> &'static str {
-        self.rule.code()
-    }
-
-    pub fn clause(&self) -> &'static str {
-        self.rule.clauses()[0]
-    }
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "{}:{line}: {}", self.file, self.message),
-            None => write!(f, "{}: {}", self.file, self.message),
-        }
+/// `FILE:LINE: MESSAGE`.
+pub(crate) fn located(finding: &Finding) -> String {
+    let file = finding.file.as_deref().unwrap_or_default();
+    match finding.line {
+        Some(line) => format!("{file}:{line}: {}", finding.message),
+        None => format!("{file}: {}", finding.message),
     }
 }
 
@@ -65,11 +38,10 @@ impl Findings<'_> {
         message: impl Into<String>,
     ) {
         self.all.push(Finding {
-            rule,
-            file: self.file.to_owned(),
+            file: Some(self.file.to_owned()),
             line: line.into(),
-            message: message.into(),
             modules: modules.to_vec(),
+            ..rule.finding(message)
         });
     }
 
