@@ -1,10 +1,12 @@
-//! JSON-RPC 2.0 framing: one message a line, one request at a time.
+//! JSON-RPC 2.0, as the adapter protocol, MCP and ACP all use it. On a pipe, each message is one line.
 
+use std::fmt;
 use std::io::{self, BufRead, Read, Write};
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::{Map, Value};
 
 /// The longest line that either side reads.
 pub const MAX_MESSAGE_BYTES: usize = 16 << 20;
@@ -47,16 +49,138 @@ impl Error {
         self.code == Self::METHOD_NOT_FOUND
     }
 
-    fn new(code: i64, message: impl ToString) -> Self {
+    pub fn new(code: i64, message: impl ToString) -> Self {
         let message = message.to_string();
         Self { code, message }
     }
 }
 
-/// A request whose parameters are not parsed yet.
-#[derive(Debug, Clone, Deserialize)]
+/// Any message. Its `Display` is its JSON text, with no line end.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Message {
+    Request(Request),
+    Response(Response),
+}
+
+/// The answer to the request with the same id.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Response {
+    pub id: Value,
+    pub answer: Result<Value, Error>,
+}
+
+/// Why a text is not a [`Message`].
+#[derive(Debug, thiserror::Error)]
+pub enum Malformed {
+    #[error("it is not a JSON object: {0}")]
+    NotAnObject(serde_json::Error),
+    #[error("it has neither a method, nor an id with a result or an error")]
+    NeitherKind,
+    #[error("its error is malformed: {0}")]
+    Error(serde_json::Error),
+    #[error("it does not say `\"jsonrpc\": \"2.0\"`")]
+    NoVersion,
+}
+
+impl Message {
+    pub fn request(id: impl Into<Value>, method: &str, params: Value) -> Self {
+        Self::Request(Request {
+            id: Some(id.into()),
+            method: method.to_owned(),
+            params,
+        })
+    }
+
+    /// Null `params` are left out.
+    pub fn notification(method: &str, params: Value) -> Self {
+        Self::Request(Request {
+            id: None,
+            method: method.to_owned(),
+            params,
+        })
+    }
+
+    pub fn response(id: Value, answer: Result<Value, Error>) -> Self {
+        Self::Response(Response { id, answer })
+    }
+
+    /// Reads a message, whether or not it states its version. A null `error` is no error.
+    pub fn parse(text: &[u8]) -> Result<Self, Malformed> {
+        Self::from_fields(serde_json::from_slice(text).map_err(Malformed::NotAnObject)?)
+    }
+
+    /// Reads a message that must state its version.
+    pub fn parse_strictly(text: &[u8]) -> Result<Self, Malformed> {
+        let fields: Map<String, Value> =
+            serde_json::from_slice(text).map_err(Malformed::NotAnObject)?;
+        match fields.get("jsonrpc").and_then(Value::as_str) {
+            Some("2.0") => Self::from_fields(fields),
+            _ => Err(Malformed::NoVersion),
+        }
+    }
+
+    fn from_fields(mut fields: Map<String, Value>) -> Result<Self, Malformed> {
+        let [id, method, params, result, error] =
+            ["id", "method", "params", "result", "error"].map(|key| fields.remove(key));
+        match (id, error.filter(|error| !error.is_null()), result, method) {
+            (Some(id), Some(error), ..) => {
+                let error = Error::deserialize(error).map_err(Malformed::Error)?;
+                Ok(Self::response(id, Err(error)))
+            }
+            (Some(id), None, Some(result), _) => Ok(Self::response(id, Ok(result))),
+            (id, .., Some(Value::String(method))) => Ok(Self::Request(Request {
+                id,
+                method,
+                params: params.unwrap_or_default(),
+            })),
+            _ => Err(Malformed::NeitherKind),
+        }
+    }
+
+    /// Writes it as one line, and flushes.
+    pub fn write_line(&self, output: &mut impl Write) -> io::Result<()> {
+        output.write_all(format!("{self}\n").as_bytes())?;
+        output.flush()
+    }
+}
+
+impl Serialize for Message {
+    /// The id and the method come first, so that they show in a line that is cut short.
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_map(None)?;
+        fields.serialize_entry("jsonrpc", "2.0")?;
+        match self {
+            Self::Request(Request { id, method, params }) => {
+                if let Some(id) = id {
+                    fields.serialize_entry("id", id)?;
+                }
+                fields.serialize_entry("method", method)?;
+                if !params.is_null() {
+                    fields.serialize_entry("params", params)?;
+                }
+            }
+            Self::Response(Response { id, answer }) => {
+                fields.serialize_entry("id", id)?;
+                match answer {
+                    Ok(result) => fields.serialize_entry("result", result)?,
+                    Err(error) => fields.serialize_entry("error", error)?,
+                }
+            }
+        }
+        fields.end()
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}
+
+/// A request whose parameters are not parsed yet. With no id it is a notification, which gets no answer.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct Request {
-    id: Option<Value>,
+    pub id: Option<Value>,
     pub method: String,
     #[serde(default)]
     pub params: Value,
@@ -104,20 +228,17 @@ pub fn serve(
             Ok(request) => (request.id.clone(), handler(&request)),
             Err(cause) => (Some(Value::Null), Err(Error::new(Error::PARSE, cause))),
         };
-        // A request with no id is a notification, which gets no answer.
-        let Some(id) = id else { continue };
-        let response = match answer {
-            Ok(result) => json!({"jsonrpc": "2.0", "id": id, "result": result}),
-            Err(error) => json!({"jsonrpc": "2.0", "id": id, "error": error}),
-        };
-        output.write_all(format!("{response}\n").as_bytes())?;
-        output.flush()?;
+        if let Some(id) = id {
+            Message::response(id, answer).write_line(&mut output)?;
+        }
     }
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
     use crate::harness::{Cancel, Done};
 
@@ -155,6 +276,25 @@ mod tests {
             ["c", null, {}]
         ]);
         assert_eq!(json!(seen), expected);
+    }
+
+    #[test]
+    fn a_message_reads_back_as_it_was_written() {
+        let messages = [
+            Message::request(1, "ping", json!({"a": 1})),
+            Message::notification("initialized", Value::Null),
+            Message::response("x".into(), Ok(Value::Null)),
+            Message::response(2.into(), Err(Error::unsupported("ping"))),
+        ];
+        for message in messages {
+            assert_eq!(
+                Message::parse_strictly(message.to_string().as_bytes()).unwrap(),
+                message
+            );
+        }
+        assert!(Message::parse(br#"{"id": 1, "result": 2}"#).is_ok());
+        assert!(Message::parse_strictly(br#"{"id": 1, "result": 2}"#).is_err());
+        assert!(Message::parse(br#"{"level": "error", "error": "a log"}"#).is_err());
     }
 
     #[test]
