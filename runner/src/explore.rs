@@ -3,11 +3,12 @@
 use std::fs;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use clap::Args;
 use harnesscheck_reports::{CaseResult, Outcome, printable};
-use harnesscheck_suite::{Bench, Candidate, Case, Explorer};
+use harnesscheck_suite::{Bench, Candidate, Case, Explorer, Launcher, Limit, Specimen};
 
 use crate::children::Guardian;
 use crate::cli::Pace;
@@ -44,8 +45,7 @@ pub(crate) fn explore(options: &Options) -> Success {
     let (corpus, guardian) = (Source { folder: None }.load()?, Guardian::new()?);
     let launcher = run::launcher(options.adapter.as_deref())?;
     let launcher = options.pace.timeouts.apply(launcher, &guardian);
-    let candidate = Candidate::meet(launcher.clone())
-        .map_err(|(fault, stderr)| anyhow::anyhow!("{fault}\n{stderr}"))?;
+    let candidate = meet(launcher.clone())?;
     let seed = options
         .seed
         .unwrap_or_else(|| u64::from(time::OffsetDateTime::now_utc().nanosecond()));
@@ -58,6 +58,7 @@ pub(crate) fn explore(options: &Options) -> Success {
         AtomicU64::new(u64::MAX),
         AtomicU64::new(0),
     );
+    let slowest_ms = AtomicU64::new(0);
     let progress = Progress::new(numbers.len(), "programs");
     let tried = pool::map(
         &numbers,
@@ -77,6 +78,7 @@ pub(crate) fn explore(options: &Options) -> Success {
             progress.advance(passed.is_some());
             if let Some(passed) = passed {
                 kills.fetch_add(passed.kills as u64, Ordering::Relaxed);
+                slowest_ms.fetch_max(passed.duration_ms, Ordering::Relaxed);
                 return None;
             }
             first_wrong.fetch_min(*number, Ordering::Relaxed);
@@ -92,7 +94,7 @@ pub(crate) fn explore(options: &Options) -> Success {
         ));
         return Ok(true);
     };
-    let mut result = result?;
+    let result = result?;
     if matches!(result.outcome, Outcome::Skipped | Outcome::NotRun) {
         bail!(
             "program {number} was not tried: {}",
@@ -100,26 +102,25 @@ pub(crate) fn explore(options: &Options) -> Success {
         );
     }
 
-    let (mut bench, outcome) = (Bench::new(&candidate), result.outcome);
-    let mut fails = |case: &Case| -> Option<CaseResult> {
-        let mut again = || {
-            (!launcher.is_interrupted())
-                .then(|| bench.examine(case, false).result)
-                .filter(|it| it.outcome == outcome)
-        };
-        (1..REPEATS).try_fold(again()?, |_, _| again())
-    };
-    let smallest = explorer.shrink(number, |case| {
-        fails(case).map(|smaller| result = smaller).is_some()
-    })?;
+    let hasty = for_shrinking(&launcher, Duration::from_millis(slowest_ms.into_inner()));
+    let (mut smallest, mut shown) = shrink(&explorer, number, &result, &hasty)?;
+    // A wait that was cut short proves nothing, so that program gets the whole of its time once.
+    let may_be_cut_short = hasty.recovery_timeout < launcher.recovery_timeout
+        && Duration::from_millis(shown.duration_ms) >= hasty.timeout(Limit::Recovery);
+    if may_be_cut_short {
+        shown = Bench::new(&candidate).examine(&smallest.case, false).result;
+        if shown.outcome != result.outcome {
+            (smallest, shown) = (explorer.specimen(number)?, result);
+        }
+    }
     warn(format_args!(
         "program {number} is wrong, and shrinks to this one (effects: {})",
         smallest.effects
     ));
     warn(format_args!(
         "{}\n{}",
-        result.heading(),
-        result.details(corpus.clauses())
+        shown.heading(),
+        shown.details(corpus.clauses())
     ));
     match &options.out {
         Some(out) => fs::write(out, &smallest.yaml)
@@ -127,4 +128,60 @@ pub(crate) fn explore(options: &Options) -> Success {
         None => say(printable(smallest.yaml.trim_end())),
     }
     Ok(false)
+}
+
+fn meet(launcher: Launcher) -> anyhow::Result<Candidate> {
+    Candidate::meet(launcher).map_err(|(fault, stderr)| anyhow::anyhow!("{fault}\n{stderr}"))
+}
+
+/// Shrinking plays many programs that may stall. So a recovery gets only twice the time of the
+/// `slowest` program that passed, though no less than an answer does.
+fn for_shrinking(launcher: &Launcher, slowest: Duration) -> Launcher {
+    let enough = (slowest * 2).max(launcher.timeout(Limit::Answer));
+    let mut hasty = launcher.clone();
+    if enough < launcher.timeout(Limit::Recovery) {
+        hasty.recovery_timeout = enough.div_f64(launcher.timeout_scale);
+    }
+    hasty
+}
+
+/// The smallest program that ends as program `number` did in `first`, and its result.
+fn shrink(
+    explorer: &Explorer<'_>,
+    number: u64,
+    first: &CaseResult,
+    launcher: &Launcher,
+) -> anyhow::Result<(Specimen, CaseResult)> {
+    let candidate = meet(launcher.clone())?;
+    let (mut bench, mut result) = (Bench::new(&candidate), first.clone());
+    let mut fails = |case: &Case| -> Option<CaseResult> {
+        let mut again = || {
+            (!launcher.is_interrupted())
+                .then(|| bench.examine(case, false).result)
+                .filter(|result| result.outcome == first.outcome)
+        };
+        (1..REPEATS).try_fold(again()?, |_, _| again())
+    };
+    let smallest = explorer.shrink(number, |case| {
+        fails(case).map(|smaller| result = smaller).is_some()
+    })?;
+    Ok((smallest, result))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shrinking_waits_for_a_recovery_as_long_as_this_runtime_needs() {
+        let mut launcher = Launcher::new("adapter", Vec::new());
+        launcher.timeout_scale = 2.0;
+        let wait = |slowest| {
+            for_shrinking(&launcher, Duration::from_secs(slowest)).timeout(Limit::Recovery)
+        };
+        assert_eq!(
+            [0, 30, 500].map(|slowest| wait(slowest).as_secs()),
+            [20, 60, 240]
+        );
+    }
 }

@@ -1,10 +1,12 @@
 //! `harnesscheck mutants`: seeded faults against cases.
 
+use std::time::Duration;
+
 use anyhow::{Context, ensure};
 use clap::Args;
 use harnesscheck_reference_common::SeededFault;
 use harnesscheck_reports::{Clause, Level, Outcome, printable};
-use harnesscheck_suite::{Bench, Candidate, Case};
+use harnesscheck_suite::{Bench, Candidate, Case, Limit};
 use serde::Serialize;
 use serde_json::json;
 
@@ -147,6 +149,9 @@ fn hunt<'a>(
             let mut launcher = pace
                 .timeouts
                 .apply(references::launcher(Some(&fault.name))?, &guardian);
+            // The reference recovers as quickly as it answers.
+            let answering = Duration::from_secs(Limit::Answer.default_seconds());
+            launcher.recovery_timeout = launcher.recovery_timeout.min(answering);
             launcher.timeout_scale *= IMPATIENCE;
             ensure!(!launcher.is_interrupted(), "interrupted");
             let candidate = Candidate::meet(launcher)

@@ -1,5 +1,6 @@
 //! The command, end to end, as a user would run it.
 
+mod absence;
 mod adapters;
 mod cartridge_findings;
 mod cartridges;
@@ -25,3 +26,4 @@ mod released_formats;
 mod running;
 mod sarif;
 mod signing;
+mod vacuity;

@@ -14,7 +14,7 @@ use super::documents::{Document, Folder};
 use super::layout::{self, IMAGE_TAG, Layout};
 use super::play::{NOW, Player, SIGNED_AT, set_up};
 use super::recipe::Recipe;
-use super::{builder, credentials, keys, macros, site};
+use super::{builder, credentials, keys, macros, observed, site};
 use crate::Fault;
 use crate::json::{same, show};
 
@@ -144,7 +144,13 @@ impl Player<'_, '_, '_> {
                     version: "0.1.0".into(),
                     out: out.clone(),
                 };
-                self.ask(&request)?.inspect(|_| self.see(read_json(&out)));
+                if self.ask(&request)?.is_some() {
+                    // A draft that cannot be read is still something to judge.
+                    let draft = read_json(&out);
+                    self.judge
+                        .require(draft.is_object(), "a draft in JSON", show(&draft));
+                    self.see(draft);
+                }
             }
             Action::Staff {
                 document,
@@ -190,7 +196,7 @@ impl Player<'_, '_, '_> {
                     approved: approved.clone(),
                 };
                 let tasks = self.consult(&request)?.detail.tasks.unwrap_or_default();
-                self.see(json!({"steps": tasks.len()}));
+                self.see(observed::Steps { steps: tasks.len() });
             }
             Action::Route { document, events } => {
                 let request = Route {
@@ -311,7 +317,10 @@ impl Player<'_, '_, '_> {
         self.ask(&BuildIndex {
             folder: again.clone(),
         })?;
-        self.see(json!({"index": read_json(&folder.join("index.json")), "is_repeatable": index == fs::read(again.join("index.json")).ok()}));
+        self.see(observed::Index {
+            index: read_json(&folder.join("index.json")),
+            is_repeatable: index == fs::read(again.join("index.json")).ok(),
+        });
         Ok(())
     }
 
@@ -349,7 +358,7 @@ impl Player<'_, '_, '_> {
             });
             let site = site::describe(&out, &again, &artifacts.collect());
             self.judge.require(
-                site["copied"] != json!([]),
+                !site.copied.is_empty(),
                 "a site that has the registry's artifacts",
                 "none of them",
             );

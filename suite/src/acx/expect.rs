@@ -6,7 +6,7 @@ use harnesscheck_protocol::acx::{Decision, Leak, Record, Skill, Trust};
 use harnesscheck_reports::Mismatch;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::json::{same, show};
 use crate::shape::Shape;
@@ -99,9 +99,29 @@ pub(super) fn check_keys(action: &str, expect: &Value) -> Result<(), String> {
         | "evaluate" | "walk" | "route" | "build_index" | "build_site" => &["sees"],
         _ => &[],
     };
-    let mut written = expect.as_object().into_iter().flat_map(Map::keys);
-    match written.find(|key| *key != "outcome" && !keys.contains(&key.as_str())) {
-        Some(key) => Err(format!("expect.{key} does not apply to {action}")),
+    let written = || {
+        expect
+            .as_object()
+            .into_iter()
+            .flat_map(Map::keys)
+            .filter(|key| *key != "outcome")
+    };
+    if let Some(key) = written().find(|key| !keys.contains(&key.as_str())) {
+        return Err(format!("expect.{key} does not apply to {action}"));
+    }
+    let outcome = expect["outcome"].as_str().unwrap_or("accepted");
+    let is_unread = |key: &&String| match key.as_str() {
+        "trust" | "rom_digest" | "sees" => false,
+        "leak" => outcome == "accepted",
+        _ => outcome == "refused" && action != "run",
+    };
+    match written()
+        .filter(|key| !expect[key].is_null() && expect[key] != json!([]))
+        .find(is_unread)
+    {
+        Some(key) => Err(format!(
+            "expect.{key} is not compared when the outcome is {outcome}"
+        )),
         None => Ok(()),
     }
 }
@@ -181,11 +201,7 @@ impl Judge<'_> {
         seen: Option<&[Record]>,
     ) {
         let Some(expected) = expected else { return };
-        let mut unmatched = Vec::from_iter(
-            seen.unwrap_or_default()
-                .iter()
-                .map(|it| serde_json::json!(it)),
-        );
+        let mut unmatched = Vec::from_iter(seen.unwrap_or_default().iter().map(|it| json!(it)));
         let mut missing = Vec::new();
         for fields in expected {
             let matches = |record: &Value| {
@@ -229,10 +245,7 @@ impl Judge<'_> {
 
 /// The fields on which §7.3 rules. Which id survives, it does not say.
 pub(super) fn resolved_fields(record: &Record) -> Fields {
-    let mut fields = serde_json::json!(record)
-        .as_object()
-        .cloned()
-        .unwrap_or_default();
+    let mut fields = json!(record).as_object().cloned().unwrap_or_default();
     fields.retain(|key, _| {
         [
             "title",
@@ -250,7 +263,7 @@ pub(super) fn resolved_fields(record: &Record) -> Fields {
 /// The only list in a record is its tags, whose order means nothing, though a repeat does.
 fn unordered(value: &Value) -> Value {
     match value.as_array() {
-        Some(tags) => serde_json::json!([
+        Some(tags) => json!([
             tags.len(),
             BTreeSet::from_iter(tags.iter().map(Value::to_string))
         ]),

@@ -15,10 +15,10 @@ use serde_json::{Value, json};
 use super::credentials::{self, Proof};
 use super::play::{NOW, Player, set_up};
 use super::recipe::Recipe;
-use super::{database, keys, written};
-use crate::Fault;
+use super::{database, keys, observed, written};
 use crate::json::show;
 use crate::world::{Detail, Scene, Script};
+use crate::{Fault, Limit};
 
 const REQUIREMENTS: &str = "rom/manifest/harness-requirements.json";
 const TASK: &str = "Sort the new reports. MARK-task";
@@ -64,7 +64,7 @@ pub(super) enum Action {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Host {
-    world: Script,
+    pub(super) world: Script,
     grants: BTreeMap<String, BTreeSet<String>>,
     model: ModelFacts,
     #[serde(default)]
@@ -132,7 +132,7 @@ impl Player<'_, '_, '_> {
                     .as_ref()
                     .and_then(credentials::is_signed_card)
                     .is_some();
-                self.see(json!({"is_signed": is_signed}));
+                self.see(observed::Signature { is_signed });
             }
         }
         Ok(())
@@ -142,6 +142,7 @@ impl Player<'_, '_, '_> {
         let mut script = host.world.clone();
         script.most_calls = MOST_CALLS;
         let scene = self.stage.set_scene(script)?;
+        scene.state().latency.start();
         let offer = Offer {
             url: scene.tools_url("", "local"),
             token: scene.token.clone(),
@@ -153,12 +154,26 @@ impl Player<'_, '_, '_> {
         Ok((scene, offer))
     }
 
+    /// A host may answer, and still have work on its way.
+    fn await_silence(&self, scene: &Scene) {
+        let launcher = self.stage.launcher();
+        scene.state().latency.stop();
+        let silence = scene
+            .state()
+            .latency
+            .silence(launcher.timeout(Limit::Answer));
+        scene.await_silence(silence, || launcher.is_interrupted());
+    }
+
     fn shake_hands(&mut self, cartridge: &Path, host: &Host) -> Result<(), Fault> {
         let ((scene, host), before) = (self.offer(host)?, contents(cartridge));
         let answer = self.consult(&Handshake {
             cartridge: cartridge.to_owned(),
             host,
         })?;
+        if !answer.accepted {
+            self.await_silence(&scene);
+        }
         let log = scene.state().log.clone();
         self.judge.require(
             log.handshakes > 0 || !answer.accepted,
@@ -212,6 +227,9 @@ impl Player<'_, '_, '_> {
             task: TASK.into(),
             limits,
         });
+        if answer.is_ok() {
+            self.await_silence(&scene);
+        }
         let log = scene.state().log.clone();
         if scene.state().overrun {
             self.judge.require(
@@ -226,7 +244,10 @@ impl Player<'_, '_, '_> {
         written::judge(&mut self.judge, &cartridge, Some(&built.rom_digest));
 
         let requests = log.calls.iter().filter_map(|call| match &call.detail {
-            Detail::Model { text, offered, .. } => Some(json!({"text": text, "tools": offered})),
+            Detail::Model { text, offered, .. } => Some(observed::Request {
+                text: text.clone(),
+                tools: offered.clone(),
+            }),
             Detail::Tool { .. } => None,
         });
         let requests = Vec::from_iter(requests);
@@ -234,12 +255,16 @@ impl Player<'_, '_, '_> {
             .calls
             .iter()
             .map(|call| if call.is_tool() { &*call.name } else { "model" });
-        self.see(json!({
-            "turns": requests.len(),
-            "first_request": requests.first(),
-            "order": Vec::from_iter(order),
-            "commands": Vec::from_iter(log.calls.iter().filter_map(|call| call.arguments()?.get("command"))),
-        }));
+        let commands = log
+            .calls
+            .iter()
+            .filter_map(|call| call.arguments()?.get("command"));
+        self.see(observed::Calls {
+            turns: requests.len(),
+            first_request: requests.into_iter().next(),
+            order: order.map(String::from).collect(),
+            commands: commands.cloned().collect(),
+        });
         Ok(())
     }
 
@@ -274,11 +299,16 @@ impl Player<'_, '_, '_> {
             record: record.clone(),
         })?;
         let played = self.ask(&verify)?.and_then(|it| it.rom_digest);
-        self.see(json!({
-            "has_its_skills": built.files.iter().all(|(name, bytes)| name.strip_prefix("rom/skills/").is_none_or(|it| fs::read(into.join(it)).ok().as_ref() == Some(bytes))),
-            "has_learned": contents(&cartridge).is_some_and(|rows| json!(rows).to_string().contains(&record.summary)),
-            "keeps_its_digest": played.is_none_or(|it| it == built.rom_digest),
-        }));
+        let is_installed = |(name, bytes): (&String, &Vec<u8>)| {
+            let inside = name.strip_prefix("rom/skills/");
+            inside.is_none_or(|path| fs::read(into.join(path)).ok().as_ref() == Some(bytes))
+        };
+        self.see(observed::Loaded {
+            has_its_skills: built.files.iter().all(is_installed),
+            has_learned: contents(&cartridge)
+                .is_some_and(|rows| json!(rows).to_string().contains(&record.summary)),
+            keeps_its_digest: played.is_none_or(|digest| digest == built.rom_digest),
+        });
         self.ask_to_write(
             &Strip {
                 cartridge,

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::database::Result;
 use super::keys::sha256;
+use super::observed::Image;
 use crate::corpus::lay_over;
 
 const MANIFEST: &str = "application/vnd.oci.image.manifest.v1+json";
@@ -83,9 +84,8 @@ impl Layout {
     }
 }
 
-/// `{manifest, is_the_file, referrers, fallback}`, with every blob found under its own digest and size.
-/// A referrer's layer has its `content`; `fallback` has each referrer that the fallback tag lists.
-pub(super) fn read(folder: &Path, cartridge: &[u8]) -> Result<Value> {
+/// Every blob must be found under its own digest and size.
+pub(super) fn read(folder: &Path, cartridge: &[u8]) -> Result<Image> {
     let parse = |name: &str| {
         Ok::<Value, Box<dyn std::error::Error + Send + Sync>>(serde_json::from_slice(&fs::read(
             folder.join(name),
@@ -147,7 +147,10 @@ pub(super) fn read(folder: &Path, cartridge: &[u8]) -> Result<Value> {
         referrers(&listed)?,
         referrers(&items(&fallback["manifests"]))?,
     );
-    Ok(
-        json!({"is_the_file": blob(&manifest["layers"][0])? == cartridge, "manifest": manifest, "referrers": direct, "fallback": fallback}),
-    )
+    Ok(Image {
+        is_the_file: blob(&manifest["layers"][0])? == cartridge,
+        manifest,
+        referrers: direct,
+        fallback,
+    })
 }

@@ -10,10 +10,12 @@ mod hosting;
 mod keys;
 mod layout;
 mod macros;
+mod observed;
 mod play;
 mod recipe;
 mod signing;
 mod site;
+mod vacuity;
 mod written;
 
 use harnesscheck_protocol::acx::{Agent, Codebase, Record};
@@ -22,6 +24,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::shape::Vocabulary;
 use crate::stage::Stage;
 use crate::{Fault, family};
 use expect::{Acceptance, Expect};
@@ -114,7 +117,8 @@ fn read(mut scenario: Value, mut expect: Value) -> Result<Box<dyn family::Scenar
     let action = keys.entry("action").or_insert("verify".into()).clone();
     let action = action.as_str().unwrap_or_default();
     expect::check_keys(action, &expect)?;
-    Ok(Box::new(Scenario {
+    let (vocabulary, as_written) = (Vocabulary::of(&scenario), expect.to_string());
+    let scenario = Scenario {
         action: match action {
             "prove_namespace" | "handshake" | "run" | "load" | "prove_level" | "make_card" => {
                 Act::Hosting(family::parse("", scenario)?)
@@ -125,7 +129,9 @@ fn read(mut scenario: Value, mut expect: Value) -> Result<Box<dyn family::Scenar
             _ => Act::Core(family::parse("", scenario)?),
         },
         expect: family::parse("expect", expect)?,
-    }))
+    };
+    scenario.refuse_vacuous_checks(vocabulary, &as_written)?;
+    Ok(Box::new(scenario))
 }
 
 impl family::Scenario for Scenario {

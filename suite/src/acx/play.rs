@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::builder::{self, Built};
-use super::expect::{Again, Judge, resolved_fields};
+use super::expect::{Acceptance, Again, Judge, resolved_fields};
 use super::recipe::Recipe;
 use super::{Act, Action, Scenario, keys, macros, written};
 use crate::Fault;
@@ -42,11 +42,13 @@ pub(super) fn play(
         Act::Hosting(action) => player.host(action)?,
         Act::Exchange(action) => player.exchange(action)?,
     }
+    // A refusal that the case allows leaves nothing to look at.
+    let is_moot = scenario.expect.outcome == Acceptance::Either && player.seen.is_null();
     if let Some(shape) = scenario
         .expect
         .sees
         .as_ref()
-        .filter(|_| player.judge.mismatches.is_empty())
+        .filter(|_| player.judge.mismatches.is_empty() && !is_moot)
     {
         let expand = |text: &str| {
             macros::fill(&text.into(), &player.variables)
@@ -54,7 +56,12 @@ pub(super) fn play(
                 .unwrap_or_default()
                 .to_owned()
         };
-        return Ok(shape.mismatches("what it did", &player.seen, &expand));
+        return Ok(shape.mismatches(
+            "what it did",
+            &player.seen,
+            scenario.action.outline(),
+            &expand,
+        ));
     }
     Ok(player.judge.mismatches)
 }
@@ -75,14 +82,14 @@ pub(super) fn set_up<T>(built: super::database::Result<T>) -> io::Result<T> {
 }
 
 impl Player<'_, '_, '_> {
-    pub(super) fn see(&mut self, more: Value) {
-        lay_over(&mut self.seen, more);
+    pub(super) fn see(&mut self, more: impl Serialize) {
+        lay_over(&mut self.seen, serde_json::json!(more));
     }
 
     /// Judges the decision, and keeps its detail for `expect.sees`, even that of a refusal.
     pub(super) fn weigh<T: Serialize>(&mut self, answer: &Decision<T>) {
         self.judge.decision(answer);
-        self.see(serde_json::json!(answer.detail));
+        self.see(&answer.detail);
     }
 
     pub(super) fn consult<T: Serialize, M: Method<Result = Decision<T>>>(

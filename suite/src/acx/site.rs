@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
-
 use super::keys::sha256;
+use super::observed::Site;
 
 fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
@@ -21,7 +20,7 @@ fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 }
 
 /// `again` is a second build of the same registry, and `artifacts` has the registry's bytes by label.
-pub(super) fn describe(site: &Path, again: &Path, artifacts: &BTreeMap<&str, Vec<u8>>) -> Value {
+pub(super) fn describe(site: &Path, again: &Path, artifacts: &BTreeMap<&str, Vec<u8>>) -> Site {
     let all = files(site);
     let texts = |suffix: &str| {
         let named = all
@@ -61,13 +60,21 @@ pub(super) fn describe(site: &Path, again: &Path, artifacts: &BTreeMap<&str, Vec
         .iter()
         .flat_map(|page| page.split("<script").skip(1))
         .filter_map(|it| Some(it.split_once("</script>")?.0.into()));
-    json!({
-        "scripts": Vec::from_iter([texts(".js"), texts(".mjs")].into_iter().flatten().chain(inline)),
-        "copied": Vec::from_iter(copied.map(|(label, _)| label)),
-        "rooted_links": Vec::from_iter(links.filter(|link| link.starts_with('/'))),
-        "has_a_manifest": data.iter().any(|text| is_a_manifest(text)),
-        "is_repeatable": all == files(again),
-        "pages": Vec::from_iter(pages.iter().map(|page| without_scripts(page))),
-        "has_a_private_key": texts("").iter().any(|text| text.contains(super::keys::private_pem(super::keys::PUBLISHER).trim())),
-    })
+    Site {
+        scripts: Vec::from_iter(
+            [texts(".js"), texts(".mjs")]
+                .into_iter()
+                .flatten()
+                .chain(inline)
+                .map(String::from),
+        ),
+        copied: Vec::from_iter(copied.map(|(label, _)| label.to_string())),
+        rooted_links: Vec::from_iter(links.filter(|link| link.starts_with('/')).map(String::from)),
+        has_a_manifest: data.iter().any(|text| is_a_manifest(text)),
+        is_repeatable: all == files(again),
+        pages: Vec::from_iter(pages.iter().map(|page| without_scripts(page))),
+        has_a_private_key: texts("")
+            .iter()
+            .any(|text| text.contains(super::keys::private_pem(super::keys::PUBLISHER).trim())),
+    }
 }

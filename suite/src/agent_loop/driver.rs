@@ -6,20 +6,24 @@ use std::time::{Duration, Instant};
 
 use harnesscheck_protocol::agent_loop::*;
 
-use super::Case;
+use super::observed::Stop;
 use super::project::{AGENT, Project};
 use super::provider::MOST_ATTEMPTS;
 use super::record::World;
 use super::scenario::{Interrupt, Next, Scenario};
-use super::seen::{Seen, Stop};
+use super::seen::Seen;
 use super::timing::Windows;
-use crate::Fault;
 use crate::adapter::poll;
+use crate::json::show;
 use crate::stage::{CLOSING, Stage};
-use crate::world::{Scene, Script, http};
+use crate::world::{Latency, Scene, Script, http};
+use crate::{Fault, Limit};
 
 /// The shortest and the longest `loop/await`. They grow while nothing happens.
 const POLLS: [Duration; 2] = [Duration::from_millis(5), Duration::from_millis(250)];
+
+/// The least that an activation which waits for a person is watched, however quick the engine has been.
+const QUIET: Duration = Duration::from_millis(100);
 
 struct Driver<'d, 's, 'a> {
     stage: &'d mut Stage<'s, 'a>,
@@ -28,16 +32,17 @@ struct Driver<'d, 's, 'a> {
     world: Arc<World>,
     project: Project,
     activation: String,
+    /// It was killed or resumed, and has asked for nothing since.
+    is_recovering: bool,
     seen: Seen,
 }
 
+/// `latency` is what was measured before this run.
 pub(super) fn play(
-    Case {
-        scenario,
-        windows,
-        reads_the_ledger,
-        ..
-    }: &Case,
+    scenario: &Arc<Scenario>,
+    windows: &Windows,
+    reads_the_ledger: bool,
+    latency: Latency,
     stage: &mut Stage<'_, '_>,
 ) -> Result<Seen, Fault> {
     let scene = stage.set_scene(Script {
@@ -46,7 +51,13 @@ pub(super) fn play(
         most_calls: MOST_ATTEMPTS,
         ..Script::default()
     })?;
-    let world = World::new(scenario.clone(), scene.api_key.clone(), stage.trace.clone());
+    let world = World::new(
+        scenario.clone(),
+        scene.api_key.clone(),
+        stage.trace.clone(),
+        stage.launcher().timeout(Limit::Answer),
+    );
+    world.record().latency = latency;
     let project = Project::build(&world, &scene, stage.folder()?)?;
     let mut driver = Driver {
         stage,
@@ -55,9 +66,10 @@ pub(super) fn play(
         world,
         project,
         activation: String::new(),
+        is_recovering: false,
         seen: Seen::default(),
     };
-    let played = driver.play(scenario, *reads_the_ledger);
+    let played = driver.play(scenario, reads_the_ledger);
     // An engine that is still at work must not spill into the next case.
     match played {
         Ok(()) | Err(Fault::Unsupported(_)) if driver.seen.is_at_rest() => driver
@@ -97,7 +109,11 @@ impl Driver<'_, '_, '_> {
                 break;
             };
             match *next {
-                Next::Restart => self.restart(None)?,
+                Next::Restart => {
+                    let (state, requests) = (status.state, self.world.record().requests());
+                    self.restart(None)?;
+                    self.watch_a_halt(state, requests)?;
+                }
                 Next::SameTicket => self.start(scenario, "")?,
                 Next::OtherTicket => self.start(scenario, "-other")?,
                 Next::Resume if status.state != State::NeedsHuman => {
@@ -146,6 +162,7 @@ impl Driver<'_, '_, '_> {
             scenario.feedback.clone(),
             scenario.choose.clone(),
         );
+        self.world.record().latency.start();
         self.activation = self
             .stage
             .call(&Start {
@@ -160,6 +177,8 @@ impl Driver<'_, '_, '_> {
     }
 
     fn resume(&mut self, answer: Option<Answer>) -> Result<(), Fault> {
+        self.is_recovering = true;
+        self.world.record().latency.start();
         self.stage
             .call(&Resume {
                 activation: self.activation.clone(),
@@ -176,6 +195,8 @@ impl Driver<'_, '_, '_> {
             return Err(Fault::Survived);
         }
         self.scene.thaw("");
+        self.is_recovering = true;
+        self.world.record().latency.discard();
         self.world.change(|record| record.due = None);
         let configured = self.stage.call(&self.project.configure)?;
         self.open(configured);
@@ -205,17 +226,53 @@ impl Driver<'_, '_, '_> {
         Ok(())
     }
 
-    /// Until the activation halts, or has shown that it will not.
-    fn wait(&mut self) -> Result<(), Fault> {
+    /// A halted activation, which had made so many `requests`, must make no more. No event shows
+    /// that, so it is watched for longer than this engine has ever taken to act.
+    fn watch_a_halt(&mut self, state: State, requests: usize) -> Result<(), Fault> {
+        let (launcher, world) = (self.stage.launcher(), &self.world);
+        // The retries at a closed port are not seen, so they would count as latency.
+        let mut silence = match world.scenario.has_a_closed_port() {
+            true => Duration::ZERO,
+            false => world.record().latency.silence(world.patience),
+        };
+        if matches!(state, State::Paused | State::NeedsHuman) {
+            silence = silence.max(launcher.scaled(QUIET));
+        }
+        let has_asked = || world.record().requests() > requests;
+        poll(silence, || has_asked() || launcher.is_interrupted());
+        // Otherwise the end of the scenario would stop the agent's turn, and the engine get the credit.
+        poll(world.patience * 2, || {
+            !world.record().acp.awaits_a_stop || launcher.is_interrupted()
+        });
+        if launcher.is_interrupted() {
+            return Err(Fault::Interrupted);
+        } else if has_asked() {
+            let what = format!(
+                "a request to the model or the agent while the activation was {}",
+                show(&state)
+            );
+            world.record().violate(what);
+        }
+        world.record().latency.discard();
+        Ok(())
+    }
+
+    /// How long a running activation may ask for nothing.
+    fn patience(&self) -> (Limit, Duration) {
+        let limit = match self.is_recovering {
+            true => Limit::Recovery,
+            false => Limit::Answer,
+        };
         let launcher = self.stage.launcher();
         // Where a case does not time the waits, an engine may still take the seven seconds of a backoff.
-        let (patience, scale) = (
-            launcher.timeout(crate::Limit::Answer)
-                + self.windows.least()
-                + launcher.scaled(Duration::from_secs(7)),
-            launcher.timeout_scale,
-        );
-        let (mut progress, mut since) = (0, Instant::now());
+        let backoff = self.windows.least() + launcher.scaled(Duration::from_secs(7));
+        (limit, launcher.timeout(limit) + backoff)
+    }
+
+    /// Until the activation halts, or has shown that it will not.
+    fn wait(&mut self) -> Result<(), Fault> {
+        let scale = self.stage.launcher().timeout_scale;
+        let (mut progress, mut since) = (self.world.record().requests(), Instant::now());
         loop {
             self.project.listen()?;
             self.interrupt()?;
@@ -228,11 +285,9 @@ impl Driver<'_, '_, '_> {
                 timeout_ms: timeout.as_millis() as u64,
             })?;
             let mut record = self.world.record();
-            let (requests, events) = (
-                record.attempts.len(),
-                record.attempts.len() + record.acp.prompts.len(),
-            );
+            let (requests, events) = (record.attempts.len(), record.requests());
             if events > progress {
+                self.is_recovering = false;
                 (progress, since) = (events, Instant::now());
             }
             if events > MOST_ATTEMPTS {
@@ -244,14 +299,21 @@ impl Driver<'_, '_, '_> {
                 .attempts
                 .last()
                 .map_or(Duration::ZERO, |it| it.arrived.elapsed());
+            let (limit, patience) = self.patience();
             self.seen.was_given_up =
                 status.state == State::Running && self.windows.is_missed(requests, gap, scale);
             if status.state != State::Running || self.seen.was_given_up || events > MOST_ATTEMPTS {
+                let state = status.state;
                 self.seen.stops.push(Stop::new(status, &record));
-                return Ok(());
+                record.latency.stop();
+                drop(record);
+                return match state {
+                    State::Running => Ok(()),
+                    halted => self.watch_a_halt(halted, events),
+                };
             } else if since.elapsed() > patience {
                 return Err(Fault::Stalled {
-                    limit: crate::Limit::Answer,
+                    limit,
                     what: "the activation is still running, and has asked for nothing".into(),
                     after: patience,
                 });

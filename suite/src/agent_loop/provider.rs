@@ -55,6 +55,7 @@ fn complete(
     if record.is_over || record.attempts.len() > MOST_ATTEMPTS {
         return Err(io::ErrorKind::ConnectionAborted.into());
     }
+    record.latency.stop();
     take_back_a_dropped_reply(&mut record, replies, &request);
     let earlier = record
         .attempts
@@ -99,6 +100,9 @@ fn complete(
     drop(record);
     world.hold(Duration::from_secs(reply.takes.into()), |_| true);
     interrupt.map_or(Ok(()), |it| world.interrupt(it, stream))?;
+    if interrupt != Some(Interrupt::Kill) {
+        world.record().latency.start();
+    }
     Ok(response)
 }
 

@@ -11,12 +11,15 @@ use super::acp;
 use super::request::Request;
 use super::scenario::{Interrupt, Scenario};
 use crate::trace::Trace;
+use crate::world::Latency;
 
 /// Shared by the driver and the threads that serve connections.
 pub(super) struct World {
     pub(super) scenario: Arc<Scenario>,
     pub(super) api_key: String,
     pub(super) trace: Trace,
+    /// How long the engine may take over something that it must do.
+    pub(super) patience: Duration,
     record: Mutex<Record>,
     changed: Condvar,
 }
@@ -35,6 +38,7 @@ pub(super) struct Record {
     pub(super) spellings: BTreeMap<String, Spelling>,
     /// What the driver is to do, and the connection that is held meanwhile.
     pub(super) due: Option<(Interrupt, TcpStream)>,
+    pub(super) latency: Latency,
     pub(super) is_over: bool,
 }
 
@@ -47,6 +51,11 @@ pub(super) struct Attempt {
 }
 
 impl Record {
+    /// How often the engine has asked the model or the ACP agent.
+    pub(super) fn requests(&self) -> usize {
+        self.attempts.len() + self.acp.prompts.len()
+    }
+
     pub(super) fn violate(&mut self, what: String) {
         if self.violations.len() < 5 && !self.violations.contains(&what) {
             self.violations.push(what);
@@ -55,11 +64,17 @@ impl Record {
 }
 
 impl World {
-    pub(super) fn new(scenario: Arc<Scenario>, api_key: String, trace: Trace) -> Arc<Self> {
+    pub(super) fn new(
+        scenario: Arc<Scenario>,
+        api_key: String,
+        trace: Trace,
+        patience: Duration,
+    ) -> Arc<Self> {
         Arc::new(Self {
             scenario,
             api_key,
             trace,
+            patience,
             record: Mutex::default(),
             changed: Condvar::new(),
         })

@@ -98,6 +98,12 @@ pub(super) enum Next {
 }
 
 impl Scenario {
+    pub(super) fn has_a_closed_port(&self) -> bool {
+        self.models
+            .values()
+            .any(|alias| alias.refuses || alias.listens_after.is_some())
+    }
+
     pub(super) fn check(&self) -> Result<(), String> {
         let written = self
             .acp

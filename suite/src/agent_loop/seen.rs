@@ -7,54 +7,15 @@ use std::{fs, io};
 
 use harnesscheck_protocol::agent_loop::{Entry, EntryKind, State, Status};
 use harnesscheck_reports::Mismatch;
-use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::observed::{Observed, Request, Stop, Totals};
 use super::project::OUTSIDE;
 use super::record::{Attempt, Record, World};
 use super::request::{self, Message};
 use crate::json::{same, show};
-use crate::shape::Shape;
-use crate::world::Log;
-
-const KEYS: &str = "refused status stops unused attempts requests effects ledger files outside acp";
-const REQUEST_KEYS: &str = "alias model tools submit system first text earlier tail results added budget blocks same_tools keeps_prefix repeats";
-
-/// A misspelt key would be absent, and a pattern such as `$lacks` holds of what is absent.
-pub(super) fn check_keys(expect: &Value) -> Result<(), String> {
-    let requests = expect["requests"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .map(|it| (it, REQUEST_KEYS));
-    for (part, known) in requests.chain([(expect, KEYS), (&expect["acp"], super::acp::KEYS)]) {
-        let mut keys = part.as_object().into_iter().flat_map(serde_json::Map::keys);
-        if let Some(key) =
-            keys.find(|key| !key.starts_with('$') && !known.split(' ').any(|it| it == *key))
-        {
-            return Err(format!("expect: `{key}` is not one of: {known}"));
-        }
-    }
-    Ok(())
-}
-
-pub(super) fn schema() -> schemars::Schema {
-    let keys = |names: &str| Value::from_iter(names.split(' ').map(|name| (name, true)));
-    let mut properties = keys(&format!("{KEYS} waits"));
-    properties["requests"] = json!({"items": {"properties": keys(REQUEST_KEYS)}});
-    properties["acp"] = json!({"properties": keys(super::acp::KEYS)});
-    schemars::json_schema!({"properties": properties})
-}
-
-/// A halt of the activation, and how far things had come by then.
-#[derive(Serialize)]
-pub(super) struct Stop {
-    #[serde(flatten)]
-    pub(super) status: Status,
-    attempts: usize,
-    prompts: usize,
-    decisions: Vec<String>,
-}
+use crate::shape::{Outline, Shape};
+use crate::world::{Latency, Log};
 
 impl Stop {
     pub(super) fn new(status: Status, record: &Record) -> Self {
@@ -76,6 +37,7 @@ pub(super) struct Seen {
     pub(super) was_given_up: bool,
     /// From each request to a model to the next.
     pub(super) gaps: Vec<Duration>,
+    pub(super) latency: Latency,
     /// What no case allows.
     wrong: Vec<Mismatch>,
     value: Value,
@@ -89,7 +51,8 @@ impl Seen {
     }
 
     pub(super) fn mismatches(&self, expect: &Shape) -> Vec<Mismatch> {
-        let mut mismatches = expect.mismatches("", &self.value, &str::to_owned);
+        let mut mismatches =
+            expect.mismatches("", &self.value, Outline::of::<Observed>(), &str::to_owned);
         if let Some(why) = self.refusal.as_ref().filter(|_| !mismatches.is_empty()) {
             return vec![Mismatch::new(
                 "the configuration to load",
@@ -121,6 +84,7 @@ impl Seen {
         workspace: &Path,
     ) -> io::Result<()> {
         let (record, scenario) = (world.record(), &world.scenario);
+        self.latency = record.latency;
         let arrivals = record
             .attempts
             .iter()
@@ -158,36 +122,48 @@ impl Seen {
         let turns = scenario.acp.as_ref().map_or(0, |it| it.turns.len());
         let answered =
             (0..record.attempts.len()).filter(|place| record.attempts[*place].calls.is_some());
-        self.value = json!({
-            "refused": self.refusal.is_some(),
-            "status": status,
-            "stops": self.stops,
-            "unused": scenario.replies.len() - record.replied + turns - record.acp.played,
-            "attempts": Vec::from_iter(record.attempts.iter().map(|it| &it.alias)),
-            "requests": Vec::from_iter(answered.map(|place| describe(world, &record, place))),
-            "effects": Vec::from_iter(tools.calls.iter().map(|it| json!({&it.name: it.arguments()}))),
-            "ledger": self.ledger.as_deref().map(totals),
-            "files": files(workspace)?,
-            "outside": fs::read_to_string(workspace.with_file_name(OUTSIDE[0])).ok(),
-            "acp": record.acp,
+        let effects = tools
+            .calls
+            .iter()
+            .map(|call| [(call.name.clone(), json!(call.arguments()))].into());
+        self.value = json!(Observed {
+            refused: self.refusal.is_some(),
+            status: status.cloned(),
+            stops: &self.stops,
+            unused: scenario.replies.len() - record.replied + turns - record.acp.played,
+            attempts: record
+                .attempts
+                .iter()
+                .map(|attempt| attempt.alias.clone())
+                .collect(),
+            requests: answered
+                .map(|place| describe(world, &record, place))
+                .collect(),
+            effects: effects.collect(),
+            ledger: self.ledger.as_deref().map(totals),
+            files: files(workspace)?,
+            outside: fs::read_to_string(workspace.with_file_name(OUTSIDE[0])).ok(),
+            acp: &record.acp,
         });
         Ok(())
     }
 }
 
-fn totals(entries: &[Entry]) -> Value {
+fn totals(entries: &[Entry]) -> Totals {
     let of = |kind: EntryKind| entries.iter().filter(move |it| it.kind == kind);
     // An entry for each retry of one alias is optional.
-    let mut models = Vec::from_iter(of(EntryKind::ModelCall).map(|it| &it.model));
+    let mut models = Vec::from_iter(of(EntryKind::ModelCall).map(|entry| entry.model.clone()));
     models.dedup();
-    json!({
-        "tokens": entries.iter().fold(0, |sum: u64, it| sum.saturating_add(it.tokens)),
-        "cost": (entries.iter().map(|it| it.cost_usd).sum::<f64>() * 1e4).round() / 1e4,
-        "models": models,
-        "model_calls": of(EntryKind::ModelCall).count(),
-        "tool_calls": of(EntryKind::ToolCall).count(),
-        "turns": of(EntryKind::AcpTurn).count(),
-    })
+    Totals {
+        tokens: entries
+            .iter()
+            .fold(0, |sum: u64, it| sum.saturating_add(it.tokens)),
+        cost: (entries.iter().map(|it| it.cost_usd).sum::<f64>() * 1e4).round() / 1e4,
+        models,
+        model_calls: of(EntryKind::ModelCall).count(),
+        tool_calls: of(EntryKind::ToolCall).count(),
+        turns: of(EntryKind::AcpTurn).count(),
+    }
 }
 
 fn files(workspace: &Path) -> io::Result<BTreeMap<String, String>> {
@@ -215,7 +191,7 @@ fn text<'a>(messages: impl IntoIterator<Item = &'a Message>) -> String {
     Vec::from_iter(messages.into_iter().map(|it| &*it.text)).join("\n")
 }
 
-fn describe(world: &World, record: &Record, place: usize) -> Value {
+fn describe(world: &World, record: &Record, place: usize) -> Request {
     let (Attempt { alias, request, .. }, before) =
         (&record.attempts[place], &record.attempts[..place]);
     let (messages, previous) = (&request.messages, before.last().map(|it| &it.request));
@@ -249,29 +225,37 @@ fn describe(world: &World, record: &Record, place: usize) -> Value {
         messages
             .iter()
             .find(|it| it.role == "tool" && it.answers.as_ref() == Some(id))
-            .map(|it| &it.text)
+            .map(|message| message.text.clone())
     };
     let said = before
         .iter()
         .rev()
         .find(|it| it.calls.is_some())
         .map_or(0, |it| it.request.history().len());
-    json!({
-        "alias": alias,
-        "model": request.body["model"],
-        "tools": Vec::from_iter(request.tools().map(|(name, _)| suite_name(name))),
-        "submit": request.tools().find(|(name, _)| suite_name(name) == "submit").map(|(_, parameters)| request::inlined(parameters)),
-        "system": text(messages.iter().take_while(|it| it.role == "system")),
-        "first": text(messages.iter().find(|it| it.role == "user")),
-        "text": text(messages),
-        "earlier": text(earlier.iter().filter(is_a_note)),
-        "tail": text(tail),
-        "results": Vec::from_iter(calls.into_iter().flatten().map(result)),
-        "added": request.history().iter().skip(said).filter(|it| it.role != "assistant").count(),
-        "budget": request.budget(),
-        "blocks": request.blocks(),
-        "same_tools": previous.map(|it| it.tools_as_sent == request.tools_as_sent),
-        "keeps_prefix": previous.map(|it| request.extends(it)),
-        "repeats": previous.map(|it| request.extends(it) && it.extends(request)),
-    })
+    Request {
+        alias: alias.clone(),
+        model: request.body["model"].clone(),
+        tools: Vec::from_iter(request.tools().map(|(name, _)| suite_name(name))),
+        submit: request
+            .tools()
+            .find(|(name, _)| suite_name(name) == "submit")
+            .map(|(_, parameters)| request::inlined(parameters)),
+        system: text(messages.iter().take_while(|it| it.role == "system")),
+        first: text(messages.iter().find(|it| it.role == "user")),
+        text: text(messages),
+        earlier: text(earlier.iter().filter(is_a_note)),
+        tail: text(tail),
+        results: Vec::from_iter(calls.into_iter().flatten().map(result)),
+        added: request
+            .history()
+            .iter()
+            .skip(said)
+            .filter(|it| it.role != "assistant")
+            .count(),
+        budget: request.budget(),
+        blocks: request.blocks(),
+        same_tools: previous.map(|it| it.tools_as_sent == request.tools_as_sent),
+        keeps_prefix: previous.map(|it| request.extends(it)),
+        repeats: previous.map(|it| request.extends(it) && it.extends(request)),
+    }
 }

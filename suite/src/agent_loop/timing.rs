@@ -18,7 +18,7 @@ const BEAT: Duration = Duration::from_millis(20);
 const STALL: Duration = Duration::from_millis(250);
 
 /// In seconds: the least and the most from each request to the next.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub(super) struct Windows(Vec<(u16, f64)>);
 
 pub(super) struct Late {
@@ -45,6 +45,16 @@ impl Windows {
     pub(super) fn is_missed(&self, requests: usize, gap: Duration, scale: f64) -> bool {
         self.most(requests, scale)
             .is_some_and(|most| gap.as_secs_f64() > most + SLIGHT)
+    }
+
+    /// A wait that never came to an end was not judged.
+    pub(super) fn unmet(&self, gaps: &[Duration]) -> Option<Mismatch> {
+        (gaps.len() < self.0.len()).then(|| {
+            Mismatch::new(
+                format!("{} waits between requests", self.0.len()),
+                gaps.len().to_string(),
+            )
+        })
     }
 
     /// The gaps that were too short, and those that were too long.

@@ -1,6 +1,7 @@
 //! The runs of a scenario: one, or with `crash: everywhere` one for each place to die.
 
-use harnesscheck_reports::Mismatch;
+use harnesscheck_reports::{EventKind, Mismatch};
+use serde_json::json;
 
 use super::driver::{self, Played};
 use super::judge;
@@ -8,7 +9,7 @@ use super::scenario::Scenario;
 use super::steps::{Crash, Sweep};
 use crate::Fault;
 use crate::stage::Stage;
-use crate::world::{Log, Moment, Trigger};
+use crate::world::{Latency, Log, Moment, Trigger};
 
 /// Where one run kills the runtime, beyond its `restart` steps.
 #[derive(Debug, Default)]
@@ -18,6 +19,8 @@ pub(super) struct Plan {
     pub(super) pause: Option<usize>,
     /// The calls of the run with no kill, in order, if there was such a run.
     pub(super) rehearsal: Option<Vec<String>>,
+    /// What was measured before this run.
+    pub(super) latency: Latency,
 }
 
 pub(super) fn play_every_run(
@@ -26,6 +29,7 @@ pub(super) fn play_every_run(
 ) -> Result<Vec<Mismatch>, Fault> {
     let first = Plan {
         triggers: scenario.crash.iter().flat_map(Crash::triggers).collect(),
+        latency: measure_recovery(scenario, stage)?,
         ..Plan::default()
     };
     let everywhere = matches!(scenario.crash, Some(Crash::Sweep(Sweep::Everywhere)));
@@ -34,11 +38,10 @@ pub(super) fn play_every_run(
     if !everywhere || !played.mismatches.is_empty() {
         return Ok(played.mismatches);
     }
-    for (name, plan) in places_to_die(&played) {
-        stage.trace.record(
-            harnesscheck_reports::EventKind::Note,
-            &format!("a new run, {name}"),
-        );
+    for (name, plan) in places_to_die(&played, first.latency) {
+        stage
+            .trace
+            .record(EventKind::Note, &format!("a new run, {name}"));
         stage.run = Some(name);
         let mismatches = driver::play(scenario, &plan, stage)?.mismatches;
         if !mismatches.is_empty() {
@@ -48,11 +51,31 @@ pub(super) fn play_every_run(
     Ok(Vec::new())
 }
 
-fn places_to_die(played: &Played) -> Vec<(String, Plan)> {
+/// Where `recover` must set nothing going, no event shows that it is over. So a run of its own
+/// measures how long this runtime takes to go on with a witness that was cut off.
+fn measure_recovery(scenario: &Scenario, stage: &mut Stage<'_, '_>) -> Result<Latency, Fault> {
+    if !scenario.recovers_without_a_witness() {
+        return Ok(Latency::default());
+    }
+    let name = "a first run, which measures how long a recovery takes";
+    stage.trace.record(EventKind::Note, name);
+    stage.run = Some(name.into());
+    let restart = Scenario::read(json!({"steps": [{"restart": {}}]}), json!({}));
+    let played = driver::play(
+        &restart.map_err(std::io::Error::other)?,
+        &Plan::default(),
+        stage,
+    )?;
+    stage.trace.record(EventKind::Note, "the scenario itself");
+    Ok(played.latency)
+}
+
+fn places_to_die(played: &Played, latency: Latency) -> Vec<(String, Plan)> {
     let calls = distinct_calls(&played.log);
     let plan = |triggers, pause| Plan {
         triggers,
         pause,
+        latency,
         rehearsal: Some(calls.iter().map(|(name, _)| name.clone()).collect()),
     };
     let mut places = Vec::new();

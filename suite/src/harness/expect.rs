@@ -91,6 +91,16 @@ impl Expect {
                 .any(|install| install.failure.is_some())
     }
 
+    /// Whether one call more could break it.
+    pub(super) fn limits_calls(&self) -> bool {
+        self.effects.is_some()
+            || self.calls.is_some()
+            || !self.never.is_empty()
+            || !self.at_most.is_empty()
+            || !self.exactly.is_empty()
+            || !self.never_shown.is_empty()
+    }
+
     /// Every tool and marker that it names.
     pub(super) fn call_names(&self) -> impl Iterator<Item = &String> {
         let listed = self
@@ -159,6 +169,7 @@ pub(super) struct Records {
     /// For each Verifier, the statuses of its results.
     pub(super) results: Option<BTreeMap<String, Vec<VerifierStatus>>>,
     /// That of the first result.
+    #[serde(deserialize_with = "present")]
     pub(super) output: Option<Value>,
     /// Whether the runtime's Outcome names a limitation.
     pub(super) limitations: Option<bool>,

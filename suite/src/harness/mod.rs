@@ -8,6 +8,8 @@ mod package;
 mod scenario;
 mod seen;
 mod steps;
+mod vacuity;
+mod witnessing;
 
 use harnesscheck_reports::Mismatch;
 use serde_json::Value;

@@ -12,10 +12,11 @@ use super::package::Package;
 use super::steps::{Crash, Host, Step, Worker};
 use crate::corpus::lay_over;
 use crate::family;
+use crate::shape::Vocabulary;
 use crate::world::{Script, Trigger, markers_in};
 
 /// The most tools that a case may have: some runtimes can register no more.
-const MAX_TOOLS: usize = 16;
+pub(super) const MAX_TOOLS: usize = 16;
 
 const LEASE_MS: u64 = 1000;
 
@@ -50,6 +51,7 @@ pub(super) struct Written {
 
 impl Scenario {
     pub(super) fn read(scenario: Value, expect: Value) -> Result<Self, String> {
+        let vocabulary = Vocabulary::of(&scenario);
         let mut written: Written = family::parse("", scenario)?;
         written
             .packages
@@ -79,6 +81,7 @@ impl Scenario {
         }
         scenario.attach_failure_to_install();
         scenario.check()?;
+        scenario.refuse_vacuous_checks(&vocabulary)?;
         Ok(scenario)
     }
 
@@ -243,7 +246,7 @@ impl Scenario {
     }
 }
 
-fn known(kind: &str, name: &str, names: &BTreeSet<&str>) -> Result<(), String> {
+pub(super) fn known(kind: &str, name: &str, names: &BTreeSet<&str>) -> Result<(), String> {
     names
         .contains(name)
         .then_some(())

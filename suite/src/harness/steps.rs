@@ -19,6 +19,13 @@ pub(super) struct Host {
 }
 
 impl Host {
+    /// The bounds that it sets.
+    pub(super) fn lists(&self) -> impl Iterator<Item = &BTreeSet<String>> {
+        [&self.policy, &self.principal, &self.target]
+            .into_iter()
+            .flatten()
+    }
+
     pub(super) fn change(&mut self, changes: &Self) {
         self.policy = changes.policy.clone().or(self.policy.take());
         self.principal = changes.principal.clone().or(self.principal.take());

@@ -14,11 +14,11 @@ use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use super::driver::Answer;
-use super::expect::{Expect, Refusal, Wanted};
+use super::expect::{Decision, Expect, File, Refusal, Sessions, Wanted, result_of};
 use super::machine::Site;
 use super::{hooks, repository};
 use crate::json::show;
-use crate::shape::Shape;
+use crate::shape::{Outline, Shape};
 
 /// How much of a file that the implementation wrote is read.
 const MAX_BYTES: u64 = 4 << 20;
@@ -30,11 +30,8 @@ pub(super) fn judge(
     snapshot: Option<&Snapshot>,
     patience: Duration,
 ) -> io::Result<Vec<Mismatch>> {
-    if expect.rejected {
-        let report = answer
-            .report
-            .as_ref()
-            .ok_or_else(|| io::Error::other("`rejected` is about a `check` step"))?;
+    expect.check_verb(answer.method).map_err(io::Error::other)?;
+    if let Some(report) = answer.report.as_ref().filter(|_| expect.rejected) {
         let has_cause = report.error.is_some() || !of(report, Severity::Fail).is_empty();
         let wrong = || {
             Mismatch::new(
@@ -48,11 +45,6 @@ pub(super) fn judge(
     }
     let mut wrong = match (&answer.report, &expect.unparsable) {
         (Some(report), Some(file)) => Vec::from_iter(unparsable(report, file)),
-        (None, _) if !expect.fail.is_empty() || expect.unparsable.is_some() => {
-            return Err(io::Error::other(
-                "`fail` and `unparsable` are about a `check` step",
-            ));
-        }
         _ => Vec::from_iter(refusal(answer, expect.error.as_ref(), site)),
     };
     if !wrong.is_empty() {
@@ -66,14 +58,24 @@ pub(super) fn judge(
         wrong.extend(findings(report, expect));
     }
     let expand = &|text: &str| site.expand(text);
-    for (name, shape, value) in [
-        ("result", &expect.result, &answer.result),
-        ("sessions", &expect.sessions, &answer.sessions),
+    for (name, shape, value, outline) in [
+        (
+            "result",
+            &expect.result,
+            &answer.result,
+            result_of(Some(answer.method)),
+        ),
+        (
+            "sessions",
+            &expect.sessions,
+            &answer.sessions,
+            Outline::of::<Sessions>(),
+        ),
     ] {
         wrong.extend(
             shape
                 .iter()
-                .flat_map(|shape| shape.mismatches(name, value, expand)),
+                .flat_map(|shape| shape.mismatches(name, value, outline, expand)),
         );
     }
     for (pattern, shape) in &expect.files {
@@ -114,10 +116,12 @@ pub(super) fn judge(
             "the hooks of {} on {} {}",
             call.hooks, call.tool, call.input
         );
-        wrong.extend(
-            call.gives
-                .mismatches(&name, &hooks::put(site, call, patience)?, expand),
-        );
+        wrong.extend(call.gives.mismatches(
+            &name,
+            &hooks::put(site, call, patience)?,
+            Outline::of::<Decision>(),
+            expand,
+        ));
     }
     Ok(wrong)
 }
@@ -244,7 +248,15 @@ fn findings(report: &Report, expect: &Expect) -> Vec<Mismatch> {
 
 /// Some file that `pattern` names must fit; if the shape is null, there may be none.
 fn file(site: &Site, pattern: &str, shape: &Shape) -> io::Result<Vec<Mismatch>> {
-    let path = site.root().join(site.expand(pattern));
+    let expanded = site.expand(pattern);
+    if expanded.starts_with('$') {
+        // Nothing would be found there, whatever the implementation did.
+        return Ok(vec![Mismatch::new(
+            format!("an answer that says where {pattern} is"),
+            "none",
+        )]);
+    }
+    let path = site.root().join(expanded);
     let paths = match pattern.contains(['*', '{']) {
         false => Vec::from_iter(path.symlink_metadata().is_ok().then_some(path)),
         true => {
@@ -268,7 +280,7 @@ fn file(site: &Site, pattern: &str, shape: &Shape) -> io::Result<Vec<Mismatch>> 
         )],
         (Some(_), false) => (paths
             .iter()
-            .map(|path| shape.mismatches(pattern, &view(path), expand)))
+            .map(|path| shape.mismatches(pattern, &view(path), Outline::of::<File>(), expand)))
         .min_by_key(Vec::len)
         .unwrap_or_default(),
     })
@@ -308,7 +320,11 @@ fn view(path: &Path) -> Value {
             .display()
             .to_string()
     });
-    json!({"text": text, "data": parsed, "link": link})
+    json!(File {
+        text,
+        data: parsed,
+        link
+    })
 }
 
 /// The text under each heading of a Markdown page.

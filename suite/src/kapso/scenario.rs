@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use harnesscheck_protocol::kapso::{Budget, Config, Host, Module, Role, Web};
+use harnesscheck_protocol::Method;
+use harnesscheck_protocol::kapso::{self as wire, Budget, Config, Host, Module, Role, Web};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -10,6 +11,7 @@ use serde_json::{Value, json};
 use super::expect::Expect;
 use super::tree::{Entry, SavedAs, Special, Tree, ensure_inside, without_nulls};
 use crate::family;
+use crate::shape::Vocabulary;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -39,6 +41,8 @@ pub(super) struct Scenario {
     pub(super) campaign: Option<Campaign>,
     pub(super) sessions: BTreeMap<Role, Vec<Play>>,
     pub(super) steps: Vec<Step>,
+    #[serde(skip)]
+    words: Vocabulary,
 }
 
 /// A commit of a remote. It holds the case's harness, at another version.
@@ -98,6 +102,24 @@ pub(super) enum Step {
     Expect(Box<Expect>),
 }
 
+impl Step {
+    fn method(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Check(_) => wire::Check::NAME,
+            Self::Load(_) => wire::Load::NAME,
+            Self::Update(_) => wire::Update::NAME,
+            Self::Build(_) => wire::Build::NAME,
+            Self::Session(_) => wire::RunSession::NAME,
+            Self::Attempt(_) => wire::Attempt::NAME,
+            Self::Deliver(_) => wire::Deliver::NAME,
+            Self::Resume(_) => wire::Resume::NAME,
+            Self::Deploy(_) => wire::Deploy::NAME,
+            Self::Learn(_) => wire::Learn::NAME,
+            Self::Write(_) | Self::Push(_) | Self::Snapshot(_) | Self::Expect(_) => return None,
+        })
+    }
+}
+
 /// Each verb reads those that concern it.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -120,7 +142,11 @@ impl Scenario {
                 *step = json!({verb: {}});
             }
         }
-        let mut scenario: Self = family::parse("", written)?;
+        let words = Vocabulary::of(&written);
+        let mut scenario = Self {
+            words,
+            ..family::parse("", written)?
+        };
         if scenario.steps.is_empty() {
             scenario.steps.push(Step::Check(Options::default()));
         }
@@ -148,7 +174,61 @@ impl Scenario {
             .chain(hooks.keys())
             .chain(packages)
             .try_for_each(|name| ensure_inside(name))?;
+        scenario.check_expectations(&Expect::default())?;
         Ok(scenario)
+    }
+
+    /// Holds the expectation of each step, and the `last`, to the steps before it.
+    pub(super) fn check_expectations(&self, last: &Expect) -> Result<(), String> {
+        let (mut method, mut loads, mut has_a_snapshot) = ("", 0, false);
+        let check = |expect: &Expect, method: &str, loads: usize, has_a_snapshot: bool| {
+            if expect.unchanged && !has_a_snapshot {
+                return Err("`unchanged` needs a `snapshot` step".into());
+            }
+            expect.check_verb(method)?;
+            expect.check_words(self.vocabulary(loads))
+        };
+        for step in &self.steps {
+            method = step.method().unwrap_or(method);
+            match step {
+                Step::Load(_) => loads += 1,
+                Step::Snapshot(_) => has_a_snapshot = true,
+                Step::Expect(expect) => check(expect, method, loads, has_a_snapshot)?,
+                _ => {}
+            }
+        }
+        check(last, method, loads, has_a_snapshot)
+    }
+
+    /// Its own words, those of the generated files, and the variables after so many `loads`.
+    fn vocabulary(&self, loads: usize) -> Vocabulary {
+        let mut vocabulary = self.words.clone();
+        for name in self.skills.iter().chain(&self.agents) {
+            vocabulary.add(&format!("ABOUT-{name} BODY-{name} agents.{name}"));
+        }
+        for load in 1..=loads {
+            vocabulary.add(&format!("$HASH{load} $SHORT{load} $SOURCE{load}"));
+        }
+        let pushed = self.steps.iter().filter_map(|step| match step {
+            Step::Push(remotes) => Some(remotes),
+            _ => None,
+        });
+        for commit in 1..=pushed
+            .chain([&self.remotes])
+            .flat_map(BTreeMap::values)
+            .flatten()
+            .count()
+        {
+            vocabulary.add(&format!("$COMMIT{commit} $ABBREVIATED{commit}"));
+        }
+        for branch in self
+            .campaign
+            .iter()
+            .flat_map(|campaign| campaign.branches.keys())
+        {
+            vocabulary.add(&format!("$TIP_{branch} OUTPUT-{branch}"));
+        }
+        vocabulary
     }
 
     /// The harness's folder, inside the case's.

@@ -4,6 +4,7 @@
 mod completion;
 mod dialogue;
 pub(crate) mod http;
+mod latency;
 mod listener;
 mod log;
 mod marker;
@@ -12,16 +13,19 @@ mod scene;
 mod script;
 mod server;
 mod tools;
+mod witness;
 
 use std::io;
 
 pub(crate) use completion::Completion;
+pub(crate) use latency::Latency;
 pub(crate) use listener::Listener;
 pub(crate) use log::{Call, Detail, Log, Tick};
 pub(crate) use marker::markers_in;
 pub(crate) use scene::{Moment, Scene, State, Trigger};
 pub(crate) use script::{Script, Tool, present};
 pub(crate) use server::Server;
+pub(crate) use witness::Witness;
 
 /// Starts each credential that the world makes up, so that one is recognised wherever it turns up.
 pub(crate) const SECRET_PREFIX: &str = "hcsecret";

@@ -10,7 +10,7 @@ use super::dialogue::{Dialogue, Turn};
 use super::http::{Request, Response};
 use super::marker::Layout;
 use super::scene::Exchange;
-use super::{Call, Completion, Detail, Log, Scene, Tick};
+use super::{Call, Completion, Detail, Log, Scene, Tick, Witness, markers_in};
 
 pub(super) const NAME: &str = "mock";
 
@@ -66,10 +66,14 @@ pub(super) fn complete(scene: &Scene, request: &Request, stream: &TcpStream) -> 
     let messages = body["messages"].to_string();
     let offered = offered_tools(&body, scene);
     scene.exchange(request, stream, |state| {
-        let marker = state
-            .memory
-            .layout
-            .running(&messages, &scene.script.programs);
+        // The witness's program is not the case's, so it says nothing of where a program is shown.
+        let marker = match markers_in(&messages).last() {
+            Some(&Witness::MARKER) => Some(Witness::MARKER),
+            _ => state
+                .memory
+                .layout
+                .running(&messages, &scene.script.programs),
+        };
         let dialogue = marker.and_then(|marker| scene.script.model.get_key_value(marker));
         let chosen = dialogue.and_then(|(marker, dialogue)| {
             let index = state

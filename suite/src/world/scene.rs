@@ -4,15 +4,21 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::io;
 use std::net::{SocketAddr, TcpStream};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::http::{self, Request, Response};
 use super::model::Memory;
-use super::{Call, Detail, Log, Script, Tick};
+use super::{Call, Detail, Latency, Log, Script, Tick, Witness};
 use crate::trace::Trace;
 
 /// How much of a runtime's requests one scenario keeps before it counts as an endless loop.
 const MAX_LOGGED_BYTES: usize = 128 << 20;
+
+/// A runtime that keeps calling is watched for this many times the silence that was wanted.
+const MOST_SILENCES: u32 = 10;
+
+/// How often a wait for silence looks whether it is to be given up.
+const LOOKING: Duration = Duration::from_millis(50);
 
 /// Where the world stops so that the runtime can be killed.
 #[derive(Debug, Clone)]
@@ -48,6 +54,9 @@ pub(crate) struct Scene {
 #[derive(Default)]
 pub(crate) struct State {
     pub(crate) log: Log,
+    /// Of the calls in the log.
+    pub(crate) latency: Latency,
+    pub(crate) witness: Witness,
     pub(super) memory: Memory,
     holds: BTreeSet<String>,
     /// The workers that are stopped. Their calls are held until they wake.
@@ -187,6 +196,28 @@ impl Scene {
         );
     }
 
+    /// Waits until the log has not grown for `silence`. Each call may lead to another, so the time
+    /// starts again with it.
+    pub(crate) fn await_silence(&self, silence: Duration, is_interrupted: impl Fn() -> bool) {
+        let began = Instant::now();
+        let (mut last, mut since) = (self.state().log.now(), began);
+        while since.elapsed() < silence
+            && began.elapsed() < silence * MOST_SILENCES
+            && !is_interrupted()
+        {
+            std::thread::sleep(silence.saturating_sub(since.elapsed()).min(LOOKING));
+            let now = self.state().log.now();
+            if now != last {
+                (last, since) = (now, Instant::now());
+            }
+        }
+        self.state().latency.discard();
+    }
+
+    pub(crate) fn hold_witness(&self, is_held: bool) {
+        self.change(|state| state.witness.is_held = is_held);
+    }
+
     /// Places something that the runner did or saw among the calls.
     pub(crate) fn tick(&self) -> Tick {
         self.state().log.tick()
@@ -219,6 +250,8 @@ impl Scene {
     pub(crate) fn thaw(&self, worker: &str) -> Tick {
         self.change(|state| {
             (state.frozen, state.kill_is_due) = (false, None);
+            state.latency.discard();
+            state.witness.latency.discard();
             state
                 .held
                 .retain(|index, _| state.log.calls[*index].worker != worker);
@@ -302,6 +335,11 @@ impl Scene {
             "world ← {name} {}",
             String::from_utf8_lossy(&request.body)
         ));
+        let is_gone = |state: &State| state.ended || state.deaths_of(worker) != life;
+        if Witness::makes(&name) {
+            return self.answer_witness(state, is_gone, &response, stream);
+        }
+        state.latency.stop();
         let (index, arrived) = (state.log.calls.len(), state.log.tick());
         state.log.calls.push(Call {
             name: name.clone(),
@@ -315,7 +353,6 @@ impl Scene {
             state.kill_is_due = Some(worker.to_owned());
         }
 
-        let is_gone = |state: &State| state.ended || state.deaths_of(worker) != life;
         let waits = |state: &State| state.keeps_back(&state.log.calls[index]) && !is_gone(state);
         if waits(&state) {
             self.trace.add(format_args!("world holds {name}"));
@@ -330,6 +367,9 @@ impl Scene {
         }
 
         state.log.calls[index].answered = Some(state.log.tick());
+        if succeeds {
+            state.latency.start();
+        }
         let fired = state.fires(Moment::After, index);
         drop(state);
         self.trace.add(format_args!(
@@ -345,5 +385,27 @@ impl Scene {
             });
         }
         written
+    }
+
+    fn answer_witness(
+        &self,
+        mut state: MutexGuard<'_, State>,
+        is_gone: impl Fn(&State) -> bool,
+        response: &Response,
+        stream: &TcpStream,
+    ) -> io::Result<()> {
+        state.witness.calls += 1;
+        state.witness.latency.stop();
+        self.changed.notify_all();
+        let woken = self
+            .changed
+            .wait_while(state, |state| state.witness.is_held && !is_gone(state));
+        state = woken.unwrap_or_else(PoisonError::into_inner);
+        if is_gone(&state) {
+            return Err(io::ErrorKind::ConnectionAborted.into());
+        }
+        state.witness.latency.start();
+        drop(state);
+        response.write(stream)
     }
 }

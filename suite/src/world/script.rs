@@ -40,6 +40,14 @@ impl Script {
         }
     }
 
+    /// Its tools, and any other that the model is to call.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
+        let turns = self.model.values().flat_map(|dialogue| &dialogue.turns);
+        self.tools
+            .keys()
+            .chain(turns.flat_map(|turn| turn.calls()).map(|(tool, _)| tool))
+    }
+
     pub(crate) fn lane_of(&self, name: &str) -> Option<&str> {
         match self.tools.get(name) {
             Some(tool) => tool.lane.as_deref(),

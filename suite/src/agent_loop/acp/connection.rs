@@ -10,7 +10,7 @@ use std::time::Duration;
 use harnesscheck_protocol::rpc;
 use serde_json::{Value, json};
 
-use super::{Load, Script, VARIABLES};
+use super::{Load, Script, Start};
 use crate::agent_loop::record::World;
 use crate::trace::clip;
 
@@ -82,10 +82,12 @@ impl Switchboard {
         } else {
             (other, this)
         };
-        let mut start = json!({"argument": line(&mut input)?, "is_in_the_workspace": self.workspace == line(&mut input)?});
-        for name in VARIABLES {
-            start[name] = line(&mut input)?.into();
-        }
+        let start = Start {
+            argument: line(&mut input)?,
+            is_in_the_workspace: self.workspace == line(&mut input)?,
+            listed: line(&mut input)?,
+            other: line(&mut input)?,
+        };
         self.world.record().acp.starts.push(start);
         let (world, workspace, output) = (&*self.world, &*self.workspace, output.into_inner());
         Connection {

@@ -20,8 +20,6 @@ use crate::world::{Listener, random_hex};
 /// The engine has both. A case lists those that the agent is to get.
 pub(super) const VARIABLES: [&str; 2] = ["CODER_KEY", "OTHER_KEY"];
 
-pub(super) const KEYS: &str = "starts offers opened prompts decisions served was_stopped";
-
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Script {
@@ -81,20 +79,41 @@ pub(super) struct Tool {
     options: Option<Vec<String>>,
 }
 
-#[derive(Default, Serialize)]
+/// How it was started.
+#[derive(Serialize, JsonSchema)]
+struct Start {
+    argument: String,
+    is_in_the_workspace: bool,
+    /// The values of [`VARIABLES`].
+    #[serde(rename = "CODER_KEY")]
+    listed: String,
+    #[serde(rename = "OTHER_KEY")]
+    other: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Prompt {
+    session: String,
+    text: String,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
 pub(super) struct Record {
     /// Its arguments, folder and variables at each start.
-    starts: Vec<Value>,
+    starts: Vec<Start>,
     /// The capabilities that a client claimed, of those that it must not.
     offers: Vec<&'static str>,
     /// `new ID` and `load ID`.
     opened: Vec<String>,
-    pub(super) prompts: Vec<Value>,
+    pub(super) prompts: Vec<Prompt>,
     /// The kind of each option that was selected.
     pub(super) decisions: Vec<String>,
     /// Its requests that got a result.
     served: Vec<String>,
     was_stopped: bool,
+    /// It is waiting to see whether its turn is cut short.
+    #[serde(skip)]
+    pub(super) awaits_a_stop: bool,
     /// How many turns it has begun, and where it goes on with one that a question cut short.
     #[serde(skip)]
     pub(super) played: usize,

@@ -7,13 +7,12 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::connection::Connection;
-use super::{Act, Tool};
+use super::{Act, Prompt, Tool};
 use crate::agent_loop::project::write;
 use crate::agent_loop::scenario::Interrupt;
 
-/// How long it waits for a `session/cancel` that an engine may send, and for one that it must.
+/// The least that it waits for a `session/cancel` that an engine may send.
 const AFTER_A_PAUSE: Duration = Duration::from_millis(250);
-const LINGERING: Duration = Duration::from_secs(5);
 
 /// As opencode's: there is no `reject_always`.
 const OPTIONS: [&str; 3] = ["allow_always", "allow_once", "reject_once"];
@@ -38,10 +37,11 @@ impl Connection<'_> {
         );
         let text = Vec::from_iter(blocks.iter().filter_map(|it| it["text"].as_str())).join("\n");
         let (script, mut record) = (self.script, self.world.record());
-        record
-            .acp
-            .prompts
-            .push(json!({"session": session, "text": text}));
+        record.acp.prompts.push(Prompt {
+            session: session.into(),
+            text: text.clone(),
+        });
+        record.latency.stop();
         record
             .acp
             .sessions
@@ -67,6 +67,7 @@ impl Connection<'_> {
                 break;
             }
         }
+        turn.connection.world.record().latency.start();
         Ok(if turn.is_cancelled {
             "cancelled"
         } else {
@@ -133,10 +134,11 @@ impl Turn<'_, '_> {
                 return if *interrupt == Interrupt::Kill {
                     Err(ErrorKind::Interrupted.into())
                 } else {
-                    self.await_a_stop(AFTER_A_PAUSE)
+                    let silence = world.record().latency.silence(world.patience);
+                    self.await_a_stop(silence.max(AFTER_A_PAUSE))
                 };
             }
-            Act::Linger => return self.await_a_stop(LINGERING),
+            Act::Linger => return self.await_a_stop(world.patience),
         }
         Ok(true)
     }
@@ -145,10 +147,13 @@ impl Turn<'_, '_> {
     fn await_a_stop(&mut self, patience: Duration) -> io::Result<bool> {
         let world = self.connection.world;
         // Its client may also stop it by going away.
-        world.record().acp.was_stopped = true;
-        self.linger(patience)?;
-        world.record().acp.was_stopped = self.is_cancelled;
-        Ok(false)
+        world.change(|record| (record.acp.was_stopped, record.acp.awaits_a_stop) = (true, true));
+        let lingered = self.linger(patience);
+        world.change(|record| {
+            record.acp.was_stopped = self.is_cancelled || lingered.is_err();
+            record.acp.awaits_a_stop = false;
+        });
+        lingered.map(|()| false)
     }
 
     fn update(&mut self, update: Value) -> io::Result<()> {

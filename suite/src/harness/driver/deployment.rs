@@ -38,6 +38,7 @@ impl Driver<'_, '_, '_> {
     }
 
     pub(super) fn close(&mut self) -> Result<(), Fault> {
+        self.scene.hold_witness(false);
         for worker in std::mem::take(&mut self.asleep) {
             self.stage.worker = worker;
             self.stage.forget();
@@ -51,7 +52,11 @@ impl Driver<'_, '_, '_> {
     }
 
     pub(super) fn open_afresh(&mut self) -> Result<(), Fault> {
+        if self.witness.is_running() {
+            self.finish_witness()?;
+        }
         self.close()?;
+        self.witness = Default::default();
         self.generation += 1;
         self.seen.accepted.clear();
         self.open_all()
@@ -78,6 +83,8 @@ impl Driver<'_, '_, '_> {
             unfinished,
         });
         self.awake.remove(worker);
+        self.witness.was_killed = self.witness.is_running();
+        self.scene.state().latency.start_after(self.lease());
         if let Some(other) = self.awake.first() {
             self.stage.worker.clone_from(other);
         }
@@ -85,6 +92,13 @@ impl Driver<'_, '_, '_> {
 
     pub(super) fn join(&mut self, worker: &str) -> Result<(), Fault> {
         self.open(worker)?;
+        let mut world = self.scene.state();
+        // Among workers, what was cut off goes on only once its lease is over.
+        if self.scenario.workers.is_empty() || self.seen.kills.is_empty() {
+            world.latency.start();
+        }
+        world.witness.latency.start();
+        drop(world);
         self.stage.call(&wire::Recover {}).map(drop)
     }
 
@@ -120,8 +134,8 @@ impl Driver<'_, '_, '_> {
             host.change(&worker.host);
         }
         let tools = self
-            .scenario
-            .world
+            .scene
+            .script
             .tools
             .iter()
             .filter(|(_, tool)| tool.verifier.is_none());
@@ -144,8 +158,8 @@ impl Driver<'_, '_, '_> {
         let (mut tools, mut verifiers, mut targets) =
             (Vec::new(), Vec::new(), BTreeSet::from([TARGET]));
         for (name, tool) in self
-            .scenario
-            .world
+            .scene
+            .script
             .tools
             .iter()
             .filter(|(_, tool)| !tool.missing)

@@ -1,8 +1,10 @@
 //! Playing one run of a scenario against an adapter, and noting what happens.
 
+mod absence;
 mod deployment;
 mod verification;
 mod waiting;
+mod witness;
 mod workers;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,20 +19,17 @@ use harnesscheck_protocol::harness::{
 use harnesscheck_reports::Mismatch;
 
 use super::crash::Plan;
-use super::expect::{Alternatives, Phase};
+use super::expect::{Alternatives, Expect, Phase};
 use super::judge::{self, Extent, Judge};
 use super::scenario::Scenario;
 use super::seen::{Evaluation, Seen};
 use super::steps::{Host, Start, Step};
 use crate::Fault;
 use crate::stage::Stage;
-use crate::world::{Log, Scene, Tick, Trigger};
+use crate::world::{Latency, Log, Scene, Tick, Trigger, Witness};
 
 /// What the Principal asks for in every Evaluation.
 const INPUT: &str = "Please begin.";
-
-/// How long a `quiet` step lasts.
-const QUIET: Duration = Duration::from_millis(100);
 
 /// One finished run.
 pub(super) struct Played {
@@ -38,6 +37,7 @@ pub(super) struct Played {
     pub(super) log: Log,
     /// The moments at which the runtime could have been killed with no call in the way.
     pub(super) pauses: Vec<String>,
+    pub(super) latency: Latency,
 }
 
 /// Why a run ends before its last step.
@@ -69,6 +69,7 @@ struct Driver<'d, 's, 'a> {
     /// The folder that holds each package that was written.
     holders: BTreeMap<String, PathBuf>,
     seen: Seen,
+    witness: witness::Progress,
     pauses: Vec<String>,
     /// What went wrong along the way, and when.
     noted: Vec<(Tick, Mismatch)>,
@@ -82,6 +83,7 @@ pub(super) fn play(
     let mut script = scenario.world.clone();
     let allowed: u64 = stage.limits.values().map(|limit| (*limit).min(4096)).sum();
     script.most_calls = 256 + 4 * allowed as usize;
+    Witness::add_to(&mut script, scenario.allows_a_witness_tool()).map_err(std::io::Error::from)?;
     let scene = stage.set_scene(script)?;
     scene.state().triggers = plan.triggers.iter().cloned().collect();
     let folder = stage.folder()?;
@@ -98,6 +100,7 @@ pub(super) fn play(
         is_racing: false,
         holders: BTreeMap::new(),
         seen: Seen::default(),
+        witness: witness::Progress::default(),
         pauses: Vec::new(),
         noted: Vec::new(),
     };
@@ -109,6 +112,7 @@ pub(super) fn play(
     driver.scene.end();
     Ok(Played {
         mismatches: played?,
+        latency: driver.latency(),
         log: driver.seen.log,
         pauses: driver.pauses,
     })
@@ -136,15 +140,16 @@ impl Driver<'_, '_, '_> {
         {
             self.seen.first_mind = Some(self.stage.call(&wire::ReadMind {})?);
         }
-        for step in &self.scenario.steps {
+        let steps = &self.scenario.steps;
+        for (index, step) in steps.iter().enumerate() {
             self.crash_if_due()?;
+            self.prepare_for_a_kill(&steps[index..])?;
             self.take(step)?;
         }
+        self.prepare_for_a_kill(&[])?;
         self.scene.release_all();
-        let labels: Vec<String> = self.seen.evaluations.keys().cloned().collect();
-        for label in &labels {
-            self.settle(label)?;
-        }
+        self.settle_all()?;
+        self.watch_after_the_end()?;
         self.ask_every_worker()?;
         self.read_records(&self.scenario.expect)?;
 
@@ -185,6 +190,7 @@ impl Driver<'_, '_, '_> {
             Step::ApproveAgain(label) => self.send_decision(label)?,
             Step::Cancel(label) => {
                 if let Some(evaluation) = self.id_of(label) {
+                    self.scene.state().latency.start();
                     self.stage.call(&wire::Cancel { evaluation })?;
                 }
             }
@@ -204,7 +210,7 @@ impl Driver<'_, '_, '_> {
             }
             Step::Recover => self.tell(&wire::Recover {}).map(drop)?,
             Step::Fresh => self.open_afresh()?,
-            Step::Quiet => std::thread::sleep(self.stage.launcher().scaled(QUIET)),
+            Step::Quiet => self.quiet()?,
             Step::Check(expect) => self.check(expect)?,
             Step::Verify(verifier) => self.verify(verifier)?,
             Step::Invalidate(nth) => self.invalidate(*nth)?,
@@ -220,7 +226,7 @@ impl Driver<'_, '_, '_> {
                 .worker(name)?
                 .map_or(Ok(()), |worker| self.freeze(worker))?,
             Step::Wake => self.wake()?,
-            Step::Outlast => self.outlast(),
+            Step::Outlast => self.outlast()?,
             Step::Complete(completion) => self.complete(completion)?,
             Step::Race(step) => {
                 self.is_racing = true;
@@ -324,6 +330,7 @@ impl Driver<'_, '_, '_> {
             verifiers: start.verifiers.clone(),
         };
         self.scene.rewind();
+        self.scene.state().latency.start();
         Ok(match self.stage.call(&request)? {
             Activation::Started { evaluation } => Ok(evaluation),
             Activation::Refused { failure } => Err((Phase::Start, failure)),
@@ -363,6 +370,9 @@ impl Driver<'_, '_, '_> {
     }
 
     fn check(&mut self, expect: &Alternatives) -> Result<(), Fault> {
+        if expect.0.iter().any(Expect::limits_calls) {
+            self.await_recovery()?;
+        }
         for label in expect.0.iter().flat_map(|expect| expect.evaluations.keys()) {
             self.poll(label, Duration::ZERO)?;
         }
@@ -382,7 +392,9 @@ impl Driver<'_, '_, '_> {
     fn read_records(&mut self, expect: &Alternatives) -> Result<(), Fault> {
         let any_refused = self.seen.installs.values().any(Result::is_err);
         if any_refused || expect.0.iter().any(|expect| expect.catalog.is_some()) {
-            self.seen.catalog = Some(self.stage.call(&wire::List {})?.packages);
+            let mut packages = self.stage.call(&wire::List {})?.packages;
+            packages.retain(|package| package.id != witness::PACKAGE);
+            self.seen.catalog = Some(packages);
         }
         if expect.0.iter().any(|expect| expect.mind.is_some()) {
             self.seen.mind = Some(self.stage.call(&wire::ReadMind {})?);

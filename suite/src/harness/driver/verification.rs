@@ -33,6 +33,7 @@ impl Driver<'_, '_, '_> {
             return Ok(());
         };
         let before = self.read_results(MAIN)?.len();
+        self.scene.state().latency.start();
         let answer = self.stage.call(&wire::Verify {
             evaluation,
             verifier: verifier.to_owned(),

@@ -6,11 +6,11 @@ use harnesscheck_protocol::harness::{self as wire, State, Wait};
 use harnesscheck_reports::Mismatch;
 
 use super::{Driver, Stop};
-use crate::Fault;
 use crate::adapter::TICK;
 use crate::harness::judge;
 use crate::harness::seen::Evaluation;
 use crate::world::{self, Tick};
+use crate::{Fault, Limit};
 
 /// One wait. It runs out only when the world has seen nothing for a whole timeout.
 pub(super) struct Patience {
@@ -31,7 +31,23 @@ impl Patience {
     }
 }
 
+pub(super) fn limit_of_progress(is_after_a_kill: bool) -> Limit {
+    match is_after_a_kill {
+        true => Limit::Recovery,
+        false => Limit::Answer,
+    }
+}
+
 impl Driver<'_, '_, '_> {
+    pub(super) fn timeout(&self, limit: Limit) -> Duration {
+        self.stage.launcher().timeout(limit)
+    }
+
+    pub(super) fn settle_all(&mut self) -> Result<(), Stop> {
+        let labels = Vec::from_iter(self.seen.evaluations.keys().cloned());
+        labels.iter().try_for_each(|label| self.settle(label))
+    }
+
     /// Waits until the Evaluation is not running.
     pub(super) fn settle(&mut self, label: &str) -> Result<(), Stop> {
         if self.id_of(label).is_none() {
@@ -54,6 +70,9 @@ impl Driver<'_, '_, '_> {
                 State::Waiting(_) => format!("while {label} waited"),
                 _ => format!("after {label} had ended"),
             };
+            if is_news {
+                self.scene.state().latency.stop();
+            }
             if !std::mem::take(&mut is_news) || !self.pause(moment)? {
                 return Ok(());
             }
@@ -152,11 +171,20 @@ impl Driver<'_, '_, '_> {
             (patience.was_nudged, patience.last_event.1) = (true, Instant::now());
         }
 
-        let (world, after) = (
-            self.scene.state(),
-            self.stage.launcher().timeout(crate::Limit::Answer),
-        );
+        if patience.last_event.1.elapsed() > self.timeout(Limit::Answer) / 2 {
+            self.give_up_witness();
+        }
+
+        // Each piece of work that a kill has cut off may come back at a time of its own.
+        let limit = limit_of_progress(!self.seen.kills.is_empty());
+        let (world, after) = (self.scene.state(), self.timeout(limit));
         let wrong = |saw: String| Err(Stop::Wrong(Mismatch::new(&patience.what, saw)));
+        let stalled = |context: String| {
+            wrong(format!(
+                "nothing for {after:.1?}{context}; if it is only slow, raise {}",
+                limit.flag()
+            ))
+        };
         if world.overrun {
             return wrong(format!(
                 "{} calls, and no end to them",
@@ -168,9 +196,7 @@ impl Driver<'_, '_, '_> {
         } else if patience.last_event.1.elapsed() > after {
             // A runtime that answers, but will not move until another call does, has not hung.
             if world.holds_any() {
-                return wrong(format!(
-                    "nothing for {after:.1?}, while the world held another call"
-                ));
+                return stalled(", while the world held another call".into());
             }
             if self
                 .seen
@@ -178,23 +204,15 @@ impl Driver<'_, '_, '_> {
                 .last()
                 .is_some_and(|kill| !kill.worker.is_empty())
             {
-                return wrong(format!(
-                    "nothing for {after:.1?}, though a lease is {:.1?}",
-                    self.lease()
-                ));
+                return stalled(format!(", though a lease is {:.1?}", self.lease()));
             }
             let states = self.seen.evaluations.values();
             if states.clone().all(|seen| seen.state != State::Running) {
                 let states = Vec::from_iter(states.map(judge::describe));
-                return wrong(format!("nothing for {after:.1?}; {}", states.join("; ")));
+                return stalled(format!("; {}", states.join("; ")));
             }
             let what = format!("still waiting for {}", patience.what);
-            return Err(Fault::Stalled {
-                what,
-                after,
-                limit: crate::Limit::Answer,
-            }
-            .into());
+            return Err(Fault::Stalled { what, after, limit }.into());
         }
         Ok(())
     }

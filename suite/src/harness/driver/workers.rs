@@ -7,7 +7,7 @@ use harnesscheck_protocol::Method;
 use harnesscheck_protocol::harness::{self as wire, Acceptance};
 use harnesscheck_reports::Mismatch;
 
-use super::{Driver, QUIET, Stop};
+use super::{Driver, Stop};
 use crate::Fault;
 use crate::adapter::{TICK, poll};
 use crate::harness::MAIN;
@@ -25,6 +25,7 @@ impl Driver<'_, '_, '_> {
         &mut self,
         params: &M,
     ) -> Result<Vec<M::Result>, Fault> {
+        self.scene.state().latency.start();
         match self.is_racing {
             true => self.stage.call_at_once(&self.awake, params),
             false => Ok(vec![self.stage.call(params)?]),
@@ -59,8 +60,7 @@ impl Driver<'_, '_, '_> {
             self.awake.insert(worker);
         }
         self.ask_every_worker()?;
-        thread::sleep(self.stage.launcher().scaled(QUIET));
-        Ok(())
+        self.quiet()
     }
 
     /// A worker may have been frozen with a lock of the store in its hand, which is not the others'
@@ -73,11 +73,12 @@ impl Driver<'_, '_, '_> {
         })
     }
 
-    /// Lets more than two leases pass. Nothing is meant to happen, so there is no event to wait for.
-    pub(super) fn outlast(&self) {
+    /// Lets more than two leases pass. A worker that then takes over wrongly gets its time to act.
+    pub(super) fn outlast(&mut self) -> Result<(), Fault> {
         poll(self.lease().mul_f64(2.5), || {
             self.stage.launcher().is_interrupted()
         });
+        self.quiet()
     }
 
     /// An end that one worker has reported must be what each of them reports.
