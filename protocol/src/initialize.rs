@@ -12,7 +12,7 @@ pub struct Initialize {
     pub protocol_version: u32,
 }
 
-crate::methods! {
+crate::methods::methods! {
     "initialize": Initialize => Initialized,
 }
 

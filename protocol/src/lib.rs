@@ -10,7 +10,9 @@ pub mod agent_loop;
 pub mod dsse;
 pub mod harness;
 mod initialize;
+pub mod json;
 pub mod kapso;
+mod methods;
 pub mod pem;
 pub mod rpc;
 #[cfg(test)]
@@ -21,19 +23,3 @@ pub use rpc::Method;
 
 /// The version of the adapter protocol. Adding a method or an optional field does not change it.
 pub const VERSION: u32 = 1;
-
-/// Names each method, and tests that its committed JSON Schema is that of its types.
-macro_rules! methods {
-    ($($name:literal: $params:ty => $result:ty,)*) => {
-        $(impl $crate::Method for $params {
-            const NAME: &'static str = $name;
-            type Result = $result;
-        })*
-
-        #[test]
-        fn committed_schemas_are_current() {
-            $($crate::schemas::assert_current::<$params>();)*
-        }
-    };
-}
-use methods;

@@ -20,7 +20,7 @@ pub(crate) fn assert_current<M: Method<Result: JsonSchema> + JsonSchema>() {
     assert_committed(&M::NAME.replace('/', "."), schema);
 }
 
-fn assert_committed(name: &str, schema: schemars::Schema) {
+pub(crate) fn assert_committed(name: &str, schema: schemars::Schema) {
     let text = serde_json::to_string_pretty(&schema).unwrap() + "\n";
     let name = format!("schemas/v1/{name}.json");
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(&name);
@@ -31,13 +31,5 @@ fn assert_committed(name: &str, schema: schemars::Schema) {
     assert!(
         committed == text,
         "{name} is stale: run with UPDATE_SCHEMAS=1"
-    );
-}
-
-#[test]
-fn what_a_verifier_is_given_has_a_schema() {
-    assert_committed(
-        "harness.submission",
-        schemars::schema_for!(crate::harness::Submission),
     );
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use shields::BadgeStyle;
 use shields::builder::Badge as Drawing;
 
-use crate::{Report, Verdict, printable};
+use crate::{Report, Verdict, clip, printable};
 
 /// The most characters that a badge shows of a name, and of a version.
 const LONGEST: usize = 32;
@@ -37,8 +37,8 @@ impl Badge {
             Verdict::Incomplete => "orange",
             Verdict::NotConformant => "red",
         };
-        let [name, version] =
-            [&claim.implementation.name, &claim.implementation.version].map(|text| short(text));
+        let [name, version] = [&claim.implementation.name, &claim.implementation.version]
+            .map(|text| clip(text, LONGEST));
         let label = format!("{name} {version} · {} r{}", claim.profile, claim.revision);
         let label = printable(&label).replace('\n', " ");
         Self {
@@ -55,12 +55,5 @@ impl Badge {
             .message(&self.message)
             .message_color(self.color)
             .build()
-    }
-}
-
-fn short(text: &str) -> String {
-    match text.char_indices().nth(LONGEST) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
     }
 }

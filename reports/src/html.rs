@@ -30,7 +30,15 @@ pub(crate) fn render(report: &Report) -> Result<String, minijinja::Error> {
             !it.required,
         )
     });
+    let timelines = results.iter().map(|result| {
+        let lines = result
+            .timeline
+            .iter()
+            .map(|event| (event.ms, event.kind, event.describe()));
+        (&result.id, Vec::from_iter(lines))
+    });
     let context = json!({
+        "timelines": BTreeMap::from_iter(timelines),
         "report": report.claim,
         "verdict": report.verdict,
         "caveats": report.caveats(),

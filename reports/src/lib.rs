@@ -5,6 +5,7 @@
 //! [`write`] makes and [`verify`] checks.
 
 mod badge;
+mod event;
 mod folder;
 mod html;
 mod junit;
@@ -16,8 +17,9 @@ mod shard;
 mod statement;
 mod text;
 
+pub use event::{Event, EventKind, WorldAction};
 pub use folder::{FILES, Signer, Verified, VerifyError, WriteError, copy, read, verify, write};
 pub use key::{KeyError, PublicKey, SigningKey};
 pub use report::*;
 pub use shard::{MergeError, Shard, merge};
-pub use text::{Labelled, printable};
+pub use text::{Labelled, clip, printable, show};

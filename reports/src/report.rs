@@ -8,7 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use time::OffsetDateTime;
 
-use crate::Shard;
+use crate::event::Event;
+use crate::shard::Shard;
 
 /// What one run found out about one implementation and one profile.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -326,28 +327,11 @@ pub struct CaseResult {
     pub timeline: Vec<Event>,
 }
 
-/// One thing that happened during a case.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Event {
-    /// Since the case began.
-    pub ms: u64,
-    pub kind: EventKind,
-    /// It may be cut short.
-    pub text: String,
-}
-
-/// Between whom an event passed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum EventKind {
-    /// From the runner to the adapter.
-    Request,
-    Response,
-    /// Between the implementation and the mock model, tools or agent.
-    World,
-    /// A signal to the implementation.
-    Kill,
-    Note,
+impl CaseResult {
+    /// Whether it leaves a run's exit code at 0.
+    pub fn is_acceptable(&self) -> bool {
+        !self.required || self.outcome == Outcome::Passed || self.known_failure
+    }
 }
 
 /// How a case ended.

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use crate::{CaseResult, Clause, Event, EventKind, Outcome, Summary};
+use crate::{CaseResult, Clause, Outcome, Summary};
 
 /// Spells out whatever a terminal would act on or XML cannot hold, so that it stays text.
 /// Line feeds are kept.
@@ -18,6 +18,19 @@ pub fn printable(text: &str) -> String {
         }
     }
     shown
+}
+
+/// At most `most` characters of `text`, with an ellipsis if that is not all of it.
+pub fn clip(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// A value as short JSON text, for a message.
+pub fn show(value: &impl serde::Serialize) -> String {
+    clip(&serde_json::to_string(value).unwrap_or_default(), 400)
 }
 
 /// Indented lines, each with a label in a column of its own.
@@ -87,17 +100,6 @@ impl CaseResult {
             details.line("stderr", stderr);
         }
         details
-    }
-}
-
-impl fmt::Display for Event {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let arrow = match self.kind {
-            EventKind::Request => "→ ",
-            EventKind::Response => "← ",
-            _ => "",
-        };
-        write!(f, "{:>5} ms  {arrow}{}", self.ms, self.text)
     }
 }
 

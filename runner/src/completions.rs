@@ -1,12 +1,11 @@
 //! `harnesscheck completions`: a script for a shell.
 
 use clap::builder::PossibleValuesParser;
-use clap::{Args, Command, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use crate::Success;
-use crate::cli::Cli;
 use crate::corpus::{ALL, EMBEDDED};
+use crate::exit::Success;
 use crate::terminal::say;
 
 #[derive(Args)]
@@ -15,11 +14,11 @@ pub(crate) struct Options {
     shell: Shell,
 }
 
-pub(crate) fn completions(options: &Options) -> Success {
+pub(crate) fn completions(options: &Options, command: Command) -> Success {
     let mut script = Vec::new();
     clap_complete::generate(
         options.shell,
-        &mut with_profiles(Cli::command()),
+        &mut with_profiles(command),
         env!("CARGO_PKG_NAME"),
         &mut script,
     );

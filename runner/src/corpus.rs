@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use anyhow::{Context, bail, ensure};
 use clap::Args;
-use harnesscheck_suite::{Case, Corpus, CorpusError, Files, Lock, Profile};
+use harnesscheck_corpus::{Case, Corpus, CorpusError, Files, Lock, Profile};
 
 use crate::{save, suggest};
 
@@ -37,7 +37,9 @@ impl Source {
     /// With the cases of only those families that the named profiles belong to.
     pub(crate) fn load_for(&self, names: &[String]) -> anyhow::Result<Corpus> {
         self.files()
-            .and_then(|files| Corpus::load_cases_of(&files, |it| is_named(it, names)))
+            .and_then(|files| {
+                Corpus::load_cases_of(&files, crate::families::formats(), |it| is_named(it, names))
+            })
             .context("the corpus is invalid")
     }
 

@@ -1,14 +1,15 @@
 //! `harnesscheck coverage`: clauses against cases.
 
 use clap::Args;
+use harnesscheck_corpus::Case;
 use harnesscheck_reports::{Clause, Level, printable};
-use harnesscheck_suite::Case;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::Success;
-use crate::cli::Format;
-use crate::corpus::{self, Source};
+use crate::corpus;
+use crate::corpus::Source;
+use crate::exit::Success;
+use crate::options::Format;
 use crate::terminal::{say, say_json};
 
 #[derive(Args)]

@@ -9,9 +9,10 @@ use harnesscheck_reports::{CaseResult, Labelled, Outcome, Report, printable};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::cli::Format;
+use crate::exit::Success;
+use crate::options::Format;
 use crate::terminal::{say, say_json};
-use crate::{Success, views};
+use crate::views;
 
 #[derive(Args)]
 #[group(skip)]

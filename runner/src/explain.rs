@@ -2,12 +2,13 @@
 
 use anyhow::bail;
 use clap::Args;
+use harnesscheck_corpus::{Case, Corpus, Profile, Ruling};
 use harnesscheck_reports::{Clause, Labelled, RulingStatus, printable};
-use harnesscheck_suite::{Case, Corpus, Profile, Ruling};
 
 use crate::corpus::Source;
+use crate::exit::Success;
+use crate::suggest;
 use crate::terminal::say;
-use crate::{Success, suggest};
 
 #[derive(Args)]
 #[group(skip)]

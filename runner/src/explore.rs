@@ -1,20 +1,24 @@
 //! `harnesscheck explore`: generated programs and kills, against any Harness runtime.
 
-use std::fs;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use clap::Args;
+use harnesscheck_corpus::Case;
+use harnesscheck_engine::{Candidate, Job, Launcher, Limit};
 use harnesscheck_reports::{CaseResult, Outcome, printable};
-use harnesscheck_suite::{Bench, Candidate, Case, Explorer, Launcher, Limit, Specimen};
+use harnesscheck_suite_harness::{Explorer, GeneratedCase};
 
-use crate::children::Guardian;
-use crate::cli::Pace;
 use crate::corpus::Source;
+use crate::exit::Success;
+use crate::families::FAMILIES;
+use crate::options::Pace;
+use crate::save;
+use crate::supervisor::Supervisor;
 use crate::terminal::{Progress, say, warn};
-use crate::{Success, pool, run};
+use crate::{launch, pool};
 
 /// A smaller program counts as failing only if it does so many times in a row, so that the last is no race.
 const REPEATS: usize = 4;
@@ -41,10 +45,11 @@ pub(crate) struct Options {
 pub(crate) fn explore(options: &Options) -> Success {
     if let Some(out) = &options.out {
         ensure!(!out.exists(), "{} is already there", out.display());
+        save::ensure_writable_file(out)?;
     }
-    let (corpus, guardian) = (Source { folder: None }.load()?, Guardian::new()?);
-    let launcher = run::launcher(options.adapter.as_deref())?;
-    let launcher = options.pace.timeouts.apply(launcher, &guardian);
+    let (corpus, supervisor) = (Source { folder: None }.load()?, Supervisor::new()?);
+    let launcher = launch::launcher(options.adapter.as_deref())?;
+    let launcher = options.pace.timeouts.apply(launcher, &supervisor);
     let candidate = meet(launcher.clone())?;
     let seed = options
         .seed
@@ -63,14 +68,14 @@ pub(crate) fn explore(options: &Options) -> Success {
     let tried = pool::map(
         &numbers,
         options.pace.jobs(),
-        || Bench::new(&candidate),
-        |bench, number| {
+        || Job::new(&candidate, FAMILIES),
+        |job, number| {
             if *number > first_wrong.load(Ordering::Relaxed) {
                 return None;
             }
             let result = explorer
-                .specimen(*number)
-                .map(|it| bench.examine(&it.case, false).result);
+                .generated(*number)
+                .map(|it| job.run(&it.case, false).result);
             let passed = result
                 .as_ref()
                 .ok()
@@ -108,9 +113,11 @@ pub(crate) fn explore(options: &Options) -> Success {
     let may_be_cut_short = hasty.recovery_timeout < launcher.recovery_timeout
         && Duration::from_millis(shown.duration_ms) >= hasty.timeout(Limit::Recovery);
     if may_be_cut_short {
-        shown = Bench::new(&candidate).examine(&smallest.case, false).result;
+        shown = Job::new(&candidate, FAMILIES)
+            .run(&smallest.case, false)
+            .result;
         if shown.outcome != result.outcome {
-            (smallest, shown) = (explorer.specimen(number)?, result);
+            (smallest, shown) = (explorer.generated(number)?, result);
         }
     }
     warn(format_args!(
@@ -123,8 +130,7 @@ pub(crate) fn explore(options: &Options) -> Success {
         shown.details(corpus.clauses())
     ));
     match &options.out {
-        Some(out) => fs::write(out, &smallest.yaml)
-            .with_context(|| format!("cannot write {}", out.display()))?,
+        Some(out) => save::write(out, &smallest.yaml)?,
         None => say(printable(smallest.yaml.trim_end())),
     }
     Ok(false)
@@ -151,13 +157,13 @@ fn shrink(
     number: u64,
     first: &CaseResult,
     launcher: &Launcher,
-) -> anyhow::Result<(Specimen, CaseResult)> {
+) -> anyhow::Result<(GeneratedCase, CaseResult)> {
     let candidate = meet(launcher.clone())?;
-    let (mut bench, mut result) = (Bench::new(&candidate), first.clone());
+    let (mut job, mut result) = (Job::new(&candidate, FAMILIES), first.clone());
     let mut fails = |case: &Case| -> Option<CaseResult> {
         let mut again = || {
             (!launcher.is_interrupted())
-                .then(|| bench.examine(case, false).result)
+                .then(|| job.run(case, false).result)
                 .filter(|result| result.outcome == first.outcome)
         };
         (1..REPEATS).try_fold(again()?, |_, _| again())

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use clap::Args;
+use harnesscheck_corpus::{Lock, schemas};
 use harnesscheck_reports::printable;
-use harnesscheck_suite::{Lock, schemas};
 use serde_json::{Value, json};
 
 use crate::corpus::{EMBEDDED, Source};
+use crate::exit::Success;
+use crate::save;
 use crate::terminal::say;
-use crate::{Success, save};
 
 #[derive(Args)]
 #[group(skip)]
@@ -35,7 +36,7 @@ pub(crate) fn export(Options { folder }: &Options) -> Success {
         &Source::default().lock()?.to_string(),
     )?;
     let mut globs = json!({});
-    for (name, glob, schema) in schemas() {
+    for (name, glob, schema) in schemas(&crate::families::formats()) {
         let path = format!("schemas/{name}.json");
         write_json(&path, &schema)?;
         globs[format!("./{path}")] = glob.into();

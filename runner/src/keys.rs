@@ -1,17 +1,18 @@
 //! Finding the signing key, and making one.
 
 use std::fs::{File, Permissions};
-use std::io::{self, Read, Write};
+use std::io;
+use std::io::{Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use clap::Args;
+use harnesscheck_engine::SIGNING_KEY_VARIABLE;
 use harnesscheck_reports::{SigningKey, printable};
-use harnesscheck_suite::SIGNING_KEY_VARIABLE;
 use tempfile::NamedTempFile;
 
-use crate::Success;
+use crate::exit::Success;
 use crate::terminal::say;
 
 /// A PEM file of an Ed25519 key has about 120 bytes.

@@ -3,29 +3,35 @@
 //! This is the `harnesscheck` command. As a library it has [`trials`], which gives a profile's cases to
 //! your own `cargo test`.
 
+mod artifact;
 mod check;
-mod children;
 mod cli;
 mod completions;
 mod corpus;
 mod coverage;
 mod diff;
+mod exit;
 mod explain;
 mod explore;
 mod export;
+mod families;
 mod keys;
+mod launch;
 mod lint;
 mod list;
 mod merge;
 mod mutants;
 mod new;
+mod options;
 mod pool;
+mod preflight;
 mod references;
 mod run;
 mod save;
 mod selection;
 mod smoke;
 mod suggest;
+mod supervisor;
 mod terminal;
 mod trials;
 mod verify;
@@ -33,15 +39,12 @@ mod views;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-use harnesscheck_reports::printable;
+use clap::{CommandFactory, Parser};
 
 use cli::{Cli, Command};
+use exit::Success;
 pub use libtest_mimic;
 pub use trials::trials;
-
-/// Whether all was well. An error is bad usage or set-up.
-type Success = anyhow::Result<bool>;
 
 /// Runs the command, with this process's arguments.
 pub fn main() -> ExitCode {
@@ -53,14 +56,7 @@ pub fn main() -> ExitCode {
             Ok(true)
         }
     };
-    match success.and_then(|is_well| terminal::finish().map(|()| is_well)) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::from(1),
-        Err(error) => {
-            terminal::warn(format_args!("error: {}", printable(&format!("{error:#}"))));
-            ExitCode::from(2)
-        }
-    }
+    exit::code(success)
 }
 
 fn dispatch(cli: &Cli) -> Success {
@@ -82,7 +78,7 @@ fn dispatch(cli: &Cli) -> Success {
         Some(Command::New(options)) => new::new(options),
         Some(Command::Lint(options)) => lint::lint(options),
         Some(Command::Export(options)) => export::export(options),
-        Some(Command::Completions(options)) => completions::completions(options),
+        Some(Command::Completions(options)) => completions::completions(options, Cli::command()),
         Some(Command::Serve(options)) => references::serve(options),
     }
 }

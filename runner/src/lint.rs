@@ -1,12 +1,13 @@
 //! `harnesscheck lint`: mistakes in a corpus, and its lock.
 
 use clap::Args;
+use harnesscheck_corpus::{Corpus, Lock};
 use harnesscheck_reports::printable;
-use harnesscheck_suite::{Corpus, Lock};
 
 use crate::corpus::Source;
+use crate::exit::Success;
+use crate::save;
 use crate::terminal::say;
-use crate::{Success, save};
 
 #[derive(Args)]
 #[group(skip)]
@@ -39,7 +40,7 @@ pub(crate) fn lint(options: &Options) -> Success {
     );
     let mut lock = old.clone();
     let corpus = match files
-        .and_then(|files| Corpus::load(&files))
+        .and_then(|files| Corpus::load(&files, crate::families::formats()))
         .and_then(|corpus| {
             if options.amend {
                 lock.amend(&corpus);

@@ -1,13 +1,14 @@
 //! `harnesscheck list`: the profiles, or the cases of some.
 
 use clap::Args;
+use harnesscheck_corpus::{Case, Corpus};
 use harnesscheck_reports::printable;
-use harnesscheck_suite::{Case, Corpus};
 use serde_json::json;
 
-use crate::Success;
-use crate::cli::Format;
-use crate::corpus::{self, Source};
+use crate::corpus;
+use crate::corpus::Source;
+use crate::exit::Success;
+use crate::options::Format;
 use crate::selection::Selection;
 use crate::terminal::{say, say_json};
 

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::Args;
-use harnesscheck_reports::{self as reports, Outcome, Report, printable};
+use harnesscheck_reports::{self as reports, CaseResult, Outcome, Report, printable};
 
 use crate::corpus::Source;
-use crate::run::{self, Output};
+use crate::exit::Success;
+use crate::run::Output;
 use crate::terminal::say;
 use crate::verify::Trust;
-use crate::{Success, views};
+use crate::views;
 
 #[derive(Args)]
 #[group(skip)]
@@ -66,7 +67,7 @@ pub(crate) fn merge(options: &Options) -> Success {
             .results
             .iter()
             .filter(|result| result.outcome != Outcome::NotRun);
-        report.claim.problem.is_none() && selected.all(run::is_acceptable)
+        report.claim.problem.is_none() && selected.all(CaseResult::is_acceptable)
     });
     options.output.write(merged, key)?;
     Ok(is_success)

@@ -4,18 +4,20 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use clap::Args;
+use harnesscheck_corpus::Case;
+use harnesscheck_engine::{Candidate, Job, Limit};
 use harnesscheck_reference_common::SeededFault;
 use harnesscheck_reports::{Clause, Level, Outcome, printable};
-use harnesscheck_suite::{Bench, Candidate, Case, Limit};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::children::Guardian;
-use crate::cli::{Format, Pace};
-use crate::corpus::{self, Source};
-use crate::references;
+use crate::corpus::Source;
+use crate::exit::Success;
+use crate::families::FAMILIES;
+use crate::options::{Format, Pace};
+use crate::supervisor::Supervisor;
 use crate::terminal::{Progress, say, say_json};
-use crate::{Success, pool};
+use crate::{corpus, pool, references};
 
 /// Some faults show only as a wait that runs out, and the reference is quick.
 const IMPATIENCE: f64 = 0.3;
@@ -139,16 +141,16 @@ fn hunt<'a>(
     cases: &[&'a Case],
     pace: &Pace,
 ) -> anyhow::Result<Vec<Mutant<'a>>> {
-    let guardian = Guardian::new()?;
+    let (jobs, supervisor) = (crate::preflight::check(cases, pace)?, Supervisor::new()?);
     let progress = Progress::new(faults.len(), "faults");
     let mutants = pool::map(
         faults,
-        pace.jobs(),
+        jobs,
         || (),
         |(), fault| {
             let mut launcher = pace
                 .timeouts
-                .apply(references::launcher(Some(&fault.name))?, &guardian);
+                .apply(references::launcher(Some(&fault.name))?, &supervisor);
             // The reference recovers as quickly as it answers.
             let answering = Duration::from_secs(Limit::Answer.default_seconds());
             launcher.recovery_timeout = launcher.recovery_timeout.min(answering);
@@ -157,7 +159,7 @@ fn hunt<'a>(
             let candidate = Candidate::meet(launcher)
                 .map_err(|(cause, _)| cause)
                 .with_context(|| fault.name.clone())?;
-            let mut bench = Bench::new(&candidate);
+            let mut job = Job::new(&candidate, FAMILIES);
             let citing = cases.iter().copied().filter(|case| {
                 !case.advisory && case.clauses.iter().any(|id| fault.clauses.contains(&&**id))
             });
@@ -170,7 +172,7 @@ fn hunt<'a>(
                         && !killed_by.iter().any(|it| it.clauses.contains(id))
                 };
                 if (case.waits.is_zero() || case.clauses.iter().any(is_open))
-                    && bench.examine(case, false).result.outcome == Outcome::Failed
+                    && job.run(case, false).result.outcome == Outcome::Failed
                 {
                     killed_by.push(case);
                 }

@@ -2,12 +2,13 @@
 
 use anyhow::{Context, anyhow, ensure};
 use clap::{Args, Subcommand};
+use harnesscheck_corpus::{Corpus, Draft};
 use harnesscheck_reports::printable;
-use harnesscheck_suite::{Corpus, Draft};
 
-use crate::corpus::{self, Source};
+use crate::corpus::Source;
+use crate::exit::Success;
 use crate::terminal::say;
-use crate::{Success, save, suggest};
+use crate::{corpus, save, suggest};
 
 #[derive(Args)]
 #[group(skip)]

@@ -5,17 +5,20 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use harnesscheck_suite::{Bench, Candidate, Case};
+use harnesscheck_corpus::Case;
+use harnesscheck_engine::{Candidate, Job};
+
+use crate::families::FAMILIES;
 
 /// How many cases may wait on the clock beside the jobs. They use no processor meanwhile.
 pub(crate) const WAITING_JOBS: usize = 6;
 
 /// Maps `cases` on benches, in no set order. With one job, only one adapter runs at a time.
-pub(crate) fn examine<'a, R: Send>(
+pub(crate) fn run_cases<'a, R: Send>(
     cases: &[&'a Case],
     jobs: usize,
     candidate: &Candidate,
-    work: impl Fn(&mut Bench<'_>, &'a Case) -> R + Sync,
+    work: impl Fn(&mut Job<'_>, &'a Case) -> R + Sync,
 ) -> Vec<R> {
     // The long ones go first, so that no job is left to finish alone. The files take turns, so that a
     // fault in many cases running says something about all of them.
@@ -31,8 +34,8 @@ pub(crate) fn examine<'a, R: Send>(
         map(
             cases,
             *jobs,
-            || Bench::new(candidate),
-            |bench, case| work(bench, case),
+            || Job::new(candidate, FAMILIES),
+            |job, case| work(job, case),
         )
     };
     map(&[(waiting, WAITING_JOBS), (busy, jobs)], 2, || (), run)

@@ -2,21 +2,21 @@
 
 use anyhow::ensure;
 use clap::Args;
+use harnesscheck_corpus::{Case, Corpus, IdGlob, Profile};
 use harnesscheck_reports::{Shard, printable};
-use harnesscheck_suite::{Case, Corpus, Pattern, Profile};
 
-use crate::corpus::{self, Source};
-use crate::suggest;
+use crate::corpus::Source;
 use crate::terminal::warn;
+use crate::{corpus, suggest};
 
 #[derive(Args)]
 pub(crate) struct Selection {
     /// Only the cases whose ids match; `*` stays within a segment and `**` spans any. May be repeated
     #[arg(long, value_name = "GLOB")]
-    filter: Vec<Pattern>,
+    filter: Vec<IdGlob>,
     /// Not the cases whose ids match. May be repeated
     #[arg(long, value_name = "GLOB")]
-    skip: Vec<Pattern>,
+    skip: Vec<IdGlob>,
     /// Only this part of the cases, such as 2/4; `merge` puts the reports together
     #[arg(long, value_name = "I/N")]
     pub(crate) shard: Option<Shard>,
@@ -56,7 +56,7 @@ impl Selection {
         let hints = Vec::from_iter(
             idle.map(|glob| format!("`{glob}` matches no case{}", hint(glob, &ids, corpus))),
         );
-        let matches = |patterns: &[Pattern], case: &Case| {
+        let matches = |patterns: &[IdGlob], case: &Case| {
             patterns.iter().any(|pattern| pattern.matches(&case.id))
         };
         cases.retain(|case| {
@@ -76,7 +76,7 @@ impl Selection {
     }
 }
 
-fn hint(glob: &Pattern, ids: &[&str], corpus: &Corpus) -> String {
+fn hint(glob: &IdGlob, ids: &[&str], corpus: &Corpus) -> String {
     if let Some(profile) = corpus
         .profiles()
         .iter()

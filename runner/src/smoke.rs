@@ -1,13 +1,16 @@
 //! `harnesscheck smoke`: whether an adapter keeps to the protocol.
 
 use clap::Args;
+use harnesscheck_engine::{Probe, redact};
 use harnesscheck_reports::{Labelled, printable};
-use harnesscheck_suite::{Probe, redact};
 
-use crate::children::Guardian;
 use crate::corpus::Source;
+use crate::exit::Success;
+use crate::families::FAMILIES;
+use crate::launch;
+use crate::options::Timeouts;
+use crate::supervisor::Supervisor;
 use crate::terminal::say;
-use crate::{Success, cli, run};
 
 #[derive(Args)]
 #[group(skip)]
@@ -16,19 +19,19 @@ pub(crate) struct Options {
     #[arg(long, value_name = "'CMD ARGS'")]
     adapter: String,
     #[command(flatten)]
-    timeouts: cli::Timeouts,
+    timeouts: Timeouts,
     #[command(flatten)]
     source: Source,
 }
 
 pub(crate) fn smoke(options: &Options) -> Success {
-    let (corpus, launcher, guardian) = (
+    let (corpus, launcher, supervisor) = (
         options.source.load()?,
-        run::launcher(Some(&options.adapter))?,
-        Guardian::new()?,
+        launch::launcher(Some(&options.adapter))?,
+        Supervisor::new()?,
     );
-    let launcher = options.timeouts.apply(launcher, &guardian);
-    let probes = harnesscheck_suite::smoke(&launcher, &corpus)?;
+    let launcher = options.timeouts.apply(launcher, &supervisor);
+    let probes = harnesscheck_engine::smoke(&launcher, &corpus, FAMILIES)?;
     for Probe {
         what,
         problem,

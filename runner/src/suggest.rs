@@ -1,6 +1,6 @@
 //! What a name that matches nothing may have meant.
 
-use harnesscheck_suite::Pattern;
+use harnesscheck_corpus::IdGlob;
 
 /// From 0 to 1. Below it a name is no misspelling.
 const LEAST_LIKENESS: f64 = 0.6;
@@ -58,7 +58,7 @@ pub(crate) fn glob<'a>(wrong: &'a str, ids: &[&'a str]) -> Option<String> {
         .chain([format!("**/*{own}*")])
         .chain(wider(&respelt));
     globs.find(|glob| {
-        glob.parse::<Pattern>()
+        glob.parse::<IdGlob>()
             .is_ok_and(|it| ids.iter().any(|id| it.matches(id)))
     })
 }

@@ -4,11 +4,13 @@ use std::cmp::Reverse;
 use std::error::Error;
 use std::sync::Arc;
 
+use harnesscheck_engine::{Candidate, Job, Launcher};
 use harnesscheck_reports::Outcome;
-use harnesscheck_suite::{Bench, Candidate, Launcher};
 use libtest_mimic::Trial;
 
-use crate::corpus::{self, Source};
+use crate::corpus;
+use crate::corpus::Source;
+use crate::families::FAMILIES;
 
 /// One trial for each case of `profile`, run against the adapter that the words of `command` start.
 ///
@@ -63,8 +65,8 @@ pub fn trials(
         let (own, case) = (shared.clone(), &shared.0.cases()[at]);
         let trial = Trial::test(&case.id, move || {
             let (corpus, candidate) = &*own;
-            let result = Bench::new(candidate)
-                .examine(&corpus.cases()[at], false)
+            let result = Job::new(candidate, FAMILIES)
+                .run(&corpus.cases()[at], false)
                 .result;
             match result.outcome {
                 Outcome::Passed => Ok(()),

@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use clap::{Args, ValueEnum};
+use harnesscheck_corpus::Corpus;
 use harnesscheck_protocol::Support;
 use harnesscheck_reports::{
     self as reports, Labelled, PublicKey, Report, Signer, Verified, printable,
 };
-use harnesscheck_suite::Corpus;
 
-use crate::corpus::{self, Source};
+use crate::corpus::Source;
+use crate::exit::Success;
 use crate::terminal::say;
-use crate::{Success, keys, run, views};
+use crate::{corpus, keys, views};
 
 #[derive(Args)]
 #[group(skip)]
@@ -123,7 +124,11 @@ fn has_every_case(report: &Report, corpus: &Corpus) -> Result<(), String> {
 fn unmet_demand(report: &Report, options: &Options) -> anyhow::Result<Option<String>> {
     let (claim, artifact) = (
         &report.claim,
-        options.artifact.as_deref().map(run::artifact).transpose()?,
+        options
+            .artifact
+            .as_deref()
+            .map(crate::artifact::artifact)
+            .transpose()?,
     );
     let is_required = options.require.is_some();
     let unmet = [

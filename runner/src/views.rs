@@ -6,7 +6,7 @@ use anyhow::{Context, ensure};
 use clap::Args;
 use harnesscheck_reports::{self as reports, Report, markdown};
 
-use crate::Success;
+use crate::exit::Success;
 use crate::terminal::say;
 
 const REPORT: &str = "report.json";

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use anyhow::ensure;
-use harnesscheck_suite::Case;
+use harnesscheck_corpus::Case;
 
 use crate::log::{Entry, Log};
 use crate::mutant::{Mutant, rank};

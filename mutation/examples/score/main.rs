@@ -3,6 +3,8 @@
 //! `cargo-mutants` proposes them. Left to test them too, it would rebuild the runner and run every
 //! case for each one; this builds a small adapter and stops at the first catch.
 
+#[path = "../../../runner/src/families.rs"]
+mod families;
 mod hunt;
 mod log;
 mod mutant;
@@ -16,7 +18,7 @@ use std::sync::Mutex;
 
 use anyhow::Context;
 use clap::Parser;
-use harnesscheck_suite::{Corpus, Files};
+use harnesscheck_corpus::{Corpus, Files};
 
 use crate::hunt::Hunt;
 use crate::log::Log;
@@ -62,7 +64,7 @@ fn main() -> anyhow::Result<()> {
     let folder = checkout.join("target/mutation");
     fs::create_dir_all(&folder)?;
     let log = Mutex::new(Log::open(&folder.join("log.tsv"))?);
-    let corpus = Corpus::load(&Files::read(checkout)?)?;
+    let corpus = Corpus::load(&Files::read(checkout)?, families::formats())?;
     let mut trees = Vec::new();
     for job in 0..options.jobs.get() {
         trees.push(Tree::new(

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use anyhow::ensure;
-use harnesscheck_suite::Launcher;
+use harnesscheck_engine::Launcher;
 
 use crate::mutant::Mutant;
 

@@ -2,8 +2,11 @@
 
 use std::thread;
 
+use harnesscheck_corpus::Case;
+use harnesscheck_engine::{Candidate, Job, Launcher};
 use harnesscheck_reports::Outcome;
-use harnesscheck_suite::{Bench, Candidate, Case, Launcher};
+
+use crate::families::FAMILIES;
 
 /// A mutant may hang. What goes wrong in this haste is run again with the usual patience.
 const IMPATIENCE: f64 = 0.3;
@@ -25,11 +28,11 @@ pub(crate) fn try_cases(launcher: Launcher, cases: &[&Case]) -> Fate {
     let (Ok(patient), Ok(hasty)) = (Candidate::meet(launcher), Candidate::meet(hasty)) else {
         return Fate::Caught(Outcome::Errored, "initialize".into());
     };
-    let fate = |bench: &mut Bench<'_>, case: &Case| {
-        if bench.examine(case, false).result.outcome == Outcome::Passed {
+    let fate = |job: &mut Job<'_>, case: &Case| {
+        if job.run(case, false).result.outcome == Outcome::Passed {
             return Fate::Survived;
         }
-        let result = Bench::new(&patient).examine(case, false).result;
+        let result = Job::new(&patient, FAMILIES).run(case, false).result;
         match result.outcome {
             Outcome::Passed => Fate::Survived,
             outcome if result.required => Fate::Caught(outcome, result.id),
@@ -39,13 +42,13 @@ pub(crate) fn try_cases(launcher: Launcher, cases: &[&Case]) -> Fate {
     };
     let (waiting, busy): (Vec<&Case>, Vec<&Case>) =
         cases.iter().partition(|it| !it.waits.is_zero());
-    let mut bench = Bench::new(&hasty);
-    match first_catch(busy.into_iter().map(|case| fate(&mut bench, case))) {
+    let mut job = Job::new(&hasty, FAMILIES);
+    match first_catch(busy.into_iter().map(|case| fate(&mut job, case))) {
         caught @ Fate::Caught(..) => caught,
         so_far => thread::scope(|scope| {
             let threads = waiting
                 .into_iter()
-                .map(|case| scope.spawn(|| fate(&mut Bench::new(&hasty), case)));
+                .map(|case| scope.spawn(|| fate(&mut Job::new(&hasty, FAMILIES), case)));
             let fates = Vec::from_iter(threads)
                 .into_iter()
                 .map(|it| it.join().expect("the suite panicked"));

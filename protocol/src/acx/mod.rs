@@ -36,7 +36,7 @@ pub struct Decision<T> {
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Nothing {}
 
-crate::methods! {
+crate::methods::methods! {
     "acx/verify": Verify => Decision<Verified>,
     "acx/read_registry": ReadRegistry => Decision<Nothing>,
     "acx/install_skills": InstallSkills => Decision<Installed>,

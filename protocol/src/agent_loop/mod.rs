@@ -15,7 +15,7 @@ pub const FAMILY: &str = "loop";
 /// The declared limit that says at which identical tool call the loop guard trips.
 pub const LOOP_GUARD_CALLS: &str = "loop_guard_calls";
 
-crate::methods! {
+crate::methods::methods! {
     "loop/configure": Configure => Configured,
     "loop/close": Close => Done,
     "loop/start": Start => Started,

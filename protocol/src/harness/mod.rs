@@ -43,7 +43,7 @@ pub enum Acceptance {
     Refused { failure: Failure },
 }
 
-crate::methods! {
+crate::methods::methods! {
     "harness/configure": Configure => Configured,
     "harness/authorize": Authorize => Done,
     "harness/recover": Recover => Done,
@@ -62,4 +62,9 @@ crate::methods! {
     "harness/verify": Verify => Acceptance,
     "harness/invalidate": Invalidate => Acceptance,
     "harness/complete": Complete => Acceptance,
+}
+
+#[test]
+fn what_a_verifier_is_given_has_a_schema() {
+    crate::schemas::assert_committed("harness.submission", schemars::schema_for!(Submission));
 }

@@ -11,7 +11,7 @@ pub use machine::*;
 /// The family's name in `initialize`.
 pub const FAMILY: &str = "kapso";
 
-crate::methods! {
+crate::methods::methods! {
     "kapso/check": Check => Report,
     "kapso/load": Load => Loaded,
     "kapso/update": Update => Updated,

@@ -9,16 +9,17 @@ mod sarif;
 use std::path::Path;
 
 use anyhow::bail;
+use checker::{Checked, ensure_exists};
+use harnesscheck_corpus::Corpus;
 use harnesscheck_reports::printable;
-use harnesscheck_suite::Corpus;
+use options::Format;
 use serde::Serialize;
 
-use crate::Success;
 use crate::corpus::Source;
+use crate::exit::Success;
 use crate::references::CHECKERS;
 use crate::terminal::{say_json, warn};
-use checker::{Checked, ensure_exists};
-use options::Format;
+
 pub(crate) use options::Options;
 
 #[derive(Serialize)]
@@ -49,7 +50,11 @@ pub(crate) fn check(options: &Options) -> Success {
         }
     }
     if options.format == Format::Sarif {
-        let corpus = Corpus::load_cases_of(&Source::default().files()?, |_| false)?;
+        let corpus = Corpus::load_cases_of(
+            &Source::default().files()?,
+            crate::families::formats(),
+            |_| false,
+        )?;
         say_json(&sarif::log(&logged, &errors, corpus.clauses()))?;
     }
     let last = errors.pop();

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Context;
+use harnesscheck_engine::SIGNING_KEY_VARIABLE;
 use harnesscheck_kapso::{self as kapso, GitReference, Store};
 use harnesscheck_protocol::kapso::{Config, Machine};
 use harnesscheck_reference_common::Finding;
-use harnesscheck_suite::SIGNING_KEY_VARIABLE;
 
 use crate::check::checker::{Checked, Checker};
 use crate::check::options::Options;

@@ -9,13 +9,13 @@ use std::io;
 
 use anyhow::ensure;
 use clap::Args;
+use harnesscheck_engine::Launcher;
 use harnesscheck_harness::Storage;
 use harnesscheck_protocol::Implementation;
 use harnesscheck_reference_common::{Reference, SeededFault};
-use harnesscheck_suite::Launcher;
 
-use crate::Success;
 use crate::check::checker::Checker;
+use crate::exit::Success;
 
 /// One for each family that has artifacts. The first that knows a path's kind checks it.
 pub(crate) const CHECKERS: [Checker; 3] = [harness::CHECKER, acx::CHECKER, kapso::CHECKER];

@@ -1,22 +1,22 @@
 //! Trying the selected cases on an adapter.
 
 use std::collections::BTreeMap;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
+use std::sync::mpsc::RecvTimeoutError;
+use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::Context;
+use harnesscheck_corpus::Case;
+use harnesscheck_engine::{Candidate, CaseError, CaseRun, Job, Launcher, Limit, Symptom, redact};
 use harnesscheck_protocol::Initialized;
 use harnesscheck_reports::{CaseResult, Labelled, Outcome, printable};
-use harnesscheck_suite::{
-    Bench, Candidate, Case, Examined, Fault, Launcher, Limit, Symptom, redact,
-};
 use time::OffsetDateTime;
 
 use super::known_failures::KnownFailures;
+use super::options::Options;
 use super::repeats::Repeats;
-use super::{Options, is_acceptable};
+use crate::families::FAMILIES;
 use crate::pool;
 use crate::terminal::{Progress, say, warn};
 
@@ -38,7 +38,7 @@ pub(super) struct Attempt<'a> {
     /// What an adapter that did not get through `initialize` wrote. It is for the terminal and the log alone.
     pub(super) last_output: Labelled,
     /// By case id. A case of several profiles runs once.
-    pub(super) examined: BTreeMap<&'a str, Examined>,
+    pub(super) runs: BTreeMap<&'a str, CaseRun>,
 }
 
 impl<'a> Attempt<'a> {
@@ -54,15 +54,15 @@ impl<'a> Attempt<'a> {
             claims: None,
             problem: None,
             last_output: Labelled::default(),
-            examined: BTreeMap::new(),
+            runs: BTreeMap::new(),
         };
         match meet(launcher) {
             Ok(candidate) => {
-                attempt.examined = examine(&candidate, launcher, cases, jobs, known, options)?;
+                attempt.runs = run_cases(&candidate, launcher, cases, jobs, known, options)?;
                 attempt.claims = Some(candidate.claims);
                 attempt.problem = attempt.why_some_did_not_run();
             }
-            Err((Fault::Interrupted, _)) => attempt.problem = Some(INTERRUPTED.into()),
+            Err((CaseError::Interrupted, _)) => attempt.problem = Some(INTERRUPTED.into()),
             Err((fault, _)) if fault.is_the_machines() => return Err(fault.into()),
             Err((fault, stderr)) => attempt.fail_to_start(cases, &fault, &stderr),
         }
@@ -70,7 +70,7 @@ impl<'a> Attempt<'a> {
     }
 
     pub(super) fn results(&self) -> impl Iterator<Item = &CaseResult> {
-        self.examined.values().map(|examined| &examined.result)
+        self.runs.values().map(|run| &run.result)
     }
 
     /// The commonest reason.
@@ -93,7 +93,7 @@ impl<'a> Attempt<'a> {
         ))
     }
 
-    fn fail_to_start(&mut self, cases: &[&'a Case], fault: &Fault, stderr: &str) {
+    fn fail_to_start(&mut self, cases: &[&'a Case], fault: &CaseError, stderr: &str) {
         self.problem = Some(redact(&format!("no case was tried: {fault}")));
         for (label, text) in [
             ("stdout", fault.stray_line().unwrap_or_default()),
@@ -110,24 +110,24 @@ impl<'a> Attempt<'a> {
                 untried(case.not_run(None), Outcome::Errored, message.into()),
             )
         };
-        self.examined = cases.iter().map(errored).collect();
+        self.runs = cases.iter().map(errored).collect();
     }
 }
 
-fn untried(result: CaseResult, outcome: Outcome, message: String) -> Examined {
+fn untried(result: CaseResult, outcome: Outcome, message: String) -> CaseRun {
     let result = CaseResult {
         outcome,
         message: Some(message),
         ..result
     };
-    Examined {
+    CaseRun {
         result,
         trace: Vec::new(),
         symptom: None,
     }
 }
 
-fn meet(launcher: &Launcher) -> Result<Candidate, (Fault, String)> {
+fn meet(launcher: &Launcher) -> Result<Candidate, (CaseError, String)> {
     let (_meeting, ended) = mpsc::channel::<()>();
     let timeout = launcher.timeout(Limit::Start);
     // The note is a courtesy, so it does not matter if no thread is to be had.
@@ -141,22 +141,22 @@ fn meet(launcher: &Launcher) -> Result<Candidate, (Fault, String)> {
     Candidate::meet(launcher.clone())
 }
 
-fn examine<'a>(
+fn run_cases<'a>(
     candidate: &Candidate,
     launcher: &Launcher,
     cases: &[&'a Case],
     jobs: usize,
     known: &KnownFailures,
     options: &Options,
-) -> anyhow::Result<BTreeMap<&'a str, Examined>> {
+) -> anyhow::Result<BTreeMap<&'a str, CaseRun>> {
     if let (Some(folder), [case]) = (&options.keep, cases) {
-        let examined = Bench::new(candidate).examine_in(case, folder);
-        let examined = examined.with_context(|| format!("cannot write to {}", folder.display()))?;
+        let run = Job::new(candidate, FAMILIES).run_in(case, folder);
+        let run = run.with_context(|| format!("cannot write to {}", folder.display()))?;
         say(printable(&format!(
             "The case's files, requests.jsonl and trace.txt are in {}\n",
             folder.display()
         )));
-        return Ok([(&*case.id, examined)].into());
+        return Ok([(&*case.id, run)].into());
     }
     // A known-failures file is only right if every case was tried.
     let may_stop = !options.keep_going && !options.update_known_failures;
@@ -165,7 +165,7 @@ fn examine<'a>(
         Mutex::<(Repeats<'a>, Vec<Symptom>)>::default(),
     );
     let seen = || seen.lock().unwrap_or_else(PoisonError::into_inner);
-    let examined = pool::examine(cases, jobs, candidate, |bench, case| {
+    let runs = pool::run_cases(cases, jobs, candidate, |job, case| {
         let repeated = seen().0.reason_to_leave_out(case).filter(|_| may_stop);
         if let Some(reason) = launcher
             .is_interrupted()
@@ -175,23 +175,23 @@ fn examine<'a>(
             let result = case.not_run(candidate.support(&case.family));
             return (&*case.id, untried(result, Outcome::NotRun, reason));
         }
-        let mut examined = bench.examine(case, options.trace);
-        known.mark(&mut examined.result);
+        let mut run = job.run(case, options.trace);
+        known.mark(&mut run.result);
         let (repeats, noted) = &mut *seen();
-        repeats.add(case, &examined);
+        repeats.add(case, &run);
         let is_news =
             |symptom: &Symptom| !noted.contains(symptom) && noted.len() < MOST_EARLY_NOTES;
-        if let Some(symptom) = examined.symptom.filter(is_news)
-            && !examined.result.known_failure
+        if let Some(symptom) = run.symptom.filter(is_news)
+            && !run.result.known_failure
             && cases.len() > 1
         {
             noted.push(symptom);
-            progress.note(&early_note(&examined.result));
+            progress.note(&early_note(&run.result));
         }
-        progress.advance(is_acceptable(&examined.result));
-        (&*case.id, examined)
+        progress.advance(run.result.is_acceptable());
+        (&*case.id, run)
     });
-    Ok(examined.into_iter().collect())
+    Ok(runs.into_iter().collect())
 }
 
 fn early_note(result: &CaseResult) -> String {

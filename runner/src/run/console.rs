@@ -1,12 +1,13 @@
-//! What a run prints once it is over.
+//! What a run prints of its cases, once it is over.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
-use harnesscheck_reports::{CaseResult, Labelled, Outcome, Report, SigningKey, Summary, printable};
-use harnesscheck_suite::{Corpus, Examined, Limit, Profile, redact_known};
+use harnesscheck_corpus::{Corpus, Profile};
+use harnesscheck_engine::{CaseRun, Limit, redact_known};
+use harnesscheck_reports::{CaseResult, Labelled, Outcome};
 
-use super::{Attempt, Options};
+use super::attempt::Attempt;
+use super::options::Options;
 use crate::terminal::say;
 
 /// Every case that did not pass, with all that is needed to mend it.
@@ -17,10 +18,7 @@ pub(super) fn show_cases(
     options: &Options,
 ) {
     let mut skipped: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for Examined { result, trace, .. } in attempt
-        .examined
-        .values()
-        .filter(|_| attempt.claims.is_some())
+    for CaseRun { result, trace, .. } in attempt.runs.values().filter(|_| attempt.claims.is_some())
     {
         let is_wrong = result.outcome.is_wrong();
         if result.outcome == Outcome::Skipped && result.required && !result.known_failure {
@@ -108,69 +106,4 @@ fn rerun(result: &CaseResult, profiles: &[&Profile], options: &Options) -> Strin
         ))
     });
     format!("harnesscheck{} --trace", String::from_iter(flags))
-}
-
-pub(super) fn show_verdict(report: &Report, folder: &Path, last_whole: Option<&Path>) {
-    let (claim, mut details) = (&report.claim, Labelled::default());
-    let is_unclaimed = |result: &&CaseResult| {
-        result
-            .features
-            .iter()
-            .any(|feature| !claim.features.contains(feature))
-    };
-    let results = || report.results.iter();
-    details.line(
-        "tested",
-        &format!(
-            "{} {}",
-            claim.implementation.name, claim.implementation.version
-        ),
-    );
-    details.line("required", &report.required().to_string());
-    let advisory = Summary::of(results().filter(|it| !it.required && !is_unclaimed(it)));
-    if advisory.total > 0 {
-        details.line("advisory", &advisory.to_string());
-    }
-    let counts = [
-        (
-            "unclaimed",
-            results().filter(is_unclaimed).count(),
-            "cases need a feature that it does not claim",
-        ),
-        (
-            "known",
-            results()
-                .filter(|it| it.required && it.known_failure)
-                .count(),
-            "of the required cases are known failures",
-        ),
-    ];
-    for (label, count, what) in counts.into_iter().filter(|(_, count, _)| *count > 0) {
-        details.line(label, &format!("{count} {what}"));
-    }
-    details.line("reports", &folder.display().to_string());
-    if let Some(copy) = last_whole {
-        details.line(
-            "kept",
-            &format!("the report of the last whole run, in {}", copy.display()),
-        );
-    }
-    let groups = report
-        .groups
-        .iter()
-        .map(|it| printable(&format!("  {:<58}{}\n", it.name, it.summary)));
-    say(format_args!(
-        "{}\n{}{details}",
-        printable(&report.headline()),
-        String::from_iter(groups)
-    ));
-}
-
-pub(super) fn show_signer(key: &SigningKey, is_one_off: bool) {
-    match is_one_off {
-        true => say(
-            "Signed with a one-off key, which proves nothing about who ran this; use --key to sign as yourself.",
-        ),
-        false => say(format_args!("Signed with the key {}.", key.public().id())),
-    }
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
+use harnesscheck_corpus::{Corpus, IdGlob};
 use harnesscheck_reports::{CaseResult, Outcome, printable};
-use harnesscheck_suite::{Corpus, Pattern};
 
 use crate::save;
 use crate::terminal::say;
@@ -18,7 +18,7 @@ pub(super) struct KnownFailures {
     /// The file's name, for messages.
     name: String,
     /// Each line as it is written, and its glob if it has one.
-    lines: Vec<(String, Option<Pattern>)>,
+    lines: Vec<(String, Option<IdGlob>)>,
 }
 
 impl KnownFailures {
@@ -42,7 +42,7 @@ impl KnownFailures {
         Ok(Self { name, lines })
     }
 
-    fn entries(&self) -> impl Iterator<Item = (String, &Pattern)> {
+    fn entries(&self) -> impl Iterator<Item = (String, &IdGlob)> {
         (1..).zip(&self.lines).filter_map(|(number, (_, pattern))| {
             Some((format!("{}:{number}", self.name), pattern.as_ref()?))
         })

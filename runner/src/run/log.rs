@@ -1,12 +1,13 @@
 //! The local log of a run. It holds what a report must not: the adapter's command, and what the adapter logged.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, io};
 
 use etcetera::BaseStrategy;
+use harnesscheck_corpus::Corpus;
+use harnesscheck_engine::redact_known;
 use harnesscheck_reports::{Labelled, printable};
-use harnesscheck_suite::{Corpus, redact_known};
 
 use super::attempt::Attempt;
 

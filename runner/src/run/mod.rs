@@ -1,72 +1,33 @@
 //! The main job: run profiles against an implementation, and write signed reports.
 
-mod artifact;
 mod attempt;
 mod console;
 mod known_failures;
 mod log;
+mod options;
 mod output;
-mod preflight;
 mod private;
 mod repeats;
 mod report;
+mod verdict;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, ensure};
-use clap::Args;
-use harnesscheck_reports::{CaseResult, Outcome, printable};
-use harnesscheck_suite::{Corpus, Launcher};
+use harnesscheck_corpus::Corpus;
+use harnesscheck_reports::{CaseResult, printable};
 
-use crate::children::Guardian;
-use crate::cli::Pace;
-use crate::corpus::{self, Source};
-use crate::selection::Selection;
+use crate::artifact::artifact;
+use crate::exit::Success;
+use crate::launch::launcher;
+use crate::supervisor::Supervisor;
 use crate::terminal::{say, warn};
-use crate::{Success, references, save};
-pub(crate) use artifact::artifact;
+use crate::{corpus, preflight, save};
 use attempt::Attempt;
 use known_failures::KnownFailures;
+pub(crate) use options::Options;
 pub(crate) use output::Output;
-
-#[derive(Args)]
-#[group(skip)]
-pub(crate) struct Options {
-    /// The profile to run, or `all`; `harnesscheck list` has the names. May be repeated
-    #[arg(long, short, value_name = "NAME", required = true)]
-    profile: Vec<String>,
-    /// The implementation under test: a command, split like a shell but started without one
-    /// [default: the built-in reference, as a self-test]
-    #[arg(long, value_name = "'CMD ARGS'")]
-    adapter: Option<String>,
-    /// The build under test, whose digest goes in the claim: a file, or NAME@sha256:HEX
-    #[arg(long, value_name = "ARTIFACT")]
-    artifact: Option<String>,
-    #[command(flatten)]
-    output: Output,
-    #[command(flatten)]
-    selection: Selection,
-    /// Cases that are expected not to pass, one glob a line. It changes the exit code, never the verdict
-    #[arg(long, value_name = "FILE")]
-    known_failures: Option<PathBuf>,
-    /// Write or refresh that file from this run, and keep its comments
-    #[arg(long, requires = "known_failures")]
-    update_known_failures: bool,
-    #[command(flatten)]
-    pace: Pace,
-    /// Try every case, even if the adapter has the same fault in one after another
-    #[arg(long)]
-    keep_going: bool,
-    /// Show every message and call of each selected case
-    #[arg(long)]
-    trace: bool,
-    /// Leave the files and the requests of the one selected case in this folder, for a debugger
-    #[arg(long, value_name = "DIR")]
-    keep: Option<PathBuf>,
-    #[command(flatten)]
-    source: Source,
-}
 
 pub(crate) fn run(options: &Options) -> Success {
     // A known-failures file is held against every family.
@@ -110,10 +71,10 @@ pub(crate) fn run(options: &Options) -> Success {
             .with_context(|| format!("cannot make the folder {}", folder.display()))?;
     }
 
-    let guardian = Guardian::new()?;
-    let launcher = options.pace.timeouts.apply(launcher, &guardian);
+    let supervisor = Supervisor::new()?;
+    let launcher = options.pace.timeouts.apply(launcher, &supervisor);
     let mut attempt = Attempt::make(&launcher, &cases, jobs, &known, options)?;
-    drop(guardian);
+    drop(supervisor);
 
     // A run that did not get through its cases says nothing of which fail.
     let file_to_update = file_to_update.filter(|_| attempt.problem.is_none());
@@ -122,9 +83,9 @@ pub(crate) fn run(options: &Options) -> Success {
     let updated = updated.map_or(Ok(()), |updated| updated.map(|updated| known = updated));
     if attempt.claims.is_some() {
         attempt
-            .examined
+            .runs
             .values_mut()
-            .for_each(|examined| known.mark(&mut examined.result));
+            .for_each(|run| known.mark(&mut run.result));
     }
     let objections = known.objections(&corpus, attempt.results());
     console::show_cases(&attempt, &corpus, &profiles, options);
@@ -137,7 +98,9 @@ pub(crate) fn run(options: &Options) -> Success {
     objections
         .iter()
         .for_each(|objection| say(printable(&format!("STALE {objection}"))));
-    Ok(attempt.problem.is_none() && objections.is_empty() && attempt.results().all(is_acceptable))
+    Ok(attempt.problem.is_none()
+        && objections.is_empty()
+        && attempt.results().all(CaseResult::is_acceptable))
 }
 
 /// The log is mentioned only if it has something to show.
@@ -154,22 +117,4 @@ fn write_log(attempt: &Attempt<'_>, corpus: &Corpus) {
             ))),
         }
     }
-}
-
-pub(crate) fn is_acceptable(result: &CaseResult) -> bool {
-    !result.required || result.outcome == Outcome::Passed || result.known_failure
-}
-
-pub(crate) fn launcher(adapter: Option<&str>) -> anyhow::Result<Launcher> {
-    let Some(command) = adapter else {
-        return Ok(references::launcher(None)?);
-    };
-    let mut words = shlex::split(command)
-        .context("--adapter has a quote that is never closed")?
-        .into_iter();
-    // An unset variable in a script must not turn into a self-test.
-    let program = words
-        .next()
-        .context("--adapter is empty; leave it out to run the reference")?;
-    Ok(Launcher::new(program, words.collect()))
 }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use clap::Args;
+use harnesscheck_corpus::Profile;
 use harnesscheck_reports::{self as reports, Report, SigningKey};
-use harnesscheck_suite::Profile;
 
-use super::{console, private};
+use super::{private, verdict};
 use crate::{keys, save};
 
 /// Folders in `--out`: for a whole run's report once a partial run has taken its place, and for reruns.
@@ -68,7 +68,7 @@ impl Output {
         let key = own_key.map_or_else(SigningKey::generate, Ok)?;
         let written = Vec::from_iter(all.into_iter().map(|report| self.write_one(report, &key)));
         written.into_iter().collect::<anyhow::Result<()>>()?;
-        console::show_signer(&key, is_one_off);
+        verdict::show_signer(&key, is_one_off);
         Ok(())
     }
 
@@ -81,7 +81,7 @@ impl Output {
             self.out.join(LAST_WHOLE).join(profile),
         );
         let keeps_the_whole = !report.is_whole() && holds_a_whole_run(&folder);
-        console::show_verdict(&report, &folder, keeps_the_whole.then_some(&last_whole));
+        verdict::show_verdict(&report, &folder, keeps_the_whole.then_some(&last_whole));
         if keeps_the_whole {
             reports::copy(&folder, &last_whole)?;
         }

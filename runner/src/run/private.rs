@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
+use harnesscheck_engine::redact;
 use harnesscheck_reports::Report;
-use harnesscheck_suite::redact;
 
 /// The key of a report's `environment` that names the adapter.
 pub(super) const ADAPTER: &str = "adapter";

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use harnesscheck_corpus::Case;
+use harnesscheck_engine::{CaseRun, Symptom};
 use harnesscheck_reports::Outcome;
-use harnesscheck_suite::{Case, Examined, Symptom};
 
 /// So many equal faults running end the cases of their kind: before any of those got an answer, and after.
 const FROM_THE_START: usize = 8;
@@ -33,9 +34,9 @@ impl<'a> Repeats<'a> {
     pub(super) fn add(
         &mut self,
         case: &'a Case,
-        Examined {
+        CaseRun {
             result, symptom, ..
-        }: &Examined,
+        }: &CaseRun,
     ) {
         let phases = match result.outcome {
             Outcome::Skipped | Outcome::NotRun => return,

@@ -1,12 +1,14 @@
 //! One profile's report, from a run that may have covered several.
 
+use harnesscheck_corpus::{Corpus, Profile};
 use harnesscheck_protocol::Implementation;
 use harnesscheck_reports::{
     Artifact, CaseResult, Claim, Outcome, REFERENCE_NAME, Report, Subject, Suite,
 };
-use harnesscheck_suite::{Corpus, Profile};
 
-use super::{Attempt, Options, private};
+use super::attempt::Attempt;
+use super::options::Options;
+use super::private;
 
 const UNKNOWN: &str = "unknown";
 
@@ -24,8 +26,8 @@ pub(super) fn of(
         .unwrap_or_default();
     let results = corpus
         .cases_of(profile)
-        .map(|case| match attempt.examined.get(&*case.id) {
-            Some(examined) => examined.result.clone(),
+        .map(|case| match attempt.runs.get(&*case.id) {
+            Some(run) => run.result.clone(),
             None => case.not_run(Some(&support)),
         });
     let results = Vec::from_iter(results);

@@ -7,6 +7,7 @@ use std::process::Command;
 use serde_json::Value;
 
 use crate::desk::{BINARY, Desk, Ran};
+use crate::families;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const FILE: &str = "fixtures/loop/acp/mine.yaml";
@@ -66,7 +67,7 @@ fn the_package_has_the_whole_corpus() {
     )
     .exits(0)
     .said;
-    let files = harnesscheck_suite::Files::read(Path::new(ROOT)).unwrap();
+    let files = harnesscheck_corpus::Files::read(Path::new(ROOT)).unwrap();
     assert!(
         files
             .iter()
@@ -78,12 +79,12 @@ fn the_package_has_the_whole_corpus() {
 
 #[test]
 fn the_schemas_accept_the_corpus_and_refuse_mistakes() {
-    let files = harnesscheck_suite::Files::read(Path::new(ROOT)).unwrap();
+    let files = harnesscheck_corpus::Files::read(Path::new(ROOT)).unwrap();
     let mut checked = 0;
-    for (name, glob, schema) in harnesscheck_suite::schemas() {
+    for (name, glob, schema) in harnesscheck_corpus::schemas(&families::formats()) {
         let (validator, glob) = (
             jsonschema::validator_for(&schema).unwrap(),
-            glob.parse::<harnesscheck_suite::Pattern>().unwrap(),
+            glob.parse::<harnesscheck_corpus::IdGlob>().unwrap(),
         );
         for (path, text) in files.iter().filter(|(path, _)| glob.matches(path)) {
             let mut value: Value = serde_yaml::from_str(text).unwrap();

@@ -11,6 +11,8 @@ mod editing;
 mod exchange;
 mod exchange_memory;
 mod exploring;
+#[path = "../../src/families.rs"]
+mod families;
 mod harness_commands;
 mod harness_machine;
 mod harnesses;

@@ -1,0 +1,203 @@
+//! A loaded corpus.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use harnesscheck_reports::{self as reports, Clause, Specification};
+
+use crate::case::Case;
+use crate::error::CorpusError;
+use crate::family_format::Families;
+use crate::files::Files;
+use crate::fixture::CaseLoader;
+use crate::profile::{self, Profile};
+use crate::spec::{Ruling, Spec};
+
+/// A corpus in which every reference resolves and every case can be run.
+pub struct Corpus {
+    pub(crate) files: Files,
+    pub(crate) families: Families,
+    digest: String,
+    profiles: Vec<Profile>,
+    specs: BTreeMap<String, Spec>,
+    cases: Vec<Case>,
+}
+
+impl Corpus {
+    pub fn load(files: &Files, families: Families) -> Result<Self, CorpusError> {
+        Self::load_cases_of(files, families, |_| true)
+    }
+
+    /// Reads the cases of only those families that have a wanted profile, which is much quicker.
+    pub fn load_cases_of(
+        files: &Files,
+        families: Families,
+        is_wanted: impl Fn(&Profile) -> bool,
+    ) -> Result<Self, CorpusError> {
+        let (profile_places, profiles): (Vec<_>, Vec<_>) =
+            profile::load(files, &families)?.into_iter().unzip();
+        let mut specs = BTreeMap::new();
+        for family in BTreeSet::from_iter(profiles.iter().map(|profile| &*profile.family)) {
+            specs.insert(family.to_owned(), Spec::load(files, family)?);
+        }
+
+        let mut problems = CorpusError::default();
+        for (places, profile) in profile_places.iter().zip(&profiles) {
+            let clauses = &specs[&profile.family].clauses;
+            for unknown in profile
+                .clauses
+                .iter()
+                .filter(|id| !clauses.contains_key(*id))
+            {
+                problems.add(places.error_at_name(
+                    "clauses",
+                    unknown,
+                    format!("there is no clause {unknown}"),
+                ));
+            }
+        }
+        for file in files.under("fixtures/") {
+            if !specs
+                .keys()
+                .any(|family| file.path.starts_with(&format!("fixtures/{family}/")))
+            {
+                let why = "it is in no folder of a family that has a profile";
+                problems.add(CorpusError::in_file(file.path, why));
+            }
+        }
+        let mut cases = Vec::new();
+        for (name, spec) in &specs {
+            let is_needed = profiles
+                .iter()
+                .any(|profile| profile.family == *name && is_wanted(profile));
+            if let Some(&family) = families
+                .iter()
+                .find(|family| is_needed && family.name() == name)
+            {
+                let loader = CaseLoader {
+                    family,
+                    spec,
+                    profiles: &profiles,
+                };
+                cases.extend(problems.note(loader.load_cases(files)).unwrap_or_default());
+            }
+        }
+        problems.or_ok(Self {
+            files: files.clone(),
+            families,
+            digest: files.digest(),
+            profiles,
+            specs,
+            cases,
+        })
+    }
+
+    /// See [`Files::digest`].
+    pub fn digest(&self) -> &str {
+        &self.digest
+    }
+
+    pub(crate) fn has_family(&self, name: &str) -> bool {
+        self.specs.contains_key(name)
+    }
+
+    pub fn profiles(&self) -> &[Profile] {
+        &self.profiles
+    }
+
+    /// Has each profile stand as it did at `revision`, unless it has not come so far.
+    pub fn pin(&mut self, revision: u32) {
+        for profile in &mut self.profiles {
+            profile
+                .at(revision)
+                .into_iter()
+                .for_each(|pinned| *profile = pinned);
+        }
+    }
+
+    /// The pinned document that states a clause.
+    pub fn document_of(&self, clause: &str) -> Option<&reports::Pin> {
+        let mut documents = self
+            .specs
+            .values()
+            .flat_map(|spec| spec.keys.iter().zip(&spec.specification.pins));
+        documents
+            .find(|(key, _)| clause.split('/').next() == Some(key))
+            .map(|(_, pin)| pin)
+    }
+
+    pub fn rulings(&self) -> impl Iterator<Item = &Ruling> {
+        self.specs.values().flat_map(|spec| spec.rulings.values())
+    }
+
+    /// A case as it is written in its file.
+    pub fn text_of(&self, case: &Case) -> String {
+        let text = self.files.get(&case.file).map_or("", |file| file.text);
+        let mut lines = text.lines().skip(case.line - 1);
+        let depth = |line: &str| line.len() - line.trim_start_matches(' ').len();
+        let first = lines.next().unwrap_or_default();
+        let rest = lines.take_while(|line| line.trim().is_empty() || depth(line) > depth(first));
+        let lines = [first]
+            .into_iter()
+            .chain(rest)
+            .map(|line| line.get(depth(first)..).unwrap_or_default());
+        Vec::from_iter(lines).join("\n").trim_end().to_owned()
+    }
+
+    /// The file and the line of a clause or a ruling.
+    pub fn place_of(&self, id: &str) -> Option<(&str, usize)> {
+        let (file, line) = self.specs.values().find_map(|spec| spec.origins.get(id))?;
+        Some((file, *line))
+    }
+
+    /// Every case of every revision, in the order of the files.
+    pub fn cases(&self) -> &[Case] {
+        &self.cases
+    }
+
+    /// Every clause of every family, whether or not a profile has it.
+    pub fn clauses(&self) -> impl Iterator<Item = &Clause> {
+        self.specs.values().flat_map(|spec| spec.clauses.values())
+    }
+
+    /// Reads a case that is no part of it, as if `text`, which uses no base, were the file at `path`.
+    pub fn read_case(&self, family: &str, path: &str, text: &str) -> Result<Case, CorpusError> {
+        let lacks = |what: &str| CorpusError::in_file(path, format!("there is no {what}"));
+        let format = self.families.iter().find(|format| format.name() == family);
+        let (&family, spec) = format
+            .zip(self.specs.get(family))
+            .ok_or_else(|| lacks("such family"))?;
+        let loader = CaseLoader {
+            family,
+            spec,
+            profiles: &self.profiles,
+        };
+        loader
+            .load_cases(&Files::new([(path, text)]))?
+            .pop()
+            .ok_or_else(|| lacks("case"))
+    }
+
+    pub fn cases_of(&self, profile: &Profile) -> impl Iterator<Item = &Case> {
+        self.cases.iter().filter(|case| profile.includes(case))
+    }
+
+    pub fn clauses_of(&self, profile: &Profile) -> impl Iterator<Item = &Clause> {
+        self.clauses()
+            .filter(|clause| profile.clauses.contains(&clause.id))
+    }
+
+    pub fn specification_of(&self, profile: &Profile) -> &Specification {
+        &self.specs[&profile.family].specification
+    }
+
+    /// The rulings on which `cases` rest.
+    pub fn rulings_of<'a>(
+        &self,
+        cases: impl IntoIterator<Item = &'a Case>,
+    ) -> Vec<reports::Ruling> {
+        let cited: BTreeSet<&String> = cases.into_iter().flat_map(|case| &case.rulings).collect();
+        let rulings = self.specs.values().flat_map(|spec| &spec.rulings);
+        let cited = rulings.filter(|(id, _)| cited.contains(id));
+        cited.map(|(_, ruling)| ruling.summary.clone()).collect()
+    }
+}

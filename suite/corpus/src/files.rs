@@ -1,0 +1,177 @@
+//! The text of a corpus, wherever it came from.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
+
+use crate::error::CorpusError;
+use crate::layout::Layout;
+
+const FOLDERS: [&str; 3] = ["fixtures", "profiles", "spec-text"];
+const MAX_FILE_BYTES: u64 = 4 << 20;
+
+/// The newest format of the files under `fixtures/`. All others have format 1.
+pub(crate) const FIXTURE_FORMAT: u8 = 2;
+
+/// The YAML files of a corpus, by their paths inside it.
+#[derive(Debug, Clone, Default)]
+pub struct Files(BTreeMap<String, String>);
+
+impl Files {
+    /// Drops byte-order marks and carriage returns, so a checkout on Windows has the same digest.
+    pub fn new<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        let clean = |text: &str| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        Self(
+            files
+                .into_iter()
+                .map(|(path, text)| (path.to_owned(), clean(text)))
+                .collect(),
+        )
+    }
+
+    /// Whether `root` has the folders of a corpus.
+    pub fn are_in(root: &Path) -> bool {
+        FOLDERS.iter().all(|folder| root.join(folder).is_dir())
+    }
+
+    /// Reads the `.yaml` files under `fixtures/`, `profiles/` and `spec-text/` in `root`.
+    pub fn read(root: &Path) -> Result<Self, CorpusError> {
+        let mut files = Vec::new();
+        for folder in FOLDERS {
+            for entry in WalkDir::new(root.join(folder)).follow_links(true) {
+                let entry = entry.map_err(|cause| CorpusError::in_file(folder, cause))?;
+                let path = entry.path();
+                let name = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
+                if entry.is_hidden() || !entry.file_type().is_file() {
+                    continue;
+                } else if name.ends_with(".yml") {
+                    return Err(CorpusError::in_file(&name, "the suffix must be .yaml"));
+                } else if name.ends_with(".yaml") {
+                    let text =
+                        read_text(path).map_err(|cause| CorpusError::in_file(&name, cause))?;
+                    files.push((name.into_owned(), text));
+                }
+            }
+        }
+        Ok(Self::new(
+            files.iter().map(|(name, text)| (&**name, &**text)),
+        ))
+    }
+
+    /// `sha256:` and the hash of what `sha256sum` prints for the files, in the order of their paths.
+    pub fn digest(&self) -> String {
+        let mut listing = Sha256::new();
+        for (path, text) in &self.0 {
+            listing.update(format!("{}  {path}\n", hex::encode(Sha256::digest(text))));
+        }
+        format!("sha256:{}", hex::encode(listing.finalize()))
+    }
+
+    /// Each path and its text.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(path, text)| (&**path, &**text))
+    }
+
+    pub(crate) fn get(&self, path: &str) -> Option<File<'_>> {
+        let (path, text) = self.0.get_key_value(path)?;
+        Some(File { path, text })
+    }
+
+    pub(crate) fn under<'a>(&'a self, folder: &str) -> Vec<File<'a>> {
+        let files = self.0.iter().filter(|(path, _)| path.starts_with(folder));
+        files.map(|(path, text)| File { path, text }).collect()
+    }
+}
+
+fn read_text(path: &Path) -> std::io::Result<String> {
+    if fs::metadata(path)?.len() > MAX_FILE_BYTES {
+        let most = MAX_FILE_BYTES >> 20;
+        return Err(std::io::Error::other(format!("larger than {most} MiB")));
+    }
+    fs::read_to_string(path)
+}
+
+/// One file of a corpus.
+#[derive(Clone, Copy)]
+pub(crate) struct File<'a> {
+    pub(crate) path: &'a str,
+    pub(crate) text: &'a str,
+}
+
+impl<'a> File<'a> {
+    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<(T, Places<'a>), CorpusError> {
+        let layout =
+            Layout::of(self.text).map_err(|(line, why)| CorpusError::at(self.path, line, why))?;
+        let places = Places {
+            path: self.path,
+            layout,
+        };
+        let newest = if self.path.starts_with("fixtures/") {
+            FIXTURE_FORMAT
+        } else {
+            1
+        };
+        if !(1..=newest).contains(&places.format()) {
+            let message =
+                format!("it must say `format: {newest}`, the newest that this version reads");
+            return Err(places.error_at_key("format", message));
+        }
+        let parsed = serde_yaml::from_str(self.text).map_err(|cause| {
+            let line = cause.location().map_or(1, |location| location.line());
+            CorpusError::at(self.path, line, cause)
+        })?;
+        Ok((parsed, places))
+    }
+}
+
+/// The lines of a parsed file's parts.
+pub(crate) struct Places<'a> {
+    pub(crate) path: &'a str,
+    layout: Layout,
+}
+
+impl Places<'_> {
+    /// Zero if the file states none.
+    pub(crate) fn format(&self) -> u8 {
+        let written = self
+            .layout
+            .get("format")
+            .and_then(|entry| entry.text.as_ref());
+        written.and_then(|text| text.parse().ok()).unwrap_or(0)
+    }
+
+    /// The first line of each item of the list under `key`, and then line 1 for ever.
+    pub(crate) fn item_lines(&self, key: &str) -> impl Iterator<Item = usize> {
+        let lines = self
+            .layout
+            .get(key)
+            .into_iter()
+            .flat_map(|entry| &entry.items);
+        lines.copied().chain(std::iter::repeat(1))
+    }
+
+    pub(crate) fn error_at_key(&self, key: &str, message: impl ToString) -> CorpusError {
+        CorpusError::at(
+            self.path,
+            self.layout.get(key).map_or(1, |entry| entry.line),
+            message,
+        )
+    }
+
+    /// An error at the item or the key `name`, in the list or the mapping under `key`.
+    pub(crate) fn error_at_name(
+        &self,
+        key: &str,
+        name: &str,
+        message: impl ToString,
+    ) -> CorpusError {
+        match self.layout.get(key).and_then(|entry| entry.names.get(name)) {
+            Some(line) => CorpusError::at(self.path, *line, message),
+            None => self.error_at_key(key, message),
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! The corpus: specifications as clauses and rulings, profiles, and cases.
+//!
+//! [`Corpus::load`] reads the YAML [`Files`] and resolves every reference in them. This crate knows no family. It
+//! reads the keys that all cases share, and hands the rest of each case to that family's [`FamilyFormat`].
+
+mod case;
+mod corpus;
+mod draft;
+mod error;
+mod family_format;
+mod files;
+mod fixture;
+mod format_1;
+mod glob;
+mod ids;
+mod layout;
+mod lint;
+mod lock;
+mod overlay;
+mod profile;
+mod schemas;
+mod spec;
+mod template;
+mod variables;
+mod written;
+
+pub use case::{Bounds, Case, Instance};
+pub use corpus::Corpus;
+pub use draft::Draft;
+pub use error::CorpusError;
+pub use family_format::{Families, FamilyFormat, Need, Schemas, Traits, parse};
+pub use files::Files;
+pub use glob::{IdGlob, IdGlobError};
+pub use ids::is_name;
+pub use lock::Lock;
+pub use overlay::lay_over;
+pub use profile::Profile;
+pub use schemas::schemas;
+pub use spec::Ruling;
+pub use variables::{Values, Variable};

@@ -1,0 +1,68 @@
+//! What may be wrong with a corpus that loads.
+
+use std::collections::{BTreeSet, HashMap};
+
+use harnesscheck_reports::Level;
+
+use crate::corpus::Corpus;
+use crate::draft::PLACEHOLDER;
+use crate::error::CorpusError;
+use crate::lock::Lock;
+
+impl Corpus {
+    /// Finds unfinished drafts, duplicate cases, clauses that nothing tests, and breaches of `lock`.
+    pub fn lint(&self, lock: &Lock) -> Result<(), CorpusError> {
+        let mut problems = CorpusError::default();
+        for (path, text) in self.files.iter() {
+            let drafts = (1..)
+                .zip(text.lines())
+                .filter(|(_, line)| line.contains(PLACEHOLDER));
+            drafts.for_each(|(line, _)| {
+                problems.add(CorpusError::at(path, line, "this is still to be written"))
+            });
+        }
+        let mut current = Vec::from_iter(self.cases().iter().filter(|case| case.retired.is_none()));
+        // Of two that are the same, the new one is to blame.
+        current.sort_by_key(|case| !lock.has_case(&case.id));
+        let mut seen = HashMap::new();
+        for case in &current {
+            if let Some(other) = seen.insert(case.substance(), &case.id) {
+                problems.add(CorpusError::at(
+                    &case.file,
+                    case.line,
+                    format!("{} does and expects the same as {other}", case.id),
+                ));
+            }
+        }
+        let cited = BTreeSet::from_iter(
+            current
+                .iter()
+                .filter(|case| !case.advisory)
+                .flat_map(|case| &case.clauses),
+        );
+        for clause in self.clauses() {
+            let problem = if !self
+                .profiles()
+                .iter()
+                .any(|profile| profile.has_clause(&clause.id))
+            {
+                "is in no profile"
+            } else if clause.level == Level::Must
+                && clause.untestable.is_none()
+                && !cited.contains(&clause.id)
+            {
+                "is a MUST with no required case; add one, or say why it is `untestable`"
+            } else {
+                continue;
+            };
+            let (file, line) = self.place_of(&clause.id).unwrap_or(("spec-text", 1));
+            problems.add(CorpusError::at(
+                file,
+                line,
+                format!("{} {problem}", clause.id),
+            ));
+        }
+        lock.check(self, &mut problems);
+        problems.or_ok(())
+    }
+}

@@ -1,0 +1,163 @@
+//! `profiles/`: which clauses, features and limits make up each profile.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::case::{Bounds, Case};
+use crate::error::CorpusError;
+use crate::family_format::Families;
+use crate::files::{File, Files, Places};
+use crate::ids::is_name;
+
+/// A profile, with all that it inherits.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Profile {
+    #[serde(rename = "format")]
+    #[schemars(with = "u8", range(min = 1, max = 1))]
+    _format: IgnoredAny,
+    pub name: String,
+    pub title: String,
+    pub family: String,
+    /// The newest. All the profiles of a family have the same.
+    pub revision: u32,
+    #[serde(default, deserialize_with = "one_or_more")]
+    #[schemars(with = "serde_json::Value")]
+    pub extends: Vec<String>,
+    /// Whether its cases may kill the implementation.
+    #[serde(default)]
+    pub(crate) kills: bool,
+    /// The optional features, each with a description.
+    #[serde(default)]
+    pub features: BTreeMap<String, String>,
+    #[serde(default)]
+    pub limits: BTreeMap<String, Bounds>,
+    pub(crate) clauses: BTreeSet<String>,
+}
+
+fn one_or_more<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize, JsonSchema)]
+    #[serde(untagged, expecting = "a profile's name, or a list of them")]
+    enum Names {
+        One(String),
+        More(Vec<String>),
+    }
+    Ok(match Names::deserialize(deserializer)? {
+        Names::One(name) => vec![name],
+        Names::More(names) => names,
+    })
+}
+
+impl Profile {
+    /// A case belongs to each profile that has all of its clauses, from its `since` until it is `retired`.
+    pub fn includes(&self, case: &Case) -> bool {
+        case.family == self.family
+            && case.is_in_revision(self.revision)
+            && self.has_all(&case.clauses)
+    }
+
+    /// The profile as it stood at `revision`, if it has come so far.
+    pub fn at(&self, revision: u32) -> Option<Self> {
+        (1..=self.revision).contains(&revision).then(|| Self {
+            revision,
+            ..self.clone()
+        })
+    }
+
+    pub fn has_clause(&self, id: &str) -> bool {
+        self.clauses.contains(id)
+    }
+
+    pub(crate) fn has_all(&self, clauses: &[String]) -> bool {
+        clauses.iter().all(|clause| self.has_clause(clause))
+    }
+
+    fn inherit(&mut self, parent: &Self) {
+        self.kills |= parent.kills;
+        self.clauses.extend(parent.clauses.iter().cloned());
+        for (name, description) in &parent.features {
+            self.features
+                .entry(name.clone())
+                .or_insert_with(|| description.clone());
+        }
+        for (name, bounds) in &parent.limits {
+            self.limits.entry(name.clone()).or_insert(*bounds);
+        }
+    }
+}
+
+pub(crate) fn load<'a>(
+    files: &'a Files,
+    families: &Families,
+) -> Result<Vec<(Places<'a>, Profile)>, CorpusError> {
+    let mut problems = CorpusError::default();
+    let written: Vec<_> = (files.under("profiles/").into_iter())
+        .filter_map(|file| problems.note(read(file, families)))
+        .collect();
+    let mut profiles = Vec::new();
+    for (places, profile) in &written {
+        if let Some((_, newer)) = written
+            .iter()
+            .find(|(_, other)| other.family == profile.family && other.revision > profile.revision)
+        {
+            problems.add(places.error_at_key(
+                "revision",
+                format!(
+                    "the profiles of a family share their revision, and {} is at {}",
+                    newer.name, newer.revision
+                ),
+            ));
+        }
+        let resolved =
+            resolve(profile, &written).map_err(|why| places.error_at_key("extends", why));
+        profiles.extend(problems.note(resolved));
+    }
+    problems.or_ok(
+        written
+            .into_iter()
+            .map(|(places, _)| places)
+            .zip(profiles)
+            .collect(),
+    )
+}
+
+fn read<'a>(file: File<'a>, families: &Families) -> Result<(Places<'a>, Profile), CorpusError> {
+    let (profile, places) = file.parse::<Profile>()?;
+    // The name becomes a folder under `--out`, and `all` means every profile.
+    if !is_name(&profile.name)
+        || profile.name == "all"
+        || file.path != format!("profiles/{}.yaml", profile.name)
+    {
+        let rule = "a profile is named after its file, in lower-case words joined by hyphens";
+        return Err(places.error_at_key("name", format!("{rule}, and not `all`")));
+    }
+    if families
+        .iter()
+        .all(|family| family.name() != profile.family)
+    {
+        return Err(places.error_at_key("family", format!("there is no family {}", profile.family)));
+    }
+    Ok((places, profile))
+}
+
+fn resolve(profile: &Profile, written: &[(Places<'_>, Profile)]) -> Result<Profile, String> {
+    let mut resolved = profile.clone();
+    let (mut due, mut seen) = (Vec::from_iter(&profile.extends), BTreeSet::new());
+    while let Some(name) = due.pop() {
+        if *name == profile.name {
+            return Err("the profiles extend each other in a circle".into());
+        }
+        let (_, parent) = written
+            .iter()
+            .find(|(_, other)| other.name == *name && other.family == profile.family)
+            .ok_or_else(|| format!("the family {} has no profile {name}", profile.family))?;
+        if seen.insert(name) {
+            resolved.inherit(parent);
+            due.extend(&parent.extends);
+        }
+    }
+    Ok(resolved)
+}

@@ -1,0 +1,113 @@
+//! JSON Schemas of the corpus's files, for editors.
+
+use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
+use serde_json::{Value, json};
+
+use crate::family_format::{Families, FamilyFormat, Schemas};
+use crate::profile::Profile;
+use crate::spec::{ClauseFile, RulingFile, SpecFile};
+use crate::written::{CaseFile, WrittenCase};
+
+/// Keywords that would refuse a part that a base completes, a shorthand or a template.
+const STRICT: [&str; 9] = [
+    "required",
+    "type",
+    "format",
+    "minimum",
+    "maximum",
+    "minItems",
+    "maxItems",
+    "uniqueItems",
+    "default",
+];
+
+/// Each schema's name, the glob of the files that it describes, and the schema.
+pub fn schemas(families: &Families) -> Vec<(String, String, Value)> {
+    let named = |name: &str, glob: &str, schema| (name.to_owned(), glob.to_owned(), schema);
+    let mut all = vec![
+        named("profile", "profiles/*.yaml", root::<Profile>()),
+        named("spec", "spec-text/*/spec.yaml", root::<SpecFile>()),
+        named(
+            "clauses",
+            "spec-text/*/clauses/*.yaml",
+            root::<ClauseFile>(),
+        ),
+        named("rulings", "spec-text/*/rulings.yaml", root::<RulingFile>()),
+    ];
+    all.extend(families.iter().map(|family| {
+        let name = family.name();
+        named(
+            &format!("cases-{name}"),
+            &format!("fixtures/{name}/**/*.yaml"),
+            cases(*family),
+        )
+    }));
+    all
+}
+
+fn generator() -> SchemaGenerator {
+    SchemaSettings::draft07().into_generator()
+}
+
+fn root<T: JsonSchema>() -> Value {
+    generator().into_root_schema_for::<T>().to_value()
+}
+
+/// The shared keys of a case are checked. The family's own are only offered, and `lint` checks them.
+fn cases(family: &dyn FamilyFormat) -> Value {
+    let mut generator = generator();
+    let Schemas { scenarios, expect } = family.schemas(&mut generator);
+    let mut definitions = generator.take_definitions(true);
+    let base = json!({"description": "The base that it is laid over."});
+    definitions.insert(
+        "scenario".into(),
+        json!({"anyOf": scenarios, "properties": {"base": base}}),
+    );
+    definitions.insert("expect".into(), expect.to_value());
+    definitions.values_mut().for_each(loosen);
+
+    let (mut file, mut case) = (root::<CaseFile>(), root::<WrittenCase>());
+    let refer = |name: &str| json!([{"$ref": format!("#/definitions/{name}")}]);
+    case.as_object_mut().map(|it| it.remove("$schema"));
+    (case["allOf"], case["required"]) = (refer("scenario"), json!(["case"]));
+    for (key, name) in [
+        ("expect", "expect"),
+        ("control", "expect"),
+        ("edit", "scenario"),
+    ] {
+        case["properties"][key]["allOf"] = refer(name);
+    }
+    file["properties"]["cases"]["items"] = case;
+    let description = "In a bases.yaml: the parts that cases share, by name.";
+    file["properties"]["bases"] = json!({"type": "object", "description": description});
+    file["required"] = json!(["format"]);
+    definitions
+        .into_iter()
+        .for_each(|(name, schema)| file["definitions"][name] = schema);
+    file
+}
+
+fn loosen(schema: &mut Value) {
+    let Some(keywords) = schema.as_object_mut() else {
+        *schema = true.into();
+        return;
+    };
+    keywords.retain(|keyword, _| !STRICT.contains(&&**keyword));
+    for (strict, loose) in [
+        ("oneOf", "anyOf"),
+        ("enum", "examples"),
+        ("const", "default"),
+    ] {
+        keywords
+            .remove(strict)
+            .map(|value| keywords.insert(loose.into(), value));
+    }
+    for (keyword, value) in keywords {
+        match (&**keyword, value) {
+            ("properties", Value::Object(parts)) => parts.values_mut().for_each(loosen),
+            ("anyOf" | "allOf" | "items", Value::Array(parts)) => parts.iter_mut().for_each(loosen),
+            ("items" | "additionalProperties", part) => loosen(part),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,273 @@
+//! `spec-text/FAMILY/`: a specification's pins, clauses and rulings.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use harnesscheck_reports::{self as reports, Clause, Level, Pin, RulingStatus, Specification};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::error::CorpusError;
+use crate::files::{File, Files};
+use crate::ids::section_of;
+
+/// What `spec.yaml` says of a section that has clauses.
+const HAS_CLAUSES: &str = "clauses";
+
+pub(crate) struct Spec {
+    pub(crate) specification: Specification,
+    /// What the ids of each pinned document's clauses begin with.
+    pub(crate) keys: Vec<String>,
+    pub(crate) clauses: BTreeMap<String, Clause>,
+    pub(crate) rulings: BTreeMap<String, Ruling>,
+    pub(crate) origins: Origins,
+}
+
+/// The file and the line of each clause and ruling, by its id.
+type Origins = BTreeMap<String, (String, usize)>;
+
+/// Our reading of a passage that is silent or unclear.
+#[derive(Debug)]
+pub struct Ruling {
+    pub summary: reports::Ruling,
+    pub clauses: Vec<String>,
+    pub question: String,
+    pub why: String,
+    pub discussion: Option<String>,
+    /// Whether the cases that rest on it are.
+    pub is_advisory: bool,
+}
+
+/// What becomes of the cases that rest on a ruling.
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Standing {
+    Required,
+    Advisory,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SpecFile {
+    #[serde(rename = "format")]
+    #[schemars(with = "u8", range(min = 1, max = 1))]
+    _format: IgnoredAny,
+    name: String,
+    documents: Vec<Document>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Document {
+    key: String,
+    title: String,
+    source: String,
+    pin: String,
+    /// [`HAS_CLAUSES`], or why the section has none.
+    sections: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ClauseFile {
+    #[serde(rename = "format")]
+    #[schemars(with = "u8", range(min = 1, max = 1))]
+    _format: IgnoredAny,
+    /// The heading under which a report sums these clauses up.
+    group: Option<String>,
+    clauses: Vec<WrittenClause>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct WrittenClause {
+    /// `DOCUMENT/SECTION/name`. It never changes.
+    id: String,
+    level: Level,
+    /// Where the specification states it.
+    source: String,
+    /// In our own words.
+    rule: String,
+    /// It is judged on the adapter's word alone.
+    #[serde(default)]
+    self_reported: bool,
+    /// Why no case can observe it.
+    untestable: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RulingFile {
+    #[serde(rename = "format")]
+    #[schemars(with = "u8", range(min = 1, max = 1))]
+    _format: IgnoredAny,
+    rulings: Vec<WrittenRuling>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct WrittenRuling {
+    id: String,
+    status: RulingStatus,
+    cases: Standing,
+    /// The ids of the clauses that it reads.
+    clauses: Vec<String>,
+    question: String,
+    decision: String,
+    why: String,
+    /// A link to where it was discussed.
+    discussion: Option<String>,
+}
+
+impl Spec {
+    pub(crate) fn load(files: &Files, family: &str) -> Result<Self, CorpusError> {
+        let path = format!("spec-text/{family}/spec.yaml");
+        let file = files
+            .get(&path)
+            .ok_or_else(|| CorpusError::in_file(&path, "no such file"))?;
+        let (written, places) = file.parse::<SpecFile>()?;
+        let mut problems = CorpusError::default();
+
+        let (mut clauses, mut origins) = (BTreeMap::new(), Origins::new());
+        for file in files.under(&format!("spec-text/{family}/clauses/")) {
+            problems.note(read_clauses(
+                file,
+                &written.documents,
+                &mut clauses,
+                &mut origins,
+            ));
+        }
+        let covered: BTreeSet<&str> = clauses.keys().map(|id| section_of(id)).collect();
+        for section in sections_with_clauses(&written.documents) {
+            if !covered.contains(&*section) {
+                problems.add(
+                    places.error_at_key("documents", format!("section {section} has no clause")),
+                );
+            }
+        }
+        let rulings = files
+            .get(&format!("spec-text/{family}/rulings.yaml"))
+            .and_then(|file| problems.note(read_rulings(file, &clauses, &mut origins)));
+
+        let keys = written
+            .documents
+            .iter()
+            .map(|document| document.key.clone())
+            .collect();
+        let pins = written.documents.into_iter().map(|document| Pin {
+            title: document.title,
+            source: document.source,
+            pin: document.pin,
+        });
+        problems.or_ok(Self {
+            specification: Specification {
+                name: written.name,
+                pins: pins.collect(),
+            },
+            keys,
+            clauses,
+            origins,
+            rulings: rulings.unwrap_or_default(),
+        })
+    }
+}
+
+fn sections_with_clauses(documents: &[Document]) -> BTreeSet<String> {
+    let sections = documents.iter().flat_map(|document| {
+        let with_clauses = document
+            .sections
+            .iter()
+            .filter(|(_, note)| *note == HAS_CLAUSES);
+        with_clauses.map(|(number, _)| format!("{}/{number}", document.key))
+    });
+    sections.collect()
+}
+
+fn read_clauses(
+    file: File<'_>,
+    documents: &[Document],
+    clauses: &mut BTreeMap<String, Clause>,
+    origins: &mut Origins,
+) -> Result<(), CorpusError> {
+    let sections = sections_with_clauses(documents);
+    let mut problems = CorpusError::default();
+    let (
+        ClauseFile {
+            group,
+            clauses: all,
+            ..
+        },
+        places,
+    ) = file.parse()?;
+    for (written, line) in all.into_iter().zip(places.item_lines("clauses")) {
+        origins.insert(written.id.clone(), (file.path.to_owned(), line));
+        let id = written.id.clone();
+        if !sections.contains(section_of(&id)) {
+            let message = format!("spec.yaml does not mark the section of {id} as `{HAS_CLAUSES}`");
+            problems.add(CorpusError::at(file.path, line, message));
+        }
+        let clause = Clause {
+            id: written.id,
+            level: written.level,
+            source: written.source,
+            group: group.clone(),
+            rule: written.rule.trim().to_owned(),
+            self_reported: written.self_reported,
+            untestable: written.untestable.map(|why| why.trim().to_owned()),
+        };
+        if clauses.insert(id.clone(), clause).is_some() {
+            problems.add(CorpusError::at(
+                file.path,
+                line,
+                format!("there are two clauses {id}"),
+            ));
+        }
+    }
+    problems.or_ok(())
+}
+
+fn read_rulings(
+    file: File<'_>,
+    clauses: &BTreeMap<String, Clause>,
+    origins: &mut Origins,
+) -> Result<BTreeMap<String, Ruling>, CorpusError> {
+    let mut problems = CorpusError::default();
+    let mut rulings = BTreeMap::new();
+    let (RulingFile { rulings: all, .. }, places) = file.parse()?;
+    for (written, line) in all.into_iter().zip(places.item_lines("rulings")) {
+        origins.insert(written.id.clone(), (file.path.to_owned(), line));
+        for unknown in written
+            .clauses
+            .iter()
+            .filter(|id| !clauses.contains_key(*id))
+        {
+            problems.add(CorpusError::at(
+                file.path,
+                line,
+                format!("there is no clause {unknown}"),
+            ));
+        }
+        let id = written.id;
+        let summary = reports::Ruling {
+            id: id.clone(),
+            status: written.status,
+            decision: written.decision.trim().to_owned(),
+        };
+        let ruling = Ruling {
+            summary,
+            clauses: written.clauses,
+            question: written.question,
+            why: written.why,
+            discussion: written.discussion,
+            is_advisory: written.cases == Standing::Advisory,
+        };
+        if rulings.insert(id.clone(), ruling).is_some() {
+            problems.add(CorpusError::at(
+                file.path,
+                line,
+                format!("there are two rulings {id}"),
+            ));
+        }
+    }
+    problems.or_ok(rulings)
+}

@@ -1,0 +1,9 @@
+//! One adapter process, and the conversation with it.
+
+mod connection;
+mod process;
+mod response;
+mod starts;
+
+pub(crate) use connection::Adapter;
+pub(crate) use starts::StartSlot;

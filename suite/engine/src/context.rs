@@ -1,0 +1,253 @@
+//! What a scenario can do to an implementation: call it, kill it, and freeze it.
+
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
+use std::panic::resume_unwind;
+use std::path::PathBuf;
+use std::sync::{Arc, Barrier};
+use std::time::Duration;
+use std::{fs, io, thread};
+
+use harnesscheck_protocol::{Kill, Method};
+use harnesscheck_reports::{Event, EventKind};
+use harnesscheck_world::{Events, Server, World, WorldConfig};
+
+use crate::adapter::{Adapter, StartSlot};
+use crate::candidate::Candidate;
+use crate::error::CaseError;
+use crate::launcher::{Launcher, Limit};
+use crate::machine::cleanup::Task;
+use crate::poll::poll;
+use crate::trace::Trace;
+
+/// How long a killed runtime's connections may take to close.
+pub const CLOSING: Duration = Duration::from_secs(1);
+
+/// The adapter processes and the mock server of one job. They last from case to case.
+pub(crate) struct Resources<'a> {
+    pub(crate) candidate: &'a Candidate,
+    /// By worker. Most cases have one, with the empty name.
+    pub(crate) adapters: BTreeMap<String, Adapter>,
+    pub(crate) server: Option<Server>,
+    /// Where a case's folders are made and left, if they are not temporary.
+    pub(crate) keeps_in: Option<PathBuf>,
+}
+
+/// The adapter processes, mock world and trace of the case that is running.
+pub struct CaseContext<'s, 'a> {
+    resources: &'s mut Resources<'a>,
+    trace: Trace,
+    /// The declared limits that the case uses.
+    pub limits: BTreeMap<String, u64>,
+    /// Which of a scenario's runs is under way, if it has several. A failure shows it.
+    pub run: Option<String>,
+    pub kills: usize,
+    /// Whose process is called and killed.
+    pub worker: String,
+    /// They are removed when the case is over, since until then a process may be writing to them.
+    folders: Vec<(PathBuf, Task)>,
+}
+
+impl<'s, 'a> CaseContext<'s, 'a> {
+    pub(crate) fn new(resources: &'s mut Resources<'a>, trace: Trace) -> Self {
+        Self {
+            resources,
+            trace,
+            limits: BTreeMap::new(),
+            run: None,
+            kills: 0,
+            worker: String::new(),
+            folders: Vec::new(),
+        }
+    }
+
+    pub fn launcher(&self) -> &Launcher {
+        &self.resources.candidate.launcher
+    }
+
+    /// Adds a line of the runner's own to the trace.
+    pub fn note(&self, text: &str) {
+        self.trace.record(Event::new(EventKind::Note, text));
+    }
+
+    /// Where a mock service reports what it sees and does.
+    pub fn events(&self) -> Events {
+        let trace = self.trace.clone();
+        Arc::new(move |event| trace.record(event))
+    }
+
+    /// A new folder, by its canonical path. Its name is random, so it tells the adapter nothing.
+    pub fn folder(&mut self) -> io::Result<PathBuf> {
+        let kept = self.resources.keeps_in.as_ref();
+        let parent = kept
+            .cloned()
+            .unwrap_or_else(std::env::temp_dir)
+            .canonicalize()?;
+        let folder = tempfile::Builder::new()
+            .prefix("harnesscheck-")
+            .tempdir_in(parent)?
+            .keep();
+        if kept.is_none() {
+            self.folders.push((folder.clone(), Task::remove(&folder)));
+        }
+        Ok(folder)
+    }
+
+    /// Has the mock services answer as `config` says from now on.
+    pub fn start_world(&mut self, config: WorldConfig) -> io::Result<Arc<World>> {
+        let events = self.events();
+        let server = match &mut self.resources.server {
+            Some(server) => server,
+            none => none.insert(Server::start()?),
+        };
+        server.start_world(config, events)
+    }
+
+    /// A runtime may recover inside whichever call comes first after a kill, so each call then has that long.
+    fn limit(&self) -> Limit {
+        if self.kills > 0 {
+            Limit::Recovery
+        } else {
+            Limit::Answer
+        }
+    }
+
+    /// Calls the adapter, starting a process if there is none.
+    pub fn call<M: Method>(&mut self, params: &M) -> Result<M::Result, CaseError> {
+        let (candidate, trace) = (self.resources.candidate, &self.trace);
+        let (limit, mut slot) = (self.limit(), None);
+        let adapter = match self.resources.adapters.entry(self.worker.clone()) {
+            Entry::Occupied(adapter) => adapter.into_mut(),
+            Entry::Vacant(none) => {
+                slot = Some(StartSlot::wait());
+                let adapter = none.insert(Adapter::spawn(&candidate.launcher, &self.worker)?);
+                candidate.recognise(&adapter.initialize(trace)?)?;
+                adapter
+            }
+        };
+        // Many adapters load their implementation only at its first call, so that is part of the start.
+        let _slot = slot.filter(|_| limit == Limit::Answer);
+        adapter.call(params, limit, trace)
+    }
+
+    /// Calls a method that asks for news. If the answer `is_idle`, the call is left out of a failure's timeline.
+    pub fn poll<M: Method>(
+        &mut self,
+        params: &M,
+        is_idle: impl Fn(&M::Result) -> bool,
+    ) -> Result<M::Result, CaseError> {
+        let result = self.call(params)?;
+        if is_idle(&result) {
+            self.trace.mark_idle();
+        }
+        Ok(result)
+    }
+
+    /// Calls the processes of `workers` all at the same moment.
+    pub fn call_at_once<M: Method<Result: Send> + Sync>(
+        &mut self,
+        workers: &BTreeSet<String>,
+        params: &M,
+    ) -> Result<Vec<M::Result>, CaseError> {
+        let limit = self.limit();
+        let adapters = Vec::from_iter(
+            self.resources
+                .adapters
+                .iter_mut()
+                .filter(|(worker, _)| workers.contains(*worker)),
+        );
+        let (start, trace) = (&Barrier::new(adapters.len()), &self.trace);
+        thread::scope(|scope| {
+            let calls = Vec::from_iter(adapters.into_iter().map(|(_, adapter)| {
+                scope.spawn(move || {
+                    start.wait();
+                    adapter.call(params, limit, trace)
+                })
+            }));
+            calls
+                .into_iter()
+                .map(|call| call.join().unwrap_or_else(|panic| resume_unwind(panic)))
+                .collect()
+        })
+    }
+
+    /// Makes the first call of a scenario. What an earlier one left behind, a stray line or a process
+    /// that has since exited, is not held against it.
+    pub fn call_first<M: Method>(&mut self, params: &M) -> Result<M::Result, CaseError> {
+        let used = self.resources.adapters.contains_key(&self.worker);
+        match self.call(params) {
+            Err(
+                CaseError::Exited { .. } | CaseError::Garbage { .. } | CaseError::NoResponse { .. },
+            ) if used => {
+                self.forget();
+                self.call(params)
+            }
+            result => result,
+        }
+    }
+
+    /// Ends the process. The next call starts another.
+    pub fn forget(&mut self) {
+        self.resources.adapters.remove(&self.worker);
+    }
+
+    /// Sets what else a kill must reach during this scenario.
+    pub fn also_kill(&mut self, named: Option<Kill>) {
+        if let Some(adapter) = self.resources.adapters.get_mut(&self.worker) {
+            adapter.also_kill(named);
+        }
+    }
+
+    /// Kills every process after a fault, when nothing is known of their state.
+    pub fn halt(&mut self) {
+        let is_interrupted = self.launcher().is_interrupted();
+        for adapter in self.resources.adapters.values_mut() {
+            if is_interrupted {
+                // It has done nothing wrong, and may have temporary files of its own to remove.
+                adapter.dismiss();
+            }
+            // The case already has a fault to report.
+            let _ = adapter.kill();
+        }
+    }
+
+    /// Crashes the implementation, and checks by the calls that `world` holds that it died.
+    pub fn kill(&mut self, world: &World) -> Result<(), CaseError> {
+        world.freeze();
+        self.trace
+            .record(Event::new(EventKind::Kill, "SIGKILL").of_worker(&self.worker));
+        self.kills += 1;
+        if let Some(adapter) = self.resources.adapters.get_mut(&self.worker) {
+            adapter.kill()?;
+        }
+        if !poll(self.launcher().scaled(CLOSING), || {
+            world.held_callers_are_gone(&self.worker)
+        }) {
+            return Err(CaseError::Survived);
+        }
+        self.forget();
+        Ok(())
+    }
+
+    pub fn set_frozen(&self, worker: &str, is_frozen: bool) -> Result<(), CaseError> {
+        let signal = if is_frozen { "SIGSTOP" } else { "SIGCONT" };
+        self.trace
+            .record(Event::new(EventKind::Kill, signal).of_worker(worker));
+        self.resources
+            .adapters
+            .get(worker)
+            .map_or(Ok(()), |adapter| adapter.set_frozen(is_frozen))
+    }
+}
+
+impl Drop for CaseContext<'_, '_> {
+    fn drop(&mut self) {
+        for (folder, _) in &self.folders {
+            let is_being_written =
+                |cause: io::Error| cause.kind() == io::ErrorKind::DirectoryNotEmpty;
+            poll(CLOSING, || {
+                !fs::remove_dir_all(folder).is_err_and(is_being_written)
+            });
+        }
+    }
+}

@@ -1,0 +1,266 @@
+//! Running one case at a time against an adapter.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::time::Instant;
+use std::{fs, io};
+
+use harnesscheck_corpus::Case;
+use harnesscheck_protocol::Support;
+use harnesscheck_reports::{CaseResult, Mismatch, Outcome, printable};
+
+use crate::adapter::Adapter;
+use crate::candidate::Candidate;
+use crate::context::{CaseContext, Resources};
+use crate::error::{CaseError, Symptom};
+use crate::family::AnyFamily;
+use crate::machine::check_need;
+use crate::machine::watch::Period;
+use crate::secrets::redact;
+use crate::trace::Trace;
+
+/// How often a case is run while a passing fault of the machine spoils it.
+const ATTEMPTS: usize = 3;
+
+const CONTROL: &str = "the control, which is the scenario without its edit and must be accepted";
+
+type Judged = Result<Vec<Mismatch>, CaseError>;
+
+/// One of the `--jobs`: it runs cases one after another, and reuses its adapter process while that is sound.
+pub struct Job<'a> {
+    families: &'a [&'a dyn AnyFamily],
+    resources: Resources<'a>,
+}
+
+/// The result of a case, and its trace if one was asked for.
+#[derive(Debug)]
+pub struct CaseRun {
+    pub result: CaseResult,
+    pub trace: Vec<String>,
+    /// Of a case that errored.
+    pub symptom: Option<Symptom>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(candidate: &'a Candidate, families: &'a [&'a dyn AnyFamily]) -> Self {
+        Self {
+            families,
+            resources: Resources {
+                candidate,
+                adapters: BTreeMap::new(),
+                server: None,
+                keeps_in: None,
+            },
+        }
+    }
+
+    /// Runs `case`, after its control if it has one. If the machine is at fault, the outcome is `not_run`.
+    pub fn run(&mut self, case: &Case, is_traced: bool) -> CaseRun {
+        self.run_and_record(case, is_traced).0
+    }
+
+    /// Runs `case` in `folder`, and leaves there its files, `requests.jsonl` and `trace.txt`.
+    pub fn run_in(mut self, case: &Case, folder: &Path) -> io::Result<CaseRun> {
+        self.resources.keeps_in = Some(folder.to_owned());
+        let (run, trace) = self.run_and_record(case, true);
+        fs::write(folder.join("requests.jsonl"), trace.requests())?;
+        fs::write(
+            folder.join("trace.txt"),
+            printable(&run.trace.join("\n")) + "\n",
+        )?;
+        Ok(run)
+    }
+
+    fn run_and_record(&mut self, case: &Case, is_traced: bool) -> (CaseRun, Trace) {
+        let mut attempts_left = 1..ATTEMPTS;
+        loop {
+            let trace = Trace::new(is_traced);
+            let (mut run, is_spoilt) = self.attempt(case, &trace);
+            if !is_spoilt || attempts_left.next().is_none() {
+                run.trace
+                    .extend(if is_traced { trace.lines() } else { Vec::new() });
+                return (run, trace);
+            }
+        }
+    }
+
+    /// Also says whether a fault of the machine came during the attempt.
+    fn attempt(&mut self, case: &Case, trace: &Trace) -> (CaseRun, bool) {
+        let (start, support) = (
+            Instant::now(),
+            self.resources.candidate.support(&case.family),
+        );
+        let family = self
+            .families
+            .iter()
+            .find(|family| family.name() == case.family);
+        let mut context = CaseContext::new(&mut self.resources, trace.clone());
+        let (judged, is_spoilt) = match family.zip(support) {
+            Some((family, support)) => run_fairly(case, &mut context, |context| {
+                run_case(case, *family, support, context)
+            }),
+            None => (
+                Err(CaseError::Unsupported(format!(
+                    "the adapter does not declare the family {}",
+                    case.family
+                ))),
+                false,
+            ),
+        };
+        let outcome = outcome_of(&judged);
+        if matches!(outcome, Outcome::Errored | Outcome::NotRun) {
+            context.halt();
+        }
+        let (kills, which_run) = (context.kills, context.run.take());
+        drop(context);
+
+        let (mut result, stderr) = (
+            CaseResult {
+                outcome,
+                kills,
+                ..case.not_run(support)
+            },
+            self.tidy(),
+        );
+        if outcome.is_wrong() {
+            (result.run, result.timeline) = (which_run, trace.timeline());
+            result.stderr = stderr.as_deref().map(redact);
+        }
+        let mut symptom = None;
+        match judged {
+            Ok(mismatches) => result.mismatches = mismatches.iter().map(redacted).collect(),
+            Err(error) => {
+                result.message = Some(redact(&error.to_string()));
+                result.stray_line = error.stray_line().map(String::from);
+                symptom = (outcome == Outcome::Errored).then(|| error.symptom());
+            }
+        }
+        result.duration_ms = start.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
+        (
+            CaseRun {
+                result,
+                trace: Vec::new(),
+                symptom,
+            },
+            is_spoilt,
+        )
+    }
+
+    /// Takes the case's stderr, and forgets a process that was halted, so the next case has a new one.
+    fn tidy(&mut self) -> Option<String> {
+        let adapters = &mut self.resources.adapters;
+        let stderr: String = adapters.values().map(Adapter::take_stderr).collect();
+        adapters.retain(|_, adapter| !adapter.is_killed());
+        (!stderr.trim().is_empty()).then_some(stderr)
+    }
+}
+
+impl Drop for Job<'_> {
+    fn drop(&mut self) {
+        for adapter in self.resources.adapters.values_mut() {
+            adapter.dismiss();
+        }
+    }
+}
+
+fn outcome_of(judged: &Judged) -> Outcome {
+    match judged {
+        Ok(mismatches) if mismatches.is_empty() => Outcome::Passed,
+        Ok(_) => Outcome::Failed,
+        Err(CaseError::Unsupported(_)) => Outcome::Skipped,
+        Err(error) if error.is_the_machines() => Outcome::NotRun,
+        Err(_) => Outcome::Errored,
+    }
+}
+
+/// Runs the control, if there is one, and then the scenario under test.
+fn run_case(
+    case: &Case,
+    family: &dyn AnyFamily,
+    support: &Support,
+    context: &mut CaseContext<'_, '_>,
+) -> Judged {
+    if let Some(feature) = case.unclaimed_feature(support) {
+        return Err(CaseError::Unsupported(format!(
+            "the adapter does not claim the feature {feature}"
+        )));
+    }
+    for (name, bounds) in &case.limits {
+        let (least, most) = (bounds.least, bounds.most);
+        match support.limits.get(name).copied() {
+            None => {
+                return Err(CaseError::Unsupported(format!(
+                    "the adapter declares no limit {name}"
+                )));
+            }
+            Some(declared) if declared > most => {
+                return Err(CaseError::Unsupported(format!(
+                    "the suite tests {name} only up to {most}"
+                )));
+            }
+            Some(declared) if declared < least => {
+                let expected = format!("a limit on {name} of at least {least}");
+                return Ok(vec![Mismatch::new(
+                    expected,
+                    format!("{declared} declared"),
+                )]);
+            }
+            Some(declared) => context.limits.insert(name.clone(), declared),
+        };
+    }
+    for instance in case.instances(&context.limits).map_err(io::Error::other)? {
+        let is_control = instance.is_control;
+        if case.is_negative() {
+            context.note(if is_control {
+                "the control"
+            } else {
+                "the edited scenario"
+            });
+        }
+        context.run = None;
+        let judged = family.run(instance, context);
+        if outcome_of(&judged) != Outcome::Passed {
+            let parts = is_control
+                .then(|| CONTROL.to_owned())
+                .into_iter()
+                .chain(context.run.take());
+            context.run = parts.reduce(|control, run| format!("{control}; {run}"));
+            return judged;
+        }
+    }
+    Ok(Vec::new())
+}
+
+/// Calls `run`, and blames the machine for whatever went wrong while the machine was at fault. Says whether it did.
+fn run_fairly(
+    case: &Case,
+    context: &mut CaseContext<'_, '_>,
+    run: impl FnOnce(&mut CaseContext<'_, '_>) -> Judged,
+) -> (Judged, bool) {
+    let needs_are_met = case.needs.iter().copied().try_for_each(check_need);
+    let period = match needs_are_met.and_then(|()| Period::begin()) {
+        Ok(period) => period,
+        Err(lack) => return (Err(CaseError::Machine(lack)), false),
+    };
+    let judged = catch_unwind(AssertUnwindSafe(|| run(context))).unwrap_or_else(|_| {
+        Err(CaseError::Machine(
+            "the runner panicked, which is a bug in harnesscheck".into(),
+        ))
+    });
+    let outcome = outcome_of(&judged);
+    // A suspension also lengthens the waits that a case measures, so such a case's pass is in doubt too.
+    if outcome == Outcome::Skipped || (outcome == Outcome::Passed && case.waits.is_zero()) {
+        (judged, false)
+    } else if outcome != Outcome::Passed && context.launcher().is_interrupted() {
+        (Err(CaseError::Interrupted), false)
+    } else if let Some(cause) = period.fault() {
+        (Err(CaseError::Machine(cause)), true)
+    } else {
+        (judged, false)
+    }
+}
+
+fn redacted(mismatch: &Mismatch) -> Mismatch {
+    Mismatch::new(redact(&mismatch.expected), redact(&mismatch.saw))
+}

@@ -1,0 +1,33 @@
+//! Runs cases against an adapter, whatever their family.
+//!
+//! A [`Candidate`] is an adapter that has been through `initialize`. A [`Job`] runs one case at a time against it: it
+//! gives the case's [`Family`] a [`CaseContext`], through which the family calls the adapter, kills it, and starts the
+//! mock world. The family then judges what it observed, often with a [`Pattern`].
+//!
+//! This crate knows no family and no reference implementation, so it cannot ask one what is right.
+
+mod adapter;
+mod candidate;
+mod context;
+mod error;
+mod family;
+mod job;
+mod launcher;
+mod machine;
+mod pattern;
+mod poll;
+mod secrets;
+mod smoke;
+mod trace;
+
+pub use candidate::Candidate;
+pub use context::{CLOSING, CaseContext};
+pub use error::{CaseError, Symptom};
+pub use family::{AnyFamily, Family, register};
+pub use job::{CaseRun, Job};
+pub use launcher::{Launcher, Limit};
+pub use machine::{check_need, find_program, python};
+pub use pattern::{Outline, Pattern, Vocabulary};
+pub use poll::{TICK, poll};
+pub use secrets::{SIGNING_KEY_VARIABLE, redact, redact_known};
+pub use smoke::{Probe, smoke};

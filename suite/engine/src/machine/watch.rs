@@ -1,0 +1,108 @@
+//! Noticing that the machine let a case down: the runner was suspended, or ran out of room, files or threads.
+
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+use std::{env, fs, io, thread};
+
+/// How often the machine is looked at.
+const INTERVAL: Duration = Duration::from_millis(100);
+
+/// A longer time between two looks means that the runner was not running, as after Ctrl-Z.
+pub(crate) const SUSPENSION: Duration = Duration::from_millis(700);
+
+/// With less than these to spare, a write or an `open` may well have failed a moment ago.
+const SPARE_BYTES: u64 = 4 << 20;
+const SPARE_INODES: u64 = 64;
+const SPARE_FILES: usize = 8;
+
+struct Faults {
+    looked_at: Instant,
+    count: u64,
+    latest: String,
+}
+
+fn faults() -> MutexGuard<'static, Faults> {
+    static FAULTS: LazyLock<Mutex<Faults>> = LazyLock::new(|| {
+        // With no thread to be had, no adapter starts either.
+        let _ = thread::Builder::new().spawn(|| {
+            loop {
+                thread::sleep(INTERVAL);
+                look();
+            }
+        });
+        Mutex::new(Faults {
+            looked_at: Instant::now(),
+            count: 0,
+            latest: String::new(),
+        })
+    });
+    FAULTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Faults {
+    fn add(&mut self, cause: String) {
+        self.count += 1;
+        self.latest = cause;
+    }
+}
+
+/// Returns how many faults there have been, and what the machine is short of now.
+fn look() -> (u64, Option<String>) {
+    let (shortage, mut faults) = (shortage(), faults());
+    if std::mem::replace(&mut faults.looked_at, Instant::now()).elapsed() > SUSPENSION {
+        faults.add("the runner was suspended, or got no processor time".into());
+    }
+    if let Some(cause) = harnesscheck_world::take_accept_error() {
+        faults.add(format!(
+            "the mock services could not take a connection: {cause}"
+        ));
+    }
+    if let Some(shortage) = &shortage {
+        faults.add(shortage.clone());
+    }
+    (faults.count, shortage)
+}
+
+fn shortage() -> Option<String> {
+    let open = |_| fs::File::open("/dev/null");
+    if let Err(cause) = (0..SPARE_FILES).map(open).collect::<io::Result<Vec<_>>>() {
+        return Some(format!(
+            "the runner cannot open more files: {cause}. Raise `ulimit -n`, or lower --jobs"
+        ));
+    }
+    let cause = ensure_room(SPARE_BYTES).err()?;
+    Some(format!(
+        "cannot use the temporary folder {}: {cause}. Make room in it, or set TMPDIR",
+        env::temp_dir().display()
+    ))
+}
+
+pub(super) fn ensure_room(bytes: u64) -> io::Result<()> {
+    let disk = rustix::fs::statvfs(env::temp_dir())?;
+    // Some file systems count neither blocks nor inodes, and give zero for the total.
+    let lacks_bytes = disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < bytes;
+    let lacks_inodes = disk.f_files > 0 && disk.f_favail < SPARE_INODES;
+    if lacks_bytes || lacks_inodes {
+        return Err(io::Error::other("its disk is full, or nearly"));
+    }
+    Ok(())
+}
+
+/// The time from the start of a case until now.
+pub(crate) struct Period {
+    earlier_faults: u64,
+}
+
+impl Period {
+    /// An error is a shortage that would spoil the case.
+    pub(crate) fn begin() -> Result<Self, String> {
+        let (earlier_faults, shortage) = look();
+        shortage.map_or(Ok(Self { earlier_faults }), Err)
+    }
+
+    /// The machine's latest fault in this period, if it had one.
+    pub(crate) fn fault(&self) -> Option<String> {
+        let (count, _) = look();
+        (count > self.earlier_faults).then(|| faults().latest.clone())
+    }
+}

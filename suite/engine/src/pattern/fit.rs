@@ -1,0 +1,360 @@
+//! Holding a value against a pattern.
+
+use std::collections::BTreeMap;
+
+use harnesscheck_protocol::json::same;
+use harnesscheck_reports::{Mismatch, show};
+use serde_json::Value;
+
+use super::outline::Outline;
+use super::syntax::{Kind, Pattern, Test};
+use super::vocabulary::is_misspelling;
+
+/// In bytes. Of a longer list that has too few or too many items, only their number is shown.
+const LONGEST_LIST: usize = 400;
+
+/// Fills in the variables of a case's text.
+type Expand<'a> = &'a dyn Fn(&str) -> String;
+
+/// In this order, "all" is the least and "any" is the greatest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    No,
+    /// The pattern is about something that is not there. That does not pass, and nor does its negation.
+    Vacuous,
+    Yes,
+}
+
+impl Fit {
+    fn of(holds: bool) -> Self {
+        if holds { Self::Yes } else { Self::No }
+    }
+
+    fn all(fits: impl Iterator<Item = Self>) -> Self {
+        fits.min().unwrap_or(Self::Yes)
+    }
+
+    fn any(fits: impl Iterator<Item = Self>) -> Self {
+        fits.max().unwrap_or(Self::No)
+    }
+
+    fn negated(self) -> Self {
+        match self {
+            Self::Vacuous => self,
+            _ => Self::of(self == Self::No),
+        }
+    }
+}
+
+/// One part of an observation.
+#[derive(Clone, Copy)]
+struct Part<'a> {
+    value: &'a Value,
+    outline: Outline,
+    expand: Expand<'a>,
+}
+
+impl Pattern {
+    /// Each innermost part of `value`, which is called `name`, that does not fit.
+    pub fn mismatches(
+        &self,
+        name: &str,
+        value: &Value,
+        outline: Outline,
+        expand: Expand<'_>,
+    ) -> Vec<Mismatch> {
+        Part {
+            value,
+            outline,
+            expand,
+        }
+        .mismatches(name, self)
+    }
+}
+
+impl<'a> Part<'a> {
+    fn mismatches(self, name: &str, pattern: &Pattern) -> Vec<Mismatch> {
+        let wrong = |name: &str, pattern: &Pattern, saw: String| {
+            vec![Mismatch::new(
+                format!("{name}: {}", (self.expand)(&show(&pattern.written))),
+                saw,
+            )]
+        };
+        match (&pattern.kind, self.value) {
+            (Kind::Fields(fields), Value::Object(_)) => (fields.iter())
+                .flat_map(|(key, field)| {
+                    let name = &format!("{name}.{key}");
+                    match self.field(key, fields) {
+                        Ok(part) => part.mismatches(name, field),
+                        Err(saw) => wrong(name, field, saw),
+                    }
+                })
+                .collect(),
+            (Kind::List(patterns), Value::Array(items)) if patterns.len() == items.len() => (self
+                .items()
+                .zip(patterns)
+                .enumerate())
+            .flat_map(|(at, (item, pattern))| item.mismatches(&format!("{name}[{at}]"), pattern))
+            .collect(),
+            (Kind::List(patterns), Value::Array(items))
+                if self.value.to_string().len() > LONGEST_LIST =>
+            {
+                vec![Mismatch::new(
+                    format!("{name}: {} of them", patterns.len()),
+                    items.len().to_string(),
+                )]
+            }
+            _ => match self.fit(pattern) {
+                Fit::Yes => Vec::new(),
+                Fit::Vacuous if self.value.is_null() => {
+                    wrong(name, pattern, "no such value".into())
+                }
+                Fit::Vacuous | Fit::No => wrong(name, pattern, show(self.value)),
+            },
+        }
+    }
+
+    /// An error says why the key, which is one of `named`, must be a mistake.
+    fn field(self, key: &str, named: &BTreeMap<String, Pattern>) -> Result<Self, String> {
+        let mut outline = self.outline.field(key).ok_or("no such field can exist")?;
+        if self.outline.is_document() {
+            let mut keys = self
+                .value
+                .as_object()
+                .into_iter()
+                .flatten()
+                .map(|(other, _)| other);
+            if self.value.get(key).is_some() {
+                // The document itself shows that the key is spelt rightly.
+                outline.is_optional = true;
+            } else if let Some(meant) =
+                keys.find(|other| is_misspelling(key, other) && !named.contains_key(*other))
+            {
+                return Err(format!("no such field, but there is `{meant}`"));
+            }
+        }
+        Ok(Self {
+            value: &self.value[key],
+            outline,
+            ..self
+        })
+    }
+
+    fn items(self) -> impl Iterator<Item = Part<'a>> {
+        let (items, outline) = (
+            self.value.as_array().into_iter().flatten(),
+            self.outline.item(),
+        );
+        items.map(move |value| Self {
+            value,
+            outline,
+            ..self
+        })
+    }
+
+    fn fit(self, pattern: &Pattern) -> Fit {
+        match (&pattern.kind, &pattern.written, self.value) {
+            (Kind::Equal, Value::String(text), value) => Fit::of(*value == (self.expand)(text)),
+            (Kind::Equal, written, value) => Fit::of(same(written, value)),
+            (Kind::List(patterns), _, Value::Array(items)) if items.len() == patterns.len() => {
+                Fit::all(
+                    self.items()
+                        .zip(patterns)
+                        .map(|(item, pattern)| item.fit(pattern)),
+                )
+            }
+            (Kind::Fields(fields), _, Value::Object(_)) => {
+                Fit::all((fields.iter()).map(|(key, field)| {
+                    self.field(key, fields)
+                        .map_or(Fit::Vacuous, |part| part.fit(field))
+                }))
+            }
+            (Kind::List(_) | Kind::Fields(_), ..) => Fit::No,
+            (Kind::Tests(tests), ..) => Fit::all(tests.iter().map(|test| self.test(test))),
+        }
+    }
+
+    fn test(self, test: &Test) -> Fit {
+        let Self { value, expand, .. } = self;
+        let text = || match value {
+            Value::Null => String::new(),
+            Value::String(text) => text.clone(),
+            other => other.to_string(),
+        };
+        let has = |part: &String| text().contains(&expand(part));
+        let among = |pattern: &Pattern| Fit::any(self.items().map(|item| item.fit(pattern)));
+        let is_missing = value.is_null() && !self.outline.is_optional;
+        match test {
+            Test::Not(pattern) if pattern.is_null() => Fit::of(!value.is_null()),
+            Test::Lacks(_) | Test::Excludes(_) | Test::Not(_) if is_missing => Fit::Vacuous,
+            Test::Excludes(_) if !value.is_array() && !value.is_null() => Fit::Vacuous,
+            Test::Has(parts) => Fit::of(parts.iter().all(has)),
+            Test::Lacks(parts) => Fit::of(!parts.iter().any(has)),
+            Test::InOrder(parts) => {
+                let text = text();
+                let rest = parts
+                    .iter()
+                    .try_fold(&*text, |rest, part| Some(rest.split_once(&expand(part))?.1));
+                Fit::of(rest.is_some())
+            }
+            Test::Set(patterns) => {
+                let is_as_long = value
+                    .as_array()
+                    .is_some_and(|items| items.len() == patterns.len());
+                Fit::of(is_as_long && self.has_an_item_for_each(patterns))
+            }
+            Test::Includes(patterns) => Fit::all(patterns.iter().map(|pattern| {
+                let repeats = patterns
+                    .iter()
+                    .filter(|other| same(&other.written, &pattern.written))
+                    .count();
+                let found = self
+                    .items()
+                    .filter(|item| item.fit(pattern) == Fit::Yes)
+                    .count();
+                if found == 0 {
+                    among(pattern)
+                } else {
+                    Fit::of(found >= repeats)
+                }
+            })),
+            Test::Excludes(patterns) => Fit::any(patterns.iter().map(among)).negated(),
+            Test::Keys(keys) => Fit::of(keys.iter().all(|key| value.get(key).is_some())),
+            Test::Between([least, most]) => Fit::of(
+                value
+                    .as_f64()
+                    .is_some_and(|number| (*least..=*most).contains(&number)),
+            ),
+            Test::Hex(length) => Fit::of((value.as_str()).is_some_and(|text| {
+                text.len() == *length && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+            })),
+            Test::Any(patterns) => Fit::any(patterns.iter().map(|pattern| self.fit(pattern))),
+            Test::All(patterns) => Fit::all(patterns.iter().map(|pattern| self.fit(pattern))),
+            Test::Not(pattern) => self.fit(pattern).negated(),
+        }
+    }
+
+    fn has_an_item_for_each(self, patterns: &[Pattern]) -> bool {
+        let fitting =
+            |pattern| Vec::from_iter(self.items().map(|item| item.fit(pattern) == Fit::Yes));
+        let fits = Vec::from_iter(patterns.iter().map(fitting));
+        let mut owners = vec![None; patterns.len()];
+        (0..patterns.len()).all(|pattern| {
+            claim(
+                pattern,
+                &fits,
+                &mut owners,
+                &mut vec![false; patterns.len()],
+            )
+        })
+    }
+}
+
+/// Gives `pattern` an item, and moves an earlier pattern to another if it must (Kuhn's algorithm).
+fn claim(
+    pattern: usize,
+    fits: &[Vec<bool>],
+    owners: &mut [Option<usize>],
+    tried: &mut [bool],
+) -> bool {
+    for item in (0..owners.len()).filter(|item| fits[pattern][*item]) {
+        if !std::mem::replace(&mut tried[item], true)
+            && owners[item].is_none_or(|owner| claim(owner, fits, owners, tried))
+        {
+            owners[item] = Some(pattern);
+            return true;
+        }
+    }
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use schemars::JsonSchema;
+    use serde_json::json;
+
+    use super::*;
+
+    fn count<T: JsonSchema + 'static>(pattern: &Value, value: &Value) -> usize {
+        let pattern = Pattern::try_from(pattern.clone()).unwrap();
+        pattern
+            .mismatches("it", value, Outline::of::<T>(), &|text| {
+                text.replace("$X", "x")
+            })
+            .len()
+    }
+
+    #[test]
+    fn each_test_can_pass_and_can_fail() {
+        for (pattern, good, bad) in [
+            (json!({"a": null}), json!({}), json!(null)),
+            (json!([1, "$X"]), json!([1.0, "x"]), json!([1, "x", 2])),
+            (json!({"$has": ["b", "a"]}), json!("ab"), json!("a")),
+            (json!({"$in_order": ["b", "a"]}), json!("aba"), json!("ab")),
+            (json!({"$lacks": ["a"]}), json!("b"), json!({"a": 1})),
+            (json!({"$set": [1, 2]}), json!([2, 1]), json!([1, 1])),
+            (json!({"$set": [1, 1]}), json!([1, 1]), json!([1, 2])),
+            (
+                json!({"$set": [{"$any": [1, 2]}, 1]}),
+                json!([1, 2]),
+                json!([1, 3]),
+            ),
+            (json!({"$set": []}), json!([]), json!(null)),
+            (
+                json!({"$includes": [1, 1]}),
+                json!([1, 2, 1]),
+                json!([1, 2]),
+            ),
+            (
+                json!({"$includes": [1], "$excludes": [2]}),
+                json!([3, 1]),
+                json!([1, 2]),
+            ),
+            (json!({"$excludes": ["a"]}), json!([]), json!("a")),
+            (json!({"$keys": ["a"]}), json!({"a": null}), json!({})),
+            (json!({"$between": [1, 2]}), json!(2), json!(2.5)),
+            (json!({"$hex": 2}), json!("0f"), json!("0g")),
+            (json!({"$not": {"$any": [1, 2]}}), json!(3), json!(2)),
+            (
+                json!({"$any": [null, {"$lacks": ["a"]}]}),
+                json!(null),
+                json!("a"),
+            ),
+            (
+                json!({"$all": [{"a": 1}, {"b": 2}]}),
+                json!({"a": 1, "b": 2}),
+                json!({"a": 1}),
+            ),
+            (json!({"skils": null}), json!({}), json!({"skills": 1})),
+            (
+                json!({"$excludes": [{"skils": 1}]}),
+                json!([{}]),
+                json!([{"skills": 1}]),
+            ),
+        ] {
+            let counts = [good, bad].map(|value| count::<Value>(&pattern, &value));
+            assert_eq!(counts, [0, 1], "{pattern}");
+        }
+    }
+
+    #[test]
+    fn only_an_optional_field_may_be_absent_under_a_negative_test() {
+        #[derive(JsonSchema)]
+        #[expect(dead_code, reason = "only its schema is used")]
+        struct Observed {
+            optional: Option<Vec<String>>,
+            required: Vec<String>,
+        }
+        for test in [
+            json!({"$lacks": ["a"]}),
+            json!({"$excludes": ["a"]}),
+            json!({"$not": ["a"]}),
+        ] {
+            let typed = |key: &str| count::<Observed>(&json!({key: test}), &json!({}));
+            assert_eq!(["optional", "required", "optionl"].map(typed), [0, 1, 1]);
+            assert_eq!(count::<Value>(&json!({"a": test}), &json!({})), 1);
+            assert_eq!(count::<Value>(&json!({"$not": {"a": test}}), &json!({})), 1);
+        }
+        assert_eq!(count::<Observed>(&json!({"optionl": null}), &json!({})), 1);
+    }
+}

@@ -1,0 +1,205 @@
+//! Checking the protocol alone, with no judgement of the implementation.
+
+use std::collections::BTreeSet;
+
+use harnesscheck_corpus::Corpus;
+use harnesscheck_protocol::{Initialized, Method, VERSION};
+use harnesscheck_reports::Outcome;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::adapter::Adapter;
+use crate::candidate::Candidate;
+use crate::error::CaseError;
+use crate::family::AnyFamily;
+use crate::job::Job;
+use crate::launcher::{Launcher, Limit};
+use crate::trace::Trace;
+
+/// One thing that the protocol asks of an adapter.
+#[derive(Debug)]
+pub struct Probe {
+    pub what: String,
+    /// What to mend, if it does not hold.
+    pub problem: Option<String>,
+    /// The end of the adapter's stderr.
+    pub stderr: String,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Unknown {}
+
+impl Method for Unknown {
+    const NAME: &'static str = "harnesscheck/no_such_method";
+    type Result = Value;
+}
+
+/// What a later runner might send.
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Newer {
+    protocol_version: u32,
+    added_later: bool,
+}
+
+impl Method for Newer {
+    const NAME: &'static str = "initialize";
+    type Result = Initialized;
+}
+
+/// Tries each thing in turn. An adapter that cannot be started at all is an error.
+pub fn smoke(
+    launcher: &Launcher,
+    corpus: &Corpus,
+    families: &[&dyn AnyFamily],
+) -> Result<Vec<Probe>, CaseError> {
+    let probe = |what: &str, problem, stderr| Probe {
+        what: what.to_owned(),
+        problem,
+        stderr,
+    };
+    let candidate = match Candidate::meet(launcher.clone()) {
+        Ok(candidate) => candidate,
+        Err((fault, _)) if fault.is_the_machines() => return Err(fault),
+        Err((fault, stderr)) => {
+            return Ok(vec![probe(
+                "answers initialize",
+                Some(describe(&fault)),
+                stderr,
+            )]);
+        }
+    };
+    let mut probes = vec![probe("answers initialize", None, String::new())];
+    probes.push(probe(
+        "claims what the profiles know",
+        strange_claims(&candidate, corpus),
+        String::new(),
+    ));
+
+    let (mut adapter, trace) = (Adapter::spawn(launcher, "")?, Trace::new(false));
+    let again = adapter.call(
+        &Newer {
+            protocol_version: VERSION,
+            added_later: true,
+        },
+        Limit::Start,
+        &trace,
+    );
+    let problem = again
+        .and_then(|claims| candidate.recognise(&claims))
+        .err()
+        .map(|fault| describe(&fault));
+    probes.push(probe(
+        "says the same in a second process, and ignores a field that it does not know",
+        problem,
+        adapter.take_stderr(),
+    ));
+    drop(adapter);
+
+    let mut adapter = Adapter::spawn(launcher, "")?;
+    let problem = match adapter
+        .initialize(&trace)
+        .and_then(|_| adapter.call(&Unknown {}, Limit::Answer, &trace))
+    {
+        Err(CaseError::Unsupported(_)) => None,
+        Ok(result) => Some(format!(
+            "it gave the result {}",
+            harnesscheck_reports::show(&result)
+        )),
+        Err(fault) => Some(describe(&fault)),
+    };
+    probes.push(probe(
+        "answers an unknown method with the error -32601",
+        problem,
+        adapter.take_stderr(),
+    ));
+    let problem = (!adapter.dismiss()).then(|| "it was still running, and was killed".to_owned());
+    probes.push(probe("exits when its stdin closes", problem, String::new()));
+
+    for (family, support) in &candidate.claims.families {
+        // The smallest profile's first plain case needs the fewest methods.
+        let profiles = corpus
+            .profiles()
+            .iter()
+            .filter(|it| it.family == *family && it.extends.is_empty());
+        let cases = profiles.flat_map(|profile| corpus.cases_of(profile));
+        let plain = cases.filter(|it| {
+            it.is_required_of(support)
+                && !it.is_negative()
+                && !it.kills
+                && it.waits.is_zero()
+                && it.limits.is_empty()
+        });
+        let Some(case) = plain.min_by_key(|it| it.size()) else {
+            continue;
+        };
+        let result = Job::new(&candidate, families).run(case, false).result;
+        if result.outcome == Outcome::NotRun {
+            return Err(CaseError::Machine(result.message.unwrap_or_default()));
+        }
+        let problem = result
+            .message
+            .filter(|_| result.outcome == Outcome::Errored);
+        let problem = problem.map(|message| with_line(message, result.stray_line.as_deref()));
+        probes.push(probe(
+            &format!("keeps to the protocol in {}", case.id),
+            problem,
+            result.stderr.unwrap_or_default(),
+        ));
+    }
+    if launcher.is_interrupted() {
+        Err(CaseError::Interrupted)
+    } else {
+        Ok(probes)
+    }
+}
+
+fn describe(fault: &CaseError) -> String {
+    with_line(fault.to_string(), fault.stray_line())
+}
+
+fn with_line(message: String, stray_line: Option<&str>) -> String {
+    match stray_line {
+        Some(line) => format!("{message}. The line was: {line}"),
+        None => message,
+    }
+}
+
+/// A misspelt name would only make cases be skipped.
+fn strange_claims(candidate: &Candidate, corpus: &Corpus) -> Option<String> {
+    let (mut problems, families) = (Vec::new(), &candidate.claims.families);
+    let mut compare = |what: &str, claimed: Vec<&String>, known: BTreeSet<&String>| {
+        let names = Vec::from_iter(known.iter().map(|it| it.as_str())).join(", ");
+        let names = if names.is_empty() { "none" } else { &names };
+        problems.extend(
+            claimed
+                .iter()
+                .filter(|it| !known.contains(*it))
+                .map(|it| format!("there is no {what} `{it}`; there are {names}")),
+        );
+    };
+    compare(
+        "family",
+        families.keys().collect(),
+        corpus.profiles().iter().map(|it| &it.family).collect(),
+    );
+    for (family, support) in families {
+        let profiles = || corpus.profiles().iter().filter(|it| it.family == *family);
+        compare(
+            &format!("{family} feature"),
+            support.features.iter().collect(),
+            profiles().flat_map(|it| it.features.keys()).collect(),
+        );
+        compare(
+            &format!("{family} limit"),
+            support.limits.keys().collect(),
+            profiles().flat_map(|it| it.limits.keys()).collect(),
+        );
+    }
+    problems.extend(
+        families
+            .is_empty()
+            .then(|| "`families` is empty, so every case would be skipped".to_owned()),
+    );
+    (!problems.is_empty()).then(|| problems.join("\n"))
+}

@@ -1,0 +1,180 @@
+//! The running record of one case: in brief for a failure's timeline, and in full for `--trace`.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use harnesscheck_reports::{Event, EventKind, clip};
+
+use crate::secrets::{LONGEST_SECRET, excerpt};
+
+/// How many events are kept, and how many characters of each. The latest are those that stay.
+#[derive(Clone, Copy)]
+struct Size {
+    events: usize,
+    characters: usize,
+}
+
+const BRIEF: Size = Size {
+    events: 80,
+    characters: 240,
+};
+const FULL: Size = Size {
+    events: 10_000,
+    characters: 16_384,
+};
+
+/// A shared list of timed events.
+#[derive(Clone)]
+pub(crate) struct Trace(Arc<Mutex<Log>>);
+
+struct Log {
+    since: Instant,
+    is_full: bool,
+    entries: VecDeque<Entry>,
+    dropped: usize,
+    /// Each line that was sent to an adapter, whole, if the record is full.
+    requests: String,
+}
+
+struct Entry {
+    event: Event,
+    /// Of a request or a response in a full record: the line as it went over the pipe.
+    line: Option<String>,
+    /// It is part of a poll that found nothing new, and would crowd out what happened.
+    is_idle: bool,
+}
+
+impl Trace {
+    pub(crate) fn new(is_full: bool) -> Self {
+        let log = Log {
+            since: Instant::now(),
+            is_full,
+            entries: VecDeque::new(),
+            dropped: 0,
+            requests: String::new(),
+        };
+        Self(Arc::new(log.into()))
+    }
+
+    fn log(&self) -> MutexGuard<'_, Log> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn record(&self, event: Event) {
+        self.log().push(event, None);
+    }
+
+    /// A request or a response, with the line that carried it.
+    pub(crate) fn record_line(&self, event: Event, line: &str) {
+        let mut log = self.log();
+        if log.is_full && event.kind == EventKind::Request {
+            log.requests.extend([line, "\n"]);
+        }
+        let line = log
+            .is_full
+            .then(|| clip(line, FULL.characters + LONGEST_SECRET));
+        log.push(event, line);
+    }
+
+    /// Leaves the last request and its response out of the timeline.
+    pub(crate) fn mark_idle(&self) {
+        let mut log = self.log();
+        for kind in [EventKind::Response, EventKind::Request] {
+            if let Some(entry) = log
+                .entries
+                .iter_mut()
+                .rfind(|entry| entry.event.kind == kind)
+            {
+                entry.is_idle = true;
+            }
+        }
+        if !log.is_full {
+            log.entries.retain(|entry| !entry.is_idle);
+        }
+    }
+
+    pub(crate) fn requests(&self) -> String {
+        self.log().requests.clone()
+    }
+
+    pub(crate) fn timeline(&self) -> Vec<Event> {
+        let log = self.log();
+        let events = log
+            .entries
+            .iter()
+            .filter(|entry| !entry.is_idle)
+            .map(|entry| entry.event.clone());
+        latest(events.collect(), log.dropped, BRIEF)
+    }
+
+    pub(crate) fn lines(&self) -> Vec<String> {
+        let log = self.log();
+        let events = log
+            .entries
+            .iter()
+            .map(|Entry { event, line, .. }| match line {
+                Some(line) => Event {
+                    name: None,
+                    text: line.clone(),
+                    ..event.clone()
+                },
+                None => event.clone(),
+            });
+        latest(events.collect(), log.dropped, FULL)
+            .iter()
+            .map(Event::to_string)
+            .collect()
+    }
+}
+
+impl Log {
+    fn push(&mut self, event: Event, line: Option<String>) {
+        let size = if self.is_full { FULL } else { BRIEF };
+        if self.entries.len() == size.events {
+            self.entries.pop_front();
+            self.dropped += 1;
+        }
+        let ms = self
+            .since
+            .elapsed()
+            .as_millis()
+            .try_into()
+            .unwrap_or(u64::MAX);
+        let event = Event {
+            ms,
+            text: clip(&event.text, size.characters + LONGEST_SECRET),
+            ..event
+        };
+        self.entries.push_back(Entry {
+            event,
+            line,
+            is_idle: false,
+        });
+    }
+}
+
+/// The last of `events`, redacted, after a note of how many are left out.
+fn latest(mut events: Vec<Event>, dropped: usize, size: Size) -> Vec<Event> {
+    let left_out = dropped
+        + events
+            .drain(..events.len().saturating_sub(size.events))
+            .count();
+    for event in &mut events {
+        event.text = excerpt(&event.text, size.characters);
+        event.name = event
+            .name
+            .as_ref()
+            .map(|name| excerpt(name, size.characters));
+    }
+    if left_out > 0 {
+        events.insert(
+            0,
+            Event::new(
+                EventKind::Note,
+                format!("{left_out} earlier events are left out"),
+            ),
+        );
+    }
+    events
+}

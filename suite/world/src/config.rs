@@ -1,0 +1,120 @@
+//! What a case tells the world to answer.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value, json};
+
+use super::dialogue::Dialogue;
+use super::markers_in;
+
+/// The `world` of a case.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct WorldConfig {
+    pub tools: BTreeMap<String, Tool>,
+    pub model: BTreeMap<String, Dialogue>,
+    /// The one MCP revision that the tool server speaks. By default it agrees to any.
+    pub mcp_revision: Option<String>,
+    /// Each listing has the tools in another order than the last.
+    #[serde(skip)]
+    pub shuffles: bool,
+    /// The markers of each program that a runtime may show whole, in source order.
+    #[serde(skip)]
+    pub programs: Vec<Vec<String>>,
+    /// After this many calls the runtime is taken to be in an endless loop.
+    #[serde(skip)]
+    pub most_calls: usize,
+}
+
+impl WorldConfig {
+    pub fn check(&self) -> Result<(), String> {
+        match self
+            .model
+            .keys()
+            .find(|key| markers_in(key) != [key.as_str()])
+        {
+            Some(key) => Err(format!("world.model: {key} is not a marker")),
+            None => Ok(()),
+        }
+    }
+
+    /// Its tools, and any other that the model is to call.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        let turns = self.model.values().flat_map(|dialogue| &dialogue.turns);
+        self.tools
+            .keys()
+            .chain(turns.flat_map(|turn| turn.calls()).map(|(tool, _)| tool))
+    }
+
+    pub fn lane_of(&self, name: &str) -> Option<&str> {
+        match self.tools.get(name) {
+            Some(tool) => tool.lane.as_deref(),
+            None => self.model.get(name)?.lane.as_deref(),
+        }
+    }
+
+    /// Whether calls to these two have a fixed order: they do unless their lanes are apart.
+    pub fn are_ordered(&self, one: &str, other: &str) -> bool {
+        match (self.lane_of(one), self.lane_of(other)) {
+            (Some(one), Some(other)) => one.split('/').zip(other.split('/')).all(|(a, b)| a == b),
+            _ => true,
+        }
+    }
+
+    pub fn is_non_idempotent(&self, name: &str) -> bool {
+        self.tools
+            .get(name)
+            .is_some_and(|tool| !tool.idempotent && tool.verifier.is_none())
+    }
+}
+
+/// One mock tool.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Tool {
+    #[serde(deserialize_with = "present")]
+    pub(crate) returns: Option<Value>,
+    pub(crate) echo: bool,
+    pub(crate) error: Option<String>,
+    pub(crate) status: Option<u16>,
+    pub(crate) when: Vec<When>,
+    /// The answers to its first deliveries, in order of arrival.
+    pub(crate) in_turn: Vec<Value>,
+    /// The Execution Target that serves it, if not the usual one.
+    pub target: Option<String>,
+    /// It is a Verifier of this version, and no tool of a program.
+    pub verifier: Option<String>,
+    pub idempotent: bool,
+    pub needs_approval: bool,
+    input_schema: Option<Value>,
+    pub output_schema: Option<Value>,
+    pub missing: bool,
+    lane: Option<String>,
+}
+
+impl Tool {
+    pub const DESCRIPTION: &str = "A tool of the host.";
+
+    pub fn input_schema(&self) -> Value {
+        self.input_schema
+            .clone()
+            .unwrap_or_else(|| json!({"type": "object"}))
+    }
+}
+
+/// A tool's answer to calls that have these arguments, among others.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct When {
+    pub(crate) args: Map<String, Value>,
+    #[serde(default, deserialize_with = "present")]
+    pub(crate) returns: Option<Value>,
+    pub(crate) error: Option<String>,
+}
+
+/// Tells a key that is null from one that is absent.
+pub fn present<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(value).map(Some)
+}

@@ -1,0 +1,220 @@
+//! As much HTTP/1.1 as the mock servers need. It is ours so that a connection can be held, watched
+//! and dropped.
+
+use std::io;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+
+use rustix::net::{RecvFlags, recv};
+use serde_json::Value;
+
+const MAX_HEAD_BYTES: u64 = 64 << 10;
+const MAX_BODY_BYTES: u64 = 16 << 20;
+
+pub struct Request {
+    pub method: String,
+    pub path: String,
+    headers: Vec<(String, String)>,
+    pub body: Vec<u8>,
+}
+
+impl Request {
+    /// Reads the next request, or `None` if the client has closed the connection.
+    fn read(input: &mut impl BufRead, mut output: impl Write) -> io::Result<Option<Self>> {
+        let head = read_to_blank_line(input)?;
+        if head.is_empty() {
+            return Ok(None);
+        }
+        let mut headers = [httparse::EMPTY_HEADER; 100];
+        let mut parsed = httparse::Request::new(&mut headers);
+        if parsed.parse(&head).map_err(io::Error::other)?.is_partial() {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        let headers = parsed.headers.iter().map(|header| {
+            let value = String::from_utf8_lossy(header.value);
+            (header.name.to_ascii_lowercase(), value.trim().to_owned())
+        });
+        let mut request = Self {
+            method: parsed.method.unwrap_or_default().to_owned(),
+            path: parsed.path.unwrap_or_default().to_owned(),
+            headers: headers.collect(),
+            body: Vec::new(),
+        };
+        if request.header_is("expect", "100-continue") {
+            output.write_all(b"HTTP/1.1 100 Continue\r\n\r\n")?;
+        }
+        if request.header_is("transfer-encoding", "chunked") {
+            read_chunks(input, &mut request.body)?;
+        } else if let Some(length) = request.header("content-length") {
+            let length = length.parse().map_err(io::Error::other)?;
+            read_more(input, length, &mut request.body)?;
+        }
+        Ok(Some(request))
+    }
+
+    fn header(&self, name: &str) -> Option<&str> {
+        let found = self.headers.iter().find(|(other, _)| other == name);
+        found.map(|(_, value)| &**value)
+    }
+
+    fn header_is(&self, name: &str, value: &str) -> bool {
+        self.header(name)
+            .is_some_and(|found| found.eq_ignore_ascii_case(value))
+    }
+
+    pub fn bears(&self, token: &str) -> bool {
+        self.header_is("authorization", &format!("Bearer {token}"))
+    }
+
+    pub fn mentions(&self, text: &str) -> bool {
+        self.headers.iter().any(|(_, value)| value.contains(text))
+            || String::from_utf8_lossy(&self.body).contains(text)
+    }
+}
+
+/// Has each request of a connection answered, until it is closed.
+pub fn serve(stream: &TcpStream, answer: impl Fn(&Request) -> io::Result<()>) -> io::Result<()> {
+    let mut input = BufReader::new(stream);
+    let explain = |cause: &io::Error| {
+        if cause.kind() == io::ErrorKind::FileTooLarge {
+            let _ = Response::error(413, &cause.to_string()).write(stream);
+        }
+    };
+    while let Some(request) = Request::read(&mut input, stream).inspect_err(explain)? {
+        answer(&request)?;
+        if request.header_is("connection", "close") {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn read_to_blank_line(input: &mut impl BufRead) -> io::Result<Vec<u8>> {
+    let mut input = input.take(MAX_HEAD_BYTES);
+    let mut lines = Vec::new();
+    loop {
+        let start = lines.len();
+        input.read_until(b'\n', &mut lines)?;
+        if lines[start..].trim_ascii().is_empty() {
+            return Ok(lines);
+        }
+    }
+}
+
+fn read_chunks(input: &mut impl BufRead, body: &mut Vec<u8>) -> io::Result<()> {
+    loop {
+        let mut line = Vec::new();
+        input.take(MAX_HEAD_BYTES).read_until(b'\n', &mut line)?;
+        match httparse::parse_chunk_size(&line) {
+            Ok(httparse::Status::Complete((_, 0))) => return read_to_blank_line(input).map(drop),
+            Ok(httparse::Status::Complete((_, length))) => read_more(input, length, body)?,
+            _ => return Err(io::Error::other("a malformed chunk")),
+        }
+        input.read_exact(&mut [0; 2])?;
+    }
+}
+
+fn read_more(input: &mut impl Read, length: u64, body: &mut Vec<u8>) -> io::Result<()> {
+    if length > MAX_BODY_BYTES - body.len() as u64 {
+        let why = format!("the body is longer than {} MiB", MAX_BODY_BYTES >> 20);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, why));
+    }
+    if input.take(length).read_to_end(body)? as u64 != length {
+        return Err(io::ErrorKind::UnexpectedEof.into());
+    }
+    Ok(())
+}
+
+pub struct Response {
+    pub status: u16,
+    content_type: &'static str,
+    pub retry_after: Option<String>,
+    pub body: String,
+}
+
+impl Response {
+    pub fn json(body: &Value) -> Self {
+        Self::new(200, "application/json", body.to_string())
+    }
+
+    /// An error in the pattern that OpenAI clients expect.
+    pub fn error(status: u16, message: &str) -> Self {
+        let body = serde_json::json!({"error": {"message": message, "type": "mock_error"}});
+        Self::new(status, "application/json", body.to_string())
+    }
+
+    pub fn accepted() -> Self {
+        Self::new(202, "application/json", String::new())
+    }
+
+    pub fn events(events: impl IntoIterator<Item = String>) -> Self {
+        let events = events.into_iter().map(|data| format!("data: {data}\n\n"));
+        Self::new(200, "text/event-stream", events.collect())
+    }
+
+    fn new(status: u16, content_type: &'static str, body: String) -> Self {
+        Self {
+            status,
+            content_type,
+            retry_after: None,
+            body,
+        }
+    }
+
+    pub fn write(&self, mut output: impl Write) -> io::Result<()> {
+        let Self { status, body, .. } = self;
+        let reason = if *status < 400 { "OK" } else { "Error" };
+        let retry_after = String::from_iter(
+            self.retry_after
+                .iter()
+                .map(|it| format!("Retry-After: {it}\r\n")),
+        );
+        let head = format!(
+            "HTTP/1.1 {status} {reason}\r\n{retry_after}Content-Type: {}\r\nContent-Length: {}\r\n\r\n",
+            self.content_type,
+            body.len()
+        );
+        output.write_all((head + body).as_bytes())
+    }
+}
+
+/// Whether the other end has closed the connection, as the kernel does when a process dies.
+pub fn is_closed(stream: &TcpStream) -> bool {
+    match recv(stream, &mut [0; 1], RecvFlags::PEEK | RecvFlags::DONTWAIT) {
+        Ok((read, _)) => read == 0,
+        Err(cause) => ![rustix::io::Errno::AGAIN, rustix::io::Errno::INTR].contains(&cause),
+    }
+}
+
+/// The same, of a connection whose unread data nobody will want.
+pub fn is_abandoned(stream: &TcpStream) -> bool {
+    while recv(stream, &mut [0; 4096], RecvFlags::DONTWAIT).is_ok_and(|(read, _)| read > 0) {}
+    is_closed(stream)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn bodies(mut wire: &[u8]) -> io::Result<Vec<String>> {
+        let requests = std::iter::from_fn(|| Request::read(&mut wire, io::sink()).transpose());
+        requests
+            .map(|request| Ok(String::from_utf8(request?.body).unwrap()))
+            .collect()
+    }
+
+    #[test]
+    fn reads_sized_and_chunked_bodies_from_one_connection() {
+        let wire =
+            b"POST / HTTP/1.1\r\nTransfer-Encoding: Chunked\r\n\r\n2\r\nab\r\n1\r\nc\r\n0\r\n\r\n\
+                     POST / HTTP/1.1\r\ncontent-LENGTH: 2\r\n\r\nde";
+        assert_eq!(bodies(wire).unwrap(), ["abc", "de"]);
+    }
+
+    #[test]
+    fn a_request_that_was_cut_off_or_is_too_long_is_no_request() {
+        assert!(bodies(b"POST / HTTP/1.1\r\nContent-Length: 3\r\n\r\nab").is_err());
+        assert!(bodies(b"POST / HTTP/1.1\r\nContent-Le").is_err());
+        assert!(bodies(b"POST / HTTP/1.1\r\nContent-Length: 99999999999\r\n\r\n").is_err());
+    }
+}

@@ -1,0 +1,56 @@
+//! The server of the mock model and the mock tools.
+
+use std::io;
+use std::net::TcpStream;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use super::http::{Request, Response};
+use super::{Listener, World, WorldConfig, http, model, tools};
+use crate::events::Events;
+
+/// Serves one world at a time. Each has its own path, so a late call from an earlier one gets a 404.
+pub struct Server {
+    listener: Listener,
+    current: Arc<Mutex<Weak<World>>>,
+}
+
+impl Server {
+    pub fn start() -> io::Result<Self> {
+        let (mut listener, current) = (Listener::bind()?, Arc::<Mutex<Weak<World>>>::default());
+        let shared = current.clone();
+        listener.listen(move |stream| {
+            http::serve(&stream, |request| {
+                match shared.lock().ok().and_then(|it| it.upgrade()) {
+                    Some(world) => route(&world, request, &stream),
+                    None => Response::error(404, "this case is over").write(&stream),
+                }
+            })
+        })?;
+        Ok(Self { listener, current })
+    }
+
+    pub fn start_world(&self, config: WorldConfig, events: Events) -> io::Result<Arc<World>> {
+        let world = Arc::new(World::new(self.listener.address, config, events)?);
+        *self.current.lock().unwrap_or_else(PoisonError::into_inner) = Arc::downgrade(&world);
+        Ok(world)
+    }
+}
+
+fn route(world: &World, request: &Request, stream: &TcpStream) -> io::Result<()> {
+    let path = request.path.split('?').next().unwrap_or_default();
+    let Some(path) = path.strip_prefix(&world.path) else {
+        return Response::error(404, "this case is over").write(stream);
+    };
+    let path = path
+        .strip_prefix("/@")
+        .map_or(path, |rest| &rest[rest.find('/').unwrap_or(0)..]);
+    let target = path.strip_prefix("/mcp/");
+    match (&*request.method, path) {
+        ("POST", "/v1/chat/completions") => model::complete(world, request, stream),
+        ("GET", "/v1/models") => model::list().write(stream),
+        ("POST", _) if let Some(target) = target => tools::serve(world, target, request, stream),
+        // MCP lets a server decline both an event stream and the end of a session.
+        _ if target.is_some() => Response::error(405, "only POST").write(stream),
+        (method, _) => world.refuse(404, &format!("there is no {method} {path}"), stream),
+    }
+}
