@@ -3,17 +3,21 @@ clauses:
   - id: kapso/reference/bundled-name
     level: must
     source: “The reference”
-    rule: A name of the form [a-z0-9][a-z0-9-]* names a harness that ships inside the package.
+    rule: >-
+      A reference that is a bare name of the form [a-z0-9][a-z0-9-]* names a harness that ships inside the Kapso
+      package.
 
   - id: kapso/reference/directory
     level: must
     source: “The reference”
-    rule: A directory is used in place, and a relative one is read from where the command runs.
+    rule: >-
+      A harness that is named by a directory is used in place. A relative path is resolved from the command's working
+      directory.
 
   - id: kapso/reference/home-directory
     level: must
     source: “The reference”
-    rule: A directory may start with ~.
+    rule: A reference to a harness directory may start with ~, for the home directory.
 
   - id: kapso/reference/git-url
     level: must
@@ -23,17 +27,20 @@ clauses:
   - id: kapso/reference/shorthand
     level: must
     source: “The reference”
-    rule: OWNER/REPO with a revision, a subdirectory or both names that repository on GitHub.
+    rule: >-
+      A reference OWNER/REPO, followed by @REV, by #SUBDIRECTORY or by both, names that repository on GitHub.
 
   - id: kapso/reference/no-form
     level: must
     source: “The reference”
-    rule: Any other string, or a directory that does not exist, raises HarnessReferenceError, which lists the forms.
+    rule: >-
+      A reference that is not a bundled name, a directory, a git URL or GitHub shorthand, or whose directory does not
+      exist, raises HarnessReferenceError. The error lists those forms.
 
   - id: kapso/reference/store-layout
     level: must
     source: “The reference”
-    rule: A clone is in the store under HOST-OWNER-REPO@REV, with a source.json.
+    rule: The clone of a git reference is kept in the harness store under HOST-OWNER-REPO@REV, with a source.json.
 
   - id: kapso/reference/cloned-once
     level: must
@@ -43,139 +50,156 @@ clauses:
   - id: kapso/reference/branch-moves
     level: must
     source: “The reference”
-    rule: A branch or HEAD moves on update.
+    rule: The clone of a git reference to a branch or to HEAD moves to the latest commit on `kapso harness update`.
 
   - id: kapso/reference/pinned-never-moves
     level: must
     source: “The reference”
-    rule: A tag or a commit never moves.
+    rule: The clone of a git reference to a tag or to a commit never moves to another commit.
 
   - id: kapso/manifest/schema-version
     level: must
     source: “harness.yaml”
-    rule: schema_version is required, and is 1.
+    rule: harness.yaml must have schema_version, with the value 1.
 
   - id: kapso/manifest/required-fields
     level: must
     source: “harness.yaml”
-    rule: name, version and description are required.
+    rule: harness.yaml must have a name, a version and a description.
 
   - id: kapso/manifest/name-form
     level: must
     source: “harness.yaml”
-    rule: The name matches [a-z0-9][a-z0-9-]*.
+    rule: The name in harness.yaml matches [a-z0-9][a-z0-9-]*.
 
   - id: kapso/manifest/version-is-bumped
     level: must
     source: “harness.yaml”
-    rule: The version is raised when behaviour changes.
+    rule: The version in harness.yaml is raised when the harness's behaviour changes.
     untestable: It binds a harness's author, and one version shows nothing of it.
 
   - id: kapso/manifest/field-types
     level: must
     source: “harness.yaml”
-    rule: "Each field has its type: a string, a path, a list or a boolean."
+    rule: >-
+      Each field of harness.yaml has its specified type: a string, a path, a list or a boolean.
 
   - id: kapso/manifest/known-modules
     level: must
     source: “harness.yaml”
-    rule: The modules are setup, ideation, implementation, verification, feedback, learning and deployment.
+    rule: >-
+      The only modules in harness.yaml are setup, ideation, implementation, verification, feedback, learning and
+      deployment.
 
   - id: kapso/manifest/known-fields
     level: must
     source: “harness.yaml”
-    rule: An unknown key, at any level, is a failure.
+    rule: An unknown key at any level of harness.yaml fails the check.
 
   - id: kapso/manifest/no-inheritance
     level: must
     source: “harness.yaml”
-    rule: A module's lists are complete. It inherits nothing from another.
+    rule: A module has exactly the attachments that harness.yaml lists for it, and inherits none from another module.
     self_reported: true
 
   - id: kapso/files/front-matter
     level: must
     source: “Files”
-    rule: A listed skill or agent has front matter.
+    rule: The Markdown file of each skill or agent that a module lists has front matter.
 
   - id: kapso/files/front-matter-name
     level: must
     source: “Files”
-    rule: Its name is that of its directory or file.
+    rule: The `name` in front matter is the name of the skill's directory, or of the agent's file without .md.
 
   - id: kapso/files/front-matter-description
     level: must
     source: “Files”
-    rule: It has a description.
+    rule: The front matter of a listed skill or agent has a `description`.
 
   - id: kapso/files/other-keys-ignored
     level: must
     source: “Files”
-    rule: check reads only those two keys, and sets no limit on them.
+    rule: >-
+      In the front matter of a skill or agent, check reads only `name` and `description`, and sets no limit on those
+      two.
 
   - id: kapso/files/mcp-shape
     level: must
     source: “Files”
-    rule: "mcp.json is {\"mcpServers\": {...}}."
+    rule: >-
+      mcp.json has the shape {"mcpServers": {...}}.
 
   - id: kapso/files/server-kind
     level: must
     source: “Files”
-    rule: A server has a command or a url.
+    rule: Each server in mcp.json has a `command` or a `url`.
 
   - id: kapso/files/server-keys
     level: must
     source: “Files”
-    rule: A stdio server has only command, args, env and cwd, and an HTTP server only type, url and headers.
+    rule: >-
+      In mcp.json, a stdio server has only the keys command, args, env and cwd, and an HTTP server only type, url and
+      headers.
 
   - id: kapso/files/server-types
     level: must
     source: “Files”
-    rule: An HTTP server's type is streamable-http or http, and every other value is of its kind.
+    rule: >-
+      In mcp.json, an HTTP server's `type` is streamable-http or http, and every other value of a server has the right
+      JSON type.
 
   - id: kapso/files/server-url
     level: must
     source: “Files”
-    rule: A server's url is a URL.
+    rule: The `url` of a server in mcp.json is a valid URL.
 
   - id: kapso/files/server-name
     level: must
     source: “Files”
-    rule: A server's name matches [A-Za-z0-9_-]+.
+    rule: The name of a server in mcp.json matches [A-Za-z0-9_-]+.
 
   - id: kapso/files/reserved-server
     level: must
     source: “Files”
-    rule: The name gated-knowledge is reserved.
+    rule: The server name gated-knowledge is reserved, so mcp.json may not use it.
 
   - id: kapso/files/reference-expected
     level: must
     source: “Files”
-    rule: A literal where a ${NAME} reference is expected, in env or headers, is a failure.
+    rule: In a server's env or headers, a literal value where a ${NAME} reference is expected fails the check.
 
   - id: kapso/files/no-credential
     level: must
     source: “Files”
-    rule: A value there that looks like a credential is a failure.
+    rule: A value in a server's env or headers that looks like a credential fails the check.
 
   - id: kapso/files/variables-from-dotenv
     level: must
     source: “Files”
-    rule: A ${NAME} reference is read from the environment, or from .env beside the run.
+    rule: >-
+      A ${NAME} reference in a server's env or headers is read from the environment, or from the .env file where the
+      command runs.
 
   - id: kapso/files/hook-shape
     level: must
     source: “Files”
-    rule: "hook.json is {\"hooks\": {...}}."
+    rule: >-
+      hook.json has the shape {"hooks": {...}}.
 
   - id: kapso/files/hook-events
     level: must
     source: “Files”
-    rule: A hook's event is one of the eleven that the page lists.
+    rule: >-
+      Each event in hook.json is one of SessionStart, SessionEnd, UserPromptSubmit, PreToolUse, PostToolUse,
+      PermissionRequest, Stop, SubagentStart, SubagentStop, PreCompact and PostCompact.
 
   - id: kapso/files/hook-entry
     level: must
     source: “Files”
-    rule: An entry has a list of command hooks, and may have a string matcher and timeouts.
+    rule: >-
+      Each entry of an event in hook.json has a list of command hooks. The entry may have a string `matcher`, and each
+      command a `timeout`.
 
   - id: kapso/files/hook-program
     level: must
@@ -185,47 +209,54 @@ clauses:
   - id: kapso/files/shell-splitting
     level: must
     source: “Files”
-    rule: The command is split like a shell's, and its program is the first word that is not NAME=value.
+    rule: >-
+      A hook's command is split into words as a shell would split it, and its program is the first word that is not
+      NAME=value.
 
   - id: kapso/files/plugin-root-exists
     level: must
     source: “Files”
-    rule: ${PLUGIN_ROOT} in a command or an argument is the harness directory, and a path under it must exist.
+    rule: >-
+      In the command or arguments of a server or hook, ${PLUGIN_ROOT} is the harness directory, and a path under it must
+      exist.
 
   - id: kapso/files/as-people-save-them
     level: should
     source: “Files”
-    rule: A file with a byte-order mark or CRLF line ends is read as it would be without.
+    rule: A harness file with a byte-order mark or CRLF line ends is read as if it had no mark and LF line ends.
 
   - id: kapso/check/summary-line
     level: must
     source: “check”
-    rule: The report has the line "check ok (…)" with its four counts, or "check failed".
+    rule: >-
+      The report of check has a summary line: "check ok (…)" with the counts of skills, agents, servers and hooks, or
+      "check failed".
 
   - id: kapso/check/exit-code
     level: must
     source: “check”
-    rule: check exits 1 on a failure, and otherwise 0.
+    rule: >-
+      `kapso harness check` exits with 1 if it finds a failure, and otherwise with 0.
 
   - id: kapso/check/file-and-line
     level: must
     source: “check”
-    rule: A failure names its file and, when it has one, its line.
+    rule: Each failure that check reports names its file and, when the failure has one, its line.
 
   - id: kapso/check/files-are-readable
     level: must
     source: “check”
-    rule: A harness has a harness.yaml, a listed skill a SKILL.md, and a listed hook a hook.json.
+    rule: A harness has a harness.yaml, each listed skill has a SKILL.md, and each listed hook has a hook.json.
 
   - id: kapso/check/files-parse
     level: must
     source: “check”
-    rule: A file that does not parse stops the check.
+    rule: A harness file that does not parse stops the check.
 
   - id: kapso/check/survives-any-file
     level: should
     source: “check”
-    rule: A link that loops, or a file that expands without end, gets a finding.
+    rule: check reports a finding for a symbolic link that loops, or for a file that expands without end.
 
   - id: kapso/check/listed-items-exist
     level: must
@@ -235,12 +266,13 @@ clauses:
   - id: kapso/check/requirements-file-exists
     level: must
     source: “check”
-    rule: The file that environment.python names exists.
+    rule: The requirements file that environment.python names in harness.yaml exists.
 
   - id: kapso/check/some-page
     level: must
     source: “check”
-    rule: A harness has at least one page.
+    rule: >-
+      A harness has at least one page under instructions/: guardrails.md or a module's page.
 
   - id: kapso/check/warns-unlisted
     level: must
@@ -250,12 +282,14 @@ clauses:
   - id: kapso/check/warns-unmentioned-skill
     level: must
     source: “check”
-    rule: A skill gets a warning if its name is nowhere in its module's page, or in guardrails.md when the module has none.
+    rule: >-
+      A listed skill gets a warning if its name is nowhere in its module's page or, when that module has no page,
+      nowhere in guardrails.md.
 
   - id: kapso/check/warns-long-page
     level: must
     source: “check”
-    rule: A page with more lines than the limit gets a warning. Every line counts.
+    rule: A page with more lines than harness.page_warning_lines gets a warning. Every line counts.
 
   - id: kapso/check/warns-opaque-value
     level: must
@@ -265,77 +299,81 @@ clauses:
   - id: kapso/check/needs-command
     level: must
     source: “check”
-    rule: A program in environment.commands that is not on PATH is a need.
+    rule: check reports a need for each program in environment.commands that is not on PATH.
 
   - id: kapso/check/needs-program
     level: must
     source: “check”
-    rule: So is one that a hook or a server runs.
+    rule: check reports a need for each program that a hook or a server runs and that is not on PATH.
 
   - id: kapso/check/needs-requirement
     level: must
     source: “check”
-    rule: So is a requirement that the python3 on PATH does not satisfy. It comes with the pip line that installs it.
+    rule: >-
+      check reports a need for each Python requirement that the python3 on PATH does not satisfy, with the pip command
+      that installs it.
 
   - id: kapso/check/requirement-lines
     level: must
     source: “check”
-    rule: Requirements are in pip's form, with specifiers and markers. Comments, blank lines and options are skipped.
+    rule: >-
+      Lines of the requirements file are in pip's form, with version specifiers and markers. Comments, blank lines and
+      option lines are skipped.
 
   - id: kapso/check/unparsable-requirement
     level: must
     source: “check”
-    rule: A requirement that does not parse stops the check.
+    rule: A line of the requirements file that does not parse stops the check.
 
   - id: kapso/check/needs-variable
     level: must
     source: “check”
-    rule: A ${NAME} reference that is set nowhere is a need.
+    rule: check reports a need for each ${NAME} reference whose variable is set nowhere.
 
   - id: kapso/check/needs-gpu
     level: must
     source: “check”
-    rule: With environment.gpu, a machine with no NVIDIA GPU has a need.
+    rule: If environment.gpu is true and the machine has no NVIDIA GPU, check reports a need.
 
   - id: kapso/check/need-modules
     level: must
     source: “check”
-    rule: A need is tagged with the modules that need it.
+    rule: Each need that check reports (something that the machine lacks) is tagged with the modules that need it.
 
   - id: kapso/check/need-never-fails
     level: must
     source: “check”
-    rule: A need does not fail the check.
+    rule: A need (something that the harness uses and the machine lacks) does not fail the check.
 
   - id: kapso/records/hash
     level: must
     source: “Records”
-    rule: The hash is a SHA-256 over the paths and bytes of every file of the harness.
+    rule: A harness's hash is a SHA-256 over the paths and bytes of every file in its directory.
 
   - id: kapso/config/store
     level: must
     source: “Config”
-    rule: harness.store is where clones go, by default ~/.kapso/harnesses.
+    rule: The setting harness.store is the folder where git references are cloned, by default ~/.kapso/harnesses.
 
   - id: kapso/config/page-warning-lines
     level: must
     source: “Config”
-    rule: harness.page_warning_lines is the limit on a page, by default 40.
+    rule: The setting harness.page_warning_lines is how many lines a page may have without a warning, by default 40.
 
   - id: kapso/python/load-checks
     level: must
     source: “Python”
-    rule: load_harness runs the same checks, and raises HarnessError on a failure.
+    rule: load_harness runs the checks of `kapso harness check`, and raises HarnessError on a failure.
 
   - id: kapso/python/manifest-error
     level: must
     source: “Python”
-    rule: A finding in the manifest raises ManifestError, with the file and the line.
+    rule: For a finding in harness.yaml, load_harness raises ManifestError with the file and the line.
 
   - id: kapso/python/parser-error
     level: must
     source: “Python”
-    rule: A file that does not parse raises the parser's own error.
+    rule: For a file that does not parse, load_harness raises the parser's own error.
 
   - id: kapso/python/identity
     level: must
@@ -346,29 +384,31 @@ clauses:
   - id: kapso/python/manifest
     level: must
     source: “Python”
-    rule: It has each module's lists, as the manifest gives them.
+    rule: A loaded harness has each module's lists of skills, servers, agents and hooks, as harness.yaml gives them.
     self_reported: true
 
   - id: kapso/python/label
     level: must
     source: “Python”
-    rule: Its label is its name, its version and 12 digits of its hash in parentheses.
+    rule: A loaded harness's label() is its name, its version and, in parentheses, 12 digits of its hash.
     self_reported: true
 
   - id: kapso/python/missing
     level: must
     source: “Python”
-    rule: missing has what this machine lacks, and is empty when that is nothing.
+    rule: >-
+      A loaded harness's `missing` lists what the harness needs and this machine lacks, and is empty if nothing is
+      lacking.
     self_reported: true
 
   - id: kapso/python/missing-for
     level: must
     source: “Python”
-    rule: missing_for has the part of it that the named modules need.
+    rule: A loaded harness's missing_for(modules) lists only those items of `missing` that the named modules need.
     self_reported: true
 
   - id: kapso/python/has-content
     level: must
     source: “Python”
-    rule: A module has content if it has a page of its own or any attachment.
+    rule: has_content(module) is true if the module has a page of its own, or any skill, server, agent or hook.
     self_reported: true

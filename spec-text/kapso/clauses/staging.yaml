@@ -3,12 +3,14 @@ clauses:
   - id: kapso/files/web-switch
     level: must
     source: “Files”
-    rule: With a web switch off, Claude Code's WebSearch and WebFetch are disallowed and not allowed, and Codex runs without --search.
+    rule: >-
+      When a session's web switch is off, WebSearch and WebFetch are among Claude Code's disallowed tools and not among
+      its allowed tools, and Codex runs without --search.
 
   - id: kapso/files/ideation-web-switch
     level: must
     source: “Files”
-    rule: The ensemble members, the selector and the lens planner follow ideation's switch.
+    rule: Ideation's web switch applies to the sessions of the lens planner, each ensemble member and the selector.
 
   - id: kapso/files/run-kinds
     level: must
@@ -19,17 +21,22 @@ clauses:
   - id: kapso/staging/skills
     level: must
     source: “Staging”
-    rule: A module's skills are in .claude/skills/NAME/ for Claude Code, and in .agents/skills/NAME/ for Codex.
+    rule: >-
+      A module's skills are staged in the session directory: in .claude/skills/NAME/ for Claude Code, and in
+      .agents/skills/NAME/ for Codex.
 
   - id: kapso/staging/protect-harness
     level: must
     source: “Staging”
-    rule: The first hook denies, with a reason, a file tool's write under the harness directory.
+    rule: >-
+      The first staged hook is the engine's protect-harness, which denies, with a reason, a file tool's write under the
+      harness directory.
 
   - id: kapso/staging/hook-order
     level: must
     source: “Staging”
-    rule: The module's hooks follow it, in manifest order.
+    rule: >-
+      A module's hooks are staged after the engine's protect-harness hook, in the order that harness.yaml lists them.
 
   - id: kapso/staging/hook-root-expanded
     level: must
@@ -39,40 +46,46 @@ clauses:
   - id: kapso/staging/hooks-passed
     level: must
     source: “Staging”
-    rule: Hooks are in .claude/harness-hooks.json, passed as --settings, or in .codex/hooks.json, with --dangerously-bypass-hook-trust.
+    rule: >-
+      For Claude Code, hooks are staged in .claude/harness-hooks.json and passed as --settings. For Codex, they are in
+      .codex/hooks.json, with --dangerously-bypass-hook-trust.
 
   - id: kapso/staging/delegates
     level: must
     source: “Staging”
-    rule: Delegates are in .claude/harness-agents.json, passed as --agents, or in .codex/harness-agents/NAME.toml, passed as agents.NAME roles.
+    rule: >-
+      For Claude Code, delegates are staged in .claude/harness-agents.json and passed as --agents. For Codex, they are
+      in .codex/harness-agents/NAME.toml and passed as agents.NAME roles.
 
   - id: kapso/staging/delegate-keys-dropped
     level: must
     source: “Staging”
-    rule: A delegate's tools or model key is dropped.
+    rule: Staging drops a `tools` or `model` key in a delegate's front matter.
 
   - id: kapso/staging/servers-merged
     level: must
     source: “Staging”
-    rule: A module's servers are merged with the engine's gates.
+    rule: A session gets its module's MCP servers merged with the engine's own gate servers.
     self_reported: true
 
   - id: kapso/staging/servers-expanded
     level: must
     source: “Staging”
-    rule: A server has ${PLUGIN_ROOT} expanded, and the session directory as its cwd.
+    rule: A staged server has ${PLUGIN_ROOT} expanded, and the session directory as its cwd.
     self_reported: true
 
   - id: kapso/staging/codex-servers
     level: must
     source: “Staging”
-    rule: On Codex a server's variables are forwarded by name, and its tools are approved.
+    rule: >-
+      On Codex, the variables that a server names are forwarded by name, and its default_tools_approval_mode is
+      "approve".
     self_reported: true
 
   - id: kapso/staging/root-variable
     level: must
     source: “Staging”
-    rule: KAPSO_HARNESS_ROOT is the harness directory.
+    rule: In a session's environment, KAPSO_HARNESS_ROOT is the harness directory.
 
   - id: kapso/staging/statement-and-prepared
     level: must
@@ -82,32 +95,39 @@ clauses:
   - id: kapso/staging/guidance-pages
     level: must
     source: “Staging”
-    rule: The prompt has the guidance heading, then guardrails.md whole, then the module's page whole.
+    rule: >-
+      A session's prompt has the "Domain guidance" heading, then all of guardrails.md, then all of the module's page.
 
   - id: kapso/staging/guidance-attachments
     level: must
     source: “Staging”
-    rule: Then it lists the module's skills, delegates and tool servers, with their descriptions.
+    rule: >-
+      After the pages, the guidance in a session's prompt lists the module's skills, delegates and tool servers, with
+      their descriptions.
 
   - id: kapso/staging/guidance-paths
     level: must
     source: “Staging”
-    rule: Then it gives the paths of the task statement and of each prepared resource.
+    rule: >-
+      After the attachments, the guidance in a session's prompt gives the paths of the task statement and of each
+      prepared resource.
 
   - id: kapso/staging/idempotent
     level: must
     source: “Staging”
-    rule: Staging again changes nothing.
+    rule: Staging a session directory a second time changes nothing in it.
 
   - id: kapso/staging/refuses-tracked
     level: must
     source: “Staging”
-    rule: Staging refuses a path that the campaign's repository tracks, and names it.
+    rule: Staging refuses to write a path that the campaign's repository tracks, and its error names that path.
 
   - id: kapso/staging/hash-checked
     level: must
     source: “Staging”
-    rule: The harness is hashed at each staging. A hash other than the launch's fails the session, naming both.
+    rule: >-
+      The harness is hashed at each staging. If the hash differs from the one at launch, the session fails with an error
+      that names both hashes.
 
   - id: kapso/staging/ignore-rules
     level: must
@@ -122,42 +142,50 @@ clauses:
   - id: kapso/staging/session-runs
     level: must
     source: “Staging”
-    rule: That record has one entry for each run of the host.
+    rule: A session's session.json has one entry in `runs` for each run of the host.
 
   - id: kapso/staging/session-stream
     level: must
     source: “Staging”
-    rule: The host's events are in stream.jsonl beside it.
+    rule: The host's events for a session are saved in stream.jsonl, beside that session's session.json.
 
   - id: kapso/staging/ideation-stream
     level: must
     source: “Staging”
-    rule: An ideation session's stream is under .kapso/ideation/iterN/, and its record names that path.
+    rule: >-
+      An ideation session's event stream is saved under .kapso/ideation/iterN/, and its session.json names that path.
 
   - id: kapso/staging/session-without-harness
     level: must
     source: “Staging”
-    rule: A session with no harness has the record too, with a null harness and nothing staged.
+    rule: A session that runs without a harness still has a session.json, with a null `harness` and nothing staged.
 
   - id: kapso/staging/session-names
     level: must
     source: “Staging”
-    rule: Sessions are named as the page lists them.
+    rule: >-
+      Sessions are named harness_setup, BRANCH (for an implementation), verification/BRANCH, feedback/BRANCH and, under
+      ideation/iterN/, lens_planner, CLI_MODEL and selector.
 
   - id: kapso/staging/mining-lead
     level: must
     source: “Staging”
-    rule: The mining lead is staged at the bundle's root, and the staging goes with the session.
+    rule: >-
+      In a learning run, the mining lead is staged at the bundle's root, and the staged files are removed when its
+      session ends.
 
   - id: kapso/staging/update-crew
     level: must
     source: “Staging”
-    rule: The update lead and its workers are staged in the run's directory. Workers find the guidance in harness-guidance.md beside their launcher, and have the staged servers, delegates and hook trust.
+    rule: >-
+      In a learning run, the update lead and its workers are staged in the update run's directory. Workers find the
+      guidance in harness-guidance.md beside their launcher, and have the staged servers, delegates and hook trust.
 
   - id: kapso/staging/learning-records
     level: must
     source: “Staging”
-    rule: A learning run records its lead and workers under its own directory, and not in the bundle.
+    rule: >-
+      A learning run keeps the session records of its lead and workers under its own directory, and not in the bundle.
 
   - id: kapso/staging/harvest
     level: must
@@ -167,27 +195,34 @@ clauses:
   - id: kapso/task/sections
     level: must
     source: “The task statement”
-    rule: The engine composes kapso_task.md at the campaign root, with its six sections.
+    rule: >-
+      The engine composes kapso_task.md at the campaign root, with the sections Brief, Budget, Evaluation, Data, Domain
+      statement and Prepared resources.
 
   - id: kapso/task/brief-whole
     level: must
     source: “The task statement”
-    rule: The Brief section has the brief's whole text.
+    rule: The Brief section of kapso_task.md has the whole text of the brief.
 
   - id: kapso/task/budget
     level: must
     source: “The task statement”
-    rule: The Budget section has the four limits, with none where there is none.
+    rule: >-
+      The Budget section of kapso_task.md gives minutes, experiments, usd and reserve_minutes, with `none` for a limit
+      that is not set.
 
   - id: kapso/task/setup-needs-content
     level: must
     source: “The task statement”
-    rule: The setup session runs if the setup module has content, and only then.
+    rule: >-
+      The setup session runs if, and only if, the setup module has content: a page of its own or any attachment.
 
   - id: kapso/task/composed-after-setup
     level: must
     source: “The task statement”
-    rule: After setup the statement is composed again, with the domain statement and the prepared resources.
+    rule: >-
+      After the setup session, the engine composes kapso_task.md again, with the domain statement and the prepared
+      resources.
 
   - id: kapso/task/protected-folders
     level: must
@@ -197,7 +232,7 @@ clauses:
   - id: kapso/task/setup-timeout
     level: must
     source: “The task statement”
-    rule: The setup session's timeout is clamped by the budget.
+    rule: The setup session's timeout is cut down to fit the campaign's budget.
     self_reported: true
 
   - id: kapso/verification/when
@@ -208,80 +243,100 @@ clauses:
   - id: kapso/verification/inputs
     level: must
     source: “Verification”
-    rule: The session finds diff.patch against main, and evaluation_output.txt, under .kapso/verification/BRANCH/.
+    rule: >-
+      A verification session finds diff.patch (the attempt's diff against main) and evaluation_output.txt under
+      .kapso/verification/BRANCH/.
 
   - id: kapso/verification/detached-worktree
     level: must
     source: “Verification”
-    rule: It runs in a detached worktree at the attempt's commit.
+    rule: A verification session runs in a detached git worktree at the commit of the attempt that it verifies.
 
   - id: kapso/verification/own-host
     level: must
     source: “Verification”
-    rule: It runs on the host that implemented the attempt.
+    rule: A verification session runs on the host (Claude Code or Codex) that implemented the attempt.
 
   - id: kapso/verification/verdict-shape
     level: must
     source: “Verification”
-    rule: A verdict is valid or void, with a summary and a list of findings, at least one on a void. Anything else raises HarnessError naming the file.
+    rule: >-
+      verdict.json has the verdict `valid` or `void`, a summary and a list of findings, with at least one finding if it
+      is void. Any other content raises HarnessError naming the file.
 
   - id: kapso/verification/retries
     level: must
     source: “Verification”
-    rule: A session that writes no verdict runs again. After the last, the attempt is unverified.
+    rule: >-
+      A verification session that writes no verdict.json is run again. If the last allowed session writes none, the
+      attempt is recorded as unverified.
 
   - id: kapso/verification/timeout
     level: must
     source: “Verification”
-    rule: Each verification session's timeout is clamped afresh.
+    rule: Each verification session's timeout is cut down to fit the budget that is left when that session starts.
     self_reported: true
 
   - id: kapso/verification/void
     level: must
     source: “Verification”
-    rule: A void clears the score and counts as rejected. The attempt is neither a parent nor delivered.
+    rule: >-
+      An attempt with the verdict `void` loses its score and counts as rejected. It is neither a parent of later
+      attempts nor delivered.
     self_reported: true
 
   - id: kapso/verification/unverified
     level: must
     source: “Verification”
-    rule: An unverified attempt keeps its score and may be a parent, but is never delivered.
+    rule: >-
+      The engine never delivers an unverified attempt, but leaves its score in place and may use it as a parent of later
+      attempts.
     self_reported: true
 
   - id: kapso/verification/judge-prompt
     level: must
     source: “Verification”
-    rule: The judge's prompt has the verdict beside the evaluation.
+    rule: The prompt of the judge (the feedback session) has the attempt's verification verdict beside its evaluation.
 
   - id: kapso/records/launch
     level: must
     source: “Records”
-    rule: launch.json has the harness's name, version, hash and source, or null.
+    rule: >-
+      In .kapso/launch.json, `harness` has the harness's name, version, hash and source, or is null if there is no
+      harness.
 
   - id: kapso/records/status
     level: must
     source: “Records”
-    rule: status.json has the same, what setup prepared, and the phases harness_setup and verification.
+    rule: >-
+      .kapso/status.json has the harness's name, version, hash and source (or null), what setup prepared, and the phases
+      harness_setup and verification.
 
   - id: kapso/records/run-state
     level: must
     source: “Records”
-    rule: run_state.json, of schema 4, has the harness, and setup's done, prepared and cost_usd or null.
+    rule: >-
+      .kapso/run_state.json has schema 4, the harness's identity, and `harness_setup`, which has done, prepared and
+      cost_usd or is null.
 
   - id: kapso/records/solution
     level: must
     source: “Records”
-    rule: solution.json, of schema 3, has the harness, and the delivered candidate's verdict or null.
+    rule: >-
+      .kapso/solution.json has schema 3, the harness's identity, and `verification`, which is the delivered candidate's
+      verdict or null.
 
   - id: kapso/records/trajectory
     level: must
     source: “Records”
-    rule: trajectory.yaml has the build's harness, and the one that learn ran with when it differs.
+    rule: >-
+      trajectory.yaml has the build's harness under `harness` and, if learn ran with a different one, that one under
+      `learning_harness`.
 
   - id: kapso/records/hash-is-outside-the-fingerprint
     level: must
     source: “Records”
-    rule: The hash is no part of the config fingerprint that a resume compares.
+    rule: The harness's hash is left out of the configuration fingerprint that a resume compares.
     untestable: The page does not say where that fingerprint is kept, and a resume under another hash is refused either way.
 
   - id: kapso/config/setup-minutes
@@ -304,20 +359,26 @@ clauses:
   - id: kapso/config/server-tool-timeout
     level: must
     source: “Config”
-    rule: harness.server_tool_timeout_seconds is a server's tool timeout, by default 600.
+    rule: harness.server_tool_timeout_seconds is the timeout for an MCP server's tool calls, by default 600.
     self_reported: true
 
   - id: kapso/python/verb-needs
     level: must
     source: “Python”
-    rule: A verb raises HarnessError on an unmet need of its own modules, and of no other.
+    rule: >-
+      build, deploy and learn each raise HarnessError on an unmet need of a module that they run, and not on a need of
+      any other module.
 
   - id: kapso/python/same-name
     level: must
     source: “Python”
-    rule: deploy and learn raise HarnessError if the loaded harness has another name than the record's, or the campaign had none.
+    rule: >-
+      deploy and learn raise HarnessError if the loaded harness's name differs from the one in the campaign's record, or
+      if the campaign was built without a harness.
 
   - id: kapso/python/resume
     level: must
     source: “Python”
-    rule: A resume with a harness that is not the launch's raises RunCheckpointIncompatibleError, naming both.
+    rule: >-
+      Resuming a campaign with a harness other than the one it was launched with raises RunCheckpointIncompatibleError,
+      naming both identities.

@@ -3,113 +3,125 @@ clauses:
   - id: loop/acp/runs-the-command
     level: must
     source: The acp harness
-    rule: The engine runs the AcpAgent's command, and is its client under the Agent Client Protocol.
+    rule: The engine runs the AcpAgent's command, and acts as that agent's client under the Agent Client Protocol (ACP).
 
   - id: loop/acp/no-filesystem
     level: must
     source: The acp harness
-    rule: The engine offers the agent neither a filesystem nor a terminal.
+    rule: The engine offers an ACP agent neither a filesystem nor a terminal.
 
   - id: loop/acp/env-by-name
     level: must
     source: The acp harness
-    rule: Each name in `env` reaches the agent with its value in the engine's environment.
+    rule: >-
+      Each variable that an AcpAgent's `env` names reaches the agent, with the value that it has in the engine's
+      environment.
 
   - id: loop/acp/sandbox
     level: must
     source: The acp harness
-    rule: The agent runs in the project's sandbox, whose egress can be limited to the model's host.
+    rule: An ACP agent runs in the project's sandbox, whose egress can be limited to the model's host.
     untestable: The page does not say what a sandbox is or how one is set up, and to test egress the suite would have to reach beyond loopback.
 
   - id: loop/acp/ledger
     level: must
     source: The acp harness
-    rule: The ledger has each turn, each tool call and the cost that the agent reports.
+    rule: The ledger records each turn and each tool call of an ACP agent, and the cost that the agent reports.
     self_reported: true
 
   - id: loop/acp/threshold
     level: must
     source: The acp harness
-    rule: A budget threshold pauses the agent.
+    rule: An ACP agent is paused when its use reaches a budget threshold.
 
   - id: loop/acp/limit
     level: must
     source: The acp harness
-    rule: The budget's limit stops the agent.
+    rule: An ACP agent is stopped when its use reaches the budget's limit.
 
   - id: loop/acp/loop-guard
     level: must
     source: The acp harness
-    rule: A tool call that keeps being repeated trips the loop guard.
+    rule: An ACP agent that keeps repeating one tool call trips the engine's loop guard.
 
   - id: loop/permissions/allow
     level: must
     source: Permissions
-    rule: A kind that is mapped to `allow` is granted with no person.
+    rule: >-
+      If `permissions` maps an ACP tool kind to `allow`, the engine grants a request of that kind without asking a
+      person.
 
   - id: loop/permissions/deny
     level: must
     source: Permissions
-    rule: A kind that is mapped to `deny` is refused with no person.
+    rule: >-
+      If `permissions` maps an ACP tool kind to `deny`, the engine refuses a request of that kind without asking a
+      person.
 
   - id: loop/permissions/ask
     level: must
     source: Permissions
-    rule: A kind that is mapped to `ask` halts the node until a person allows or denies it.
+    rule: >-
+      If `permissions` maps an ACP tool kind to `ask`, a request of that kind halts the node until a person allows or
+      denies it.
 
   - id: loop/permissions/default-ask
     level: must
     source: Permissions
-    rule: A kind that is not mapped is asked about.
+    rule: An ACP tool kind that `permissions` does not map is treated as `ask`, so a person decides.
 
   - id: loop/permissions/answer-replayed
     level: must
     source: Permissions
-    rule: When the turn resumes, the agent is given the person's answer.
+    rule: When a turn resumes after a permission question, the ACP agent is given the person's answer.
 
   - id: loop/artifact/files
     level: must
     source: The artifact
-    rule: A field such as `files` or `paths` gets the files that changed in the workspace.
+    rule: In an ACP agent's artifact, a field such as `files` or `paths` gets the files that changed in the workspace.
 
   - id: loop/artifact/summary
     level: must
     source: The artifact
-    rule: A field such as `summary` or `message` gets the agent's final message.
+    rule: In an ACP agent's artifact, a field such as `summary` or `message` gets the agent's final message.
 
   - id: loop/artifact/extraction
     level: must
     source: The artifact
-    rule: All other fields come from one call to the agent's model alias.
+    rule: >-
+      The fields of an ACP agent's artifact that are neither file lists nor summaries all come from one extraction call
+      to the Agent's model alias.
 
   - id: loop/artifact/extraction-charged
     level: must
     source: The artifact
-    rule: The ledger has that call.
+    rule: The ledger records the extraction call that fills fields of an ACP agent's artifact.
     self_reported: true
 
   - id: loop/artifact/corrections
     level: must
     source: The artifact
-    rule: An invalid artifact is answered with a corrective prompt, at most `maxSubmitRetries` times.
+    rule: An ACP agent whose artifact is invalid is sent a corrective prompt, at most `maxSubmitRetries` times.
 
   - id: loop/artifact/needs-a-model
     level: must
     source: The artifact
-    rule: An agent whose Schema has such other fields must name a `model`.
+    rule: >-
+      An Agent under the acp harness must name a `model` if its Schema has fields other than file lists and summaries.
     self_reported: true
 
   - id: loop/artifact/session-load
     level: must
     source: The artifact
-    rule: After a pause or a crash, the agent is asked to load the saved session.
+    rule: After a pause or a crash, the engine asks the ACP agent to load the saved session with `session/load`.
 
   - id: loop/artifact/transcript
     level: must
     source: The artifact
-    rule: If it cannot, a new session is given the saved transcript.
+    rule: >-
+      If an ACP agent cannot load the saved session, the engine starts a new session and gives it the saved transcript.
 
   - id: loop/artifact/paid-once
     level: must
     source: The artifact
-    rule: A turn that is paid for and recorded is never asked for again.
+    rule: The engine never asks an ACP agent to repeat a turn that is already paid for and recorded.

@@ -3,12 +3,12 @@ clauses:
   - id: loop/harnesses/default
     level: must
     source: Harnesses
-    rule: An Agent that names no harness runs under basic.
+    rule: An Agent that names no harness runs under the basic harness.
 
   - id: loop/harnesses/by-name
     level: must
     source: Harnesses
-    rule: The name in `harness` decides which loop runs the agent.
+    rule: The name in an Agent's `harness` field decides which harness runs the agent.
 
   - id: loop/basic/first-call
     level: must
@@ -23,12 +23,12 @@ clauses:
   - id: loop/basic/feeds-results
     level: must
     source: The basic harness
-    rule: What a tool gave goes back to the model as that call's result.
+    rule: A tool's output goes back to the model as the result of the call that asked for it.
 
   - id: loop/basic/until-submit
     level: must
     source: The basic harness
-    rule: The loop lasts until a valid submit, and then ends with that artifact.
+    rule: The agent loop continues until the model makes a valid `submit` call, and then ends with that call's artifact.
 
   - id: loop/basic/tools
     level: must
@@ -38,53 +38,57 @@ clauses:
   - id: loop/basic/submit-offered
     level: must
     source: The basic harness
-    rule: Every call of the loop offers `submit`.
+    rule: Every model call of the agent loop offers the `submit` tool.
 
   - id: loop/basic/submit-from-schema
     level: must
     source: The basic harness
-    rule: The parameters of `submit` are made from the output Schema.
+    rule: The parameters of the `submit` tool are made from the agent's output Schema.
 
   - id: loop/submit/valid-artifact
     level: must
     source: Submit, artifact and route
-    rule: Only an artifact that is valid against the Schema in `writes` is accepted.
+    rule: A submitted artifact is accepted only if it is valid against the Schema that the agent names in `writes`.
 
   - id: loop/submit/route-needed
     level: must
     source: Submit, artifact and route
-    rule: At a node that chooses, a submit must have a route.
+    rule: At a node that chooses among targets (`choose`), a `submit` call must have a `route`.
 
   - id: loop/submit/route-offered
     level: must
     source: Submit, artifact and route
-    rule: A route holds only targets that were offered.
+    rule: The `route` of a `submit` call holds only targets that the node offered.
 
   - id: loop/submit/route-min
     level: must
     source: Submit, artifact and route
-    rule: A route has at least one target, and no fewer than the edge's `min`.
+    rule: The `route` of a `submit` call has at least one target, and no fewer than the edge's `min`.
 
   - id: loop/submit/corrective-result
     level: must
     source: Submit, artifact and route
-    rule: A bad artifact or route is answered with a tool result, so that the model can try again.
+    rule: >-
+      A `submit` call with an invalid artifact or route is answered with a corrective tool result, so that the model can
+      try again.
 
   - id: loop/submit/retry-limit
     level: must
     source: Submit, artifact and route
-    rule: A turn gets `maxSubmitRetries` corrections and no more.
+    rule: In one turn, the model gets `maxSubmitRetries` corrections and no more.
 
   - id: loop/submit/needs-human
     level: must
     source: Submit, artifact and route
-    rule: When the corrections are used up, the turn fails and waits for a person.
+    rule: >-
+      When a turn needs more corrections than `maxSubmitRetries` allows, it fails and waits for a person
+      (`needs_human`).
     self_reported: true
 
   - id: loop/submit/prose
     level: must
     source: Submit, artifact and route
-    rule: A reply that calls no tool is corrected like a bad submit, and only as often.
+    rule: A model reply that calls no tool is corrected like an invalid submit, and at most `maxSubmitRetries` times.
 
   - id: loop/budget/block-last
     level: must
@@ -94,37 +98,42 @@ clauses:
   - id: loop/budget/not-saved
     level: must
     source: The budget block
-    rule: A block belongs to one call, and never enters the history.
+    rule: A `<budget>` block is sent with one model call only, and never enters the saved history.
 
   - id: loop/budget/figures
     level: must
     source: The budget block
-    rule: For each dimension that has a limit, the block shows the use, the limit and the percentage.
+    rule: For each dimension that has a limit, the `<budget>` block shows the amount used, the limit and the percentage.
 
   - id: loop/budget/per-ticket
     level: must
     source: The budget block
-    rule: Cost and time are shown for the whole ticket too.
+    rule: The `<budget>` block shows cost and time for the whole ticket, as well as for the agent.
 
   - id: loop/budget/survives
     level: must
     source: The budget block
-    rule: The figures come from the ledger, so neither a pause nor a restart resets them or the turn.
+    rule: >-
+      The figures in the `<budget>` block come from the ledger, so neither a pause nor a restart resets those figures or
+      the turn.
 
   - id: loop/budget/order
     level: must
     source: The budget block
-    rule: A request has the system prompt, then the history, then what is volatile.
+    rule: >-
+      A model request has the system prompt, then the history, then the volatile part (the budget block and the todo
+      list).
 
   - id: loop/budget/tool-order
     level: must
     source: The budget block
-    rule: The tools are always in the same order.
+    rule: Model requests always list the agent's tools in the same order.
 
   - id: loop/budget/stable-prefix
     level: must
     source: The budget block
-    rule: The system prompt, the tools and the history so far are the same, byte for byte, in each later call of the turn.
+    rule: >-
+      The system prompt, the tools and the history so far are the same, byte for byte, in each later call of the turn.
 
   - id: loop/summarization/threshold
     level: must
@@ -134,12 +143,12 @@ clauses:
   - id: loop/summarization/own-model
     level: must
     source: Summarization
-    rule: The summary is asked of the agent's own model.
+    rule: The call that summarises a long conversation goes to the agent's own model.
 
   - id: loop/summarization/replaces
     level: must
     source: Summarization
-    rule: The summary takes the place of the older messages.
+    rule: When a conversation is summarised, the summary takes the place of its older messages.
 
   - id: loop/summarization/keeps
     level: must
@@ -149,7 +158,7 @@ clauses:
   - id: loop/summarization/charged
     level: must
     source: Summarization
-    rule: The summary call is in the ledger and uses up budget.
+    rule: The call that summarises a conversation is recorded in the ledger and uses up budget.
 
   - id: loop/fallbacks/in-order
     level: must
@@ -159,60 +168,64 @@ clauses:
   - id: loop/fallbacks/same-call
     level: must
     source: Model fallbacks
-    rule: A fallback is sent the call that failed.
+    rule: When a model call fails, the fallback alias is sent that same call.
 
   - id: loop/fallbacks/not-on-a-verdict
     level: must
     source: Model fallbacks
-    rule: A verdict is no error, and no fallback is tried for it.
+    rule: >-
+      A verdict (a decision to pause or stop for the budget) is not a provider error, and no fallback alias is tried for
+      it.
 
   - id: loop/fallbacks/every-attempt
     level: must
     source: Model fallbacks
-    rule: The ledger has each attempt, failed or not.
+    rule: The ledger records each attempt at a model call, whether it failed or not.
     self_reported: true
 
   - id: loop/fallbacks/retried-statuses
     level: must
     source: Model fallbacks
-    rule: The statuses 429, 500, 502, 503 and 504 are retried.
+    rule: A model request that is answered with the HTTP status 429, 500, 502, 503 or 504 is retried.
 
   - id: loop/fallbacks/no-connection
     level: must
     source: Model fallbacks
-    rule: A connection that cannot be made is retried.
+    rule: A model request is retried if no connection to the provider can be made.
 
   - id: loop/fallbacks/three-retries
     level: must
     source: Model fallbacks
-    rule: An alias is retried at most three times, all before its fallback is tried.
+    rule: A failed model request is retried at most three times on one alias, all before the next fallback is tried.
 
   - id: loop/fallbacks/retry-after
     level: must
     source: Model fallbacks
-    rule: A retry waits as long as `Retry-After` says.
+    rule: Before a model request is retried, the engine waits as long as the provider's `Retry-After` header says.
 
   - id: loop/fallbacks/wait-cap
     level: must
     source: Model fallbacks
-    rule: That wait is 30 seconds at most.
+    rule: The wait that a `Retry-After` header causes before a retry is 30 seconds at most.
 
   - id: loop/fallbacks/backoff
     level: must
     source: Model fallbacks
-    rule: With no such header, the waits are 1, 2 and 4 seconds.
+    rule: If the provider sends no `Retry-After` header, the waits before the three retries are 1, 2 and 4 seconds.
 
   - id: loop/fallbacks/no-retry-of-4xx
     level: must
     source: Model fallbacks
-    rule: No other 4xx is retried.
+    rule: A model request that is answered with a 4xx status other than 429 is not retried.
 
   - id: loop/fallbacks/no-retry-of-a-timeout
     level: must
     source: Model fallbacks
-    rule: A read timeout is not retried, since it may have been billed.
+    rule: A model request that ends in a read timeout is not retried, since it may have been billed.
 
   - id: loop/fallbacks/harness-failed
     level: must
     source: Model fallbacks
-    rule: A turn that fails after all that goes to a person as HarnessFailed, who may retry, take over or close.
+    rule: >-
+      A turn that fails after all retries and fallbacks goes to a person as HarnessFailed. The person may retry, take
+      over or close.

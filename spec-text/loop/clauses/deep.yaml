@@ -3,27 +3,33 @@ clauses:
   - id: loop/deep/keeps-basic
     level: must
     source: The deep harness
-    rule: Whatever holds of basic holds of deep.
+    rule: Every guarantee of the basic harness also holds under the deep harness.
 
   - id: loop/deep/file-tools
     level: must
     source: The deep harness
-    rule: "The tools that write, edit and delete files come with `workspaceAccess: write`, and not without it."
+    rule: >-
+      A deep agent gets the tools `ws.write`, `ws.edit` and `ws.delete` with `workspaceAccess: write`, and not without
+      it.
 
   - id: loop/deep/exec-tools
     level: must
     source: The deep harness
-    rule: "The tools that run a command and the tests come with `execute: true`, and not without it."
+    rule: >-
+      A deep agent gets the tools `ws.exec` and `ws.test` with `execute: true`, and not without it.
 
   - id: loop/deep/plan-shown
     level: must
     source: The deep harness
-    rule: "`write_todos` sets a plan, which the next call shows beside the budget block."
+    rule: >-
+      `write_todos` sets a plan, which the next model call shows beside the budget block.
 
   - id: loop/deep/plan-is-state
     level: must
     source: The deep harness
-    rule: The plan is part of the turn's state, and is no part of the prefix.
+    rule: >-
+      The plan that `write_todos` sets is part of the turn's state, and is not in the request's stable prefix (the
+      system prompt, the tools and the history).
 
   - id: loop/deep/task
     level: must
@@ -33,7 +39,7 @@ clauses:
   - id: loop/deep/task-answer
     level: must
     source: The deep harness
-    rule: The subagent's final answer is the result of `task`.
+    rule: A subagent's final answer is the result of the `task` call that started it.
 
   - id: loop/subagents/tools-subset
     level: must
@@ -66,9 +72,9 @@ clauses:
   - id: loop/subagents/same-ledger
     level: must
     source: Subagents
-    rule: A subagent's calls use up the activation's budget.
+    rule: A subagent's calls use up the budget of its agent's activation.
 
   - id: loop/subagents/resumes-inside
     level: must
     source: Subagents
-    rule: After a pause or a crash in a sub-turn, that sub-turn goes on where it was.
+    rule: After a pause or a crash during a subagent's sub-turn, that sub-turn continues from where it stopped.
