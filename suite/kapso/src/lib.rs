@@ -82,6 +82,7 @@ fn read(scenario: Value, expect: Value) -> Result<Script, String> {
         return Err("steps: only the case's own `expect` may accept a refusal".into());
     }
     let expect = harnesscheck_corpus::parse("expect", expect)?;
+    scenario.check_expectations(&expect)?;
     Ok(Script { scenario, expect })
 }
 
