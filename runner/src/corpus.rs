@@ -56,7 +56,10 @@ impl Source {
     }
 
     pub(crate) fn editable(&self) -> anyhow::Result<&Path> {
-        self.folder.as_deref().context("there is no corpus here; go to a checkout, or make a copy with `harnesscheck export DIR` and give --corpus DIR")
+        self.folder.as_deref().context(
+            "there is no corpus here; go to a checkout, or make a copy with \
+            `harnesscheck export DIR` and give --corpus DIR",
+        )
     }
 
     /// The lock that lies with this corpus. A folder with none has promised nothing.

@@ -64,7 +64,8 @@ pub(crate) fn generated(folder: &Path, skills: usize) -> anyhow::Result<PathBuf>
 pub(crate) fn make(path: &Path, skills: usize) -> anyhow::Result<()> {
     let records = (0..25 * skills).map(|n| json!({
         "id": format!("lesson-{n}"), "title": format!("Lesson {n} of many"), "sourceType": "memory", "portable": true,
-        "summary": format!("When test {n} reads the clock, hand it a fixed one, so that it passes at midnight and in every zone."),
+        "summary": format!("When test {n} reads the clock, hand it a fixed one, so that it passes at midnight and \
+            in every zone."),
         "repoLabel": "", "projectLabel": "", "timestamp": "2025-01-01T00:00:00Z", "impact": "neutral", "xpAwarded": 5,
         "tags": ["testing", "time"],
     }));

@@ -14,7 +14,8 @@ pub(crate) fn package(folder: &Path, steps: usize) -> anyhow::Result<PathBuf> {
     let body = String::from_iter(
         (0..steps).map(|n| format!("\n    (bind line-{n} \"Step {n} of the whole plan.\")")),
     );
-    let head = "(manifest (id example) (version \"1.0.0\") (title \"Example\"))\n(contract (purpose \"Name each step.\"))";
+    let head = "(manifest (id example) (version \"1.0.0\") (title \"Example\"))\n\
+        (contract (purpose \"Name each step.\"))";
     write(
         folder.join(format!("{steps}.hns")),
         &format!("{head}\n(eval\n  (seq{body}\n    line-0))\n"),
@@ -34,7 +35,8 @@ pub(crate) fn harness(folder: &Path, skills: usize) -> anyhow::Result<PathBuf> {
         write(root.join(format!("skills/{name}/SKILL.md")), &text)?;
     }
     let manifest = format!(
-        "schema_version: 1\nname: example\nversion: 1.0.0\ndescription: An example.\nmodules:\n  implementation:\n    skills: [{}]\n",
+        "schema_version: 1\nname: example\nversion: 1.0.0\ndescription: An example.\n\
+            modules:\n  implementation:\n    skills: [{}]\n",
         names.join(", ")
     );
     write(root.join("harness.yaml"), &manifest)?;

@@ -7,7 +7,8 @@ use crate::measure::medians;
 use crate::{BINARY, inputs};
 
 /// The cases of `kapso-check` that start neither git nor Python.
-const STATELESS: &str = "--profile kapso-check --skip kapso/references/{git,update}/** --skip kapso/check/requirements/** --skip **/missing-requirements-file";
+const STATELESS: &str = "--profile kapso-check --skip kapso/references/{git,update}/** --skip \
+    kapso/check/requirements/** --skip **/missing-requirements-file";
 
 pub(crate) fn check(path: &Path) -> Vec<Command> {
     let mut command = Command::new(BINARY);

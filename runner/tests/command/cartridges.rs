@@ -31,7 +31,8 @@ pub(crate) fn export(desk: &Desk, name: &str) {
         "keyid": key.public().id().replace("sha256", "ed25519"), "publisherId": "com.example", "algorithm": "ed25519",
         "publicKeyPem": key.public().to_pem(), "status": "active",
         "notBefore": "2025-01-01T00:00:00Z", "notAfter": "2999-01-01T00:00:00Z",
-        "namespaceProof": {"method": "dns-txt", "txtRecord": "_acx-challenge.example.com", "verifiedAt": "2025-01-01T00:00:00Z"},
+        "namespaceProof": {"method": "dns-txt", "txtRecord": "_acx-challenge.example.com",
+            "verifiedAt": "2025-01-01T00:00:00Z"},
     });
     desk.write(
         "trust.json",

@@ -2,8 +2,10 @@
 
 use crate::desk::Desk;
 
-const MANIFEST: &str = "(manifest (id notes) (version \"1.0\") (title \"Notes\") (entry \"main.yao\") (capabilities (tools read)))\n";
-const ENTRY: &str = "(eval (requires (tools read))\n  (seq (bind file (call read (path \"é.txt\")))\n       (infer (captures file) \"Summarise it.\")))\n";
+const MANIFEST: &str = "(manifest (id notes) (version \"1.0\") (title \"Notes\") (entry \"main.yao\") (capabilities \
+    (tools read)))\n";
+const ENTRY: &str = "(eval (requires (tools read))\n  (seq (bind file (call read (path \"é.txt\")))\n       (infer \
+    (captures file) \"Summarise it.\")))\n";
 
 fn package(entry: &str) -> String {
     format!(

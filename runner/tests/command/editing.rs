@@ -107,7 +107,8 @@ fn the_schemas_accept_the_corpus_and_refuse_mistakes() {
 #[test]
 fn lint_finds_each_mistake_at_its_line() {
     let desk = small_corpus();
-    let case = "  - case: mine\n    clauses: [loop/acp/ledger]\n    why: A reason.\n    base: acp\n    expect: {stops: [{}]}\n";
+    let case = "  - case: mine\n    clauses: [loop/acp/ledger]\n    why: A reason.\n    base: acp\n    expect: \
+        {stops: [{}]}\n";
     let mistakes = [
         (
             case.replace("base:", "colour: red\n    base:"),
@@ -204,7 +205,8 @@ fn a_resolved_ambiguity_turns_no_pinned_run_red_and_voids_no_report() {
         .says("only to revision 2");
     desk.run("verify old/loop-acp --any-signer --corpus .")
         .exits(0);
-    let changes = "loop/acp/connection/unknown-updates  (retired in revision 2)\nloop/acp/mine/stricter  (since revision 2)\n";
+    let changes = "loop/acp/connection/unknown-updates  (retired in revision 2)\n\
+        loop/acp/mine/stricter  (since revision 2)\n";
     assert_eq!(
         desk.run("list --corpus . --changed-in 2").exits(0).said,
         changes

@@ -13,10 +13,14 @@ pub(crate) const LISTED: &str = "cals/com.example/chain/1.0.0.cal.json";
 
 /// A workflow in which each of `length` tasks leads to the next.
 pub(crate) fn chain(length: usize) -> Value {
-    let task = |at| json!({"id": format!("n{at}"), "type": "task", "agent": "dev", "completion": {"type": "artifact", "produces": "patch"}});
+    let task = |at| {
+        json!({"id": format!("n{at}"), "type": "task", "agent": "dev",
+        "completion": {"type": "artifact", "produces": "patch"}})
+    };
     let end = json!({"id": format!("n{length}"), "type": "event", "event": "end"});
     json!({
-        "schemaVersion": "acx.cal/1", "id": "chain", "version": "1.0.0", "name": "A chain", "description": "One task leads to the next one.",
+        "schemaVersion": "acx.cal/1", "id": "chain", "version": "1.0.0", "name": "A chain",
+        "description": "One task leads to the next one.",
         "license": "MIT", "authors": [{"name": "Example Team"}], "tags": ["chain"], "start": "n0",
         "participants": [{"alias": "dev", "bind": "slot", "slot": {"role": "developer"}}],
         "nodes": Vec::from_iter((0..length).map(task).chain([end])),
@@ -28,13 +32,15 @@ pub(crate) fn chain(length: usize) -> Value {
 fn circle(count: usize) -> Value {
     let route = |at: usize| {
         json!({
-            "id": format!("r{at}"), "from": format!("a{at}"), "to": [format!("a{}", (at + 1) % count)], "intent": "direct", "obligation": "must",
+            "id": format!("r{at}"), "from": format!("a{at}"), "to": [format!("a{}", (at + 1) % count)],
+            "intent": "direct", "obligation": "must",
             "purpose": "Passes it on.", "carries": ["goal"], "triggers": [{"type": "manual"}],
         })
     };
     json!({
         "schemaVersion": "acx.agent-graph/1", "id": "circle", "limits": {"maxPropagationHops": 1, "maxFanout": 1},
-        "actors": Vec::from_iter((0..count).map(|at| json!({"id": format!("a{at}"), "kind": "agent", "description": "A seat."}))),
+        "actors": Vec::from_iter((0..count).map(|at| json!({"id": format!("a{at}"), "kind": "agent",
+            "description": "A seat."}))),
         "knowledge": [{"id": "goal", "kind": "intent", "description": "The goal.", "stewards": ["a0"]}],
         "routes": Vec::from_iter((0..count).map(route)),
     })

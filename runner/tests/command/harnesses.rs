@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 
 use crate::desk::{Desk, Ran};
 
-pub(crate) const MANIFEST: &str = "schema_version: 1\nname: demo\nversion: \"1\"\ndescription: >\n  Trades,\n  slowly.\nmodules:\n  setup:\n    skills: [triage]\n    mcp_servers: [db]\n    hooks: [guard]\n";
+pub(crate) const MANIFEST: &str = "schema_version: 1\nname: demo\nversion: \"1\"\n\
+    description: >\n  Trades,\n  slowly.\nmodules:\n  setup:\n    skills: [triage]\n    mcp_servers: \
+    [db]\n    hooks: [guard]\n";
 const SKILL: &str = "skills/triage/SKILL.md";
 pub(crate) const HOOK: &str = "hooks/guard/hook.json";
 
@@ -120,7 +122,8 @@ fn what_went_wrong_elsewhere_gets_the_right_answer() {
         // QwenLM/qwen-code#11499
         (
             "mcp.json",
-            "{\"mcpServers\": {\"db\": {\"url\": \"https://db.example\",\n\n\"headers\": {\"Authorization\": \"Bearer ${T}\"}}}}",
+            "{\"mcpServers\": {\"db\": {\"url\": \"https://db.example\",\n\n\
+                \"headers\": {\"Authorization\": \"Bearer ${T}\"}}}}",
             &["literal-for-reference mcp.json:3"],
         ),
     ];
@@ -205,7 +208,8 @@ fn nothing_in_the_harness_is_run_and_no_credential_is_shown() {
 fn a_git_reference_has_the_identity_of_its_files() {
     let desk = Desk::new();
     harness(&desk, "repo/trading", str::to_owned);
-    let script = "git init -q && git add . && git -c user.name=t -c user.email=t@example.invalid commit -qm one && git tag v1";
+    let script = "git init -q && git add . && git -c user.name=t -c user.email=t@example.invalid commit -qm one && \
+        git tag v1";
     assert!(
         Command::new("sh")
             .args(["-c", script])

@@ -6,7 +6,10 @@ use harnesscheck::libtest_mimic::{Arguments, run};
 
 use crate::desk::{BINARY, Desk, EASY, Ran};
 
-const HELLO: &str = r#"{"id":1,"result":{"protocol_version":1,"implementation":{"name":"a","version":"1"},"families":{"loop":{}}}}"#;
+const HELLO: &str = concat!(
+    r#"{"id":1,"result":{"protocol_version":1,"#,
+    r#""implementation":{"name":"a","version":"1"},"families":{"loop":{}}}}"#
+);
 
 #[test]
 fn smoke_passes_the_reference_in_each_family() {
@@ -122,7 +125,8 @@ fn a_name_that_matches_nothing_gets_a_suggestion() {
 fn bash_completes_a_profile() {
     let desk = Desk::new();
     desk.write("completions", desk.run("completions bash").exits(0).said);
-    let script = ". ./completions; COMP_WORDS=(harnesscheck --profile loop-d); COMP_CWORD=2; _harnesscheck harnesscheck loop-d --profile; echo $COMPREPLY";
+    let script = ". ./completions; COMP_WORDS=(harnesscheck --profile loop-d); COMP_CWORD=2; _harnesscheck \
+        harnesscheck loop-d --profile; echo $COMPREPLY";
     Ran::of(
         std::process::Command::new("bash")
             .args(["-c", script])

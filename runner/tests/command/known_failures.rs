@@ -63,7 +63,11 @@ fn a_refresh_keeps_comments_and_what_did_not_run() {
     );
     run("--fault loop-no-variables", "").exits(0);
 
-    desk.write("known", "\u{feff}# Ours\r\nloop/acp/connection/{listed-variable,nothing-is-offered} # soon\r\nloop/acp/budget/*\r\ngone\r\n");
+    desk.write(
+        "known",
+        "\u{feff}# Ours\r\nloop/acp/connection/{listed-variable,nothing-is-offered} # soon\r\n\
+        loop/acp/budget/*\r\ngone\r\n",
+    );
     run("--fault loop-no-variables", "--update-known-failures").exits(0);
     let refreshed =
         "# Ours\r\nloop/acp/connection/listed-variable  # soon\r\nloop/acp/budget/*\r\n";

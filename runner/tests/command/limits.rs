@@ -162,12 +162,19 @@ fn two_runs_at_once_leave_one_whole_report() {
 fn no_secret_from_the_environment_reaches_a_trace_or_a_report() {
     let (desk, secret) = (Desk::new(), "0f3a-kept-from-everyone");
     // An adapter's own debugging output is the likeliest way for one to get out.
-    desk.write("adapter.sh", r#"read -r line; echo "$line" | "$HARNESSCHECK" serve; read -r line; env | grep TOKEN >&2; echo "$MY_TOKEN""#);
+    let introduce = r#"read -r line; echo "$line" | "$HARNESSCHECK" serve; read -r line"#;
+    desk.write(
+        "adapter.sh",
+        format!(r#"{introduce}; env | grep TOKEN >&2; echo "$MY_TOKEN""#),
+    );
     for adapter in [
         format!("'{BINARY}' serve"),
         format!("sh adapter.sh {secret}"),
     ] {
-        let mut command = desk.command(&format!("-p all --filter '**/{{smallest-package,label,listed-variable}}' --trace --adapter \"{adapter}\""));
+        let mut command = desk.command(&format!(
+            "-p all --filter '**/{{smallest-package,label,listed-variable}}' \
+            --trace --adapter \"{adapter}\""
+        ));
         let said = Ran::of(command.env("MY_TOKEN", secret)).says("trace").said;
         let files = walkdir::WalkDir::new(desk.path("conformance-reports"))
             .into_iter()

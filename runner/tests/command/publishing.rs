@@ -195,7 +195,8 @@ fn diff_and_matrix_show_where_two_runs_differ() {
     desk.run("diff good bad/loop-acp/report.json")
         .exits(1)
         .says("BROKE   loop/acp/connection/listed-variable  (passed → failed)");
-    let mended = json!([{"change": "mended", "id": "loop/acp/connection/listed-variable", "required": true, "old": "failed", "new": "passed"}]);
+    let mended = json!([{"change": "mended", "id": "loop/acp/connection/listed-variable", "required": true,
+        "old": "failed", "new": "passed"}]);
     assert_eq!(
         desk.run("diff bad good --format json").exits(0).json()["changes"],
         mended
@@ -222,7 +223,8 @@ fn what_an_adapter_says_stays_text_in_every_view() {
         Desk::new(),
         "<script>x</script> ]]> \u{1b}[31m ``` a|b\n# c",
     );
-    let hello = json!({"id": 1, "result": {"protocol_version": 1, "implementation": {"name": text, "version": text}, "families": {"harness": {}}}});
+    let hello = json!({"id": 1, "result": {"protocol_version": 1,
+        "implementation": {"name": text, "version": text}, "families": {"harness": {}}}});
     desk.write(
         "responses",
         format!(
@@ -305,7 +307,8 @@ fn sarif_has_each_finding_at_its_place() {
     );
     assert_eq!(
         *places[places.len() - 1],
-        json!({"artifactLocation": {"uri": "a.hns"}, "region": {"startLine": 2, "startColumn": 1, "endLine": 2, "endColumn": 2}})
+        json!({"artifactLocation": {"uri": "a.hns"},
+            "region": {"startLine": 2, "startColumn": 1, "endLine": 2, "endColumn": 2}})
     );
     desk.run(&format!("explain {}", run["results"][0]["ruleId"]))
         .exits(0);

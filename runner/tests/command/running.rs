@@ -59,7 +59,8 @@ fn only_a_whole_run_of_an_adapter_meets_the_demand() {
 fn a_failure_says_what_is_wrong_and_how_to_see_it_again() {
     let desk = Desk::new();
     std::os::unix::fs::symlink(BINARY, desk.path("runtime")).unwrap();
-    let ran = desk.run("-p harness-durable --adapter './runtime serve --fault restarts-from-the-root' --filter '**/charge-survives-a-crash'").exits(1);
+    let ran = desk.run("-p harness-durable --adapter './runtime serve --fault restarts-from-the-root' --filter \
+        '**/charge-survives-a-crash'").exits(1);
     insta::assert_snapshot!(ran.said.split("\n\n").next().unwrap());
     let rerun = ran
         .said
