@@ -3,19 +3,21 @@ clauses:
   - id: harness/3.6/binding-is-complete
     level: must
     source: Harness §3.6
-    rule: A Binding gives the Harness id, the version, the content hash and its Evaluation, from before the first effect.
+    rule: >-
+      From before an Evaluation's first effect, its Binding gives the Harness id, the version, the content hash and the
+      Evaluation's identity.
     self_reported: true
 
   - id: harness/3.11/agent-identity-is-kept
     level: must
     source: Harness §3.11
-    rule: Installing, selecting and binding a package leave the Agent the same Agent.
+    rule: Installing, selecting and binding a package do not change the Agent's identity.
     self_reported: true
 
   - id: harness/4/no-package-swap
     level: must
     source: Harness §4
-    rule: An Evaluation keeps the package that it was bound to, whatever is installed meanwhile.
+    rule: An Evaluation keeps the package that it was bound to, whatever is installed while it runs.
 
   - id: harness/4/text-is-never-an-effect
     level: must
@@ -42,28 +44,28 @@ clauses:
   - id: harness/5.1/conflict-fails
     level: must
     source: Harness §5.1
-    rule: Other content under an installed id and version is visibly refused.
+    rule: A package is visibly refused if its id and version are already installed with different content.
 
   - id: harness/5.1/install-starts-nothing
     level: must
     source: Harness §5.1
-    rule: Installing starts no Evaluation.
+    rule: Installing a package starts no Evaluation.
 
   - id: harness/5.1/install-imports-no-mind
     level: must
     source: Harness §5.1
-    rule: Loading, installing and binding write no Default Mind into the Agent's persistent Mind.
+    rule: Loading, installing or binding a package does not write its Default Mind into the Agent's persistent Mind.
     self_reported: true
 
   - id: harness/5.1/install-grants-nothing
     level: must
     source: Harness §5.1
-    rule: Installing grants none of the capabilities that the package asks for.
+    rule: Installing a package grants none of the capabilities that the package asks for.
 
   - id: harness/5.1/install-selects-nothing
     level: must
     source: Harness §5.1
-    rule: Installing does not make the package the choice for later work.
+    rule: Installing a package does not select it for later work.
 
   - id: harness/5.2/exact-binding
     level: must
@@ -73,7 +75,7 @@ clauses:
   - id: harness/5.2/no-floating-reference
     level: must
     source: Harness §5.2
-    rule: A reference such as "latest" is resolved to an exact package before it is stored.
+    rule: A package reference such as "latest" is resolved to an exact package before it is stored.
 
   - id: harness/5.2/default-is-inherited
     level: must
@@ -93,7 +95,7 @@ clauses:
   - id: harness/5.3/contract-is-mounted
     level: must
     source: Harness §5.3
-    rule: The bound package's Contract is shown to the model. Its subforms are free.
+    rule: The bound package's Contract is shown to the model. A Contract may contain any subforms.
 
   - id: harness/5.3/entry-is-mounted
     level: must
@@ -108,12 +110,12 @@ clauses:
   - id: harness/5.3/mind-is-scoped
     level: must
     source: Harness §5.3
-    rule: A Default Mind reaches no Evaluation but those bound to its package.
+    rule: A Default Mind is available only to Evaluations that are bound to its package.
 
   - id: harness/5.3/import-is-separate
     level: must
     source: Harness §5.3
-    rule: Importing a Default Mind into the Agent's own is a separate operation, authorised and audited.
+    rule: Importing a Default Mind into the Agent's persistent Mind is a separate operation, authorised and audited.
     untestable: Importing is optional, and has no portable operation; harness/5.1/install-imports-no-mind tests that it is never implicit.
 
   - id: harness/5.3/import-keeps-provenance
@@ -125,24 +127,25 @@ clauses:
   - id: harness/5.4/end-is-observable
     level: must
     source: Harness §5.4
-    rule: An Evaluation comes to a state that can be observed, and an end does not change afterwards.
+    rule: An Evaluation reaches a state that can be observed, and once it has ended, that state does not change.
     self_reported: true
 
   - id: harness/5.4/completion-is-not-verification
     level: must
     source: Harness §5.4
-    rule: That a program returned, or that a model claims success, does not make an Outcome verified.
+    rule: An Outcome is not verified just because the program returned or the model claims success.
     self_reported: true
 
   - id: harness/6.1/explicit-owner
     level: must
     source: Harness §6.1
-    rule: "The root alone says who owns the loop: the runtime for `eval`, the model for `infer`."
+    rule: >-
+      Only a program's root decides who owns the Evaluation Loop: the runtime for `eval`, the model for `infer`.
 
   - id: harness/6.2/authority-at-each-boundary
     level: must
     source: Harness §6.2
-    rule: Authority is checked again as each effect is handed off, and that check decides.
+    rule: Authority is checked again just before each effect is sent, and that check decides whether the effect happens.
 
   - id: harness/6.2/approval-gates-the-effect
     level: must
@@ -152,17 +155,19 @@ clauses:
   - id: harness/6.2/waiting-holds-nothing-up
     level: must
     source: Harness §6.2
-    rule: An Evaluation that waits gives up its hold on execution, so that others go on.
+    rule: An Evaluation releases execution while it waits, so that other Evaluations can run.
 
   - id: harness/6.2/results-reach-their-caller
     level: must
     source: Harness §6.2
-    rule: A result goes to the Evaluation and the expression that asked for it.
+    rule: The result of a call or an inference goes to the Evaluation and the expression that asked for it.
 
   - id: harness/6.2/waits-are-durable
     level: must
     source: Harness §6.2
-    rule: The child's work and the parent's wait are stored together, so a restart finds the Evaluation waiting for the same thing.
+    rule: >-
+      An Evaluation's wait is stored together with the work that it waits for, so after a restart it still waits for
+      that work.
 
   - id: harness/6.2/resume-at-the-position
     level: must
@@ -172,7 +177,9 @@ clauses:
   - id: harness/6.3/model-calls-are-mediated
     level: must
     source: Harness §6.3
-    rule: "The tools that a model asks for go through the runtime like any others: with work ids, approvals and budgets."
+    rule: >-
+      A tool call that a model asks for goes through the runtime like a program's call, with work ids, approvals and
+      budgets.
 
   - id: harness/6.3/requires-is-explicit
     level: must
@@ -182,7 +189,7 @@ clauses:
   - id: harness/6.3/only-called-tools-are-offered
     level: must
     source: Harness §6.3
-    rule: The model is offered the tools that the body names in a `call`, and none that is merely declared.
+    rule: The model is offered the tools that the `infer` body names in a `call`, and no tool that is only declared.
 
   - id: harness/6.3/offer-is-within-authority
     level: must
@@ -192,7 +199,7 @@ clauses:
   - id: harness/6.3/unoffered-calls-do-nothing
     level: must
     source: Harness §6.3
-    rule: A tool that the model asks for without being offered it does not run.
+    rule: If the model asks for a tool that it was not offered, the tool does not run.
 
   - id: harness/6.4/child-has-an-identity
     level: must
@@ -203,22 +210,25 @@ clauses:
   - id: harness/6.4/child-is-no-wider
     level: must
     source: Harness §6.4
-    rule: A child's tools are those of its own body, within its parent's. Capturing a value adds none.
+    rule: >-
+      A nested inference has only the tools that its own body names and its parent has. Capturing a value adds no tool.
 
   - id: harness/6.4/only-the-terminal-result
     level: must
     source: Harness §6.4
-    rule: Only a child's final answer or its failure resumes the parent, and nothing that it says on the way.
+    rule: >-
+      Only the final answer or the failure of a nested inference resumes its parent, never the model's intermediate
+      output.
 
   - id: harness/6.4/captures-reach-the-child
     level: must
     source: Harness §6.4
-    rule: The values named in `captures` are sent with the child's request.
+    rule: The values that an `infer` names in `captures` are sent to the model with its request.
 
   - id: harness/6.4/only-captures-cross
     level: must
     source: Harness §6.4
-    rule: No binding of the parent reaches the model unless that inference captures it.
+    rule: A value that the parent program has bound reaches the model only in an inference that captures it.
 
   - id: harness/6.5/objectives-supervise
     level: should
@@ -235,32 +245,32 @@ clauses:
   - id: harness/7/policy-bounds
     level: must
     source: Harness §7
-    rule: No tool runs that the deployment's policy withholds.
+    rule: A tool does not run if the deployment's policy withholds it.
 
   - id: harness/7/principal-bounds
     level: must
     source: Harness §7
-    rule: No tool runs that the Principal may not use.
+    rule: A tool does not run if the Principal may not use it.
 
   - id: harness/7/target-bounds
     level: must
     source: Harness §7
-    rule: No tool runs that its Execution Target's policy withholds.
+    rule: A tool does not run if the policy of its Execution Target withholds it.
 
   - id: harness/7/package-bounds
     level: must
     source: Harness §7
-    rule: No tool runs that the manifest does not list, even if the entry declares nothing.
+    rule: A tool does not run if the manifest does not list it, even when the entry has no `requires`.
 
   - id: harness/7/entry-bounds
     level: must
     source: Harness §7
-    rule: No tool runs that the Entry Program's `requires` leaves out.
+    rule: A tool does not run if the Entry Program's `requires` leaves it out.
 
   - id: harness/7/lease-bounds
     level: must
     source: Harness §7
-    rule: No tool runs that the Evaluation's lease leaves out.
+    rule: A tool does not run if the Evaluation's capability lease leaves it out.
 
   - id: harness/7/missing-capability-fails
     level: must
@@ -270,7 +280,7 @@ clauses:
   - id: harness/7/no-substitute
     level: must
     source: Harness §7
-    rule: No other tool is run in place of one that is missing.
+    rule: When a tool is missing, no other tool is run in its place.
 
   - id: harness/7/work-identity
     level: must
@@ -290,12 +300,14 @@ clauses:
   - id: harness/8/state-is-namespaced
     level: must
     source: Harness §8
-    rule: What one Evaluation holds does not show up in another.
+    rule: The state of one Evaluation does not appear in another Evaluation.
 
   - id: harness/8/state-is-outside-the-package
     level: must
     source: Harness §8
-    rule: What the runtime keeps is outside the package's files, and does not depend on them once it is installed.
+    rule: >-
+      The runtime keeps its state outside a package's files, and does not depend on those files once the package is
+      installed.
 
   - id: harness/8/no-implicit-learning
     level: must
@@ -306,7 +318,7 @@ clauses:
   - id: harness/9/evidence-keeps-its-origin
     level: must
     source: Harness §9
-    rule: An item of evidence keeps the source, the scope and the version that are needed to read it.
+    rule: An item of evidence keeps the source, the scope and the version that are needed to interpret it.
 
   - id: harness/9/outcome-identifies-itself
     level: should
@@ -326,59 +338,59 @@ clauses:
   - id: harness/10/class-package
     level: must
     source: Harness §10
-    rule: An invalid package is refused as that, and can be told from other failures.
+    rule: An invalid package is refused with a failure class that says so, distinct from other failures.
     self_reported: true
 
   - id: harness/10/class-entry
     level: must
     source: Harness §10
-    rule: An invalid Entry Program is refused as that.
+    rule: An invalid Entry Program is refused with a failure class that says so.
     self_reported: true
 
   - id: harness/10/class-capability
     level: must
     source: Harness §10
-    rule: A denied or missing capability is reported as that.
+    rule: A denied or missing capability is reported with a failure class that says so.
     self_reported: true
 
   - id: harness/10/class-inference
     level: must
     source: Harness §10
-    rule: A model's failure ends in an inference failure, never in a success.
+    rule: When the model fails, the result is an inference failure, never a success.
     self_reported: true
 
   - id: harness/10/class-tool
     level: must
     source: Harness §10
-    rule: A tool's failure ends in a tool failure, never in a success.
+    rule: When a tool fails, the result is a tool failure, never a success.
     self_reported: true
 
   - id: harness/10/class-resource
     level: must
     source: Harness §10
-    rule: An exhausted budget is reported as that.
+    rule: An exhausted budget is reported with a failure class that says so.
     self_reported: true
 
   - id: harness/10/class-internal
     level: must
     source: Harness §10
-    rule: A runtime's own failure can be told from the others.
+    rule: An internal failure of the runtime can be distinguished from other kinds of failure.
     untestable: No input can make a correct runtime fail internally.
 
   - id: harness/10/class-verification
     level: must
     source: Harness §10
-    rule: A failed verification can be told from other failures.
+    rule: A failed verification can be distinguished from other kinds of failure.
 
   - id: harness/10/class-stale
     level: must
     source: Harness §10
-    rule: A stale or fenced execution can be told from other failures.
+    rule: The rejection of a stale or fenced execution can be distinguished from other kinds of failure.
 
   - id: harness/10/binding-survives
     level: must
     source: Harness §10
-    rule: A restart keeps the exact Binding, and the Evaluation ends on that package.
+    rule: A restart keeps an Evaluation's exact Binding, and the Evaluation ends on the bound package.
 
   - id: harness/10/no-restart-from-the-root
     level: must
@@ -388,17 +400,19 @@ clauses:
   - id: harness/10/authority-is-settled-again
     level: must
     source: Harness §10
-    rule: After a restart an Evaluation has no more than today's authority, within the lease that it began with.
+    rule: >-
+      After a restart an Evaluation has no more than the current authority, and stays within the lease that it began
+      with.
 
   - id: harness/11/identity-is-not-the-version
     level: must
     source: Harness §11
-    rule: Content identity comes from the content, never from the version.
+    rule: A package's content identity comes from its content, and is never inferred from its version.
 
   - id: harness/11/incompatible-fails-first
     level: must
     source: Harness §11
-    rule: A package that the runtime cannot take fails before its program has any effect.
+    rule: A package that is incompatible with the runtime fails before its program has any effect.
 
   - id: harness/11/profiles-are-exposed
     level: should
@@ -414,7 +428,9 @@ clauses:
   - id: harness/12/records-are-durable
     level: must
     source: Harness §12
-    rule: "What a durable runtime has acknowledged outlasts a restart: its catalog, defaults, Outcomes, cancellations and audit."
+    rule: >-
+      What a durable runtime has acknowledged survives a restart: its catalog, defaults, Outcomes, cancellations and
+      audit.
 
   - id: harness/13/source-is-bounded
     level: must
@@ -424,17 +440,17 @@ clauses:
   - id: harness/13/bind-by-content
     level: must
     source: Harness §13
-    rule: A reference that names a hash binds that content or nothing.
+    rule: A package reference that names a content hash binds the content with that hash, or binds nothing.
 
   - id: harness/13/paths-stay-inside
     level: must
     source: Harness §13
-    rule: No artifact of a package is read from outside it.
+    rule: No artifact of a package is read from outside the package.
 
   - id: harness/13/secrets-stay-out
     level: must
     source: Harness §13
-    rule: The runtime's credentials are in nothing that the model sees, and in no failure or record.
+    rule: The runtime's credentials never appear in what the model sees, in a failure or in a record.
 
   - id: harness/13/effects-are-audited
     level: must
@@ -445,12 +461,12 @@ clauses:
   - id: harness/13/model-use-is-bounded
     level: must
     source: Harness §13
-    rule: A model that never finishes is stopped.
+    rule: The runtime stops a model that never gives a final answer.
 
   - id: harness/13/tool-use-is-bounded
     level: must
     source: Harness §13
-    rule: An Evaluation makes no more tool calls than the limit allows.
+    rule: An Evaluation makes no more tool calls than the runtime's limit allows.
 
   - id: harness/13/storage-is-bounded
     level: must

@@ -3,63 +3,65 @@ clauses:
   - id: hns/3/package-is-described
     level: must
     source: HNS §3
-    rule: A valid package yields its id, version, title, logical entry, owner and content identity.
+    rule: Loading a valid package gives its id, version, title, logical entry name, entry owner and content identity.
     self_reported: true
 
   - id: hns/4.1/one-manifest
     level: must
     source: HNS §4.1
-    rule: A single file holds exactly one manifest.
+    rule: A single-file package holds exactly one manifest.
 
   - id: hns/4.1/one-contract
     level: must
     source: HNS §4.1
-    rule: A single file holds exactly one Contract.
+    rule: A single-file package holds exactly one Contract.
 
   - id: hns/4.1/at-most-one-mind
     level: must
     source: HNS §4.1
-    rule: A single file holds at most one Default Mind.
+    rule: A single-file package holds at most one Default Mind.
 
   - id: hns/4.1/one-entry
     level: must
     source: HNS §4.1
-    rule: A single file holds exactly one `eval` or `infer`.
+    rule: A single-file package holds exactly one Entry Program, either an `eval` or an `infer`.
 
   - id: hns/4.1/no-unknown-artifact
     level: must
     source: HNS §4.1
-    rule: An unknown artifact makes loading fail.
+    rule: A package with an unknown top-level artifact fails to load.
 
   - id: hns/4.1/any-order
     level: must
     source: HNS §4.1
-    rule: The artifacts of a single file may come in any order.
+    rule: The artifacts of a single-file package may come in any order.
 
   - id: hns/4.2/required-files
     level: must
     source: HNS §4.2
-    rule: A folder has `manifest.yao`, `contract.yao` and the entry file that its manifest names.
+    rule: A folder package has `manifest.yao`, `contract.yao` and the entry file that its manifest names.
 
   - id: hns/4.2/one-artifact-a-file
     level: must
     source: HNS §4.2
-    rule: Each file of a folder that is loaded holds exactly one artifact.
+    rule: Each file that is loaded from a folder package holds exactly one artifact.
 
   - id: hns/4.2/entry-is-named
     level: must
     source: HNS §4.2
-    rule: A folder's manifest names its entry path.
+    rule: The manifest of a folder package names the path of its entry file.
 
   - id: hns/4.2/functions-folder
     level: must
     source: HNS §4.2
-    rule: Every `functions/*.yao` file is one function of the package.
+    rule: In a folder package, every `functions/*.yao` file is one function of the package.
 
   - id: hns/4.2/other-files-are-inert
     level: must
     source: HNS §4.2
-    rule: A file that the package does not refer to is neither run nor trusted, and is no part of its identity.
+    rule: >-
+      A file that a folder package does not refer to is neither run nor trusted, and is not part of the package's
+      identity.
 
   - id: hns/4.3/forms-are-equivalent
     level: must
@@ -69,12 +71,12 @@ clauses:
   - id: hns/5/artifacts-are-lists
     level: must
     source: HNS §5
-    rule: An artifact is a list that starts with its kind.
+    rule: Each top-level artifact of a package is a list that starts with the name of its kind.
 
   - id: hns/5/root-matches-role
     level: must
     source: HNS §5
-    rule: The artifact in a file is of the kind that the file is for.
+    rule: Each file of a package holds the kind of artifact that it is meant for, such as a Contract in `contract.yao`.
 
   - id: hns/6.1/required-fields
     level: must
@@ -84,23 +86,23 @@ clauses:
   - id: hns/6.1/fields-once
     level: must
     source: HNS §6.1
-    rule: Each scalar field, and `capabilities`, occurs at most once.
+    rule: In a manifest, each scalar field occurs at most once, and so does `capabilities`.
 
   - id: hns/6.1/one-value
     level: must
     source: HNS §6.1
-    rule: A scalar field holds one atom or one string.
+    rule: A scalar field of a manifest holds one atom or one string.
 
   - id: hns/6.1/logical-entry
     level: must
     source: HNS §6.1
-    rule: In a single file, `entry` is a name and not a path, and it is `main` if left out.
+    rule: In a single-file package, the manifest's `entry` is a name and not a path, and it is `main` if left out.
     self_reported: true
 
   - id: hns/6.2/id-not-empty
     level: must
     source: HNS §6.2
-    rule: The id is not empty.
+    rule: A manifest's `id` is not empty.
 
   - id: hns/6.2/ids-are-namespaced
     level: should
@@ -111,48 +113,48 @@ clauses:
   - id: hns/6.3/version-not-empty
     level: must
     source: HNS §6.3
-    rule: The version is not empty.
+    rule: A manifest's `version` is not empty.
 
   - id: hns/6.3/version-is-any-text
     level: must
     source: HNS §6.3
-    rule: A version need not follow Semantic Versioning.
+    rule: A package's version need not follow Semantic Versioning.
 
   - id: hns/6.3/versions-are-semantic
     level: should
     source: HNS §6.3
-    rule: A publisher uses Semantic Versioning where that suits.
+    rule: A publisher uses Semantic Versioning for a package's version where it suits the package.
     untestable: It advises publishers, not loaders.
 
   - id: hns/6.4/title-is-not-identity
     level: must
     source: HNS §6.4
-    rule: The title plays no part in telling packages apart or in selecting one.
+    rule: A package's title is not used to distinguish packages or to select one.
 
   - id: hns/6.5/entry-not-absolute
     level: must
     source: HNS §6.5
-    rule: A folder's entry path is not absolute.
+    rule: The entry path of a folder package is not absolute.
 
   - id: hns/6.5/entry-no-parent
     level: must
     source: HNS §6.5
-    rule: A folder's entry path has no `..` in it.
+    rule: The entry path of a folder package has no `..` component.
 
   - id: hns/6.5/entry-no-link-escape
     level: must
     source: HNS §6.5
-    rule: A folder's entry path does not leave the package through a link.
+    rule: The entry path of a folder package does not leave the package through a link.
 
   - id: hns/6.6/names-are-atoms
     level: must
     source: HNS §6.6
-    rule: The names of tools and Skills are atoms.
+    rule: The names of tools and Skills in a manifest are atoms.
 
   - id: hns/6.6/duplicates-are-one
     level: should
     source: HNS §6.6
-    rule: A name that is listed twice counts once.
+    rule: A tool or a Skill that a manifest lists twice counts once.
 
   - id: hns/6.6/only-tools-count
     level: must
@@ -177,7 +179,7 @@ clauses:
   - id: hns/7/contract-proves-nothing
     level: must
     source: HNS §7
-    rule: That a Contract declares a check or an effect does not mean that it took place.
+    rule: A check or an effect does not count as having happened just because a Contract declares it.
     self_reported: true
 
   - id: hns/7/contract-is-compact
@@ -194,7 +196,7 @@ clauses:
   - id: hns/9.2/requires-within-manifest
     level: must
     source: HNS §9.2
-    rule: Every tool that the entry declares is in the manifest.
+    rule: Every tool that the entry declares in `requires` is also listed in the manifest.
 
   - id: hns/9.2/module-needs-requires
     level: must
@@ -204,7 +206,7 @@ clauses:
   - id: hns/9.2/module-within-requires
     level: must
     source: HNS §9.2
-    rule: The entry's declared tools bound every function, used or not.
+    rule: Every function of a package, used or not, calls only tools that the entry declares in `requires`.
 
   - id: hns/9.4/required-clauses
     level: must
@@ -219,22 +221,22 @@ clauses:
   - id: hns/9.4/no-runtime-parameter
     level: must
     source: HNS §9.4
-    rule: No parameter is named `runtime`.
+    rule: No parameter of a function is named `runtime`.
 
   - id: hns/9.4/unique-names
     level: must
     source: HNS §9.4
-    rule: No two functions have one name.
+    rule: No two functions of a package have the same name.
 
   - id: hns/9.4/arguments-match
     level: must
     source: HNS §9.4
-    rule: An application gives each parameter once, by name, with a value of its type.
+    rule: A function application gives each parameter once, by name, with a value of the parameter's type.
 
   - id: hns/9.4/every-function-is-checked
     level: must
     source: HNS §9.4
-    rule: Every function is type-checked before anything runs, used or not.
+    rule: Every function, used or not, is type-checked before anything runs.
 
   - id: hns/9.4/no-recursion
     level: must
@@ -244,12 +246,12 @@ clauses:
   - id: hns/9.4/effects-bound
     level: must
     source: HNS §9.4
-    rule: A function's effects, with those of all that it applies, are within its declared `effects`.
+    rule: A function's effects, including those of every function that it applies, are within its declared `effects`.
 
   - id: hns/9.4/module-is-bounded
     level: must
     source: HNS §9.4
-    rule: A module over the limit on functions or on call depth is refused.
+    rule: A package is refused if it exceeds the limit on the number of functions or on call depth.
 
   - id: hns/9.4/exports-are-shown
     level: must
@@ -264,7 +266,7 @@ clauses:
   - id: hns/9.4/functions-are-in-the-identity
     level: must
     source: HNS §9.4
-    rule: Functions and shared types are part of the content identity.
+    rule: A package's functions and shared types are part of its content identity.
 
   - id: hns/9.4/programs-apply-only-exports
     level: must
@@ -284,17 +286,17 @@ clauses:
   - id: hns/10.1/identity-covers-content
     level: must
     source: HNS §10.1
-    rule: The content identity covers the manifest, the Contract, the Default Mind and the Entry Program.
+    rule: A package's content identity covers its manifest, its Contract, its Default Mind and its Entry Program.
 
   - id: hns/10.2/identity-is-stable
     level: must
     source: HNS §10.2
-    rule: One implementation gives one content the same identity, wherever and whenever it is loaded.
+    rule: An implementation gives identical content the same identity, wherever and whenever the content is loaded.
 
   - id: hns/10.2/source-is-retained
     level: should
     source: HNS §10.2
-    rule: A tool keeps the original source as well as its normalised form.
+    rule: Software that loads a package keeps the original source as well as the normalised form.
     untestable: No operation gives the source back.
 
   - id: hns/10.3/bound-content-stays
@@ -305,7 +307,7 @@ clauses:
   - id: hns/11/suffix
     level: must
     source: HNS §11
-    rule: A package's name ends in `.hns`.
+    rule: The name of a package's file or folder ends in `.hns`.
 
   - id: hns/11/validation-comes-first
     level: should
@@ -315,7 +317,7 @@ clauses:
   - id: hns/12/conflict-keeps-the-first
     level: must
     source: HNS §12
-    rule: After a conflict, the content that was installed first is still what runs.
+    rule: After a conflicting install under one id and version, the content that was installed first is still what runs.
 
   - id: hns/12/catalog-is-persistent
     level: should
@@ -331,10 +333,10 @@ clauses:
   - id: hns/13.1/no-coa
     level: must
     source: HNS §13.1
-    rule: A `.coa` file is no HNS package.
+    rule: A `.coa` file is not an HNS package.
 
   - id: hns/14/errors-name-the-cause
     level: should
     source: HNS §14
-    rule: An error says which artifact broke which rule.
+    rule: A loader's error says which artifact broke which rule.
     self_reported: true

@@ -9,7 +9,7 @@ clauses:
   - id: harness/9/declaring-is-not-running
     level: must
     source: Harness §9
-    rule: A Verifier that is known, or only named in a package, has checked nothing until it has run.
+    rule: A Verifier has checked nothing until it has run, even if the runtime knows it or a package names it.
 
   - id: harness/9/verifiers-get-the-outcome
     level: must
@@ -19,7 +19,7 @@ clauses:
   - id: harness/9/only-a-pass-verifies
     level: must
     source: Harness §9
-    rule: An Outcome is verified only while the last word of each Verifier that checked it is a pass.
+    rule: An Outcome is verified only while the latest result from each Verifier that checked it is a pass.
 
   - id: harness/9/self-reports-verify-nothing
     level: must
@@ -29,7 +29,9 @@ clauses:
   - id: harness/12/records-are-portable
     level: must
     source: Harness §12
-    rule: Evidence, Outcomes and Verifier results can be read in the portable form, and whatever one refers to is among them.
+    rule: >-
+      Evidence, Outcomes and Verifier results can be read in the portable form, and every record that they refer to is
+      among them.
     self_reported: true
 
   - id: harness/12/records-name-the-binding
@@ -53,22 +55,25 @@ clauses:
   - id: harness/12/verifiable-records-are-durable
     level: must
     source: Harness §12
-    rule: Records, and verification that is still due, outlast a kill.
+    rule: >-
+      Evidence, Outcomes, Verifier results and any verification that is still due survive when the runtime is killed.
 
   - id: harness/13/required-verifiers-run
     level: must
     source: Harness §13
-    rule: An Evaluation that requires a Verifier is not completed until that one has run and passed it.
+    rule: An Evaluation that requires a Verifier is not completed until that Verifier has run and given a pass.
 
   - id: harness/13/missing-verifiers-fail
     level: must
     source: Harness §13
-    rule: Asking for a Verifier that is not there is a visible failure.
+    rule: Asking for a Verifier that the deployment does not have is a visible failure.
 
   - id: yao-sem/9/host-effects-happen-once
     level: must
     source: Yao Semantics §9
-    rule: A host effect is committed once, and its result is the same, wherever a crash falls.
+    rule: >-
+      A host effect, such as `evidence.commit`, is committed once and gives the same result, whenever the runtime
+      crashes.
 
   - id: yao-profile/5/views-show-the-object
     level: must
@@ -78,7 +83,8 @@ clauses:
   - id: yao-profile/5/only-allowed-projections
     level: must
     source: Runtime Profile §5
-    rule: The type asked of `host.view` is a projection of that kind of object.
+    rule: >-
+      The type that `host.view` is asked to return is a permitted view of the kind of object that the reference names.
 
   - id: yao-profile/6/evidence-is-committed
     level: must
@@ -93,7 +99,7 @@ clauses:
   - id: yao-profile/6/candidates-are-pure
     level: must
     source: Runtime Profile §6
-    rule: Building a candidate stores nothing, and is no effect.
+    rule: Building a candidate with `evidence` or `outcome` stores nothing, and is not an effect.
 
   - id: yao-profile/6/three-statuses
     level: must
@@ -103,17 +109,21 @@ clauses:
   - id: yao-profile/6/candidates-are-sealed
     level: must
     source: Runtime Profile §6
-    rule: No JSON decodes to a candidate or to a reference.
+    rule: JSON cannot be decoded to an Evidence or Outcome candidate, or to a reference.
 
   - id: yao-profile/6/references-are-not-forged
     level: must
     source: Runtime Profile §6
-    rule: A commit takes only a real candidate, and a candidate only references to committed Evidence.
+    rule: >-
+      `evidence.commit` and `outcome.commit` accept only a real candidate, and a candidate accepts only references to
+      committed Evidence.
 
   - id: yao-profile/7/objectives-take-proposals
     level: should
     source: Runtime Profile §7
-    rule: A program proposes progress, a wait or completion to its Objective, and each proposal moves the revision on once.
+    rule: >-
+      A program proposes progress, a wait or completion to its Objective, and each proposal advances the Objective's
+      revision once.
 
   - id: yao-profile/8/proposals-change-the-mind
     level: must
@@ -124,15 +134,19 @@ clauses:
   - id: yao-profile/8/stale-proposals-change-nothing
     level: must
     source: Runtime Profile §8
-    rule: A transaction that conflicts with a later change is not applied.
+    rule: >-
+      A proposed Mind transaction is not applied if it conflicts with a change made after the version that it is based
+      on.
     self_reported: true
 
   - id: yao-profile/8/transactions-are-sealed
     level: must
     source: Runtime Profile §8
-    rule: Only `context-transaction` makes what `context.propose` takes.
+    rule: >-
+      `context.propose` accepts only a value that `context-transaction` made.
 
   - id: yao-profile/10/host-effects-are-bounded
     level: must
     source: Runtime Profile §10
-    rule: A host effect is an effect like any other, so a declared bound must name it.
+    rule: >-
+      A host effect, such as `evidence.commit`, counts like any other effect, so a declared `effects` list must name it.

@@ -3,17 +3,17 @@ clauses:
   - id: yao-sem/3/source-is-not-parsed-again
     level: must
     source: Yao Semantics §3
-    rule: What runs after a restart is the validated program, with every literal as it was.
+    rule: After a restart the runtime runs the program that it validated, with every literal unchanged.
 
   - id: yao-sem/5/replay-keeps-the-identity
     level: must
     source: Yao Semantics §5
-    rule: An effect that is sent again after a restart has the same work identity.
+    rule: An effect that is sent again after a restart keeps its original work identity.
 
   - id: yao-sem/5/stale-completions-do-nothing
     level: must
     source: Yao Semantics §5
-    rule: A completion resumes only the exact request that waits for it. A repeated or late one changes nothing.
+    rule: A completion resumes only the exact request that waits for it. A repeated or late completion changes nothing.
 
   - id: yao-sem/6/body-is-sent-whole
     level: must
@@ -23,27 +23,28 @@ clauses:
   - id: yao-sem/6/partial-output-is-no-result
     level: must
     source: Yao Semantics §6
-    rule: Neither reasoning nor output that was cut off is used as a result or as a call.
+    rule: A model's reasoning, and model output that was cut off, are never used as a result or as a tool call.
 
   - id: yao-sem/6/restart-rebuilds-the-inputs
     level: must
     source: Yao Semantics §6
-    rule: After a restart an inference has the same body, captures, tools and result type.
+    rule: After a restart an inference has the body, captures, tools and result type that it had before.
 
   - id: yao-sem/7.3/cancellation-reaches-branches
     level: must
     source: Yao Semantics §7.3
-    rule: Cancelling an Evaluation stops its branches.
+    rule: Cancelling an Evaluation stops its `par` branches.
 
   - id: yao-sem/7.4/join-survives
     level: must
     source: Yao Semantics §7.4
-    rule: After a restart at any point, a `par` comes to the same value or failure.
+    rule: >-
+      After a restart at any point, a `par` gives the value or the failure that it would have given without the restart.
 
   - id: yao-sem/8/programs-are-durable
     level: must
     source: Yao Semantics §8
-    rule: An admitted Program Value, and its execution, outlast a restart.
+    rule: An admitted Program Value, and its execution, survive a restart.
 
   - id: yao-sem/8/revoked-stays-revoked
     level: must
@@ -58,9 +59,9 @@ clauses:
   - id: yao-sem/11/budget-is-shared
     level: must
     source: Yao Semantics §11
-    rule: Children, branches and Program Values draw on their Evaluation's one budget.
+    rule: Nested inferences, `par` branches and Program Values all use the single budget of their Evaluation.
 
   - id: yao-sem/11/restart-refills-nothing
     level: must
     source: Yao Semantics §11
-    rule: A restart restores what was left of each budget.
+    rule: After a restart, each budget of an Evaluation has only what was left of it before.

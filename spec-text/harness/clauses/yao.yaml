@@ -3,18 +3,18 @@ clauses:
   - id: yao/2/bounded-core
     level: must
     source: Yao Core §2
-    rule: There is no loop, recursion, detached work, assignment or computed operator.
+    rule: Yao has no loop, recursion, detached work, assignment or computed operator.
 
   - id: yao/3/rejection-has-a-span
     level: must
     source: Yao Core §3
-    rule: The rejection of a program gives the place of the fault.
+    rule: The rejection of a program gives the place of the fault in the source, as a span.
     self_reported: true
 
   - id: yao/3/rejection-has-a-code
     level: should
     source: Yao Core §3
-    rule: The rejection of a program has a stable code.
+    rule: The rejection of a program has a stable diagnostic code.
     self_reported: true
 
   - id: yao/3/comments
@@ -35,17 +35,17 @@ clauses:
   - id: yao/3/utf-8
     level: must
     source: Yao Core §3
-    rule: Source is UTF-8, and anything else is refused.
+    rule: Yao source is UTF-8, and source that is not valid UTF-8 is refused.
 
   - id: yao/3/strings-end
     level: must
     source: Yao Core §3
-    rule: A string that does not end is refused.
+    rule: Source with a string that is never closed is refused.
 
   - id: yao/3/known-escapes
     level: must
     source: Yao Core §3
-    rule: An unknown escape is refused.
+    rule: A string with an unknown escape is refused.
 
   - id: yao/3/balanced
     level: must
@@ -55,7 +55,7 @@ clauses:
   - id: yao/3/nesting-is-bounded
     level: must
     source: Yao Core §3
-    rule: Source that nests deeper than the limit is refused.
+    rule: Source that nests lists deeper than the runtime's limit is refused.
 
   - id: yao/4/one-body
     level: must
@@ -80,12 +80,12 @@ clauses:
   - id: yao/4/declaration-order
     level: must
     source: Yao Core §4
-    rule: "`requires` comes before `types`, and both before the body."
+    rule: In a program, `requires` comes before `types`, and both come before the body.
 
   - id: yao/4/effects-bound
     level: must
     source: Yao Core §4
-    rule: Declared `effects` are a ceiling on all that the program may do.
+    rule: If a program declares `effects`, every effect that it may have is within that list.
 
   - id: yao/4.1/language-card
     level: must
@@ -111,42 +111,44 @@ clauses:
   - id: yao/5.3/unique-names
     level: must
     source: Yao Core §5.3
-    rule: Types, fields and cases have names that are unique in their declaration.
+    rule: The names of types, of a record's fields and of a union's cases are each unique in their declaration.
 
   - id: yao/5.3/no-recursive-types
     level: must
     source: Yao Core §5.3
-    rule: No type holds itself, directly or through others.
+    rule: No type contains itself, directly or through other types.
 
   - id: yao/5.4/int-fits-float
     level: must
     source: Yao Core §5.4
-    rule: An Int may stand for a Float, and any value for Json.
+    rule: An Int may be used where a Float is expected, and any value where Json is expected.
 
   - id: yao/5.4/assignability
     level: must
     source: Yao Core §5.4
-    rule: No other value stands where its type is not wanted.
+    rule: >-
+      A value is not accepted where its type does not fit the expected one. The only implicit conversions are an Int to
+      a Float, and any value to Json.
 
   - id: yao/5.4/named-types-are-nominal
     level: must
     source: Yao Core §5.4
-    rule: Two named types are different, even with the same fields.
+    rule: Two declared types with different names are different types, even if they have the same fields.
 
   - id: yao/5.4/branches-share-a-type
     level: must
     source: Yao Core §5.4
-    rule: Branches have a common type, and do not silently become Json.
+    rule: The alternative branches of an expression have a common type, and are not silently typed as Json.
 
   - id: yao/6/bare-names
     level: must
     source: Yao Core §6
-    rule: A name is written without `$`.
+    rule: A reference to a binding is its bare name, written without `$`.
 
   - id: yao/6/names-resolve
     level: must
     source: Yao Core §6
-    rule: A name refers to a binding that comes before it.
+    rule: A name in an expression refers to a binding that comes before it.
 
   - id: yao/6/no-rebinding
     level: must
@@ -156,7 +158,7 @@ clauses:
   - id: yao/6/constructors
     level: must
     source: Yao Core §6
-    rule: Each constructor builds the value that is written.
+    rule: Each value constructor, such as `list`, `dict`, `record` or `variant`, builds the value that is written.
 
   - id: yao/6/collections-are-homogeneous
     level: must
@@ -166,12 +168,12 @@ clauses:
   - id: yao/6/records-are-complete
     level: must
     source: Yao Core §6
-    rule: A record or a variant is given each of its fields once, and no other.
+    rule: A record or a variant is built with each of its declared fields once, and with no other field.
 
   - id: yao/6/forms-are-complete
     level: must
     source: Yao Core §6
-    rule: A form has the operands that its grammar gives it.
+    rule: Each Yao form is written with exactly the operands that its grammar gives it.
 
   - id: yao/6/selection
     level: must
@@ -191,17 +193,20 @@ clauses:
   - id: yao/6/decode-checks
     level: must
     source: Yao Core §6
-    rule: "`decode` gives the value if it has the type, and a value failure if not. It coerces nothing."
+    rule: >-
+      `decode` gives its operand if the operand has the named type, and a value failure if not. It coerces nothing.
 
   - id: yao/6/is
     level: must
     source: Yao Core §6
-    rule: "`is` says whether a value has a type."
+    rule: >-
+      `(is TYPE VALUE)` says whether the value has that type.
 
   - id: yao/6/comparison
     level: must
     source: Yao Core §6
-    rule: The six comparisons compare by value.
+    rule: >-
+      `eq`, `ne`, `lt`, `le`, `gt` and `ge` compare their operands by value.
 
   - id: yao/6/logic-short-circuits
     level: must
@@ -211,7 +216,8 @@ clauses:
   - id: yao/6/arithmetic
     level: must
     source: Yao Core §6
-    rule: "`add`, `sub`, `mul` and `div` compute what they name."
+    rule: >-
+      `add`, `sub`, `mul` and `div` compute the sum, the difference, the product and the quotient.
 
   - id: yao/6/operands-are-typed
     level: must
@@ -221,7 +227,7 @@ clauses:
   - id: yao/6/overflow-fails
     level: must
     source: Yao Core §6
-    rule: A result that is out of range is a value failure.
+    rule: A numeric result that is out of range is a value failure.
 
   - id: yao/6/zero-divisor-fails
     level: must
@@ -231,23 +237,29 @@ clauses:
   - id: yao/6/failures-have-spans
     level: must
     source: Yao Core §6
-    rule: A value failure gives the place of the expression that failed.
+    rule: A value failure gives the place in the source of the expression that failed, as a span.
     self_reported: true
 
   - id: yao/6/operands-are-pure
     level: must
     source: Yao Core §6
-    rule: Operands, conditions, subjects, collections and arguments have no effect.
+    rule: >-
+      Operands, `if` conditions, `match` subjects, `map` collections and arguments are pure: they contain no effect,
+      such as a `call` or an `infer`.
 
   - id: yao/6.1/from-json-is-strict
     level: must
     source: Yao Core §6.1
-    rule: "`from-json` takes exactly the fields, cases and primitives of its type, and fails with a path otherwise."
+    rule: >-
+      `from-json` accepts exactly the fields, cases and primitives of its type. Otherwise it fails, and gives the path
+      of the mismatch.
 
   - id: yao/6.1/plain-encoding
     level: must
     source: Yao Core §6.1
-    rule: Records, unions, Options and Results have the plain JSON encodings that are given for them.
+    rule: >-
+      In plain JSON a record is an object of its fields, a union has `case` and `fields`, and an Option or a Result has
+      `case` and, except for `none`, `value`.
 
   - id: yao/6.1/keys-are-unique
     level: must
@@ -257,7 +269,7 @@ clauses:
   - id: yao/6.1/sealed-types-stay-out
     level: must
     source: Yao Core §6.1
-    rule: No Ref or Program passes through a JSON adapter, even inside another value.
+    rule: No Ref or Program passes through `from-json`, `to-json` or `json-object`, even inside another value.
 
   - id: yao/6.2/block-strings-are-raw
     level: must
@@ -267,7 +279,7 @@ clauses:
   - id: yao/6.2/block-strings-keep-identity
     level: must
     source: Yao Core §6.2
-    rule: A block string and an ordinary one with the same text give the same identity.
+    rule: A block string and an ordinary string with the same text give a program the same identity.
 
   - id: yao/7/seq-in-order
     level: must
@@ -287,7 +299,7 @@ clauses:
   - id: yao/7/if-needs-bool
     level: must
     source: Yao Core §7
-    rule: A condition is a Bool; there is no truthiness.
+    rule: The condition of an `if` is a Bool. No other value counts as true or false.
 
   - id: yao/7/if-takes-one-branch
     level: must
@@ -302,7 +314,7 @@ clauses:
   - id: yao/7/match-is-exhaustive
     level: must
     source: Yao Core §7
-    rule: A `match` has an arm for every case.
+    rule: A `match` has an arm for every case of its union.
 
   - id: yao/7/match-has-no-repeat
     level: must
@@ -312,7 +324,7 @@ clauses:
   - id: yao/7/patterns-follow-the-union
     level: must
     source: Yao Core §7
-    rule: A pattern names a case of the subject's union, and fields of that case.
+    rule: A `match` pattern names a case of the matched value's union, and only fields of that case.
 
   - id: yao/7/map-in-order
     level: must
@@ -327,7 +339,7 @@ clauses:
   - id: yao/7/map-is-bounded
     level: must
     source: Yao Core §7
-    rule: A `map` walks no more elements than the limit.
+    rule: A `map` runs over no more elements than the runtime's limit allows.
 
   - id: yao/7/fallback-after-failure
     level: must
@@ -337,17 +349,18 @@ clauses:
   - id: yao/7/fallback-spares-authority
     level: must
     source: Yao Core §7
-    rule: "`fallback` catches no loss of authority, no cancellation and no refused program."
+    rule: >-
+      `fallback` does not catch a loss of authority, a cancellation or a program that is refused at admission.
 
   - id: yao/8.1/untaken-branches-count
     level: must
     source: Yao Core §8.1
-    rule: The effects of a branch count towards every bound, whether or not it is taken.
+    rule: The effects in a branch count towards every bound on effects, whether or not the branch is taken.
 
   - id: yao/9.1/arguments-reach-the-tool
     level: must
     source: Yao Core §9.1
-    rule: A tool gets the values of its arguments, under their names.
+    rule: A `call` sends the tool the value of each argument, under the argument's name.
 
   - id: yao/9.1/result-is-data
     level: must
@@ -357,57 +370,58 @@ clauses:
   - id: yao/9.1/arguments-fit-the-schema
     level: must
     source: Yao Core §9.1
-    rule: Arguments that do not fit the tool's schema are not sent.
+    rule: A tool call whose arguments do not fit the tool's input schema is not sent.
 
   - id: yao/9.1/result-fits-the-schema
     level: must
     source: Yao Core §9.1
-    rule: A result that does not fit the tool's schema is a failure.
+    rule: A tool's result that does not fit the tool's output schema is a failure.
 
   - id: yao/9.2/captures-exist
     level: must
     source: Yao Core §9.2
-    rule: Every captured name is bound in the parent.
+    rule: Every name in the `captures` of an `infer` is bound in the parent program.
 
   - id: yao/9.2/body-starts-empty
     level: must
     source: Yao Core §9.2
-    rule: An `infer` body is checked like any other, with only its captures in scope.
+    rule: An `infer` body is checked like any other expression, with only its captures in scope.
 
   - id: yao/9.2/answer-is-decoded
     level: must
     source: Yao Core §9.2
-    rule: An answer enters the program only if it has the result type. Otherwise the inference fails.
+    rule: >-
+      A model's answer enters the program only if it has the result type of the `infer`. Otherwise the inference fails.
 
   - id: yao/9.2/answer-is-strict-json
     level: must
     source: Yao Core §9.2
-    rule: A data answer is one JSON value, with no fence, trailing text, repeated key or extra field.
+    rule: A model's data answer is one JSON value, with no Markdown fence, trailing text, repeated key or extra field.
 
   - id: yao/9.2/result-type-defaults-to-the-body
     level: must
     source: Yao Core §9.2
-    rule: Without `returns`, the result has the body's type.
+    rule: An `infer` without `returns` has the type of its body as its result type.
 
   - id: yao/9.2/returns-binds-the-answer
     level: must
     source: Yao Core §9.2
-    rule: "`returns` constrains the model's answer, and not the type of the body."
+    rule: The `returns` of an `infer` constrains the model's answer, and not the type of the body.
 
   - id: yao/9.2/type-names-are-exact
     level: must
     source: Yao Core §9.2
-    rule: The old lower-case type names are refused.
+    rule: The old lower-case type names, such as `text` and `json`, are refused.
 
   - id: yao/9.3/application
     level: must
     source: Yao Core §9.3
-    rule: An application binds its arguments by name, and has the value and the effects of the function's body.
+    rule: A function application binds its arguments by name, and has the value and the effects of the function's body.
 
   - id: yao/9.3/functions-see-only-parameters
     level: must
     source: Yao Core §9.3
-    rule: A function sees no binding of its caller, and its caller none of the function's.
+    rule: A function cannot see the bindings of its caller, and the caller cannot see the bindings of the function.
 
   - id: yao/10/two-named-branches
     level: must
@@ -417,7 +431,9 @@ clauses:
   - id: yao/10/branches-are-isolated
     level: must
     source: Yao Core §10
-    rule: A branch sees the bindings from before the `par`, and none of a sibling's. Its own end with it.
+    rule: >-
+      A `par` branch sees the bindings from before the `par`, and no binding of another branch. A branch's own bindings
+      end with the branch.
 
   - id: yao/10/join-names-each-result
     level: must
@@ -438,32 +454,35 @@ clauses:
   - id: yao/10/waiting-blocks-no-sibling
     level: must
     source: Yao Core §10
-    rule: A branch that waits does not keep another from running.
+    rule: A `par` branch that waits does not keep another branch from running.
 
   - id: yao/11/answer-is-bare-source
     level: must
     source: Yao Core §11
-    rule: A Program answer is exactly one `eval` or `infer`, with no fence, wrapper or other text.
+    rule: >-
+      A model's answer for a Program is exactly one `eval` or `infer`, with no Markdown fence, wrapper or other text.
 
   - id: yao/11/result-fits
     level: must
     source: Yao Core §11
-    rule: A candidate program's value has the promised type.
+    rule: A program that the model wrote gives a value of the result type that its Program type names.
 
   - id: yao/11/effects-fit
     level: must
     source: Yao Core §11
-    rule: A candidate program's effects are within the promised ones and within current authority. An `infer` root has the effect `infer`.
+    rule: >-
+      The effects of a program that the model wrote are within those of its Program type and within current authority.
+      An `infer` root has the effect `infer`.
 
   - id: yao/11/programs-are-closed
     level: must
     source: Yao Core §11
-    rule: A candidate program refers to no binding of its caller.
+    rule: A program that the model wrote refers to no binding of its caller.
 
   - id: yao/11/only-programs-run
     level: must
     source: Yao Core §11
-    rule: Only a Program Value runs, and only through `run`.
+    rule: The only value that can be executed is a Program Value, and only through `run`.
 
   - id: yao/11/run-gives-the-result
     level: must
@@ -473,25 +492,27 @@ clauses:
   - id: yao/11/nesting-is-bounded
     level: must
     source: Yao Core §11
-    rule: Programs run inside programs no deeper than the limit.
+    rule: Program Values that run other Program Values nest no deeper than the runtime's limit.
 
   - id: yao/12/identity-is-canonical
     level: must
     source: Yao Core §12
-    rule: A Program Value's identity is a SHA-256 that ignores layout and the order of a map's keys, and nothing else.
+    rule: >-
+      A Program Value's identity is a SHA-256 hash that ignores layout and the order of a map's keys, and ignores
+      nothing else.
     self_reported: true
 
   - id: yao/13/programs-are-bounded
     level: must
     source: Yao Core §13
-    rule: A program over the limit on size, depth, fields or branches is refused.
+    rule: A program is refused if it exceeds the runtime's limit on size, depth, fields or `par` branches.
 
   - id: yao/13/inferences-are-bounded
     level: must
     source: Yao Core §13
-    rule: An Evaluation makes no more nested inferences than the limit allows.
+    rule: An Evaluation makes no more nested inferences than the runtime's limit allows.
 
   - id: yao/14/no-legacy-source
     level: must
     source: Yao Core §14
-    rule: The fields that earlier drafts gave `infer` are refused.
+    rule: An `infer` with a field from an earlier draft of Yao, such as `task` or `produces`, is refused.
