@@ -28,4 +28,5 @@ mod released_formats;
 mod running;
 mod sarif;
 mod signing;
+mod structure;
 mod vacuity;
