@@ -9,22 +9,22 @@ clauses:
   - id: acx/3.1/application-id
     level: must
     source: ACX §3.1
-    rule: Its application_id is 1094932529, the letters ACX1.
+    rule: A cartridge's SQLite application_id is 1094932529, which spells ACX1.
 
   - id: acx/3.1/major-version
     level: must
     source: ACX §3.1
-    rule: The first byte of user_version is the major version, 1. A reader refuses another.
+    rule: The first byte of user_version is the major version, which is 1. A reader refuses any other major version.
 
   - id: acx/3.1/minor-is-additive
     level: must
     source: ACX §3.1
-    rule: A higher minor version does not break a reader.
+    rule: A reader does not refuse a cartridge for having a higher minor version in user_version.
 
   - id: acx/3.1/foreign-vector-format
     level: must
     source: ACX §3.1
-    rule: Another vec0 storage format is a reason to rebuild the vectors, and not to refuse.
+    rule: If a cartridge has another vec0 storage format, an importer rebuilds its vectors and does not refuse it.
 
   - id: acx/3.1/save-flag
     level: must

@@ -4,34 +4,40 @@ clauses:
   - id: acx/3.2/verbatim-ddl
     level: must
     source: ACX §3.2
-    rule: The tables are those of §3.2.
+    rule: A cartridge's tables are defined as in the DDL of §3.2.
 
   - id: acx/3.2/stock-sqlar
     level: must
     source: ACX §3.2
-    rule: sqlar has exactly the columns of a stock SQLite Archive.
+    rule: The sqlar table has exactly the columns of a stock SQLite Archive.
 
   - id: acx/3.2/required-keys
     level: must
     source: ACX §3.2
-    rule: The cartridge table has each of the required keys.
+    rule: The table named cartridge has each meta key that §3.2 lists as required.
 
   - id: acx/3.2/key-formats
     level: must
     source: ACX §3.2
-    rule: The cartridge id is a reverse-DNS name with a UUID, the artifact version is SemVer, and the engine has an id and a dimension.
+    rule: >-
+      The cartridge id is a reverse-DNS name with a UUID, the artifact version is SemVer, and the embedding engine has
+      an id and a dimension.
 
   - id: acx/3.2/portable-paths
     level: must
     source: ACX §3.2
-    rule: A file's name is rom/ or save/ and then portable ASCII segments. Any other is refused before extraction or activation.
+    rule: >-
+      A file's name is rom/ or save/ and then portable ASCII segments. A cartridge with any other file name is refused
+      before extraction or activation.
 
   - id: acx/3.2/size-and-deflate
     level: must
     source: ACX §3.2
-    rule: A file is stored as it is when sz is the length of its data, and is otherwise Deflate of sz bytes.
+    rule: >-
+      In sqlar, a file's data is uncompressed when sz equals its length. Otherwise the data is Deflate, and inflates to
+      sz bytes.
 
   - id: acx/3.2/memory-columns
     level: must
     source: ACX §3.2
-    rule: The columns of a memory row follow from its payload.
+    rule: The columns of a row in the memory table agree with the record in its payload column.

@@ -9,17 +9,17 @@ clauses:
   - id: acx/3.3/code-point-order
     level: must
     source: ACX §3.3
-    rule: The manifest is sorted by kind and then by reference, by Unicode code point.
+    rule: The ROM manifest is sorted by kind and then by source_ref, in Unicode code point order.
 
   - id: acx/3.3/recompute-from-live-bytes
     level: must
     source: ACX §3.3
-    rule: Verifying hashes each object's present content, and does not believe the objects table.
+    rule: A verifier hashes each ROM object's present content, and does not rely on the hashes in the objects table.
 
   - id: acx/3.3/listed-objects-exist
     level: must
     source: ACX §3.3
-    rule: Every object that the manifest lists is there.
+    rule: Every object that the ROM manifest lists is present in the cartridge.
 
   - id: acx/3.3/all-rom-is-listed
     level: must
@@ -59,72 +59,73 @@ clauses:
   - id: acx/3.4/strip-proves-equality
     level: must
     source: ACX §3.4
-    rule: Stripping succeeds only if the recomputed digest equals the one that was signed.
+    rule: Stripping succeeds only if the recomputed ROM digest equals the one that was signed.
 
   - id: acx/4.1/signed
     level: must
     source: ACX §4.1
-    rule: The ROM manifest is signed, with Ed25519.
+    rule: A cartridge's ROM manifest is signed with Ed25519.
 
   - id: acx/4.1/never-the-file
     level: must
     source: ACX §4.1
-    rule: What is signed is never the file's own bytes.
+    rule: A cartridge's signature is never over the bytes of the SQLite file itself.
 
   - id: acx/4.1/save-is-unsigned
     level: must
     source: ACX §4.1
-    rule: The SAVE zone is outside the manifest, so no change to it affects the signature.
+    rule: The SAVE zone is outside the ROM manifest, so no change to that zone affects the signature.
 
   - id: acx/4.1/learning-keeps-the-signature
     level: must
     source: ACX §4.1
-    rule: Learning writes only to the SAVE zone.
+    rule: When a cartridge learns in the field, only its SAVE zone is written.
 
   - id: acx/4.2/envelope
     level: must
     source: ACX §4.2
-    rule: The signature is a DSSE envelope, with a payload type, a base64 payload and at least one signature.
+    rule: A cartridge's signature is a DSSE envelope, with a payload type, a base64 payload and at least one signature.
 
   - id: acx/4.2/payload-type
     level: must
     source: ACX §4.2
-    rule: The payload type is application/vnd.in-toto+json.
+    rule: The DSSE envelope's payloadType is application/vnd.in-toto+json.
 
   - id: acx/4.2/signature-over-pae
     level: must
     source: ACX §4.2
-    rule: The signature is over DSSE's pre-authentication encoding of the payload.
+    rule: The envelope's signature is over DSSE's pre-authentication encoding of the payload.
 
   - id: acx/4.2/either-base64
     level: must
     source: ACX §4.2
-    rule: A verifier reads both the standard and the URL-safe base64 alphabet.
+    rule: A verifier reads a DSSE envelope in both the standard and the URL-safe base64 alphabet.
 
   - id: acx/4.2/statement
     level: must
     source: ACX §4.2
-    rule: The payload is an in-toto Statement v1.
+    rule: The DSSE envelope's payload is an in-toto Statement v1.
 
   - id: acx/4.2/subject-is-the-manifest
     level: must
     source: ACX §4.2
-    rule: The first subject's SHA-256 is the ROM digest.
+    rule: In the signed Statement, the first subject's SHA-256 is the ROM digest.
 
   - id: acx/4.2/subjects-match-by-digest
     level: must
     source: ACX §4.2
-    rule: A subject's name plays no part in matching it.
+    rule: The name of a Statement's subject plays no part in matching that subject to a cartridge.
 
   - id: acx/4.2/predicate-type
     level: must
     source: ACX §4.2
-    rule: The predicate type is https://acx.dev/attestation/cartridge/v1.
+    rule: The predicateType of a cartridge's Statement is https://acx.dev/attestation/cartridge/v1.
 
   - id: acx/4.2/predicate-fields
     level: must
     source: ACX §4.2
-    rule: The predicate has a schema version, the publisher, the digests and the time of signing.
+    rule: >-
+      The predicate of a cartridge's Statement has a schema version, the publisher, the digests and the time of signing.
 
   - id: acx/4.2/keyid
     level: must
@@ -134,4 +135,4 @@ clauses:
   - id: acx/4.2/keyid-is-a-hint
     level: must
     source: ACX §4.2
-    rule: A keyid serves only to look a key up. It neither makes nor breaks a signature.
+    rule: A keyid serves only to look a key up. It does not decide whether a signature is valid.

@@ -4,7 +4,7 @@ clauses:
   - id: acx/4.2/provenance-is-not-trust
     level: must
     source: ACX §4.2
-    rule: The provenance instance id plays no part in trust.
+    rule: The predicate's provenanceInstanceId plays no part in a trust verdict.
 
   - id: acx/4.3/reverse-dns-publisher
     level: must
@@ -14,7 +14,9 @@ clauses:
   - id: acx/4.3/publisher-and-key
     level: must
     source: ACX §4.3
-    rule: Trust is in a publisher and a key together. A key is not trusted for any other publisher.
+    rule: >-
+      Trust applies to a publisher and a key together. A key that is registered for one publisher is not trusted for any
+      other.
 
   - id: acx/4.3/namespace-proof
     level: must
@@ -24,12 +26,14 @@ clauses:
   - id: acx/4.3/dns-challenge
     level: must
     source: ACX §4.3
-    rule: A DNS-TXT proof is a signature over the challenge, by a key that is published at _acx-challenge and the domain.
+    rule: >-
+      A DNS-TXT proof is a signature over the registrar's challenge, by a key that is published at
+      _acx-challenge.DOMAIN.
 
   - id: acx/4.3/dns-grants-its-domain
     level: must
     source: ACX §4.3
-    rule: A DNS-TXT proof grants its own domain under com, org or net, and no other name.
+    rule: A DNS-TXT proof grants the namespace of its own domain, under com, org or net, and no other namespace.
 
   - id: acx/4.3/oidc-signature
     level: must
@@ -39,9 +43,11 @@ clauses:
   - id: acx/4.3/oidc-claims
     level: must
     source: ACX §4.3
-    rule: The token is current, is from https://token.actions.githubusercontent.com, and is meant for this registrar.
+    rule: >-
+      The id-token of a GitHub OIDC proof is current, is from https://token.actions.githubusercontent.com, and is meant
+      for this registrar.
 
   - id: acx/4.3/oidc-grants-its-owner
     level: must
     source: ACX §4.3
-    rule: The token grants io.github and the owner in its subject, and no other name.
+    rule: A GitHub OIDC proof grants io.github.OWNER, for the owner in the token's subject, and no other namespace.

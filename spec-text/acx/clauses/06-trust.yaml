@@ -14,7 +14,7 @@ clauses:
   - id: acx/4.4/revocation
     level: must
     source: ACX §4.4
-    rule: What a key signed once it was revoked is portable, and not trusted.
+    rule: A cartridge that was signed at or after its key's revocation is portable, and not trusted.
 
   - id: acx/4.4/compromise
     level: must
@@ -34,14 +34,16 @@ clauses:
   - id: acx/4.5/portable
     level: must
     source: ACX §4.5
-    rule: A good signature by a key that is not in the registry is portable, and may be imported.
+    rule: A cartridge that is validly signed by a key outside the trust registry is portable, and may be imported.
 
   - id: acx/4.5/trusted
     level: must
     source: ACX §4.5
-    rule: A good signature by an active, proven and current key is trusted.
+    rule: >-
+      A cartridge is trusted if it is validly signed by a key that is active, has a namespace proof and is within its
+      validity period.
 
   - id: acx/4.5/local
     level: must
     source: ACX §4.5
-    rule: A cartridge that would be trusted is local if the key is the verifier's own.
+    rule: A cartridge that would be trusted is local if its signing key is the verifier's own.

@@ -19,7 +19,7 @@ clauses:
   - id: acx/5.1/byte-identical
     level: must
     source: ACX §5.1
-    rule: A skill is extracted whole, byte for byte.
+    rule: Every file of a skill is extracted, byte for byte.
 
   - id: acx/5.1/stock-extraction
     level: must
@@ -40,7 +40,9 @@ clauses:
   - id: acx/5.2/only-six-keys
     level: must
     source: ACX §5.2
-    rule: The frontmatter has no key beyond the six of agentskills.io. A skill with another is refused.
+    rule: >-
+      A skill's frontmatter has no top-level key beyond the six of agentskills.io. A skill with any other key is
+      refused.
 
   - id: acx/5.2/name
     level: must
@@ -55,7 +57,9 @@ clauses:
   - id: acx/5.2/optional-keys
     level: must
     source: ACX §5.2
-    rule: compatibility is 1 to 500 characters, metadata maps strings to strings, and allowed-tools is one string.
+    rule: >-
+      In a skill's frontmatter, compatibility is 1 to 500 characters, metadata maps strings to strings, and
+      allowed-tools is one string.
 
   - id: acx/5.3/index
     level: must
@@ -65,7 +69,7 @@ clauses:
   - id: acx/5.3/listing-inflates-nothing
     level: must
     source: ACX §5.3
-    rule: A host can list and match skills from rows alone.
+    rule: A host can list and match skills from the rows of acx_skill alone, without inflating a file.
     untestable: Whether a host inflated a file while it listed skills cannot be seen from outside.
 
   - id: acx/5.3/content-hash
@@ -76,7 +80,7 @@ clauses:
   - id: acx/5.3/re-derive
     level: must
     source: ACX §5.3
-    rule: On import a host derives the index from the files again.
+    rule: On import, a host derives the skill index acx_skill again from the skills' files.
     self_reported: true
 
   - id: acx/5.4/reverse-dns-namespaces
@@ -87,12 +91,12 @@ clauses:
   - id: acx/5.4/ignore-unknown-namespaces
     level: must
     source: ACX §5.4
-    rule: A host ignores the namespaces that it does not know.
+    rule: A host ignores the namespaces in a skill's ext that it does not know.
 
   - id: acx/5.5/inventory
     level: must
     source: ACX §5.5
-    rule: A skill's resources are listed, each with its path, size and hash.
+    rule: A skill's row in acx_skill lists its resources, each with its path, size and hash.
 
   - id: acx/5.5/body-budget
     level: must

@@ -9,7 +9,7 @@ clauses:
   - id: acx/7.1/portable-flag
     level: must
     source: ACX §7.1
-    rule: Every record says whether it is portable, with a boolean.
+    rule: Every memory record has the boolean field portable.
 
   - id: acx/7.1/transferable-has-no-codebase
     level: must
@@ -24,7 +24,7 @@ clauses:
   - id: acx/7.1/tier-decides-zone
     level: must
     source: ACX §7.1
-    rule: Portable records are in the ROM zone, and the others in the SAVE zone.
+    rule: Portable memory records are in the ROM zone, and field-learned records are in the SAVE zone.
 
   - id: acx/7.1/quarantined-by-default
     level: must
@@ -39,42 +39,48 @@ clauses:
   - id: acx/7.2/hmac
     level: must
     source: ACX §7.2
-    rule: It is the HMAC-SHA-256 of the repository's identity under the installation salt, and owes nothing to its label.
+    rule: >-
+      A codebase fingerprint comes from the HMAC-SHA-256 of the repository's identity, keyed with the installation salt.
+      It does not depend on the repository's label.
 
   - id: acx/7.2/canonical-identity
     level: must
     source: ACX §7.2
-    rule: That identity is the origin's host and path in lower case, without credentials, a default port or a final .git.
+    rule: >-
+      For a codebase fingerprint, a repository's identity is its origin's host and path in lower case, without
+      credentials, a default port or a final .git.
 
   - id: acx/7.2/root-commit
     level: must
     source: ACX §7.2
-    rule: With no remote, the identity is the root commit's SHA.
+    rule: For a codebase fingerprint, the identity of a repository with no remote is its root commit's SHA.
 
   - id: acx/7.2/salt-length
     level: must
     source: ACX §7.2
-    rule: The salt has at least 256 bits.
+    rule: The installation salt for codebase fingerprints has at least 256 bits.
 
   - id: acx/7.2/salt-stays-outside
     level: must
     source: ACX §7.2
-    rule: The salt is never in a cartridge.
+    rule: The installation salt for codebase fingerprints is never in a cartridge.
 
   - id: acx/7.4/strip-transferable
     level: must
     source: ACX §7.4
-    rule: A portable record is exported with no repository id, and with both labels as portable-core.
+    rule: A portable record is exported with no repository id, and with repoLabel and projectLabel set to portable-core.
 
   - id: acx/7.4/namespace-field-learned
     level: must
     source: ACX §7.4
-    rule: A field-learned record is exported with no repository id, both labels as field-learned, its fingerprint kept, and marked foreign.
+    rule: >-
+      A field-learned record is exported with no repository id, and with repoLabel and projectLabel set to
+      field-learned. It keeps its codebase fingerprint, and is marked foreign.
 
   - id: acx/7.4/never-re-project
     level: must
     source: ACX §7.4
-    rule: An imported field-learned record keeps the fingerprint that it came with.
+    rule: An imported field-learned record keeps the codebase fingerprint that it came with.
     self_reported: true
 
   - id: acx/7.4/only-transferable-merges
@@ -91,52 +97,53 @@ clauses:
   - id: acx/7.5/scan-everything
     level: must
     source: ACX §7.5
-    rule: The gate scans each string of each record, each knowledge file and each skill.
+    rule: The scrub gate scans each string of each memory record, each knowledge file and each skill.
 
   - id: acx/7.5/any-case
     level: must
     source: ACX §7.5
-    rule: Its patterns match in upper and lower case.
+    rule: The scrub gate's patterns match in both upper and lower case.
 
   - id: acx/7.5/report
     level: must
     source: ACX §7.5
-    rule: A blocked export reports the file, the byte offset and the rule.
+    rule: An export that the scrub gate blocks reports the file, the byte offset and the rule of the match.
 
   - id: acx/7.5/private-keys
     level: must
     source: ACX §7.5
-    rule: The header of a PEM private key is a secret.
+    rule: The scrub gate treats the header of a PEM private key as a secret.
 
   - id: acx/7.5/cloud-keys
     level: must
     source: ACX §7.5
-    rule: AWS and Google API keys are secrets.
+    rule: The scrub gate treats AWS keys and Google API keys as secrets.
 
   - id: acx/7.5/access-tokens
     level: must
     source: ACX §7.5
-    rule: GitHub tokens, Slack tokens and JWTs are secrets.
+    rule: The scrub gate treats GitHub tokens, Slack tokens and JWTs as secrets.
 
   - id: acx/7.5/uri-credentials
     level: must
     source: ACX §7.5
-    rule: A user and a password in a URI are a secret.
+    rule: The scrub gate treats a user name and a password in a URI as a secret.
 
   - id: acx/7.5/assignments
     level: must
     source: ACX §7.5
-    rule: An assignment to SECRET, TOKEN, PASSWORD or API_KEY is a secret.
+    rule: The scrub gate treats an assignment to SECRET, TOKEN, PASSWORD or API_KEY as a secret.
 
   - id: acx/7.5/high-entropy
     level: must
     source: ACX §7.5
-    rule: A blob of 20 characters or more, at 4 bits a character or more, is a secret.
+    rule: >-
+      The scrub gate treats a blob of 20 characters or more, with at least 4 bits of entropy per character, as a secret.
 
   - id: acx/7.5/home-paths
     level: must
     source: ACX §7.5
-    rule: A home path blocks the export, or is replaced. It is never exported.
+    rule: A path into a user's home folder blocks the export, or is replaced. Such a path is never exported.
 
   - id: acx/7.5/no-repository-literal
     level: must

@@ -4,7 +4,7 @@ clauses:
   - id: acx/3.5/dimension-from-the-engine
     level: must
     source: ACX §3.5
-    rule: The vectors have the dimension of the embedding engine, and not the 384 of the template.
+    rule: The vectors table has the dimension of the embedding engine, and not the 384 of the DDL's template.
 
   - id: acx/6.1/covered-by-the-manifest
     level: must
@@ -14,12 +14,12 @@ clauses:
   - id: acx/6.1/row-matches-record
     level: must
     source: ACX §6.1
-    rule: A row of capabilities has the id and the hash of its record.
+    rule: A row of the capabilities table has the id and the hash of the record that it holds.
 
   - id: acx/6.1/not-from-field-learned
     level: must
     source: ACX §6.1
-    rule: No capability is minted from a record that is not portable.
+    rule: No capability is minted from a memory record that is not portable.
 
   - id: acx/6.2/record-fields
     level: must
@@ -29,32 +29,32 @@ clauses:
   - id: acx/6.2/deterministic-id
     level: must
     source: ACX §6.2
-    rule: Its id is cap- and 16 hex digits of the SHA-256 of its task type, sorted stack and domain.
+    rule: A capability's id is cap- and 16 hex digits of the SHA-256 of its task type, sorted stack and domain.
 
   - id: acx/6.2/stack-order
     level: must
     source: ACX §6.2
-    rule: The order of a stack means nothing. It is sorted before it is hashed.
+    rule: The order of a capability's stack has no meaning. The stack is sorted before it is hashed.
 
   - id: acx/6.2/task-type
     level: must
     source: ACX §6.2
-    rule: A task type with no namespace is one of the seventeen of the seed vocabulary.
+    rule: A capability's task type that has no namespace is one of the seventeen that §6.2 lists.
 
   - id: acx/6.2/namespaced-task-types
     level: must
     source: ACX §6.2
-    rule: A task type with a reverse-DNS prefix is accepted.
+    rule: A capability's task type is accepted if it has a reverse-DNS prefix.
 
   - id: acx/6.2/stack-of-purls
     level: must
     source: ACX §6.2
-    rule: A stack is a list of Package URLs, which may be empty.
+    rule: A capability's stack is a list of Package URLs. The list may be empty.
 
   - id: acx/6.2/registered-purl-types
     level: must
     source: ACX §6.2
-    rule: A Package URL's type is a registered one.
+    rule: Each Package URL in a capability's stack has a registered type.
 
   - id: acx/6.2/aliases
     level: must
@@ -64,22 +64,22 @@ clauses:
   - id: acx/6.2/domain
     level: must
     source: ACX §6.2
-    rule: A domain is one of the seven of the text.
+    rule: A capability's domain is one of the seven that §6.2 lists.
 
   - id: acx/6.2/verified-needs-an-attestation
     level: must
     source: ACX §6.2
-    rule: A record says verified only if it cites a level attestation.
+    rule: A capability record is marked verified only if it cites a level attestation.
 
   - id: acx/7.6/baseline
     level: must
     source: ACX §7.6
-    rule: A cartridge always carries its records as JSON.
+    rule: A cartridge always carries its memory records as JSON.
 
   - id: acx/7.6/re-index-every-record
     level: must
     source: ACX §7.6
-    rule: An importer embeds every record itself.
+    rule: An importer computes the embedding of every memory record itself.
 
   - id: acx/7.6/discard-foreign-vectors
     level: must
@@ -99,22 +99,22 @@ clauses:
   - id: acx/7.7/matches-metadata
     level: must
     source: ACX §7.7
-    rule: Its cartridge id, spec version and embedding engine are exactly those of the signed metadata.
+    rule: The package spec's cartridge id, spec version and embedding engine are exactly those of the signed metadata.
 
   - id: acx/7.7/eight-roles
     level: must
     source: ACX §7.7
-    rule: It lists each of the eight roles once, and no other.
+    rule: The package spec lists each of the eight artifact roles once, and no other role.
 
   - id: acx/7.7/fixed-role-profiles
     level: must
     source: ACX §7.7
-    rule: Each role has exactly its prescribed fields and values.
+    rule: Each role's entry in the package spec has exactly the fields and values that are prescribed for that role.
 
   - id: acx/7.7/required-artifacts-present
     level: must
     source: ACX §7.7
-    rule: Every artifact that it marks as required is there.
+    rule: Every artifact that the package spec marks as required is present in the cartridge.
 
   - id: acx/7.7/harness-conforms
     level: must
@@ -129,15 +129,17 @@ clauses:
   - id: acx/7.7/lance-descriptor
     level: must
     source: ACX §7.7
-    rule: rom/schema/lance-memory.json pins the fourteen columns, the cosine metric and the engine.
+    rule: rom/schema/lance-memory.json pins the fourteen LanceDB columns, the cosine metric and the embedding engine.
 
   - id: acx/7.7/lance-dataset
     level: must
     source: ACX §7.7
-    rule: A LanceDB dataset has exactly those columns.
+    rule: A LanceDB dataset has exactly the fourteen columns of acx.lance-memory/1.
     untestable: The dataset is optional and derived, and the text gives no operation that must produce one.
 
   - id: acx/7.7/local-hash-128
     level: must
     source: ACX §7.7
-    rule: The engine local-hash-128 hashes each token of the title and the summary to a signed dimension, and normalises the sum.
+    rule: >-
+      The embedding engine local-hash-128 hashes each token of a record's title and summary to +1 or -1 in one
+      dimension, and normalises the sum.

@@ -4,52 +4,56 @@ clauses:
   - id: acx/7.3/artifact-fingerprint
     level: must
     source: ACX §7.3
-    rule: A record's fingerprint is 10 hex digits of the SHA-1 of nine of its fields, with text trimmed and in lower case, and tags sorted.
+    rule: >-
+      A memory record's artifactFingerprint is 10 hex digits of the SHA-1 of nine of its fields, with text trimmed and
+      in lower case, and tags sorted.
 
   - id: acx/7.3/stored-fingerprint
     level: must
     source: ACX §7.3
-    rule: A stored record carries that fingerprint.
+    rule: A stored memory record carries the 10-digit artifactFingerprint that §7.3 computes from its fields.
 
   - id: acx/7.3/tier-independent
     level: must
     source: ACX §7.3
-    rule: The fingerprint does not depend on portable or on the codebase fingerprint.
+    rule: A record's artifactFingerprint does not depend on its portable flag or on its codebase fingerprint.
 
   - id: acx/7.3/dedupe-by-id
     level: must
     source: ACX §7.3
-    rule: Records with one id become one.
+    rule: In a merge, memory records that have the same id become one record.
 
   - id: acx/7.3/dedupe-by-fingerprint
     level: must
     source: ACX §7.3
-    rule: Then records with one fingerprint become one, and others stay apart.
+    rule: >-
+      After merging by id, memory records that have the same artifactFingerprint become one record. All other records
+      stay separate.
 
   - id: acx/7.3/longer-text
     level: must
     source: ACX §7.3
-    rule: Of two texts, the longer is kept.
+    rule: When two records are merged, the longer of two texts is kept.
 
   - id: acx/7.3/worse-impact
     level: must
     source: ACX §7.3
-    rule: Of two impacts, the worse is kept.
+    rule: When two records are merged, the worse of their impacts is kept.
 
   - id: acx/7.3/most-xp
     level: must
     source: ACX §7.3
-    rule: Of two amounts of XP, the greater is kept.
+    rule: When two records are merged, the greater xpAwarded is kept.
 
   - id: acx/7.3/union-of-tags
     level: must
     source: ACX §7.3
-    rule: The tags of both are kept, each once.
+    rule: When two records are merged, the tags of both are kept, each once.
 
   - id: acx/7.3/latest-timestamp
     level: must
     source: ACX §7.3
-    rule: Of two timestamps, the later is kept.
+    rule: When two records are merged, the later timestamp is kept.
 
   - id: acx/7.3/idempotent
     level: must
@@ -59,4 +63,4 @@ clauses:
   - id: acx/7.3/order-independent
     level: must
     source: ACX §7.3
-    rule: The result does not depend on which side a record came from.
+    rule: The result of a merge does not depend on which record is the existing one and which is incoming.

@@ -4,12 +4,12 @@ clauses:
   - id: acx/8.1/verified-before-activation
     level: must
     source: ACX §8.1
-    rule: A host activates nothing whose harness manifest fails signature verification.
+    rule: A host does not activate a cartridge whose harness manifest fails signature verification.
 
   - id: acx/8.1/known-version
     level: must
     source: ACX §8.1
-    rule: A host activates nothing whose harness manifest has a schemaVersion that it does not know.
+    rule: A host does not activate a cartridge whose harness manifest has a schemaVersion that the host does not know.
 
   - id: acx/8.2/roles-not-names
     level: must
@@ -19,12 +19,14 @@ clauses:
   - id: acx/8.4/four-roles-are-declared
     level: must
     source: ACX §8.4
-    rule: A manifest that does not require execute, dispatch, memory.write and search is refused.
+    rule: A harness manifest is refused unless it requires the roles execute, dispatch, memory.write and search.
 
   - id: acx/8.4/each-role-is-needed
     level: must
     source: ACX §8.4
-    rule: A host that has no tool for any one of the four roles refuses.
+    rule: >-
+      A host refuses a cartridge if it lacks a tool for even one of the roles execute, dispatch, memory.write and
+      search.
 
   - id: acx/8.4/optional-tools-degrade
     level: must
@@ -39,7 +41,8 @@ clauses:
   - id: acx/8.5/structural-binding
     level: must
     source: ACX §8.5
-    rule: A tool fits a role only if it takes each property that the contract requires, in a compatible type.
+    rule: >-
+      A tool fits a role only if it takes each input property that the role's contract requires, in a compatible type.
 
   - id: acx/8.5/scopes-are-granted
     level: must
@@ -49,7 +52,7 @@ clauses:
   - id: acx/8.5/tool-use
     level: must
     source: ACX §8.5
-    rule: A cartridge that needs tool use is refused if the model has none.
+    rule: A cartridge that requires tool use is refused if the host's model cannot use tools.
 
   - id: acx/8.5/filesystem-and-network
     level: must
@@ -59,24 +62,28 @@ clauses:
   - id: acx/8.5/descriptor
     level: must
     source: ACX §8.5
-    rule: The host produces a compliance descriptor, with the manifest's hash, the revision, the model's facts, the bindings, the verdict and what is unmet.
+    rule: >-
+      The host produces a compliance descriptor, with the harness manifest's hash, the MCP revision, the model's facts,
+      the bindings, the verdict and the unmet requirements.
     self_reported: true
 
   - id: acx/8.5/refusal-error
     level: must
     source: ACX §8.5
-    rule: A refusal is the JSON-RPC error -32602, Unsupported harness, with unmet, supported and requested.
+    rule: >-
+      A handshake's refusal is the JSON-RPC error -32602, "Unsupported harness", whose data has unmet, supported and
+      requested.
     self_reported: true
 
   - id: acx/8.5/refusal-activates-nothing
     level: must
     source: ACX §8.5
-    rule: After a refusal the ROM is not activated.
+    rule: After the handshake refuses a cartridge, the host does not activate its ROM.
 
   - id: acx/8.5/refusal-leaves-save
     level: must
     source: ACX §8.5
-    rule: A refusal changes nothing in the SAVE zone.
+    rule: A handshake that refuses a cartridge changes nothing in its SAVE zone.
 
   - id: acx/8.5/loading-sequence
     level: must
@@ -92,9 +99,11 @@ clauses:
   - id: acx/8.6/protocol-floor
     level: must
     source: ACX §8.6
-    rule: The negotiated MCP revision is no older than the floor. The preferred revision is no floor.
+    rule: >-
+      The negotiated MCP revision is no older than the harness manifest's minProtocolRevision. It may be older than
+      preferredProtocolRevision.
 
   - id: acx/8.6/context-floor
     level: must
     source: ACX §8.6
-    rule: The model's context window is at least the floor.
+    rule: The model's context window is at least the harness manifest's minContextWindowTokens.

@@ -4,12 +4,12 @@ clauses:
   - id: acx/9.1/known-version
     level: must
     source: ACX §9.1
-    rule: A policy whose schemaVersion is unknown is rejected.
+    rule: A loop policy whose schemaVersion is unknown is rejected.
 
   - id: acx/9.1/evaluated-as-data
     level: must
     source: ACX §9.1
-    rule: A host acts on the policy that the cartridge carries, and has none built in.
+    rule: A host acts on the loop policy that the cartridge carries, and not on a policy built into the host.
 
   - id: acx/9.1/overlay-adds-rules
     level: must
@@ -29,7 +29,9 @@ clauses:
   - id: acx/9.2/verification
     level: must
     source: ACX §9.2
-    rule: The verify phase runs the verification commands, and a failure blocks completion if the policy says so, for at most maxAttempts.
+    rule: >-
+      The verify phase runs the policy's verification commands, for at most maxAttempts attempts. A failure blocks
+      completion if the policy says so.
 
   - id: acx/9.2/stop-conditions
     level: must
@@ -40,7 +42,7 @@ clauses:
   - id: acx/9.2/one-report
     level: must
     source: ACX §9.2
-    rule: A loop that ends in a handoff, or to await a human, emits exactly one OperatorCommandReport.
+    rule: A loop that ends with the action handoff or await_human emits exactly one OperatorCommandReport.
     self_reported: true
 
   - id: acx/9.2/sub-agents
@@ -62,7 +64,7 @@ clauses:
   - id: acx/9.4/report-form
     level: must
     source: ACX §9.4
-    rule: A report has every field of OperatorCommandReport, and one of its five outcomes.
+    rule: A loop's report has every field of OperatorCommandReport, and one of the five outcomes that §9.4 lists.
     self_reported: true
 
   - id: acx/9.5/host-limits-win
@@ -73,14 +75,16 @@ clauses:
   - id: acx/9.5/budget-is-a-default
     level: must
     source: ACX §9.5
-    rule: Where the host sets no limits, the cartridge's budget holds.
+    rule: Where the host sets no resource limits, the cartridge's budget applies.
 
   - id: acx/9.5/hints-change-nothing
     level: must
     source: ACX §9.5
-    rule: A loop keeps to its policy and its outcome contracts whatever is under hints, and with no hints at all.
+    rule: >-
+      A loop follows its policy and its outcome contracts whatever the policy's hints contain, and also when there are
+      no hints.
 
   - id: acx/9.5/specifics-stay-in-hints
     level: must
     source: ACX §9.5
-    rule: What is specific to a model or a vendor appears only under hints.
+    rule: In a loop policy, settings that are specific to a model or a vendor appear only under hints.

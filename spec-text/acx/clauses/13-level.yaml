@@ -4,7 +4,8 @@ clauses:
   - id: acx/6.2/verified-only-when-resolved
     level: must
     source: ACX §6.2
-    rule: A capability counts as verified only if it says so and the level credential that it cites is proven.
+    rule: >-
+      A capability counts as verified only if it is marked verified and the level credential that it cites is proven.
     self_reported: true
 
   - id: acx/6.3/card-identity
@@ -15,37 +16,42 @@ clauses:
   - id: acx/6.3/one-skill-a-record
     level: must
     source: ACX §6.3
-    rule: The card has one AgentSkill for each capability, with its id, a name that starts with its task type, and its tags.
+    rule: >-
+      An AgentCard has one AgentSkill for each capability, with the capability's id, a name that starts with its task
+      type, and its tags.
 
   - id: acx/6.3/records-are-attached
     level: must
     source: ACX §6.3
-    rule: The whole records are attached in the capability extension, which is not required.
+    rule: >-
+      An AgentCard carries the whole capability records in its capability extension, which is not marked as required.
 
   - id: acx/6.3/card-is-signed
     level: must
     source: ACX §6.3
-    rule: The card carries a JWS over itself.
+    rule: An AgentCard carries a JWS over its own content.
 
   - id: acx/10.1/never-self-asserted
     level: must
     source: ACX §10.1
-    rule: Nothing but a credential gives an agent a level.
+    rule: An agent has a level only through a level credential.
 
   - id: acx/10.1/credential-shape
     level: must
     source: ACX §10.1
-    rule: A level is a VC 2.0 and an Open Badge, with the three contexts, a did:web issuer, an achievement, a result and a DataIntegrityProof.
+    rule: >-
+      A level credential is a Verifiable Credential 2.0 and an Open Badge, with the three contexts of §10.1, a did:web
+      issuer, an achievement, a result and a DataIntegrityProof.
 
   - id: acx/10.1/bound-to-the-rom
     level: must
     source: ACX §10.1
-    rule: A level holds only for the ROM whose digest is in its result.
+    rule: A level holds only for the ROM whose digest is in the credential's result.
 
   - id: acx/10.1/proof-verifies
     level: must
     source: ACX §10.1
-    rule: The credential's proof verifies with its issuer's key.
+    rule: A level credential's proof verifies with its issuer's key.
 
   - id: acx/10.1/issuer-is-trusted
     level: must
@@ -60,12 +66,12 @@ clauses:
   - id: acx/10.1/status-entry
     level: must
     source: ACX §10.1
-    rule: A credential has a BitstringStatusListEntry for revocation.
+    rule: A level credential has a BitstringStatusListEntry for revocation.
 
   - id: acx/10.1/evidence-is-linked
     level: must
     source: ACX §10.1
-    rule: A credential links signed trajectories by their digests.
+    rule: A level credential's evidence links signed trajectories by their digests.
 
   - id: acx/10.1/validity-period
     level: should
@@ -75,22 +81,22 @@ clauses:
   - id: acx/10.2/sigma-gate
     level: must
     source: ACX §10.2
-    rule: A level needs a sigma below 1.5.
+    rule: A level needs a rating whose sigma is below 1.5.
 
   - id: acx/10.2/games-gate
     level: must
     source: ACX §10.2
-    rule: A level needs at least 30 games.
+    rule: A level needs a rating from at least 30 games played.
 
   - id: acx/10.2/level-follows-the-rating
     level: must
     source: ACX §10.2
-    rule: The level is the bucket of mu less three sigma.
+    rule: A credential's level is the bucket that its rating falls in, where the rating is mu minus three times sigma.
 
   - id: acx/10.2/tier-follows-the-level
     level: must
     source: ACX §10.2
-    rule: The career tier is that of the level, a new one at each fifth level up to 35.
+    rule: A credential's career tier is the one for its level. A new tier starts at every fifth level, up to level 35.
 
   - id: acx/10.2/independent-issuance
     level: must
@@ -101,4 +107,4 @@ clauses:
   - id: acx/10.3/revocation
     level: must
     source: ACX §10.3
-    rule: A level whose status bit is set is invalid.
+    rule: A level is invalid if its credential's bit is set in the issuer's status list.

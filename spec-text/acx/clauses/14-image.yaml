@@ -9,39 +9,41 @@ clauses:
   - id: acx/11/empty-config
     level: must
     source: ACX §11
-    rule: Its config is the empty descriptor.
+    rule: The config of a cartridge's image is the OCI empty descriptor.
 
   - id: acx/11/one-sqlite-layer
     level: must
     source: ACX §11
-    rule: It has one layer, of the type application/vnd.acx.cartridge.layer.v1+sqlite.
+    rule: A cartridge's image has one layer, of the media type application/vnd.acx.cartridge.layer.v1+sqlite.
 
   - id: acx/11/layer-is-the-file
     level: must
     source: ACX §11
-    rule: The layer is the frozen file, byte for byte.
+    rule: The layer of a cartridge's image is the .acx file, byte for byte.
 
   - id: acx/11/digests-hold
     level: must
     source: ACX §11
-    rule: Each blob has the digest and the size of its descriptor.
+    rule: Each blob of a cartridge's image has the digest and the size that its descriptor gives.
 
   - id: acx/11/rom-is-verified-too
     level: must
     source: ACX §11
-    rule: The layer's digest vouches for transport alone. The ROM is verified by its own signature.
+    rule: An image layer's digest protects only the transport. The cartridge's ROM is verified by its own signature.
 
   - id: acx/11/annotations
     level: should
     source: ACX §11
-    rule: The layer is annotated with the ROM manifest hash and the spec version.
+    rule: The layer of a cartridge's image is annotated with the ROM manifest hash and the spec version.
 
   - id: acx/11/referrers
     level: should
     source: ACX §11
-    rule: The DSSE envelope and each level are attached as manifests whose subject is the image.
+    rule: >-
+      A cartridge's DSSE envelope and each level credential are attached as manifests whose subject is the cartridge's
+      image.
 
   - id: acx/11/fallback-tag
     level: must
     source: ACX §11
-    rule: Where there is no Referrers API, the tag sha256-DIGEST lists the referrers.
+    rule: Where there is no Referrers API, the tag sha256-DIGEST lists the referrers of a cartridge's image.

@@ -19,17 +19,17 @@ clauses:
   - id: acx/14.1/extensions
     level: must
     source: ACX §14.1
-    rule: Extensions are keyed by reverse-DNS names, and unknown ones are ignored.
+    rule: A workflow's extensions are keyed by reverse-DNS names, and unknown ones are ignored.
 
   - id: acx/14.2/participants
     level: must
     source: ACX §14.2
-    rule: A participant is pinned by a well-formed ROM digest, or is a slot with constraints.
+    rule: A workflow's participant is pinned by a well-formed ROM digest, or is a slot with constraints.
 
   - id: acx/14.2/hash-pins
     level: must
     source: ACX §14.2
-    rule: A pinned participant is filled by that cartridge and by no other.
+    rule: A participant that is pinned by a ROM digest is filled by the cartridge with that digest, and by no other.
 
   - id: acx/14.2/every-constraint
     level: must
@@ -39,7 +39,7 @@ clauses:
   - id: acx/14.2/levels-are-proven
     level: must
     source: ACX §14.2
-    rule: A slot's least level is met only by a level that is proven.
+    rule: A slot's minLevel is met only by a level that is proven.
 
   - id: acx/14.2/selection-is-exposed
     level: must
@@ -60,7 +60,9 @@ clauses:
   - id: acx/14.3/nodes
     level: must
     source: ACX §14.3
-    rule: A node is a task with one participant, a gateway of three kinds, or an event of five.
+    rule: >-
+      A workflow's node is a task with one participant, a gateway (exclusive, parallel or inclusive), or an event
+      (start, end, stop, handoff or timer).
 
   - id: acx/14.3/one-completion
     level: must
@@ -70,17 +72,23 @@ clauses:
   - id: acx/14.3/closed-conditions
     level: must
     source: ACX §14.3
-    rule: A condition has exactly one of six shapes. An expression string is never accepted.
+    rule: >-
+      A condition has exactly one of six shapes, which are a comparison, all, any, not, racAvailable and always. An
+      expression string is never accepted.
 
   - id: acx/14.3/conditions-evaluate
     level: must
     source: ACX §14.3
-    rule: A comparison, all, any, not, racAvailable and always each mean what they say.
+    rule: >-
+      A host evaluates each shape of condition (a comparison, all, any, not, racAvailable and always) with its ordinary
+      meaning.
 
   - id: acx/14.3/unique-names
     level: must
     source: ACX §14.3
-    rule: Aliases, node ids, RAC ids and variable names are each unique.
+    rule: >-
+      Within a workflow, no two participants share an alias, no two nodes share an id, no two RAC items share an id, and
+      no two variables share a name.
 
   - id: acx/14.3/references-resolve
     level: must
@@ -90,12 +98,12 @@ clauses:
   - id: acx/14.3/reachable
     level: must
     source: ACX §14.3
-    rule: Every node can be reached from the start.
+    rule: Every node of a workflow can be reached from its start node.
 
   - id: acx/14.3/path-to-an-end
     level: must
     source: ACX §14.3
-    rule: From every node a path leads to an end or a stop event.
+    rule: From every node of a workflow, a path leads to an end event or a stop event.
 
   - id: acx/14.3/terminal-events
     level: must
@@ -116,19 +124,19 @@ clauses:
   - id: acx/14.3/steps-are-bounded
     level: must
     source: ACX §14.3
-    rule: A host stops before a step beyond limits.maxSteps.
+    rule: A host stops a workflow before it runs a step beyond limits.maxSteps.
     self_reported: true
 
   - id: acx/14.3/time-and-parallelism
     level: must
     source: ACX §14.3
-    rule: A host keeps within maxDurationMs and maxParallel.
+    rule: A host runs a workflow within its maxDurationMs and maxParallel.
     untestable: The text defines no way to run a task, so the suite has no work that takes time or overlaps.
 
   - id: acx/14.3/validity-needs-no-team
     level: must
     source: ACX §14.3
-    rule: A workflow is valid or not whether or not anyone can staff it.
+    rule: A workflow's validity does not depend on whether any cartridges can staff it.
 
   - id: acx/14.3/readiness-covers-tasks
     level: must
@@ -138,7 +146,7 @@ clauses:
   - id: acx/14.4/approval-pauses
     level: must
     source: ACX §14.4
-    rule: A host pauses before a task whose approval is always, until a person approves it.
+    rule: A host pauses before a task whose approval field is "always", until a person approves that task.
     self_reported: true
 
   - id: acx/14.4/signatures-grant-nothing
@@ -150,32 +158,40 @@ clauses:
   - id: acx/14.4/descriptions-only
     level: must
     source: ACX §14.4
-    rule: A RAC item describes its context, with optional OKF metadata, and never carries it.
+    rule: >-
+      A RAC (Required Available Context) item describes its context, with optional OKF metadata, and never carries the
+      content itself.
 
   - id: acx/14.5/signing
     level: must
     source: ACX §14.5
-    rule: A signer hashes the JCS form without integrity, and signs an in-toto Statement that binds the id, version, publisher, time and counts.
+    rule: >-
+      A signer hashes the workflow's JCS form without its integrity block, and signs an in-toto Statement that binds the
+      id, version, publisher, time and counts.
 
   - id: acx/14.5/integrity-block
     level: must
     source: ACX §14.5
-    rule: The integrity block has its schemaVersion, the digest, the publisher, the keyid, the public key, the time and a clean envelope.
+    rule: >-
+      A workflow's integrity block has its schemaVersion, the digest, the publisher, the keyid, the public key, the
+      signing time and a DSSE envelope with no extra fields.
 
   - id: acx/14.5/digest-from-live-content
     level: must
     source: ACX §14.5
-    rule: A verifier recomputes the digest from the content, so any edit is tampered and no change of layout is.
+    rule: >-
+      A verifier recomputes a workflow's digest from its content. Any edit to the content makes it tampered, and a
+      change of JSON layout does not.
 
   - id: acx/14.5/key-matches-keyid
     level: must
     source: ACX §14.5
-    rule: The keyid is that of the public key.
+    rule: The keyid in a workflow's integrity block is that of the public key in the block.
 
   - id: acx/14.5/signature-verifies
     level: must
     source: ACX §14.5
-    rule: The DSSE signature verifies with that key.
+    rule: A workflow's DSSE signature verifies with the public key in its integrity block.
 
   - id: acx/14.5/statement-binds
     level: must
@@ -185,7 +201,7 @@ clauses:
   - id: acx/14.5/trust-follows-the-registry
     level: must
     source: ACX §14.5
-    rule: A valid signer is trusted only under the registry's rules, and is otherwise portable.
+    rule: A validly signed workflow is trusted only under the trust registry's rules, and is otherwise portable.
 
   - id: acx/14.5/no-private-key
     level: must
