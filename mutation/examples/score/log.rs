@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, bail};
 
-use crate::trial::Fate;
+use crate::trial::Verdict;
 
 const UNVIABLE: &str = "unviable";
 
@@ -15,29 +15,29 @@ pub(crate) struct Entry {
     pub(crate) sample: String,
     pub(crate) package: String,
     /// `failed`, `errored` or `skipped` if it was caught; else `advised`, `survived` or `unviable`.
-    pub(crate) fate: String,
+    pub(crate) verdict: String,
     pub(crate) case: String,
     pub(crate) key: String,
     pub(crate) name: String,
 }
 
 impl Entry {
-    /// The `fate` and the `case` of a mutant. One that does not compile has no [`Fate`].
-    pub(crate) fn words(fate: Option<Fate>) -> (String, String) {
-        match fate {
-            Some(Fate::Caught(outcome, case)) => (format!("{outcome:?}").to_lowercase(), case),
-            Some(Fate::Advised(case)) => ("advised".into(), case),
-            Some(Fate::Survived) => ("survived".into(), String::new()),
+    /// The `verdict` and the `case` of a mutant. One that does not compile has no [`Verdict`].
+    pub(crate) fn words(verdict: Option<Verdict>) -> (String, String) {
+        match verdict {
+            Some(Verdict::Caught(outcome, case)) => (format!("{outcome:?}").to_lowercase(), case),
+            Some(Verdict::Advised(case)) => ("advised".into(), case),
+            Some(Verdict::Survived) => ("survived".into(), String::new()),
             None => (UNVIABLE.into(), String::new()),
         }
     }
 
     pub(crate) fn is_viable(&self) -> bool {
-        self.fate != UNVIABLE
+        self.verdict != UNVIABLE
     }
 
     pub(crate) fn is_survivor(&self) -> bool {
-        matches!(&*self.fate, "advised" | "survived")
+        matches!(&*self.verdict, "advised" | "survived")
     }
 }
 
@@ -63,18 +63,17 @@ impl Log {
     }
 
     pub(crate) fn add(&mut self, entry: Entry) -> anyhow::Result<()> {
-        let it = &entry;
         let fields = [
-            &it.sample,
-            &it.package,
-            &it.fate,
-            &it.case,
-            &it.key,
-            &it.name,
+            &entry.sample,
+            &entry.package,
+            &entry.verdict,
+            &entry.case,
+            &entry.key,
+            &entry.name,
         ];
         let line = fields.map(String::as_str).join("\t") + "\n";
         self.file.write_all(line.as_bytes())?;
-        println!("{:<9} {}", it.fate, it.name);
+        println!("{:<9} {}", entry.verdict, entry.name);
         self.entries.push(entry);
         Ok(())
     }
@@ -82,13 +81,13 @@ impl Log {
 
 fn parse(line: &str) -> anyhow::Result<Entry> {
     let fields = Vec::from_iter(line.split('\t').map(String::from));
-    let Ok([sample, package, fate, case, key, name]) = <[String; 6]>::try_from(fields) else {
+    let Ok([sample, package, verdict, case, key, name]) = <[String; 6]>::try_from(fields) else {
         bail!("expected six fields");
     };
     Ok(Entry {
         sample,
         package,
-        fate,
+        verdict,
         case,
         key,
         name,

@@ -5,9 +5,9 @@
 
 #[path = "../../../runner/src/families.rs"]
 mod families;
-mod hunt;
 mod log;
 mod mutant;
+mod sample;
 mod tree;
 mod trial;
 
@@ -20,8 +20,8 @@ use anyhow::Context;
 use clap::Parser;
 use harnesscheck_corpus::{Corpus, Files};
 
-use crate::hunt::Hunt;
 use crate::log::Log;
+use crate::sample::Sample;
 use crate::tree::Tree;
 
 /// Each reference crate, and the families whose cases reach it.
@@ -74,24 +74,24 @@ fn main() -> anyhow::Result<()> {
         )?);
     }
     for (package, families) in PACKAGES {
-        if !options.package.is_empty() && options.package.iter().all(|it| it != package) {
+        if !options.package.is_empty() && options.package.iter().all(|wanted| wanted != package) {
             continue;
         }
         let mut cases = Vec::from_iter(corpus.cases());
         cases.retain(|case| case.retired.is_none() && families.contains(&&*case.family));
         cases.retain(|case| {
-            options.case.is_empty() || options.case.iter().any(|it| case.id.contains(it))
+            options.case.is_empty() || options.case.iter().any(|text| case.id.contains(text))
         });
         let mutants = mutant::list(trees[0].folder(), package, &options.seed)?;
-        let hunt = Hunt {
-            sample: &options.sample,
+        let sample = Sample {
+            name: &options.sample,
             package,
             cases,
             log: &log,
         };
         match &options.again {
-            Some(earlier) => hunt.again(earlier, &mutants, &trees)?,
-            None => hunt.draw(options.size, &mutants, &trees)?,
+            Some(earlier) => sample.again(earlier, &mutants, &trees)?,
+            None => sample.draw(options.size, &mutants, &trees)?,
         }
     }
     Ok(())

@@ -9,12 +9,10 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 /// The adapter runs with no seeded fault and on SQLite, so a mutant of these would change nothing.
-const LEFT_OUT: [&str; 6] = [
+const LEFT_OUT: [&str; 4] = [
     "**/seeded_faults/**",
     "**/seeded_faults.rs",
     "**/flaws/**",
-    "**/faults/**",
-    "**/flaws.rs",
     "**/postgres.rs",
 ];
 

@@ -1,6 +1,9 @@
 //! Capability settlement (Harness §7).
 
-use crate::Tools;
+use std::collections::BTreeSet;
+
+/// The names of some tools.
+pub(crate) type Tools = BTreeSet<String>;
 
 /// All that has a say in which tools one thread of an Evaluation may use.
 #[derive(Clone)]

@@ -6,7 +6,7 @@ use harnesscheck_protocol::harness::{self as wire, Configure, Verifier};
 use jsonschema::Validator;
 use serde_json::Value;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 pub(crate) struct Deployment {
     pub(crate) tools: BTreeMap<String, Tool>,
@@ -51,7 +51,7 @@ impl Deployment {
             targets: configuration
                 .targets
                 .iter()
-                .map(|it| it.id.clone())
+                .map(|target| target.id.clone())
                 .collect(),
         };
         let admit = |deployment: &Self, name: &str, target: &str| {

@@ -82,10 +82,10 @@ pub(crate) struct Targets(BTreeMap<String, mcp::Client>);
 
 impl Targets {
     pub(crate) fn new(Configure { targets, .. }: &Configure) -> Self {
-        let clients = targets.iter().map(|it| {
+        let clients = targets.iter().map(|target| {
             (
-                it.id.clone(),
-                mcp::Client::new(Endpoint::new(&it.url, &it.token)),
+                target.id.clone(),
+                mcp::Client::new(Endpoint::new(&target.url, &target.token)),
             )
         });
         Self(clients.collect())

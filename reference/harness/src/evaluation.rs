@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use harnesscheck_clients::chat::Message;
-use harnesscheck_hns::{Environment, Failure, FailureKind, Machine, Program, Question, Span};
+use harnesscheck_hns::{Environment, Failure, Machine, Program, Question, Span};
 use harnesscheck_protocol::harness::{
-    self as wire, AuthorityClass, Binding, Class, State, Verifier, Wait,
+    self as wire, AuthorityClass, Binding, State, Verifier, Wait,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::Tools;
+use crate::authority::Tools;
 use crate::records::Records;
 use crate::workers::Claims;
 
@@ -41,7 +41,7 @@ pub(crate) struct Evaluation {
     pub(crate) revision: i64,
     /// What the next commit adds to its audit.
     #[serde(skip)]
-    pub(crate) news: Vec<Entry>,
+    pub(crate) new_audit_entries: Vec<Entry>,
 }
 
 /// One budget serves the Evaluation and all its children (Yao Semantics §11).
@@ -102,12 +102,12 @@ pub(crate) struct Job {
     pub(crate) work_id: String,
     pub(crate) tool: String,
     pub(crate) arguments: Map<String, Value>,
-    pub(crate) stage: Stage,
+    pub(crate) stage: JobStage,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Stage {
+pub(crate) enum JobStage {
     New,
     NeedsApproval,
     Ready,
@@ -209,7 +209,7 @@ impl Evaluation {
             claims: Claims::default(),
             end: None,
             revision: 0,
-            news: Vec::new(),
+            new_audit_entries: Vec::new(),
         }
     }
 
@@ -274,7 +274,7 @@ impl Evaluation {
                     .records
                     .evidence
                     .iter()
-                    .map(|it| it.evidence_id.clone())
+                    .map(|evidence| evidence.evidence_id.clone())
                     .collect(),
                 asserted_at_node: id,
                 value,
@@ -290,50 +290,22 @@ impl Evaluation {
     pub(crate) fn state(&mut self) -> State {
         let moves_on = self
             .jobs()
-            .any(|job| matches!(job.stage, Stage::Ready | Stage::Sent))
+            .any(|job| matches!(job.stage, JobStage::Ready | JobStage::Sent))
             || self
                 .inferences()
-                .any(|it| matches!(it.turn, Turn::Asked { .. }));
+                .any(|inference| matches!(inference.turn, Turn::Asked { .. }));
         let mut end = self.end.clone();
         if let Some(State::Completed { verification, .. }) = &mut end {
             *verification = self.records.verification();
         }
         let pending = self
             .jobs()
-            .find(|job| job.stage == Stage::NeedsApproval && !moves_on);
+            .find(|job| job.stage == JobStage::NeedsApproval && !moves_on);
         let waiting = pending.map(|job| Wait::Approval {
             approval: job.work_id.clone(),
             tool: job.tool.clone(),
         });
         end.or(waiting.map(State::Waiting))
             .unwrap_or(State::Running)
-    }
-}
-
-/// A failure in the classes of Harness §10.
-pub(crate) fn classified(failure: &Failure) -> wire::Failure {
-    let class = match failure.kind {
-        FailureKind::Value => Class::Value,
-        FailureKind::Inference => Class::Inference,
-        FailureKind::Tool | FailureKind::InDoubt => Class::Tool,
-        FailureKind::Resource => Class::Resource,
-        FailureKind::Authority => Class::DeniedCapability,
-        FailureKind::Admission => Class::InvalidEntry,
-        FailureKind::Verification => Class::Verification,
-        _ => Class::Internal,
-    };
-    wire::Failure {
-        class,
-        message: failure.message.clone(),
-        code: None,
-        span: failure.span.as_ref().map(placed),
-    }
-}
-
-pub(crate) fn placed(span: &Span) -> wire::Span {
-    wire::Span {
-        file: span.file.as_deref().map(str::to_owned),
-        line: span.line as u64,
-        column: span.column as u64,
     }
 }

@@ -20,20 +20,24 @@ impl Records {
     pub(crate) fn ending(&self) -> Option<&Outcome> {
         self.outcomes
             .iter()
-            .find(|it| it.authority_class == AuthorityClass::Runtime)
+            .find(|outcome| outcome.authority_class == AuthorityClass::Runtime)
     }
 
     pub(crate) fn is_withdrawn(&self, id: &str) -> bool {
         self.results
             .iter()
-            .any(|it| it.invalidates.as_deref() == Some(id))
+            .any(|record| record.invalidates.as_deref() == Some(id))
     }
 
-    /// The Verifiers whose last word is not a pass that still stands.
-    pub(crate) fn objections(&self) -> Vec<String> {
-        let answers = self.results.iter().filter(|it| it.invalidates.is_none());
-        let last = BTreeMap::from_iter(answers.map(|it| (&it.result.verifier, &it.result)));
-        let objections = last.into_iter().filter_map(|(verifier, result)| {
+    /// The Verifiers whose last result is not a pass that still stands.
+    pub(crate) fn unmet_verifiers(&self) -> Vec<String> {
+        let answers = self
+            .results
+            .iter()
+            .filter(|record| record.invalidates.is_none());
+        let last =
+            BTreeMap::from_iter(answers.map(|record| (&record.result.verifier, &record.result)));
+        let unmet_verifiers = last.into_iter().filter_map(|(verifier, result)| {
             let what = match result.status {
                 _ if self.is_withdrawn(&result.verifier_result_id) => {
                     "has had its result withdrawn"
@@ -45,12 +49,12 @@ impl Records {
             };
             Some(format!("{verifier} {what}"))
         });
-        objections.collect()
+        unmet_verifiers.collect()
     }
 
     /// Of the runtime's Outcome.
     pub(crate) fn verification(&self) -> Verification {
-        match self.results.is_empty() || !self.objections().is_empty() {
+        match self.results.is_empty() || !self.unmet_verifiers().is_empty() {
             true => Verification::Unverified,
             false => Verification::Verified,
         }
@@ -71,7 +75,7 @@ impl Records {
                 _ => {}
             }
             if !self.results.is_empty() {
-                record.limitations = self.objections();
+                record.limitations = self.unmet_verifiers();
             }
             record
         };

@@ -5,23 +5,25 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use harnesscheck_hns::{Category, Compiler, Environment, FailureKind, Span};
+use harnesscheck_hns::{Compiler, Environment, FailureKind};
 use harnesscheck_protocol::harness::{
     self as wire, Acceptance, Activation, Audit, Authority, Binding, Class, Complete, Configure,
     Failure, Installation, Mind, Package, PackageRef, Selection, Start, State,
 };
-use harnesscheck_reference_common::Finding;
 
 use crate::authority::Intersection;
 use crate::deployment::Deployment;
 use crate::dispatch::{Provider, Targets};
-use crate::engine::{Engine, Seams, Taken};
-use crate::evaluation::{Context, Entry, Evaluation, classified, placed};
+use crate::engine::{Components, Engine, Taken};
+use crate::error::{Error, Result};
+use crate::evaluation::{Context, Entry, Evaluation};
+use crate::failures::{classified, invalid, refusal};
+use crate::ids::{digest, new_id};
 use crate::plan::Plan;
 use crate::records::Records;
-use crate::store::{MIND, Storage, Store};
+use crate::selection::{resolve, select};
+use crate::store::{MIND, Storage};
 use crate::workers::Identity;
-use crate::{Error, Result, digest, new_id};
 
 /// A Harness runtime over one state folder. Dropping it stops its work where it is; after
 /// [`Runtime::recover`], the next one goes on from there.
@@ -37,14 +39,14 @@ impl Runtime {
     pub(crate) fn open_with(
         configuration: &Configure,
         storage: &Storage,
-        exchange: impl Fn(Seams) -> Result<Seams>,
+        exchange: impl Fn(Components) -> Result<Components>,
     ) -> Result<Self> {
         let (identity, deployment) = (
             Identity::new(configuration.worker.as_ref())?,
             Deployment::new(configuration)?,
         );
-        let seams = || {
-            exchange(Seams {
+        let components = || {
+            exchange(Components {
                 compiler: Compiler::default(),
                 store: storage.open(&configuration.state_dir)?,
                 settlement: Box::new(Intersection),
@@ -54,13 +56,13 @@ impl Runtime {
         };
         let runtime = Self {
             engine: Engine::new(
-                seams()?,
+                components()?,
                 identity,
                 deployment,
                 configuration.authority.clone(),
             ),
         };
-        runtime.engine.keep_watch(|| Ok(seams()?.store))?;
+        runtime.engine.start_timers(|| Ok(components()?.store))?;
         Ok(runtime)
     }
 
@@ -91,7 +93,7 @@ impl Runtime {
             let first = loaded.findings.iter().find(|finding| finding.is_failure());
             let failure = first.map_or_else(
                 || invalid("the package is invalid".into()),
-                |it| refusal(path, it),
+                |finding| refusal(path, finding),
             );
             return Ok(Installation::Refused { failure });
         };
@@ -209,7 +211,7 @@ impl Runtime {
                 .jobs_and_checks()
                 .any(|job| job.work_id == *work_id);
             let claims = &mut plan.evaluation.claims;
-            if is_a_call && claims.redeem(work_id, *fence) {
+            if is_a_call && claims.release(work_id, *fence) {
                 claims.handed_in.insert(work_id.clone(), receipt.clone());
                 plan.complete_call(work_id, Ok(result.clone()));
             } else if claims.handed_in.get(work_id) != Some(&receipt) {
@@ -259,9 +261,9 @@ impl Runtime {
     pub fn records(&self, evaluation: &str) -> Result<wire::Records> {
         Ok(
             match self.engine.with(|open| open.store.evaluation(evaluation))? {
-                Some(mut it) => {
-                    let state = it.state();
-                    it.records.portable(Some(it.binding), &state)
+                Some(mut stored) => {
+                    let state = stored.state();
+                    stored.records.portable(Some(stored.binding), &state)
                 }
                 None => Records::default().portable(None, &State::Unknown),
             },
@@ -269,8 +271,12 @@ impl Runtime {
     }
 
     pub fn binding(&self, evaluation: &str) -> Result<Option<Binding>> {
-        self.engine
-            .with(|open| Ok(open.store.evaluation(evaluation)?.map(|it| it.binding)))
+        self.engine.with(|open| {
+            Ok(open
+                .store
+                .evaluation(evaluation)?
+                .map(|stored| stored.binding))
+        })
     }
 
     pub fn mind(&self) -> Result<Mind> {
@@ -316,78 +322,5 @@ fn acceptance(taken: Option<Taken>, class: Class) -> Acceptance {
             class,
             ..invalid(message)
         },
-    }
-}
-
-/// The hash to bind, and the Objective whose default it is.
-fn select(
-    store: &mut dyn Store,
-    request: &Start,
-) -> Result<Result<(String, Option<String>), Failure>> {
-    if let Some(reference) = &request.package {
-        return Ok(resolve(store, reference)?.map(|package| (package.hash, None)));
-    }
-    let default = request
-        .objective
-        .as_ref()
-        .map(|objective| store.default_of(objective))
-        .transpose()?
-        .flatten();
-    let none = || invalid("no package is named, and there is no default".into());
-    Ok(default
-        .map(|hash| (hash, request.objective.clone()))
-        .ok_or_else(none))
-}
-
-/// Versions have no order (Harness §11), so the latest is the one installed last.
-fn resolve(
-    store: &mut dyn Store,
-    PackageRef { id, version, hash }: &PackageRef,
-) -> Result<Result<Package, Failure>> {
-    let is_meant = |it: &Package| {
-        it.id == *id
-            && version
-                .as_ref()
-                .is_none_or(|version| it.version == *version)
-            && hash.as_ref().is_none_or(|hash| it.hash == *hash)
-    };
-    let named = Vec::from_iter(
-        [id].into_iter()
-            .chain(version)
-            .chain(hash)
-            .map(String::as_str),
-    )
-    .join(" ");
-    Ok(store
-        .catalog()?
-        .into_iter()
-        .rfind(is_meant)
-        .ok_or_else(|| invalid(format!("{named} is not installed"))))
-}
-
-fn invalid(message: String) -> Failure {
-    Failure {
-        class: Class::InvalidPackage,
-        message,
-        code: None,
-        span: None,
-    }
-}
-
-fn refusal(path: &Path, finding: &Finding) -> Failure {
-    Failure {
-        class: match Category::of(finding) {
-            Some(Category::Entry) => Class::InvalidEntry,
-            Some(Category::Resource) => Class::Resource,
-            Some(Category::Package | Category::Warning) | None => Class::InvalidPackage,
-        },
-        message: format!(
-            "{}: {} ({})",
-            path.file_name().unwrap_or_default().display(),
-            finding.message,
-            finding.clause
-        ),
-        code: Some(finding.code.to_owned()),
-        span: Span::of(finding).as_ref().map(placed),
     }
 }

@@ -6,11 +6,14 @@ use harnesscheck_hns::Limits;
 use harnesscheck_protocol::harness::*;
 use harnesscheck_protocol::rpc::{self, Request};
 use harnesscheck_protocol::{Method, Support};
+use harnesscheck_reference_common::seeded_faults::{find, list};
 use harnesscheck_reference_common::{Reference, SeededFault};
 use serde_json::Value;
 
-use crate::faults::{Fault, Saboteur};
-use crate::{Error, Runtime, Storage};
+use crate::error::Error;
+use crate::runtime::Runtime;
+use crate::seeded_faults::{self, Injector};
+use crate::store::Storage;
 
 const FEATURES: [&str; 9] = [
     "fn",
@@ -28,7 +31,7 @@ const FEATURES: [&str; 9] = [
 pub struct Service {
     storage: Storage,
     runtime: Option<Runtime>,
-    saboteur: Option<Saboteur>,
+    injector: Option<Injector>,
 }
 
 impl From<Error> for rpc::Error {
@@ -68,21 +71,19 @@ impl Reference for Service {
     }
 
     fn seeded_faults(&self) -> Vec<SeededFault> {
-        let listed = |fault: Fault| SeededFault::new(fault.name, fault.clauses, ());
-        Fault::all().into_iter().map(listed).collect()
+        list(seeded_faults::all())
     }
 
     fn seed(&mut self, name: &str) {
-        let fault = Fault::all().into_iter().find(|fault| fault.name == name);
-        self.saboteur = fault.map(Saboteur::new);
+        self.injector = find(seeded_faults::all(), name).map(Injector::new);
     }
 
     fn handle(&mut self, request: &Request) -> Result<Value, rpc::Error> {
-        let Some(saboteur) = self.saboteur.clone() else {
+        let Some(injector) = self.injector.clone() else {
             return self.answer(request);
         };
-        let mut result = self.answer(&saboteur.before(request, self.runtime.as_ref()))?;
-        saboteur.after(request, &mut result, self.runtime.as_ref());
+        let mut result = self.answer(&injector.before(request, self.runtime.as_ref()))?;
+        injector.after(request, &mut result, self.runtime.as_ref());
         Ok(result)
     }
 }
@@ -92,65 +93,75 @@ impl Service {
         Self {
             storage,
             runtime: None,
-            saboteur: None,
+            injector: None,
         }
     }
 
     fn answer(&mut self, request: &Request) -> Result<Value, rpc::Error> {
         let runtime = self.runtime.as_ref().ok_or(Error::Closed);
-        let done = |result: crate::Result<()>| Ok(result.map(|()| Done {})?);
+        let done = |result: Result<(), Error>| Ok(result.map(|()| Done {})?);
         match &*request.method {
-            Configure::NAME => request.answer(|it: Configure| self.configure(&it)),
+            Configure::NAME => request.answer(|params: Configure| self.configure(&params)),
             Close::NAME => {
                 self.runtime = None;
                 request.answer(|Close {}| Ok(Done {}))
             }
             Authorize::NAME => {
-                request.answer(|it: Authorize| done(runtime?.authorize(it.authority)))
+                request.answer(|params: Authorize| done(runtime?.authorize(params.authority)))
             }
             Recover::NAME => request.answer(|Recover {}| done(runtime?.recover())),
-            Install::NAME => request.answer(|it: Install| Ok(runtime?.install(&it.path)?)),
+            Install::NAME => request.answer(|params: Install| Ok(runtime?.install(&params.path)?)),
             List::NAME => request.answer(|List {}| {
                 Ok(Catalog {
                     packages: runtime?.catalog()?,
                 })
             }),
-            SetDefault::NAME => request
-                .answer(|it: SetDefault| Ok(runtime?.set_default(&it.objective, &it.package)?)),
-            Start::NAME => request.answer(|it: Start| Ok(runtime?.start(&it)?)),
-            Await::NAME => request.answer(|it: Await| {
-                Ok(runtime?.wait_for(&it.evaluation, Duration::from_millis(it.timeout_ms))?)
+            SetDefault::NAME => request.answer(|params: SetDefault| {
+                Ok(runtime?.set_default(&params.objective, &params.package)?)
             }),
-            Approve::NAME => request.answer(|it: Approve| {
-                done(runtime?.approve(&it.evaluation, &it.approval, it.allow))
+            Start::NAME => request.answer(|params: Start| Ok(runtime?.start(&params)?)),
+            Await::NAME => request.answer(|params: Await| {
+                Ok(runtime?
+                    .wait_for(&params.evaluation, Duration::from_millis(params.timeout_ms))?)
             }),
-            Cancel::NAME => request.answer(|it: Cancel| done(runtime?.cancel(&it.evaluation))),
-            ReadBinding::NAME => request.answer(|it: ReadBinding| {
+            Approve::NAME => request.answer(|params: Approve| {
+                done(runtime?.approve(&params.evaluation, &params.approval, params.allow))
+            }),
+            Cancel::NAME => {
+                request.answer(|params: Cancel| done(runtime?.cancel(&params.evaluation)))
+            }
+            ReadBinding::NAME => request.answer(|params: ReadBinding| {
                 Ok(Bound {
-                    binding: runtime?.binding(&it.evaluation)?,
+                    binding: runtime?.binding(&params.evaluation)?,
                 })
             }),
             ReadMind::NAME => request.answer(|ReadMind {}| Ok(runtime?.mind()?)),
-            ReadAudit::NAME => request.answer(|it: ReadAudit| Ok(runtime?.audit(&it.evaluation)?)),
+            ReadAudit::NAME => {
+                request.answer(|params: ReadAudit| Ok(runtime?.audit(&params.evaluation)?))
+            }
             ReadRecords::NAME => {
-                request.answer(|it: ReadRecords| Ok(runtime?.records(&it.evaluation)?))
+                request.answer(|params: ReadRecords| Ok(runtime?.records(&params.evaluation)?))
             }
-            Verify::NAME => {
-                request.answer(|it: Verify| Ok(runtime?.verify(&it.evaluation, &it.verifier)?))
-            }
-            Invalidate::NAME => request.answer(|it: Invalidate| {
-                Ok(runtime?.invalidate(&it.evaluation, &it.verifier_result_id, &it.reason)?)
+            Verify::NAME => request.answer(|params: Verify| {
+                Ok(runtime?.verify(&params.evaluation, &params.verifier)?)
             }),
-            Complete::NAME => request.answer(|it: Complete| Ok(runtime?.complete(&it)?)),
+            Invalidate::NAME => request.answer(|params: Invalidate| {
+                Ok(runtime?.invalidate(
+                    &params.evaluation,
+                    &params.verifier_result_id,
+                    &params.reason,
+                )?)
+            }),
+            Complete::NAME => request.answer(|params: Complete| Ok(runtime?.complete(&params)?)),
             other => Err(rpc::Error::unsupported(other)),
         }
     }
 
     fn configure(&mut self, configuration: &Configure) -> Result<Configured, rpc::Error> {
         self.runtime = None;
-        self.runtime = Some(match &self.saboteur {
-            Some(saboteur) => Runtime::open_with(configuration, &self.storage, |seams| {
-                saboteur.decorate(seams, configuration)
+        self.runtime = Some(match &self.injector {
+            Some(injector) => Runtime::open_with(configuration, &self.storage, |components| {
+                injector.decorate(components, configuration)
             })?,
             None => Runtime::open(configuration, &self.storage)?,
         });

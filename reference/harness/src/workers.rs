@@ -9,7 +9,8 @@ use std::time::Duration;
 use harnesscheck_protocol::harness::Worker;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::ids::new_id;
 
 /// Shorter ones would be lost to ordinary delays.
 const LEAST_LEASE_MS: u64 = 50;
@@ -46,7 +47,7 @@ impl Claims {
     }
 
     /// Ends the lease on `work_id`, and says whether it was the one with this token.
-    pub(crate) fn redeem(&mut self, work_id: &str, fence: u64) -> bool {
+    pub(crate) fn release(&mut self, work_id: &str, fence: u64) -> bool {
         let is_current = self
             .leases
             .get(work_id)
@@ -65,14 +66,14 @@ pub(crate) struct Identity {
 
 impl Identity {
     pub(crate) fn new(worker: Option<&Worker>) -> Result<Self> {
-        if worker.is_some_and(|it| it.lease_ms < LEAST_LEASE_MS) {
+        if worker.is_some_and(|worker| worker.lease_ms < LEAST_LEASE_MS) {
             return Err(Error::Configuration(format!(
                 "a lease lasts at least {LEAST_LEASE_MS} ms"
             )));
         }
         Ok(Self {
-            holder: crate::new_id(worker.map_or("alone", |it| &it.id))?,
-            lease: worker.map(|it| Duration::from_millis(it.lease_ms)),
+            holder: new_id(worker.map_or("alone", |worker| &worker.id))?,
+            lease: worker.map(|worker| Duration::from_millis(worker.lease_ms)),
         })
     }
 }

@@ -1,32 +1,17 @@
-//! What the model is asked, and how its answer becomes a value (Yao Core §9.2, §11).
-
-use std::collections::BTreeSet;
+//! How the model's answer becomes a value (Yao Core §9.2, §11).
 
 use harnesscheck_reference_common::sha256;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
+use crate::compiler::Compiler;
 use crate::effects::Effects;
-use crate::program::Inference;
+use crate::failure::{Failure, FailureKind};
+use crate::program::Program;
+use crate::question::Question;
 use crate::rule::Rule;
 use crate::syntax::{self, Kind, Tree};
 use crate::types::Type;
-use crate::{Compiler, Failure, FailureKind, Program, check, data};
-
-/// One `infer`, with all that may be disclosed for it.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Question {
-    /// The body, whole, in canonical form.
-    pub body: String,
-    pub captures: Map<String, Value>,
-    /// The tools that the body names.
-    pub tools: BTreeSet<String>,
-    /// The result contract, in words for the model.
-    pub result_contract: String,
-    /// Whether it is a model-owned Entry Program, and not a child.
-    pub is_entry: bool,
-    returns: Type,
-}
+use crate::{check, data};
 
 /// A model's answer, once it has been validated.
 #[derive(Debug)]
@@ -37,35 +22,6 @@ pub enum Answer {
         hash: String,
         program: Box<Program>,
     },
-}
-
-impl Question {
-    pub(crate) fn new(
-        inference: &Inference,
-        captures: Map<String, Value>,
-        program: &Program,
-    ) -> Self {
-        let result_contract = match &inference.returns {
-            Type::String if inference.is_entry => "Answer with the final text.".to_owned(),
-            ty @ Type::Program(..) => {
-                format!(
-                    "Answer with one Yao program of type {ty}, as bare source: no fence, no JSON and no other text."
-                )
-            }
-            ty => format!(
-                "Answer with one JSON value, with no fence and no other text, that fits this schema: {}",
-                data::schema(ty, &program.module.definitions)
-            ),
-        };
-        Self {
-            body: inference.body.clone(),
-            captures,
-            tools: inference.tools.clone(),
-            result_contract,
-            is_entry: inference.is_entry,
-            returns: inference.returns.clone(),
-        }
-    }
 }
 
 impl Compiler {
@@ -137,7 +93,7 @@ impl Compiler {
                 sort_keys(&mut root);
                 self.miscompile(&mut program);
                 Ok(Answer::Program {
-                    hash: sha256(&root.to_string()),
+                    hash: sha256(root.to_string()),
                     program: Box::new(program),
                 })
             }

@@ -96,7 +96,7 @@ pub(crate) fn conform(value: &Value, ty: &Type, definitions: &Definitions) -> Re
         (Type::List(element), Value::Array(items)) => {
             let mut items = items.iter().enumerate();
             return items.try_for_each(|(index, item)| {
-                conform(item, element, definitions).map_err(|it| it.under(index))
+                conform(item, element, definitions).map_err(|misfit| misfit.under(index))
             });
         }
         (Type::Map(element), Value::Object(fields)) => {
@@ -147,7 +147,7 @@ fn conform_fields<'a>(
             .ok_or_else(|| Misfit::new("this field is missing".into()));
         field
             .and_then(|field| conform(field, ty, definitions))
-            .map_err(|it| it.under(name))?;
+            .map_err(|misfit| misfit.under(name))?;
         known.insert(name);
     }
     let mut keys = value.as_object().into_iter().flat_map(Map::keys);

@@ -8,39 +8,38 @@
 
 mod answer;
 mod check;
+mod compiler;
 mod data;
 mod effects;
+mod environment;
 mod failure;
 mod findings;
-mod flaws;
 mod host;
 mod limits;
 mod load;
 mod machine;
 mod operators;
 mod program;
+mod question;
 mod rule;
+mod seeded_faults;
 mod span;
 mod syntax;
 mod types;
 
-pub use answer::{Answer, Question};
+pub use answer::Answer;
+pub use compiler::Compiler;
+pub use environment::Environment;
 pub use failure::{Failure, FailureKind};
-pub use flaws::Flaw;
 pub use host::{HostEffect, Reference};
 pub use limits::Limits;
 pub use load::{Loaded, Package};
-pub use machine::{Environment, Machine, Request, Step};
+pub use machine::{Machine, Request, Step};
 pub use program::{Owner, Program};
+pub use question::Question;
 pub use rule::Category;
+pub use seeded_faults::seeded_faults;
 pub use span::Span;
 
 /// What a model is told of Yao, ahead of any package's own text (Yao Core §4.1).
 pub const LANGUAGE_CARD: &str = include_str!("language-card.yao");
-
-/// Turns packages and a model's answers into checked values, within its limits.
-#[derive(Debug, Clone, Default)]
-pub struct Compiler {
-    pub limits: Limits,
-    flaw: Option<Flaw>,
-}

@@ -1,55 +1,16 @@
 //! The deterministic machine: it advances without I/O to a value, a failure or an effect (Yao Semantics §4).
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
-use crate::limits::{MAX_NESTING, MAX_VALUE_BYTES};
-use crate::program::{Node, NodeId, Op};
-use crate::{Failure, FailureKind, HostEffect, Limits, Program, Question, Span, operators};
-
-pub(crate) const RUNTIME: &str = "runtime";
-
-/// Each field of `runtime`, the kind that it refers to, and whether it is optional.
-pub(crate) const RUNTIME_FIELDS: [(&str, &str, bool); 8] = [
-    ("agent", "Agent", false),
-    ("evaluation", "Evaluation", false),
-    ("context", "Context", false),
-    ("capabilities", "CapabilitySet", false),
-    ("objective", "Objective", true),
-    ("harness", "HarnessBinding", true),
-    ("principal", "Principal", true),
-    ("execution_target", "ExecutionTarget", true),
-];
-
-/// The identities that `runtime` refers to (Runtime Profile §4).
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Environment {
-    pub agent: String,
-    pub evaluation: String,
-    pub principal: String,
-    pub objective: Option<String>,
-}
-
-impl Environment {
-    fn value(&self) -> Value {
-        let fields = RUNTIME_FIELDS.map(|(field, kind, is_optional)| {
-            let id = match field {
-                "agent" | "context" => Some(&self.agent),
-                "principal" => Some(&self.principal),
-                "objective" => self.objective.as_ref(),
-                "execution_target" => None,
-                _ => Some(&self.evaluation),
-            };
-            let value = match (id.map(|id| json!({"ref": kind, "id": id})), is_optional) {
-                (Some(reference), false) => reference,
-                (Some(reference), true) => json!({"case": "some", "value": reference}),
-                (None, _) => json!({"case": "none"}),
-            };
-            (field, value)
-        });
-        Value::from_iter(fields)
-    }
-}
+use crate::environment::{Environment, RUNTIME};
+use crate::failure::{Failure, FailureKind};
+use crate::host::HostEffect;
+use crate::limits::{Limits, MAX_NESTING, MAX_VALUE_BYTES};
+use crate::operators;
+use crate::program::{Node, NodeId, Op, Program};
+use crate::question::Question;
+use crate::span::Span;
 
 /// One thread of control in a [`Program`]: its continuation and its lexical environment.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -125,7 +86,7 @@ impl Machine {
     }
 
     pub fn resume(&mut self, answer: Result<Value, Failure>) {
-        let answer = answer.and_then(|value| weigh(&value, 0).map(|_| value));
+        let answer = answer.and_then(|value| bounded_size(&value, 0).map(|_| value));
         self.next = Some(answer.map_or_else(Next::Fail, Next::Return));
     }
 
@@ -150,7 +111,7 @@ impl Machine {
             }
             let frame = self.frames.pop();
             let Some((node, mut frame)) =
-                frame.and_then(|it| Some((program.module.nodes.get(it.node)?, it)))
+                frame.and_then(|frame| Some((program.module.nodes.get(frame.node)?, frame)))
             else {
                 return Step::Ended(Err(corrupt()));
             };
@@ -327,11 +288,11 @@ fn corrupt() -> Failure {
 
 fn charge(moved: Move, limits: &Limits, steps: &mut usize) -> Result<Move, Failure> {
     let bytes = match &moved {
-        Move::Leave(value) => weigh(value, 0)?,
+        Move::Leave(value) => bounded_size(value, 0)?,
         Move::Ask(Request::Par(branches)) => {
             let copies = branches.iter().flat_map(|(_, machine)| &machine.locals);
             copies
-                .map(|(_, value)| weigh(value, 0))
+                .map(|(_, value)| bounded_size(value, 0))
                 .sum::<Result<_, _>>()?
         }
         Move::Enter(_) | Move::Ask(_) => 0,
@@ -345,12 +306,12 @@ fn charge(moved: Move, limits: &Limits, steps: &mut usize) -> Result<Move, Failu
 }
 
 /// Roughly its size as JSON, unless it is too large or too deep.
-fn weigh(value: &Value, depth: usize) -> Result<usize, Failure> {
+fn bounded_size(value: &Value, depth: usize) -> Result<usize, Failure> {
     let too = |what: String| Err(Failure::new(FailureKind::Resource, what));
     if depth > MAX_NESTING {
         return too(format!("a value nests more than {MAX_NESTING} deep"));
     }
-    let inner = |value| weigh(value, depth + 1);
+    let inner = |value| bounded_size(value, depth + 1);
     let bytes = 4 + match value {
         Value::String(text) => text.len(),
         Value::Array(items) => items.iter().map(inner).sum::<Result<_, _>>()?,

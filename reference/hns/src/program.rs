@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Span;
 use crate::effects::Effects;
+use crate::span::Span;
 use crate::types::{Definitions, Fields, Type};
 
 /// A typed program, linked with its package's functions. Running it needs no source.

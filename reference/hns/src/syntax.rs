@@ -3,9 +3,9 @@
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
-use crate::Span;
 use crate::findings::Findings;
 use crate::rule::Rule;
+use crate::span::Span;
 
 const BLOCK_QUOTE: &str = "\"\"\"";
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::effects::Effects;
+use crate::environment::RUNTIME_FIELDS;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Type {
@@ -70,7 +71,7 @@ pub(crate) const SCALARS: [(&str, Type); 10] = [
 impl Type {
     /// The type of `runtime` (Runtime Profile §4).
     pub(crate) fn runtime() -> Self {
-        let fields = crate::machine::RUNTIME_FIELDS.map(|(field, kind, is_optional)| {
+        let fields = RUNTIME_FIELDS.map(|(field, kind, is_optional)| {
             let reference = Self::Ref(kind.to_owned());
             (
                 field.to_owned(),

@@ -18,7 +18,8 @@ fn load(text: &str) -> Loaded {
 fn package(functions: &str, body: &str) -> String {
     let types = "(types (record R (a Int)) (union U (p (a Int)) (q)))";
     format!(
-        "(manifest (id a) (version 1) (title a) (capabilities (tools t))) (contract) {functions} (eval (requires (tools t)) {types} {body})"
+        "(manifest (id a) (version 1) (title a) (capabilities (tools t))) (contract) {functions} \
+         (eval (requires (tools t)) {types} {body})"
     )
 }
 
@@ -37,9 +38,9 @@ fn finish(
         let answer = match machine.advance(program, &Compiler::default().limits, steps) {
             Step::Ended(outcome) => return outcome,
             Step::Asks(Request::Par(branches), _) => {
-                let results = branches
-                    .into_iter()
-                    .map(|(name, it)| Ok((name, finish(program, pause(&it), pause, steps)?)));
+                let results = branches.into_iter().map(|(name, branch)| {
+                    Ok((name, finish(program, pause(&branch), pause, steps)?))
+                });
                 results.collect()
             }
             Step::Asks(Request::Infer(_), _) => {
@@ -109,17 +110,22 @@ fn expression() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 1000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn an_accepted_program_never_goes_wrong_and_resumes_alike(body in expression()) {
         let loaded = load(&package("(fn f (params (n Int)) (returns Int) (body (add n 1)))", &body));
-        prop_assert_eq!(loaded.package.is_none(), loaded.findings.iter().any(|it| it.is_failure()));
+        prop_assert_eq!(loaded.package.is_none(), loaded.findings.iter().any(|finding| finding.is_failure()));
         if let Some(package) = loaded.package {
             let outcome = run(&package.program, Machine::clone);
             prop_assert!(outcome.as_ref().err().is_none_or(Failure::is_catchable), "{outcome:?}");
             prop_assert_eq!(run(&stored(&package.program), stored), outcome);
-            prop_assert_eq!(load(&package.canonical).package.map(|it| it.hash), Some(package.hash));
+            prop_assert_eq!(load(&package.canonical).package.map(|again| again.hash), Some(package.hash));
         }
     }
 

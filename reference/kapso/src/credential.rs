@@ -8,7 +8,7 @@ use regex::bytes::{Regex, RegexBuilder};
 const PREFIXES: [&str; 4] = ["sk-", "kpsk_", "ghp_", "xoxb-"];
 
 /// Each starts at the start of a word.
-const SHAPES: [&str; 17] = [
+const PATTERNS: [&str; 17] = [
     r"eyJ[\w-]{8,}\.[\w-]{2,}\.",                        // a JSON Web Token
     r"(AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b",              // AWS
     r"(gh[pousr]|github_pat|kpsk)_\w{20}",               // GitHub, Kapso
@@ -28,14 +28,14 @@ const SHAPES: [&str; 17] = [
     r"(?i:api[_-]?key|access[_-]?token|client[_-]?secret|accountkey|password)=[\w%+/-]*[0-9][\w%+/-]{7}",
 ];
 
-static SHAPE: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = format!(r"\b({})", SHAPES.join("|"));
-    (RegexBuilder::new(&pattern).unicode(false).build()).expect("the shapes are valid patterns")
+static ANY_PATTERN: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = format!(r"\b({})", PATTERNS.join("|"));
+    (RegexBuilder::new(&pattern).unicode(false).build()).expect("the patterns are valid")
 });
 
-/// Whether a credential of a known shape is anywhere in `text`.
+/// Whether a credential of a known format is anywhere in `text`.
 pub fn holds_credential(text: &str) -> bool {
-    SHAPE.is_match(text.as_bytes())
+    ANY_PATTERN.is_match(text.as_bytes())
 }
 
 /// Whether a value of `env` or `headers` is one.

@@ -6,8 +6,8 @@ use std::process::Command;
 
 use harnesscheck_protocol::kapso::Machine;
 
-use crate::Error;
-use crate::machine::{Surroundings, is_search_path};
+use crate::error::Error;
+use crate::machine::{MachineExt, is_search_path};
 use crate::process::{self, Limit};
 
 /// Each points git at another repository, or changes the one that it makes. git sets several of

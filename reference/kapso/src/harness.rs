@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use harnesscheck_protocol::kapso::{Attachments, Identity, Machine, Module};
 use harnesscheck_reference_common::{Finding, Severity};
 
-use crate::check::{Contents, MANIFEST};
+use crate::check::{Contents, Inspection, MANIFEST};
+use crate::error::Error;
 use crate::findings::located;
+use crate::reference::Reference;
 use crate::rule::Rule;
-use crate::{Error, Inspection, Reference, Store};
+use crate::store::Store;
 
 pub(crate) struct Harness {
     pub(crate) identity: Identity,
@@ -95,7 +97,8 @@ impl Harness {
     }
 
     pub(crate) fn missing_for(&self, modules: &[Module]) -> Vec<String> {
-        let is_needed = |need: &&Finding| need.modules.iter().any(|it| modules.contains(it));
+        let is_needed =
+            |need: &&Finding| need.modules.iter().any(|module| modules.contains(module));
         let needs = self.missing.iter().filter(is_needed);
         needs.map(|need| need.message.clone()).collect()
     }

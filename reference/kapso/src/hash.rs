@@ -37,7 +37,8 @@ pub(crate) fn entries(root: &Path) -> Result<Vec<Entry>, Unreadable> {
             )
         })?;
         let (path, is_link) = (relative(entry.path()), entry.file_type().is_symlink());
-        if (is_link || entry.file_type().is_file()) && path.extension().is_none_or(|it| it != "pyc")
+        if (is_link || entry.file_type().is_file())
+            && path.extension().is_none_or(|suffix| suffix != "pyc")
         {
             entries.push(Entry { path, is_link });
         }
@@ -55,7 +56,8 @@ pub(crate) fn hash(root: &Path, entries: &[Entry]) -> Result<String, Unreadable>
         hasher.update([0]);
         let path = root.join(&entry.path);
         let fed = match entry.is_link {
-            true => fs::read_link(path).map(|it| hasher.update(tidy(&it).as_os_str().as_bytes())),
+            true => fs::read_link(path)
+                .map(|target| hasher.update(tidy(&target).as_os_str().as_bytes())),
             false => feed(&mut hasher, &path, &mut buffer),
         };
         fed.map_err(|cause| Unreadable(entry.path.clone(), cause))?;
@@ -83,4 +85,11 @@ fn tidy(target: &Path) -> PathBuf {
     } else {
         parts
     }
+}
+
+/// The hash of all its entries. Nothing for a folder that is absent or unreadable.
+pub(crate) fn of_folder(folder: &Path) -> Option<String> {
+    entries(folder)
+        .and_then(|entries| hash(folder, &entries))
+        .ok()
 }

@@ -19,7 +19,7 @@ pub(crate) struct Settings {
     pub(crate) server_tool_timeout_seconds: u32,
 }
 
-pub(crate) trait Surroundings {
+pub(crate) trait MachineExt {
     fn settings(&self) -> Settings;
 
     /// `text` as an absolute path, with a leading `~` as the home directory.
@@ -43,7 +43,7 @@ pub(crate) fn is_search_path(name: &str) -> bool {
     name.ends_with("PATH") && !name.starts_with("GIT_")
 }
 
-impl Surroundings for Machine {
+impl MachineExt for Machine {
     fn settings(&self) -> Settings {
         let config = &self.config;
         Settings {

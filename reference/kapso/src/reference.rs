@@ -5,8 +5,8 @@ use std::path::{Component, Path, PathBuf};
 use harnesscheck_protocol::kapso::Machine;
 use url::Url;
 
-use crate::Error;
-use crate::machine::Surroundings;
+use crate::error::Error;
+use crate::machine::MachineExt;
 
 const GIT_SCHEMES: [&str; 5] = ["https://", "http://", "ssh://", "git://", "file://"];
 
@@ -138,8 +138,8 @@ mod tests {
     #[test]
     fn a_url_is_taken_apart() {
         let parts = |text| {
-            let it = GitReference::parse(text).unwrap();
-            [it.folder(), it.remote, it.subdirectory]
+            let parsed = GitReference::parse(text).unwrap();
+            [parsed.folder(), parsed.remote, parsed.subdirectory]
         };
         assert_eq!(
             parts("ssh://git@Example.test:2222/a/b/c.git@feat/x#/t/u/"),

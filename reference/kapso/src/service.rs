@@ -1,71 +1,52 @@
 //! The `kapso/…` methods of the adapter protocol.
 
-use std::io;
 use std::path::Path;
 
 use harnesscheck_protocol::Method;
 use harnesscheck_protocol::kapso::{self as wire, Campaign, Machine, Module, Outcome, Raised};
 use harnesscheck_protocol::rpc::{self, Request};
-use harnesscheck_reference_common::{Finding, SeededFault};
+use harnesscheck_reference_common::{self as common, Finding, SeededFault};
 use serde_json::Value;
 
-use crate::engine::{self, Engine, Launch};
-use crate::faults::Fault;
+use crate::check::{Inspection, inspect};
+use crate::engine::Engine;
+use crate::error::Error;
 use crate::harness::{Harness, label, resolve};
-use crate::{Error, Inspection, Reference, Store, inspect};
+use crate::reference::Reference;
+use crate::seeded_faults::{self, Change};
+use crate::store::Store;
 
-/// What the service does through a seam, so that a fault can stand there.
-pub(crate) trait Seams {
-    fn inspect(&self, root: &Path, machine: &Machine) -> Inspection;
-    fn run(&self, launch: &mut Launch) -> io::Result<&'static str>;
-}
-
-pub(crate) struct Sound;
-
-impl Seams for Sound {
-    fn inspect(&self, root: &Path, machine: &Machine) -> Inspection {
-        inspect(root, machine)
-    }
-
-    fn run(&self, launch: &mut Launch) -> io::Result<&'static str> {
-        engine::run(launch)
-    }
-}
-
-/// The reference, as an adapter sees it. It has no state.
+/// The reference, as an adapter sees it. It keeps nothing between requests.
 #[derive(Default)]
 pub struct Service {
-    fault: Option<Fault>,
+    seeded_fault: Option<Change>,
 }
 
-impl harnesscheck_reference_common::Reference for Service {
+impl common::Reference for Service {
     fn family(&self) -> &'static str {
         wire::FAMILY
     }
 
     fn seeded_faults(&self) -> Vec<SeededFault> {
-        let listed = |fault: Fault| SeededFault::new(fault.name, fault.clauses, ());
-        Fault::all().into_iter().map(listed).collect()
+        common::seeded_faults::list(seeded_faults::all())
     }
 
     fn seed(&mut self, name: &str) {
-        self.fault = Fault::all().into_iter().find(|fault| fault.name == name);
+        self.seeded_fault = common::seeded_faults::find(seeded_faults::all(), name);
     }
 
-    fn handle(&mut self, request: &Request) -> Result<Value, rpc::Error> {
-        match &self.fault {
-            Some(fault) => fault.handle(request),
-            None => Methods(&Sound).handle(request),
+    fn handle(&mut self, request: &Request) -> Answer<Value> {
+        match &self.seeded_fault {
+            Some(change) => change.around(request, |request| self.answer(request)),
+            None => self.answer(request),
         }
     }
 }
 
-pub(crate) struct Methods<'a>(pub(crate) &'a dyn Seams);
-
 type Answer<T> = Result<T, rpc::Error>;
 
 /// A refusal is a result. Only what kept the reference from finding out is an error.
-fn settle<T>(result: Result<T, Error>) -> Answer<(Option<T>, Option<Raised>)> {
+fn split_refusal<T>(result: Result<T, Error>) -> Answer<(Option<T>, Option<Raised>)> {
     match result {
         Ok(value) => Ok((Some(value), None)),
         Err(error) => Ok((
@@ -75,28 +56,29 @@ fn settle<T>(result: Result<T, Error>) -> Answer<(Option<T>, Option<Raised>)> {
     }
 }
 
-impl Methods<'_> {
-    pub(crate) fn handle(&self, request: &Request) -> Answer<Value> {
+impl Service {
+    fn answer(&self, request: &Request) -> Answer<Value> {
         match &*request.method {
-            wire::Check::NAME => request.answer(|it| self.check(it)),
-            wire::Load::NAME => request.answer(|it| self.describe(it)),
+            wire::Check::NAME => request.answer(|check| self.check(check)),
+            wire::Load::NAME => request.answer(|load| self.describe(load)),
             wire::Update::NAME => request.answer(update),
-            wire::Build::NAME => request.answer(|it: wire::Build| {
-                Ok(self
-                    .verb(&it.campaign, |engine| engine.build(it.brief, it.budget))?
-                    .1)
+            wire::Build::NAME => request.answer(|build: wire::Build| {
+                self.outcome(&build.campaign, |engine| {
+                    engine.build(build.brief, build.budget)
+                })
             }),
-            wire::RunSession::NAME => request.answer(|it: wire::RunSession| {
-                Ok(self.verb(&it.campaign, |engine| engine.run_session(&it))?.1)
+            wire::RunSession::NAME => request.answer(|session: wire::RunSession| {
+                self.outcome(&session.campaign, |engine| engine.run_session(&session))
             }),
-            wire::Resume::NAME => request.answer(|it: wire::Resume| {
-                Ok(self.verb(&it.campaign, |engine| engine.resume())?.1)
+            wire::Resume::NAME => request.answer(|wire::Resume { campaign }| {
+                self.outcome(&campaign, |engine| engine.resume())
             }),
-            wire::Deploy::NAME => request.answer(|it: wire::Deploy| {
-                Ok(self.verb(&it.campaign, |engine| engine.deploy())?.1)
+            wire::Deploy::NAME => request.answer(|wire::Deploy { campaign }| {
+                self.outcome(&campaign, |engine| engine.deploy())
             }),
-            wire::Attempt::NAME => request.answer(|it: wire::Attempt| {
-                let (node, outcome) = self.verb(&it.campaign, |engine| engine.attempt(&it))?;
+            wire::Attempt::NAME => request.answer(|attempt: wire::Attempt| {
+                let (node, outcome) =
+                    self.verb(&attempt.campaign, |engine| engine.attempt(&attempt))?;
                 Ok(wire::Judged {
                     outcome,
                     score: node.as_ref().and_then(|node| node.score),
@@ -104,8 +86,8 @@ impl Methods<'_> {
                     verification: node.and_then(|node| node.verification),
                 })
             }),
-            wire::Deliver::NAME => request.answer(|it: wire::Deliver| {
-                let (choice, outcome) = self.verb(&it.campaign, |engine| engine.deliver())?;
+            wire::Deliver::NAME => request.answer(|wire::Deliver { campaign }| {
+                let (choice, outcome) = self.verb(&campaign, |engine| engine.deliver())?;
                 let (parents, delivered) = choice.unzip();
                 Ok(wire::Delivery {
                     outcome,
@@ -113,9 +95,9 @@ impl Methods<'_> {
                     delivered: delivered.flatten(),
                 })
             }),
-            wire::Learn::NAME => request.answer(|it: wire::Learn| {
+            wire::Learn::NAME => request.answer(|learn: wire::Learn| {
                 let (paths, outcome) =
-                    self.verb(&it.campaign, |engine| engine.learn(&it.directory))?;
+                    self.verb(&learn.campaign, |engine| engine.learn(&learn.directory))?;
                 let (bundle, launcher) = paths.unzip();
                 Ok(wire::Learned {
                     outcome,
@@ -127,47 +109,63 @@ impl Methods<'_> {
         }
     }
 
+    fn inspect(&self, root: &Path, machine: &Machine) -> Inspection {
+        let mut inspection = inspect(root, machine);
+        if let Some(change) = &self.seeded_fault {
+            change.edit_inspection(&mut inspection);
+        }
+        inspection
+    }
+
     fn check(&self, wire::Check { machine, reference }: wire::Check) -> Answer<wire::Report> {
-        let (resolved, error) = settle(resolve(&reference, &machine))?;
-        let seen = resolved.map(|(path, _)| self.0.inspect(&path, &machine));
-        let finding = |it: Finding| wire::Finding {
-            severity: it.severity,
-            file: it.file,
-            line: it.line,
-            modules: Some(it.modules).filter(|modules| !modules.is_empty()),
-            message: it.message,
+        let (resolved, error) = split_refusal(resolve(&reference, &machine))?;
+        let seen = resolved.map(|(path, _)| self.inspect(&path, &machine));
+        let to_wire = |finding: Finding| wire::Finding {
+            severity: finding.severity,
+            file: finding.file,
+            line: finding.line,
+            modules: Some(finding.modules).filter(|modules| !modules.is_empty()),
+            message: finding.message,
         };
         Ok(wire::Report {
             exit_code: i32::from(!seen.as_ref().is_some_and(Inspection::is_ok)),
             summary: seen.as_ref().map(Inspection::summary),
-            findings: seen.map(|seen| seen.findings.into_iter().map(finding).collect()),
+            findings: seen.map(|seen| seen.findings.into_iter().map(to_wire).collect()),
             error,
         })
     }
 
     fn load(&self, reference: &str, machine: &Machine) -> Result<Harness, Error> {
         let (path, source) = resolve(reference, machine)?;
-        let seen = self.0.inspect(&path, machine);
+        let seen = self.inspect(&path, machine);
         Harness::load(path, source, seen)
     }
 
     fn describe(&self, request: wire::Load) -> Answer<wire::Loaded> {
-        let (harness, error) = settle(self.load(&request.reference, &request.machine))?;
-        let harness = harness.map(|it| wire::Harness {
-            label: label(&it.identity),
+        let (harness, error) = split_refusal(self.load(&request.reference, &request.machine))?;
+        let harness = harness.map(|harness| wire::Harness {
+            label: label(&harness.identity),
             modules: Module::ALL
-                .map(|module| (module, it.attachments(module)))
+                .map(|module| (module, harness.attachments(module)))
                 .into(),
             has_content: Module::ALL
                 .into_iter()
-                .filter(|module| it.has_content(*module))
+                .filter(|module| harness.has_content(*module))
                 .collect(),
-            missing: it.missing_for(&Module::ALL),
-            missing_for: it.missing_for(&request.missing_for),
-            identity: it.identity,
-            path: it.path,
+            missing: harness.missing_for(&Module::ALL),
+            missing_for: harness.missing_for(&request.missing_for),
+            identity: harness.identity,
+            path: harness.path,
         });
         Ok(wire::Loaded { harness, error })
+    }
+
+    fn outcome(
+        &self,
+        campaign: &Campaign,
+        verb: impl FnOnce(&mut Engine<'_>) -> Result<(), Error>,
+    ) -> Answer<Outcome> {
+        self.verb(campaign, verb).map(|(_, outcome)| outcome)
     }
 
     fn verb<T>(
@@ -179,13 +177,12 @@ impl Methods<'_> {
         let harness = campaign
             .harness
             .as_ref()
-            .map(|it| self.load(it, &campaign.machine));
-        let (value, error) = settle(harness.transpose().and_then(|harness| {
-            let (harness, seams) = (harness.as_ref(), self.0);
+            .map(|reference| self.load(reference, &campaign.machine));
+        let (value, error) = split_refusal(harness.transpose().and_then(|harness| {
             verb(&mut Engine {
                 campaign,
-                harness,
-                seams,
+                harness: harness.as_ref(),
+                edit_launch: self.seeded_fault.as_ref().and_then(Change::launch_edit),
                 sessions: &mut sessions,
             })
         }))?;
@@ -205,6 +202,6 @@ fn update(wire::Update { machine, reference }: wire::Update) -> Answer<wire::Upd
         Reference::Bundled(_) | Reference::Directory(_) => Ok(()),
     });
     Ok(wire::Updated {
-        error: settle(updated)?.1,
+        error: split_refusal(updated)?.1,
     })
 }

@@ -10,9 +10,10 @@ use harnesscheck_protocol::kapso::Machine;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+use crate::error::Error;
 use crate::git::{git, unconfigured_git};
-use crate::machine::Surroundings;
-use crate::{Error, GitReference};
+use crate::machine::MachineExt;
+use crate::reference::GitReference;
 
 const CLONE: &str = "clone";
 const SOURCE: &str = "source.json";
@@ -89,7 +90,7 @@ impl<'a> Store<'a> {
         }
         let clone = folder.join(CLONE).canonicalize()?;
         let directory = clone.join(&reference.subdirectory).canonicalize().ok();
-        (directory.filter(|it| it.starts_with(&clone) && it.is_dir())).ok_or_else(|| {
+        (directory.filter(|path| path.starts_with(&clone) && path.is_dir())).ok_or_else(|| {
             let GitReference {
                 subdirectory,
                 revision,

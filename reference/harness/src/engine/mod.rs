@@ -1,7 +1,7 @@
 //! The control loop: load, advance, commit, and only then send (Harness §6.2).
 
 mod sending;
-mod watch;
+mod timers;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::mpsc::Sender;
@@ -10,21 +10,23 @@ use std::time::{Duration, Instant};
 
 use harnesscheck_hns::{Compiler, Failure, FailureKind};
 use harnesscheck_protocol::harness::{Authority, State};
+use harnesscheck_reference_common::lock;
 
 use crate::authority::Settlement;
 use crate::deployment::Deployment;
 use crate::dispatch::{Dispatcher, Model};
-use crate::evaluation::{Evaluation, classified};
+use crate::error::{Error, Result};
+use crate::evaluation::Evaluation;
+use crate::failures::classified;
 use crate::plan::Plan;
 use crate::store::{MIND, Outlasts, Store};
 use crate::workers::{Identity, Lease};
-use crate::{Error, Result};
 
 /// How often a wait looks for what other workers have committed.
-const LOOKING: Duration = Duration::from_millis(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 /// The parts of a runtime that can be exchanged.
-pub(crate) struct Seams {
+pub(crate) struct Components {
     pub(crate) compiler: Compiler,
     pub(crate) store: Box<dyn Store>,
     pub(crate) settlement: Box<dyn Settlement>,
@@ -51,8 +53,8 @@ pub(crate) struct Open {
     in_flight: BTreeSet<(String, u64)>,
     /// Why an answer could not be committed, by Evaluation. It stands still until it is recovered.
     stalled: BTreeMap<String, Error>,
-    /// The threads that keep watch end when these are dropped.
-    watchers: Vec<Sender<()>>,
+    /// The threads of the timers end when these are dropped.
+    timers: Vec<Sender<()>>,
 }
 
 /// Whether an event was taken. If it was not, nothing is committed.
@@ -60,24 +62,24 @@ pub(crate) type Taken = Result<(), Failure>;
 
 impl Engine {
     pub(crate) fn new(
-        seams: Seams,
+        components: Components,
         identity: Identity,
         deployment: Deployment,
         authority: Authority,
     ) -> Arc<Self> {
-        let Seams {
+        let Components {
             compiler,
             store,
             settlement,
             model,
             dispatcher,
-        } = seams;
+        } = components;
         let open = Open {
             store,
             authority,
             in_flight: BTreeSet::new(),
             stalled: BTreeMap::new(),
-            watchers: Vec::new(),
+            timers: Vec::new(),
         };
         Arc::new(Self {
             compiler,
@@ -92,7 +94,7 @@ impl Engine {
     }
 
     fn lock(&self) -> MutexGuard<'_, Option<Open>> {
-        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.open)
     }
 
     pub(crate) fn with<T>(&self, act: impl FnOnce(&mut Open) -> Result<T>) -> Result<T> {
@@ -112,7 +114,10 @@ impl Engine {
             open.stalled.remove(id).map_or(Ok(()), Err)?;
             match (open.store.state(id)?, timeout.checked_sub(start.elapsed())) {
                 (Some(State::Running), Some(left)) => {
-                    let pause = self.identity.lease.map_or(left, |_| left.min(LOOKING));
+                    let pause = self
+                        .identity
+                        .lease
+                        .map_or(left, |_| left.min(POLL_INTERVAL));
                     guard = self
                         .committed
                         .wait_timeout(guard, pause)
@@ -202,10 +207,7 @@ impl Engine {
         }
 
         let claimed = self.claim(&mut evaluation);
-        let is_final = |(work_id, work): &(String, sending::Work)| {
-            claimed.contains(work_id) && work.is_final()
-        };
-        let outlasts = if self.outstanding(&mut evaluation).iter().any(is_final) {
+        let outlasts = if self.includes_non_idempotent_call(&mut evaluation, &claimed) {
             Outlasts::PowerCut
         } else {
             Outlasts::Kill

@@ -9,25 +9,18 @@ use harnesscheck_hns::{Failure, FailureKind};
 
 use super::{Engine, Open};
 use crate::dispatch::Delivery;
-use crate::evaluation::{Evaluation, Job, Stage, Turn};
+use crate::evaluation::{Evaluation, Job, JobStage, Turn};
 use crate::plan::Plan;
 
-pub(super) enum Work {
+enum Work {
     Call(Delivery),
     Round(Chat),
-}
-
-impl Work {
-    /// Whether it must never be done twice.
-    pub(super) fn is_final(&self) -> bool {
-        matches!(self, Self::Call(call) if !call.is_idempotent)
-    }
 }
 
 impl Engine {
     /// Leases the work that nobody has, and gives its ids. Leases on work that is over are dropped.
     pub(super) fn claim(&self, evaluation: &mut Evaluation) -> BTreeSet<String> {
-        let is_out = |job: &&mut Job| job.stage == Stage::Sent;
+        let is_out = |job: &&mut Job| job.stage == JobStage::Sent;
         let mut out = BTreeSet::from_iter(
             evaluation
                 .jobs_and_checks()
@@ -37,12 +30,12 @@ impl Engine {
         out.extend(
             evaluation
                 .inferences()
-                .filter(|it| matches!(it.turn, Turn::Asked { .. }))
-                .map(|it| it.id.clone()),
+                .filter(|inference| matches!(inference.turn, Turn::Asked { .. }))
+                .map(|inference| inference.id.clone()),
         );
         let waiting = evaluation
             .jobs_and_checks()
-            .filter(|job| job.stage == Stage::Ready);
+            .filter(|job| job.stage == JobStage::Ready);
         let unserved = waiting
             .filter_map(|job| Some(self.route(&job.tool)?.0.to_owned()))
             .collect();
@@ -61,15 +54,26 @@ impl Engine {
             .deployment
             .tools
             .get(name)
-            .map(|it| (&*it.declared.target, it.declared.idempotent));
+            .map(|tool| (&*tool.declared.target, tool.declared.idempotent));
         tool.or_else(|| Some((&self.deployment.verifiers.get(name)?.target, true)))
     }
 
+    /// Whether any of the `claimed` work must never be done twice.
+    pub(super) fn includes_non_idempotent_call(
+        &self,
+        evaluation: &mut Evaluation,
+        claimed: &BTreeSet<String>,
+    ) -> bool {
+        self.outstanding(evaluation).iter().any(|(work_id, work)| {
+            claimed.contains(work_id) && matches!(work, Work::Call(call) if !call.is_idempotent)
+        })
+    }
+
     /// The work that the record says is out.
-    pub(super) fn outstanding(&self, evaluation: &mut Evaluation) -> Vec<(String, Work)> {
+    fn outstanding(&self, evaluation: &mut Evaluation) -> Vec<(String, Work)> {
         let calls = evaluation
             .jobs_and_checks()
-            .filter(|job| job.stage == Stage::Sent)
+            .filter(|job| job.stage == JobStage::Sent)
             .filter_map(|job| {
                 let (target, is_idempotent) = self.route(&job.tool)?;
                 let delivery = Delivery {
@@ -121,25 +125,30 @@ impl Engine {
             else {
                 continue;
             };
-            let ticket = (work_id, lease.fence);
-            open.in_flight.insert(ticket.clone());
+            let lease_key = (work_id, lease.fence);
+            open.in_flight.insert(lease_key.clone());
             let (engine, id) = (Arc::clone(self), evaluation.id().to_owned());
-            thread::spawn(move || engine.perform(&id, &ticket, work));
+            thread::spawn(move || engine.perform(&id, &lease_key, work));
         }
     }
 
-    fn perform(self: &Arc<Self>, id: &str, ticket @ (work_id, fence): &(String, u64), work: Work) {
+    fn perform(
+        self: &Arc<Self>,
+        id: &str,
+        lease_key @ (work_id, fence): &(String, u64),
+        work: Work,
+    ) {
         match work {
             Work::Call(delivery) => {
                 let fence = self.identity.lease.map(|_| *fence);
                 let outcome = self.dispatcher.deliver(Delivery { fence, ..delivery });
-                self.complete(id, ticket, |plan| {
+                self.complete(id, lease_key, |plan| {
                     plan.complete_call(work_id, outcome.clone())
                 });
             }
             Work::Round(chat) => {
                 let reply = self.model.complete(chat);
-                self.complete(id, ticket, |plan| {
+                self.complete(id, lease_key, |plan| {
                     plan.complete_round(work_id, reply.clone())
                 });
             }
@@ -149,14 +158,14 @@ impl Engine {
     fn complete(
         self: &Arc<Self>,
         id: &str,
-        ticket @ (work_id, fence): &(String, u64),
+        lease_key @ (work_id, fence): &(String, u64),
         answer: impl Fn(&mut Plan<'_>),
     ) {
         let Some(open) = &mut *self.lock() else {
             return;
         };
-        open.in_flight.remove(ticket);
-        let event = |plan: &mut Plan<'_>| match plan.evaluation.claims.redeem(work_id, *fence) {
+        open.in_flight.remove(lease_key);
+        let event = |plan: &mut Plan<'_>| match plan.evaluation.claims.release(work_id, *fence) {
             true => {
                 answer(plan);
                 Ok(())

@@ -5,10 +5,10 @@ use harnesscheck_protocol::harness::EffectRecord;
 use serde_json::{Map, Value};
 
 use super::{Outcome, Plan, spend};
-use crate::Tools;
+use crate::authority::Tools;
 use crate::deployment::Tool;
 use crate::dispatch::in_doubt;
-use crate::evaluation::{Check, Context, Entry, Job, Stage};
+use crate::evaluation::{Check, Context, Entry, Job, JobStage};
 
 impl<'a> Plan<'a> {
     pub(super) fn new_job(&mut self, tool: String, arguments: Map<String, Value>) -> Job {
@@ -16,22 +16,22 @@ impl<'a> Plan<'a> {
             work_id: self.evaluation.next_work_id(),
             tool,
             arguments,
-            stage: Stage::New,
+            stage: JobStage::New,
         }
     }
 
     /// Takes the job as far as it goes without waiting, and gives its outcome if it has one.
-    pub(super) fn tend_call(&mut self, job: &mut Job, context: &Context) -> Option<Outcome> {
+    pub(super) fn advance_call(&mut self, job: &mut Job, context: &Context) -> Option<Outcome> {
         loop {
             let next = match &job.stage {
-                Stage::New => self.admit_call(job, context),
+                JobStage::New => self.admit_call(job, context),
                 // Another worker will find it.
-                Stage::Ready if self.deployment.is_out_of_reach(&job.tool) => return None,
-                Stage::Ready => self.hand_off(job, context),
-                Stage::NeedsApproval | Stage::Sent => return None,
-                Stage::Done(outcome) => return Some(outcome.clone()),
+                JobStage::Ready if self.deployment.is_out_of_reach(&job.tool) => return None,
+                JobStage::Ready => self.hand_off(job, context),
+                JobStage::NeedsApproval | JobStage::Sent => return None,
+                JobStage::Done(outcome) => return Some(outcome.clone()),
             };
-            job.stage = next.unwrap_or_else(|failure| Stage::Done(Err(failure)));
+            job.stage = next.unwrap_or_else(|failure| JobStage::Done(Err(failure)));
         }
     }
 
@@ -45,7 +45,7 @@ impl<'a> Plan<'a> {
         Ok((tool.ok_or_else(|| self.denial(&job.tool))?, scope))
     }
 
-    fn admit_call(&mut self, job: &Job, context: &Context) -> Result<Stage, Failure> {
+    fn admit_call(&mut self, job: &Job, context: &Context) -> Result<JobStage, Failure> {
         let (tool, _) = self.authorise(job, context)?;
         tool.check_arguments(&job.arguments.clone().into())
             .map_err(|why| Failure::new(FailureKind::Tool, why))?;
@@ -56,26 +56,28 @@ impl<'a> Plan<'a> {
             "tool calls",
         )?;
         Ok(if tool.declared.needs_approval {
-            Stage::NeedsApproval
+            JobStage::NeedsApproval
         } else {
-            Stage::Ready
+            JobStage::Ready
         })
     }
 
     /// Yao Semantics §5: authority is checked again at the hand-off, and that check decides.
-    fn hand_off(&mut self, job: &Job, context: &Context) -> Result<Stage, Failure> {
+    fn hand_off(&mut self, job: &Job, context: &Context) -> Result<JobStage, Failure> {
         let (_, scope) = self.authorise(job, context)?;
-        self.evaluation.news.push(Entry::Effect(EffectRecord {
-            work_id: job.work_id.clone(),
-            tool: job.tool.clone(),
-            principal: self.authority.principal.id.clone(),
-            scope,
-        }));
-        Ok(Stage::Sent)
+        self.evaluation
+            .new_audit_entries
+            .push(Entry::Effect(EffectRecord {
+                work_id: job.work_id.clone(),
+                tool: job.tool.clone(),
+                principal: self.authority.principal.id.clone(),
+                scope,
+            }));
+        Ok(JobStage::Sent)
     }
 
     /// Moves the one job that has this identity and is at this stage. A stale event finds none.
-    fn move_job(&mut self, work_id: &str, from: Stage, to: impl FnOnce(&Job) -> Stage) {
+    fn move_job(&mut self, work_id: &str, from: JobStage, to: impl FnOnce(&Job) -> JobStage) {
         if let Some(job) = self
             .evaluation
             .jobs_and_checks()
@@ -86,9 +88,9 @@ impl<'a> Plan<'a> {
     }
 
     pub(crate) fn decide(&mut self, approval: &str, allow: bool) {
-        self.move_job(approval, Stage::NeedsApproval, |job| match allow {
-            true => Stage::Ready,
-            false => Stage::Done(Err(Failure::new(
+        self.move_job(approval, JobStage::NeedsApproval, |job| match allow {
+            true => JobStage::Ready,
+            false => JobStage::Done(Err(Failure::new(
                 FailureKind::Authority,
                 format!("the call of {} was not approved", job.tool),
             ))),
@@ -97,8 +99,8 @@ impl<'a> Plan<'a> {
 
     pub(crate) fn complete_call(&mut self, work_id: &str, outcome: Outcome) {
         let tools = &self.deployment.tools;
-        self.move_job(work_id, Stage::Sent, |job| {
-            Stage::Done(outcome.and_then(|result| {
+        self.move_job(work_id, JobStage::Sent, |job| {
+            JobStage::Done(outcome.and_then(|result| {
                 let checked = tools
                     .get(&job.tool)
                     .map_or(Ok(()), |tool| tool.check_result(&result));
@@ -114,7 +116,7 @@ impl<'a> Plan<'a> {
         for job in self
             .evaluation
             .jobs()
-            .filter(|job| job.stage == Stage::Sent && !is_in_flight(&job.work_id))
+            .filter(|job| job.stage == JobStage::Sent && !is_in_flight(&job.work_id))
         {
             job.stage = match self
                 .deployment
@@ -122,14 +124,14 @@ impl<'a> Plan<'a> {
                 .get(&job.tool)
                 .is_some_and(|tool| tool.declared.idempotent)
             {
-                true => Stage::Ready,
-                false => Stage::Done(Err(in_doubt(&job.tool, &job.work_id))),
+                true => JobStage::Ready,
+                false => JobStage::Done(Err(in_doubt(&job.tool, &job.work_id))),
             };
         }
         // A Verifier only reads, so it can always be asked again.
         for Check { job, .. } in &mut self.evaluation.checks {
-            if job.stage == Stage::Sent && !is_in_flight(&job.work_id) {
-                job.stage = Stage::Ready;
+            if job.stage == JobStage::Sent && !is_in_flight(&job.work_id) {
+                job.stage = JobStage::Ready;
             }
         }
     }

@@ -8,8 +8,8 @@ use harnesscheck_protocol::harness::{self as wire, AuthorityClass, Evidence, Ver
 use serde_json::{Value, json};
 
 use super::{Outcome, Plan, mind, spend};
-use crate::digest;
 use crate::evaluation::Context;
+use crate::ids::digest;
 
 /// The host effects that one Evaluation may have, and the bytes that they may store.
 const MAX_EFFECTS: usize = 1024;
@@ -26,7 +26,7 @@ impl Plan<'_> {
         let id = self.evaluation.next_work_id();
         match effect {
             HostEffect::CommitEvidence { kind, value, refs } => {
-                self.make_room(&json!([kind, value]))?;
+                self.spend_bytes(&json!([kind, value]))?;
                 let binding = &self.evaluation.binding;
                 let evidence = Evidence {
                     evidence_id: id.clone(),
@@ -51,7 +51,7 @@ impl Plan<'_> {
                 value,
                 evidence,
             } => {
-                self.make_room(&value)?;
+                self.spend_bytes(&value)?;
                 let outcome = wire::Outcome {
                     outcome_id: id.clone(),
                     scope: self.evaluation.id().to_owned(),
@@ -77,8 +77,7 @@ impl Plan<'_> {
                 view["id"] = object.id.into();
                 Ok(fields
                     .into_iter()
-                    .map(|name| (view[&name].take(), name))
-                    .map(|(value, name)| (name, value))
+                    .map(|name| (name.clone(), view[&name].take()))
                     .collect())
             }
             HostEffect::Report {
@@ -112,19 +111,20 @@ impl Plan<'_> {
                 if context.id != self.evaluation.environment.agent {
                     return Err(unknown(&context));
                 }
-                self.make_room(&json!(transaction))?;
+                self.spend_bytes(&json!(transaction))?;
                 let source = json!({"transaction": id, "binding": self.evaluation.binding});
                 let changed = mind::transact(self.mind, &transaction, &source);
                 self.mind
                     .change(changed.map_err(|why| Failure::new(FailureKind::Value, why))?);
+                let version = self.mind.revision;
                 Ok(
-                    json!({"proposal_id": id, "transaction_id": id, "version": self.mind.revision, "status": "committed"}),
+                    json!({"proposal_id": id, "transaction_id": id, "version": version, "status": "committed"}),
                 )
             }
         }
     }
 
-    fn make_room(&mut self, value: &Value) -> Result<(), Failure> {
+    fn spend_bytes(&mut self, value: &Value) -> Result<(), Failure> {
         spend(
             &mut self.evaluation.spent.stored_bytes,
             value.to_string().len(),
@@ -136,12 +136,15 @@ impl Plan<'_> {
     /// §6: the types allow nothing else, and yet each reference is proven again before a commit.
     fn committed_evidence(&self, references: Vec<Reference>) -> Result<Vec<String>, Failure> {
         let committed = &self.evaluation.records.evidence;
-        let prove = |it: Reference| match committed
-            .iter()
-            .any(|evidence| evidence.evidence_id == it.id)
-        {
-            true => Ok(it.id),
-            false => Err(unknown(&it)),
+        let prove = |reference: Reference| {
+            if committed
+                .iter()
+                .any(|evidence| evidence.evidence_id == reference.id)
+            {
+                Ok(reference.id)
+            } else {
+                Err(unknown(&reference))
+            }
         };
         references.into_iter().map(prove).collect()
     }
@@ -154,7 +157,7 @@ impl Plan<'_> {
         key: &str,
         proposal: Value,
     ) -> Outcome {
-        self.make_room(&proposal)?;
+        self.spend_bytes(&proposal)?;
         let is_own = self.evaluation.environment.objective.as_ref() == Some(&objective.id);
         let objective = self
             .objective
@@ -175,14 +178,24 @@ impl Plan<'_> {
         let unverified = Verification::Unverified;
         Some(match &**kind {
             "Evidence" => {
-                let it = records.evidence.iter().find(|it| it.evidence_id == *id)?;
-                json!({"kind": it.kind, "content_hash": it.content_hash, "producer": it.producer, "source": it.source,
-                    "verification_status": unverified, "references": it.references})
+                let evidence = records
+                    .evidence
+                    .iter()
+                    .find(|evidence| evidence.evidence_id == *id)?;
+                json!({
+                    "kind": evidence.kind, "content_hash": evidence.content_hash, "producer": evidence.producer,
+                    "source": evidence.source, "verification_status": unverified, "references": evidence.references,
+                })
             }
             "Outcome" => {
-                let it = records.outcomes.iter().find(|it| it.outcome_id == *id)?;
-                json!({"status": it.status, "value": it.value, "evidence": it.evidence_refs,
-                    "verifier_status": unverified, "producer": it.producer})
+                let outcome = records
+                    .outcomes
+                    .iter()
+                    .find(|outcome| outcome.outcome_id == *id)?;
+                json!({
+                    "status": outcome.status, "value": outcome.value, "evidence": outcome.evidence_refs,
+                    "verifier_status": unverified, "producer": outcome.producer,
+                })
             }
             "Objective" => {
                 let objective = self.objective.as_ref()?;

@@ -6,7 +6,7 @@ use harnesscheck_protocol::harness::{InferenceRecord, ProgramRecord};
 use serde_json::{Value, json};
 
 use super::{Outcome, Plan, prompt, spend};
-use crate::evaluation::{Admitted, Context, Entry, Inference, Job, Stage, Turn};
+use crate::evaluation::{Admitted, Context, Entry, Inference, Job, JobStage, Turn};
 
 impl Plan<'_> {
     pub(super) fn new_inference(
@@ -26,7 +26,9 @@ impl Plan<'_> {
                 id: id.clone(),
                 parent: self.evaluation.id().to_owned(),
             };
-            self.evaluation.news.push(Entry::Inference(record));
+            self.evaluation
+                .new_audit_entries
+                .push(Entry::Inference(record));
         }
         Ok(Inference {
             id,
@@ -38,7 +40,7 @@ impl Plan<'_> {
         })
     }
 
-    pub(super) fn tend_inference(
+    pub(super) fn advance_inference(
         &mut self,
         inference: &mut Inference,
         context: &Context,
@@ -49,7 +51,7 @@ impl Plan<'_> {
             Turn::Done(outcome) => return Some(outcome.clone()),
         };
         while let Some((_, job)) = calls.first_mut() {
-            let result = match self.tend_call(job, context)? {
+            let result = match self.advance_call(job, context)? {
                 Ok(result) => result,
                 // The model may work around a tool's error, but not around a budget or a denial.
                 Err(failure) if failure.kind == FailureKind::Tool => {
@@ -78,7 +80,9 @@ impl Plan<'_> {
     }
 
     pub(crate) fn complete_round(&mut self, id: &str, reply: Result<Reply, Failure>) {
-        let waits = |it: &mut Inference| it.id == id && matches!(it.turn, Turn::Asked { .. });
+        let waits = |inference: &mut Inference| {
+            inference.id == id && matches!(inference.turn, Turn::Asked { .. })
+        };
         let mut tasks = self
             .evaluation
             .tasks
@@ -88,13 +92,13 @@ impl Plan<'_> {
         };
         let context = task.context.clone();
         if let Some(inference) = task.inference() {
-            let turn = reply.and_then(|reply| self.hear(inference, reply, &context));
+            let turn = reply.and_then(|reply| self.take_reply(inference, reply, &context));
             inference.turn = turn.unwrap_or_else(|failure| Turn::Done(Err(failure)));
         }
         self.evaluation.tasks.insert(number, task);
     }
 
-    fn hear(
+    fn take_reply(
         &mut self,
         inference: &mut Inference,
         reply: Reply,
@@ -145,7 +149,7 @@ impl Plan<'_> {
         };
         let mut job = self.new_job(function.name.clone(), arguments.clone().unwrap_or_default());
         if let Err(why) = arguments {
-            job.stage = Stage::Done(Err(Failure::new(FailureKind::Tool, why)));
+            job.stage = JobStage::Done(Err(Failure::new(FailureKind::Tool, why)));
         }
         job
     }
@@ -170,10 +174,12 @@ impl Plan<'_> {
                 ceiling,
             },
         );
-        self.evaluation.news.push(Entry::Program(ProgramRecord {
-            hash: hash.clone(),
-            producer: inference.id.clone(),
-        }));
+        self.evaluation
+            .new_audit_entries
+            .push(Entry::Program(ProgramRecord {
+                hash: hash.clone(),
+                producer: inference.id.clone(),
+            }));
         Ok(Value::String(hash))
     }
 }

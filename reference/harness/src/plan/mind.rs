@@ -61,7 +61,7 @@ mod tests {
             &[json!(["base-version", base]), operation],
             &Value::Null,
         )
-        .map(|it| mind.change(it))
+        .map(|content| mind.change(content))
     }
 
     #[test]

@@ -11,10 +11,10 @@ use harnesscheck_hns::{Compiler, Failure, FailureKind, Machine, Package, Program
 use harnesscheck_protocol::harness::{Authority, BranchRecord, State};
 use serde_json::Value;
 
-use crate::Tools;
-use crate::authority::{Bounds, Settlement};
+use crate::authority::{Bounds, Settlement, Tools};
 use crate::deployment::Deployment;
-use crate::evaluation::{Activity, Context, Entry, Evaluation, ROOT, Task, classified};
+use crate::evaluation::{Activity, Context, Entry, Evaluation, ROOT, Task};
+use crate::failures::classified;
 use crate::store::Shared;
 
 /// The branches that one Evaluation may start in all.
@@ -56,15 +56,15 @@ impl Plan<'_> {
             }),
             None => {}
         }
-        self.tend_checks();
+        self.advance_checks();
     }
 
     /// Whether the task moved.
     fn step(&mut self, task: &mut Task) -> bool {
         let answer = match &mut task.activity {
             Activity::Runnable => return self.run(task),
-            Activity::Calling(job) => self.tend_call(job, &task.context),
-            Activity::Inferring(inference) => self.tend_inference(inference, &task.context),
+            Activity::Calling(job) => self.advance_call(job, &task.context),
+            Activity::Inferring(inference) => self.advance_inference(inference, &task.context),
             Activity::Joining(branches) => self.join(branches),
             Activity::Running(child) => self.take_outcome(*child),
             Activity::Ended(_) => None,
@@ -186,14 +186,16 @@ impl Plan<'_> {
         let (mut values, mut failures) = (Vec::new(), Vec::new());
         for (name, task) in branches {
             let outcome = self.take_outcome(*task)?;
-            self.evaluation.news.push(Entry::Branch(BranchRecord {
-                name: name.clone(),
-                value: outcome.clone().unwrap_or_default(),
-                failure: outcome
-                    .as_ref()
-                    .err()
-                    .map(|failure| classified(failure).class),
-            }));
+            self.evaluation
+                .new_audit_entries
+                .push(Entry::Branch(BranchRecord {
+                    name: name.clone(),
+                    value: outcome.clone().unwrap_or_default(),
+                    failure: outcome
+                        .as_ref()
+                        .err()
+                        .map(|failure| classified(failure).class),
+                }));
             match outcome {
                 Ok(value) => values.push((name.clone(), value)),
                 Err(failure) => failures.push((name, failure)),
@@ -202,15 +204,15 @@ impl Plan<'_> {
         let message = Vec::from_iter(
             failures
                 .iter()
-                .map(|(name, it)| format!("branch {name}: {it}")),
+                .map(|(name, failure)| format!("branch {name}: {failure}")),
         )
         .join("; ");
         // A sibling's ordinary failure must not let `fallback` catch a loss of authority.
-        let gravest = failures
+        let least_catchable = failures
             .into_iter()
             .map(|(_, failure)| failure)
             .min_by_key(Failure::is_catchable);
-        Some(gravest.map_or_else(
+        Some(least_catchable.map_or_else(
             || Ok(Value::from_iter(values)),
             |failure| Err(Failure { message, ..failure }),
         ))

@@ -4,10 +4,20 @@ use harnesscheck_hns::{Failure, FailureKind};
 use harnesscheck_protocol::harness::{
     State, Submission, Verifier, VerifierRecord, VerifierResult, VerifierStatus,
 };
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Outcome, Plan};
-use crate::evaluation::{Check, Job, Stage, classified};
+use crate::evaluation::{Check, Job, JobStage};
+use crate::failures::classified;
+
+/// What a Verifier answers.
+#[derive(Deserialize)]
+struct Verdict {
+    status: VerifierStatus,
+    #[serde(default)]
+    output: Value,
+}
 
 fn failure(message: String) -> Failure {
     Failure::new(FailureKind::Verification, message)
@@ -55,7 +65,7 @@ impl Plan<'_> {
             return Err(failure("there is no Outcome to verify".into()));
         };
         let job = Job {
-            stage: Stage::Ready,
+            stage: JobStage::Ready,
             ..self.new_job(verifier.name.clone(), arguments)
         };
         self.evaluation.checks.push(Check { verifier, job });
@@ -64,21 +74,21 @@ impl Plan<'_> {
 
     /// Sends the checks that are due and records those that are answered. After the last that was
     /// required, the Evaluation ends.
-    pub(super) fn tend_checks(&mut self) {
+    pub(super) fn advance_checks(&mut self) {
         for mut check in std::mem::take(&mut self.evaluation.checks) {
             let is_known = self
                 .deployment
                 .verifiers
                 .get(&check.verifier.name)
-                .is_some_and(|it| it.version == check.verifier.version);
+                .is_some_and(|verifier| verifier.version == check.verifier.version);
             match check.job.stage.clone() {
-                Stage::Done(answer) => self.record_result(check, answer),
-                Stage::Ready if !is_known => {
+                JobStage::Done(answer) => self.record_result(check, answer),
+                JobStage::Ready if !is_known => {
                     self.record_result(check, Err(failure("this version of it is gone".into())))
                 }
                 _ => {
                     if self.deployment.reaches(&check.verifier.target) {
-                        check.job.stage = Stage::Sent;
+                        check.job.stage = JobStage::Sent;
                     }
                     self.evaluation.checks.push(check);
                 }
@@ -91,22 +101,27 @@ impl Plan<'_> {
         else {
             return;
         };
-        self.evaluation.finish(match &records.objections()[..] {
-            [] => State::Completed {
-                value: ending.value.clone(),
-                verification: records.verification(),
-            },
-            objections => State::Failed {
-                failure: classified(&failure(objections.join("; "))),
-            },
-        });
+        self.evaluation
+            .finish(match &records.unmet_verifiers()[..] {
+                [] => State::Completed {
+                    value: ending.value.clone(),
+                    verification: records.verification(),
+                },
+                unmet_verifiers => State::Failed {
+                    failure: classified(&failure(unmet_verifiers.join("; "))),
+                },
+            });
     }
 
     fn record_result(&mut self, Check { verifier, job }: Check, answer: Outcome) {
         use VerifierStatus::*;
         let (status, output) = match answer {
-            Ok(answer) => match serde_json::from_value(answer["status"].clone()) {
-                Ok(status @ (Pass | Fail | Indeterminate)) => (status, answer["output"].clone()),
+            Ok(answer) => match Verdict::deserialize(&answer) {
+                // serde would take a list for a struct.
+                Ok(Verdict {
+                    status: status @ (Pass | Fail | Indeterminate),
+                    output,
+                }) if answer.is_object() => (status, output),
                 _ => (
                     Error,
                     json!({"error": "its answer has no verdict", "answer": answer}),
@@ -139,7 +154,7 @@ impl Plan<'_> {
         let earlier = records
             .results
             .iter()
-            .find(|it| it.result.verifier_result_id == id && it.invalidates.is_none());
+            .find(|record| record.result.verifier_result_id == id && record.invalidates.is_none());
         let mut record = earlier
             .cloned()
             .ok_or_else(|| failure(format!("this Evaluation has no result {id}")))?;

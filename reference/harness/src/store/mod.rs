@@ -2,10 +2,10 @@
 
 mod postgres;
 mod sqlite;
+mod storage;
 mod tables;
 
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,41 +13,14 @@ use harnesscheck_hns::Package;
 use harnesscheck_protocol::harness::{self as wire, State};
 use serde_json::{Value, json};
 
-use crate::Result;
+use crate::error::Result;
 use crate::evaluation::{Entry, Evaluation};
 use crate::workers::Claims;
 pub(crate) use sqlite::Sqlite;
-use tables::Tables;
+pub use storage::Storage;
 
 /// The key of the Agent's persistent Mind.
 pub(crate) const MIND: &str = "mind";
-
-/// Where a runtime keeps its state.
-#[derive(Clone, Default)]
-pub enum Storage {
-    /// In one file in the state folder. Workers on one machine can share it.
-    #[default]
-    Sqlite,
-    /// On the server at this URL, in a schema that is named after the state folder.
-    Postgres(String),
-}
-
-impl Storage {
-    /// Its kind, which is safe to show, as a URL may not be.
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Sqlite => "sqlite",
-            Self::Postgres(_) => "postgresql",
-        }
-    }
-
-    pub(crate) fn open(&self, state_dir: &Path) -> Result<Box<dyn Store>> {
-        Ok(match self {
-            Self::Sqlite => Box::new(Tables::new(Sqlite::open(state_dir)?)),
-            Self::Postgres(url) => Box::new(Tables::new(postgres::Postgres::open(url, state_dir)?)),
-        })
-    }
-}
 
 /// What a commit must outlast.
 #[derive(Clone, Copy, PartialEq)]
@@ -97,7 +70,7 @@ pub(crate) trait Store: Send {
     /// The hash of the Objective's default package.
     fn default_of(&mut self, objective: &str) -> Result<Option<String>>;
 
-    /// Stores the record, its news and what it changed of `shared`. If any of them was committed since it
+    /// Stores the record, its new audit entries and what it changed of `shared`. If any of them was committed since it
     /// was read, nothing is stored, and the error is a conflict.
     fn commit(
         &mut self,

@@ -8,7 +8,8 @@ use postgres::{Client, NoTls};
 
 use super::Outlasts;
 use super::tables::{Database, pending};
-use crate::{Error, Result, digest};
+use crate::error::{Error, Result};
+use crate::ids::digest;
 
 /// Each takes the schema from one format to the next. A released one never changes.
 const MIGRATIONS: [&str; 1] = [include_str!("postgres-1.sql")];
@@ -82,7 +83,7 @@ impl Database for Postgres {
         let parameters = Vec::from_iter(
             parameters
                 .iter()
-                .map(|it| (it as &(dyn ToSql + Sync), Type::TEXT)),
+                .map(|text| (text as &(dyn ToSql + Sync), Type::TEXT)),
         );
         let rows = self
             .client

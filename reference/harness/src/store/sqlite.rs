@@ -7,7 +7,7 @@ use rusqlite::{Connection, TransactionBehavior, params_from_iter};
 
 use super::Outlasts;
 use super::tables::{Database, pending};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Each takes the database from one `user_version` to the next. A released one never changes.
 const MIGRATIONS: [&str; 1] = [include_str!("sqlite-1.sql")];
@@ -27,7 +27,7 @@ impl Sqlite {
         let opening = std::fs::create_dir_all(folder).and_then(|()| std::fs::File::open(folder));
         // SQLite does not wait for its turn to change the journal mode, so workers open one at a time.
         let _turn = opening
-            .and_then(|it| it.lock().map(|()| it))
+            .and_then(|folder| folder.lock().map(|()| folder))
             .map_err(|cause| Error::Store(cause.into()))?;
         let mut connection = Connection::open(folder.join("harness.sqlite"))?;
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;

@@ -10,9 +10,9 @@ use serde::de::DeserializeOwned;
 use serde_json::to_string;
 
 use super::{Outlasts, Shared, Store};
+use crate::error::{Error, Result};
 use crate::evaluation::{Entry, Evaluation};
 use crate::workers::Claims;
-use crate::{Error, Result};
 
 /// One connection. Parameters are written `?1`, and they and the one column of a result are all text.
 pub(super) trait Database: Send {
@@ -82,24 +82,28 @@ impl<D: Database> Tables<D> {
         self.replace(
             "INSERT INTO evaluations (id, revision, has_ended, state, claims, record)
             VALUES (?1, CAST(?2 AS BIGINT) + 1, CAST(?3 AS INTEGER), ?4, ?5, ?6)
-            ON CONFLICT (id) DO UPDATE SET (revision, has_ended, state, claims, record) = (excluded.revision, excluded.has_ended, ?4, ?5, ?6)
+            ON CONFLICT (id) DO UPDATE
+            SET (revision, has_ended, state, claims, record) = (excluded.revision, excluded.has_ended, ?4, ?5, ?6)
             WHERE evaluations.revision + 1 = excluded.revision RETURNING id",
             &[id, &evaluation.revision.to_string(), has_ended, &state, &to_string(&evaluation.claims)?, &record],
         )?;
-        for it in shared.iter().filter(|it| it.revision != it.read) {
+        for record in shared
+            .iter()
+            .filter(|record| record.revision != record.read)
+        {
             self.replace(
                 "INSERT INTO shared VALUES (?1, CAST(?2 AS BIGINT), ?3)
                 ON CONFLICT (name) DO UPDATE SET (revision, content) = (excluded.revision, ?3)
                 WHERE shared.revision = CAST(?4 AS BIGINT) RETURNING name",
                 &[
-                    &it.key,
-                    &it.revision.to_string(),
-                    &to_string(&it.content)?,
-                    &it.read.to_string(),
+                    &record.key,
+                    &record.revision.to_string(),
+                    &to_string(&record.content)?,
+                    &record.read.to_string(),
                 ],
             )?;
         }
-        for entry in &evaluation.news {
+        for entry in &evaluation.new_audit_entries {
             self.database.query(
                 "INSERT INTO audit (evaluation, entry) VALUES (?1, ?2)",
                 &[id, &to_string(entry)?],
@@ -137,8 +141,15 @@ impl<D: Database> Store for Tables<D> {
             },
         };
         self.database.query(
-            "INSERT INTO packages (id, version, hash, summary, content) VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO NOTHING",
-            &[id, version, hash, &to_string(&summary)?, &to_string(&package)?],
+            "INSERT INTO packages (id, version, hash, summary, content) VALUES (?1, ?2, ?3, ?4, ?5)
+            ON CONFLICT DO NOTHING",
+            &[
+                id,
+                version,
+                hash,
+                &to_string(&summary)?,
+                &to_string(&package)?,
+            ],
         )?;
         let registered = self.values(
             "SELECT summary FROM packages WHERE id = ?1 AND version = ?2",
@@ -194,7 +205,7 @@ impl<D: Database> Store for Tables<D> {
             return written;
         }
         evaluation.revision += 1;
-        evaluation.news.clear();
+        evaluation.new_audit_entries.clear();
         Ok(())
     }
 
@@ -215,7 +226,8 @@ impl<D: Database> Store for Tables<D> {
     }
 
     fn open_claims(&mut self) -> Result<Vec<(String, Claims)>> {
-        self.values("SELECT '[\"' || id || '\",' || claims || ']' FROM evaluations WHERE has_ended = 0 ORDER BY place", &[])
+        let sql = "SELECT '[\"' || id || '\",' || claims || ']' FROM evaluations WHERE has_ended = 0 ORDER BY place";
+        self.values(sql, &[])
     }
 
     fn audit(&mut self, id: &str) -> Result<Vec<Entry>> {
@@ -250,7 +262,8 @@ impl<D: Database> Store for Tables<D> {
 
     fn renew(&mut self, holder: &str, lease: Duration) -> Result<()> {
         let sql = format!(
-            "INSERT INTO workers VALUES (?1, {} + CAST(?2 AS BIGINT)) ON CONFLICT (holder) DO UPDATE SET expires = excluded.expires",
+            "INSERT INTO workers VALUES (?1, {} + CAST(?2 AS BIGINT))
+            ON CONFLICT (holder) DO UPDATE SET expires = excluded.expires",
             D::NOW
         );
         self.database

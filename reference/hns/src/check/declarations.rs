@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Checker;
+use super::graph::sort_by_dependency;
 use super::names::identifier;
-use super::{Checker, sort_by_dependency};
 use crate::effects::{self, Action, Effects};
 use crate::host::view_of;
 use crate::rule::Rule;
@@ -115,7 +116,8 @@ impl Checker<'_> {
                 .head()
                 .zip(tree.operands().first().and_then(identifier))
             else {
-                self.report(Rule::WellFormed, tree, "write this as `(record NAME (FIELD TYPE)…)` or `(union NAME (CASE (FIELD TYPE)…)…)`");
+                let message = "write this as `(record NAME (FIELD TYPE)…)` or `(union NAME (CASE (FIELD TYPE)…)…)`";
+                self.report(Rule::WellFormed, tree, message);
                 continue;
             };
             let is_built_in =
@@ -166,7 +168,7 @@ impl Checker<'_> {
             .module
             .definitions
             .iter()
-            .map(|(name, it)| (name.clone(), names_in(it)))
+            .map(|(name, definition)| (name.clone(), names_in(definition)))
             .collect();
         for name in sort_by_dependency(&graph).1 {
             if let Some(tree) = written.get(&**name) {

@@ -34,7 +34,11 @@ impl Checker<'_> {
         }
         let (mut arguments, mut values) = (Vec::new(), Vec::new());
         for (argument, pair) in self.named(pairs, Rule::UniqueKeys)? {
-            let mut operands: Vec<_> = pair.operands().iter().map(|it| self.operand(it)).collect();
+            let mut operands: Vec<_> = pair
+                .operands()
+                .iter()
+                .map(|operand| self.operand(operand))
+                .collect();
             arguments.push(argument.to_owned());
             values.push(match operands.len() {
                 1 => operands.remove(0),

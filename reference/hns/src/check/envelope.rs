@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::effectful::REMOVED_FIELDS;
-use super::names::Scope;
+use super::scope::Scope;
 use super::{Checker, Place, Typed};
 use crate::effects::{self, Action, Effects};
 use crate::findings::Findings;
-use crate::program::{Footprint, Module, Owner};
+use crate::limits::Limits;
+use crate::program::{Footprint, Module, Owner, Program};
 use crate::rule::Rule;
 use crate::syntax::Tree;
 use crate::types::Type;
-use crate::{Limits, Program};
 
 pub(super) const DECLARATIONS: [&str; 4] = ["requires", "types", "captures", "returns"];
 
@@ -141,7 +141,7 @@ impl<'a> Checker<'a> {
         for list in declarations
             .get("requires")
             .into_iter()
-            .flat_map(|it| it.operands())
+            .flat_map(|declaration| declaration.operands())
         {
             match list.head() {
                 Some(kind @ ("tools" | "effects" | "objects"))

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::names::{Scope, identifier};
-use super::{Checker, Place, Typed, only, sort_by_dependency};
+use super::graph::sort_by_dependency;
+use super::names::identifier;
+use super::scope::Scope;
+use super::{Checker, Place, Typed, only};
+use crate::environment::RUNTIME;
 use crate::findings::Findings;
 use crate::limits::MAX_EFFECTS;
-use crate::machine::RUNTIME;
 use crate::program::{Footprint, Function, Op};
 use crate::rule::Rule;
 use crate::syntax::Tree;

@@ -147,7 +147,9 @@ impl Checker<'_> {
     /// An operand that no JSON can stand in for.
     fn sealed(&mut self, wanted: &Type, tree: &Tree) -> Typed {
         let typed = self.operand(tree);
-        let is_optional = matches!((&typed.ty, wanted), (Type::Option(inner), Type::Ref(kind)) if kind == "Objective" && **inner == *wanted);
+        let wants_objective = matches!(wanted, Type::Ref(kind) if kind == "Objective");
+        let is_optional =
+            wants_objective && matches!(&typed.ty, Type::Option(inner) if **inner == *wanted);
         if is_optional {
             self.portable_reference(&typed.ty, tree);
         } else if !typed.ty.fits(wanted) {

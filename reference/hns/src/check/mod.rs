@@ -6,26 +6,28 @@ mod control;
 mod declarations;
 mod effectful;
 mod envelope;
+mod forms;
 mod functions;
+mod graph;
 mod host;
 mod names;
 mod objects;
 mod portability;
+mod scope;
 mod values;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::Limits;
 use crate::findings::Findings;
-use crate::limits::{MAX_NAME_BYTES, MAX_NESTING, MAX_TYPE_PARTS};
+use crate::limits::{Limits, MAX_NAME_BYTES, MAX_NESTING, MAX_TYPE_PARTS};
 use crate::program::{Footprint, Module, Node, NodeId, Op, Operator};
 use crate::rule::Rule;
 use crate::syntax::{Kind, Tree};
 use crate::types::Type;
 pub(crate) use envelope::{candidate, entry};
-use names::Scope;
+use scope::Scope;
 
 struct Checker<'a> {
     limits: &'a Limits,
@@ -60,65 +62,7 @@ struct Typed {
     ty: Type,
 }
 
-type Check<'a> = fn(&mut Checker<'a>, &Tree) -> Option<Typed>;
-
-impl<'a> Checker<'a> {
-    /// The check of each built-in form. One gives nothing if the form has the wrong shape.
-    fn built_in(head: &str) -> Option<(Check<'a>, &'static str)> {
-        Some(match head {
-            "list" => (Self::list, "EXPR…"),
-            "dict" => (Self::dict, "(KEY EXPR)…"),
-            "json-object" => (Self::json_object, "(KEY EXPR)…"),
-            "record" => (Self::record, "TYPE (FIELD EXPR)…"),
-            "variant" => (Self::variant, "TYPE.CASE (FIELD EXPR)…"),
-            "some" => (Self::option, "EXPR"),
-            "none" => (Self::option, "TYPE"),
-            "ok" | "err" => (Self::result, "EXPR OTHER-TYPE"),
-            "get" => (Self::get, "EXPR FIELD"),
-            "decode" | "from-json" | "is" => (Self::narrow, "TYPE EXPR"),
-            "to-json" => (Self::widen, "EXPR"),
-            "eq" | "ne" | "lt" | "le" | "gt" | "ge" => (Self::comparison, "LEFT RIGHT"),
-            "and" | "or" => (Self::logic, "EXPR…"),
-            "not" => (Self::logic, "EXPR"),
-            "add" | "mul" => (Self::arithmetic, "EXPR…"),
-            "sub" | "div" => (Self::arithmetic, "LEFT RIGHT"),
-            "seq" => (Self::seq, "STEP…"),
-            "bind" => (Self::bind, "NAME EXPR"),
-            "if" => (Self::conditional, "CONDITION THEN ELSE"),
-            "match" => (
-                Self::matching,
-                "VALUE ((case TYPE.CASE (FIELD NAME)…) EXPR)…",
-            ),
-            "fallback" => (Self::fallback, "PRIMARY BACKUP"),
-            "map" => (Self::map, "LIST NAME BODY"),
-            "call" => (Self::call, "TOOL (ARGUMENT EXPR…)…"),
-            "infer" => (Self::infer, "[(captures NAME…)] [(returns TYPE)] BODY"),
-            "par" => (Self::par, "(branch NAME EXPR)…"),
-            "run" => (Self::run, "PROGRAM"),
-            "evidence" => (Self::candidate, "(kind TEXT) (value EXPR) (refs REF…)"),
-            "outcome" => (
-                Self::candidate,
-                "(status STATUS) (value EXPR) (evidence REF…)",
-            ),
-            "context-transaction" => (
-                Self::candidate,
-                "(context REF) (transaction (context-tx …))",
-            ),
-            "evidence.commit" | "outcome.commit" | "context.propose" => (Self::commit, "CANDIDATE"),
-            "host.view" => (Self::view, "REF (returns TYPE)"),
-            "objective.report" => (
-                Self::proposal,
-                "(objective REF) (progress EXPR) (evidence REF…)",
-            ),
-            "objective.propose-wait" => (
-                Self::proposal,
-                "(objective REF) (condition EXPR) (reason TEXT)",
-            ),
-            "objective.propose-completion" => (Self::proposal, "(objective REF) (outcome REF)"),
-            _ => return None,
-        })
-    }
-
+impl Checker<'_> {
     fn expression(&mut self, tree: &Tree) -> Typed {
         self.expressions += 1;
         self.footprint.linked_nodes = self.footprint.linked_nodes.saturating_add(1);
@@ -158,39 +102,6 @@ impl<'a> Checker<'a> {
             ty: self.bounded(typed.ty, tree),
             ..typed
         }
-    }
-
-    fn form(&mut self, tree: &Tree) -> Typed {
-        let Some(head) = tree.head() else {
-            return self.refuse(
-                Rule::KnownForm,
-                tree,
-                "a form starts with the name of an operator or a function",
-            );
-        };
-        self.portable_form(tree);
-        let checked = match Self::built_in(head) {
-            Some((check, usage)) => check(self, tree).ok_or(usage),
-            None if self.module.functions.contains_key(head) => {
-                self.application(tree).ok_or("(PARAMETER EXPR)…")
-            }
-            // As a body it has just been reported, as removed syntax.
-            None if self.findings.last_is_at(&tree.span) => return self.nothing(tree),
-            None => {
-                return self.refuse(
-                    Rule::KnownForm,
-                    tree,
-                    format!("there is no operator or function `{head}`"),
-                );
-            }
-        };
-        checked.unwrap_or_else(|usage| {
-            self.refuse(
-                Rule::WellFormed,
-                tree,
-                format!("write this as `({head} {usage})`"),
-            )
-        })
     }
 
     /// Checks an expression whose bindings end with it.
@@ -374,35 +285,4 @@ impl<'a> Checker<'a> {
 
 fn only(trees: &[Tree]) -> Option<&Tree> {
     trees.first().filter(|_| trees.len() == 1)
-}
-
-/// The keys of `graph` with each after all that it refers to, and then those that are in or lead to a cycle.
-fn sort_by_dependency(graph: &BTreeMap<String, BTreeSet<String>>) -> (Vec<&String>, Vec<&String>) {
-    let mut waiting = BTreeMap::new();
-    let mut dependents: BTreeMap<&String, Vec<&String>> = BTreeMap::new();
-    for (name, needs) in graph {
-        waiting.insert(name, needs.len());
-        needs
-            .iter()
-            .for_each(|need| dependents.entry(need).or_default().push(name));
-    }
-    let mut sorted: Vec<&String> = graph.keys().filter(|name| waiting[name] == 0).collect();
-    let mut next = 0;
-    while let Some(&done) = sorted.get(next) {
-        for dependent in dependents.remove(done).unwrap_or_default() {
-            if *waiting
-                .entry(dependent)
-                .and_modify(|count| *count -= 1)
-                .or_default()
-                == 0
-            {
-                sorted.push(dependent);
-            }
-        }
-        next += 1;
-    }
-    (
-        sorted,
-        graph.keys().filter(|name| waiting[name] > 0).collect(),
-    )
 }

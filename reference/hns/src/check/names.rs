@@ -1,50 +1,12 @@
 //! Atoms: literals, names and the scopes that they are looked up in (Yao Core §3, §6).
 
-use std::collections::BTreeSet;
-
 use serde_json::{Number, Value};
 
 use super::{Checker, Place, Typed};
-use crate::machine::RUNTIME;
 use crate::program::Op;
 use crate::rule::Rule;
 use crate::syntax::Tree;
 use crate::types::{Definition, Type};
-
-pub(super) struct Scope {
-    locals: Vec<(String, Type)>,
-    /// The locals before this index are outside the `infer` body that is being checked.
-    floor: usize,
-    /// Names whose branch has ended, so that a finding can say so.
-    ended: BTreeSet<String>,
-}
-
-impl Default for Scope {
-    fn default() -> Self {
-        Self {
-            locals: vec![(RUNTIME.to_owned(), Type::runtime())],
-            floor: 0,
-            ended: BTreeSet::new(),
-        }
-    }
-}
-
-impl Scope {
-    pub(super) fn get(&self, name: &str) -> Option<&Type> {
-        let local = self.locals[self.floor..]
-            .iter()
-            .rfind(|(bound, _)| bound == name);
-        local.map(|(_, ty)| ty)
-    }
-
-    pub(super) fn is_inside_infer(&self) -> bool {
-        self.floor > 0
-    }
-
-    pub(super) fn push(&mut self, name: &str, ty: Type) {
-        self.locals.push((name.to_owned(), ty));
-    }
-}
 
 pub(super) fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| c.is_alphabetic() || c == '_')

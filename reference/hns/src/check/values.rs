@@ -240,7 +240,7 @@ impl Checker<'_> {
         let operands = tree
             .operands()
             .iter()
-            .map(|it| self.operand_of(&Type::Bool, Rule::Operands, it));
+            .map(|operand| self.operand_of(&Type::Bool, Rule::Operands, operand));
         let operands: Vec<_> = operands.collect();
         Some(self.emit(tree, op, operands, Type::Bool))
     }
@@ -256,9 +256,10 @@ impl Checker<'_> {
         let operands = tree
             .operands()
             .iter()
-            .map(|it| self.operand_of(&Type::Float, Rule::Operands, it));
+            .map(|operand| self.operand_of(&Type::Float, Rule::Operands, operand));
         let operands: Vec<_> = operands.collect();
-        let on_ints = kind != Arithmetic::Div && operands.iter().all(|it| it.ty != Type::Float);
+        let on_ints =
+            kind != Arithmetic::Div && operands.iter().all(|operand| operand.ty != Type::Float);
         let ty = if on_ints { Type::Int } else { Type::Float };
         self.pure(tree, Operator::Arithmetic { kind, on_ints }, operands, ty)
     }

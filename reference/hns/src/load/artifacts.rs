@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::files::Reader;
 use super::manifest::Manifest;
-use crate::Span;
 use crate::findings::Findings;
 use crate::rule::Rule;
+use crate::span::Span;
 use crate::syntax::Tree;
 
 const ENTRY: &[&str] = &["eval", "infer"];

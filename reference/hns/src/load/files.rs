@@ -6,10 +6,11 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::compiler::Compiler;
 use crate::findings::Findings;
 use crate::rule::Rule;
+use crate::span::Span;
 use crate::syntax::{self, Tree};
-use crate::{Compiler, Span};
 
 pub(super) struct Reader<'a> {
     compiler: &'a Compiler,

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use crate::Span;
 use crate::findings::Findings;
 use crate::rule::Rule;
+use crate::span::Span;
 use crate::syntax::{Quoted, Tree};
 
 const FIELDS: [&str; 5] = ["id", "version", "title", "entry", "capabilities"];
@@ -55,7 +55,7 @@ impl Manifest {
             let lists = capabilities
                 .into_iter()
                 .flat_map(Tree::operands)
-                .filter(|it| it.head() == Some(category));
+                .filter(|list| list.head() == Some(category));
             lists
                 .flat_map(Tree::operands)
                 .filter_map(|name| capability(name, findings))
@@ -118,7 +118,7 @@ fn note_ignored(tree: &Tree, known: &[&str], findings: &mut Findings) {
     for other in tree
         .operands()
         .iter()
-        .filter(|it| !it.head().is_some_and(|head| known.contains(&head)))
+        .filter(|field| !field.head().is_some_and(|head| known.contains(&head)))
     {
         let message = format!(
             "this is ignored, and grants nothing; known here are {}",
@@ -132,12 +132,13 @@ fn note_ignored(tree: &Tree, known: &[&str], findings: &mut Findings) {
 impl fmt::Display for Manifest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [id, version, title, entry] =
-            [&self.id, &self.version, &self.title, &self.logical_entry].map(|it| Quoted(it));
+            [&self.id, &self.version, &self.title, &self.logical_entry].map(|text| Quoted(text));
         let [tools, skills] = [&self.tools, &self.skills]
             .map(|names| String::from_iter(names.iter().map(|name| format!(" {}", Quoted(name)))));
         write!(
             f,
-            "(manifest (id {id}) (version {version}) (title {title}) (entry {entry}) (capabilities (tools{tools}) (skills{skills})))"
+            "(manifest (id {id}) (version {version}) (title {title}) (entry {entry}) \
+             (capabilities (tools{tools}) (skills{skills})))"
         )
     }
 }

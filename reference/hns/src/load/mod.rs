@@ -9,10 +9,12 @@ use std::path::Path;
 use harnesscheck_reference_common::{Finding, sha256};
 use serde::{Deserialize, Serialize};
 
+use crate::check;
+use crate::compiler::Compiler;
 use crate::findings::Findings;
+use crate::program::Program;
 use crate::rule::Rule;
 use crate::syntax::Tree;
-use crate::{Compiler, Program, check};
 use artifacts::Artifacts;
 use files::Reader;
 
@@ -72,7 +74,7 @@ impl Compiler {
         for version in contract
             .iter()
             .flat_map(Tree::operands)
-            .filter(|it| it.head() == Some("version"))
+            .filter(|field| field.head() == Some("version"))
         {
             findings.report(
                 Rule::ContractVersion,

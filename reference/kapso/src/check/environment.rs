@@ -2,10 +2,11 @@
 
 use harnesscheck_protocol::kapso::Module;
 
-use super::manifest::{Manifest, Word};
-use super::{Folder, MANIFEST, probe, requirements};
+use super::folder::Folder;
+use super::manifest::{MANIFEST, Manifest, Word};
+use super::{probe, requirements};
 use crate::letter_case;
-use crate::machine::Surroundings;
+use crate::machine::MachineExt;
 use crate::process::{self, Limit};
 use crate::rule::Rule;
 

@@ -1,6 +1,6 @@
 //! "Files": the front matter of a skill or an agent.
 
-use super::Folder;
+use super::folder::Folder;
 use crate::document::{Node, last_of_each_key, parse_yaml};
 use crate::findings::Findings;
 use crate::rule::Rule;

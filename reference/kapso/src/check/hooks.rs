@@ -7,11 +7,12 @@ use serde::Serialize;
 use serde_json::Number;
 
 use super::command_line::{CommandLine, MAX_ARGUMENT_BYTES};
+use super::folder::Folder;
 use super::invocation::from_program;
-use super::{Folder, matcher};
+use super::matcher;
 use crate::document::{Field, Literal, Node, Value, parse_json};
 use crate::findings::Findings;
-use crate::machine::Surroundings;
+use crate::machine::MachineExt;
 use crate::plugin_root::{PLUGIN_ROOT, is_found_by_kapso};
 use crate::rule::Rule;
 use crate::shell;
@@ -103,7 +104,7 @@ impl Reader<'_> {
                 self.out.add(Rule::HookEvent, *line, message);
             }
             if node.items().is_none() {
-                self.misshapen(node, &format!("`{event}` must be a list of entries"));
+                self.report_malformed(node, &format!("`{event}` must be a list of entries"));
             }
             for entry in node.items().unwrap_or_default() {
                 hook.extend(
@@ -115,7 +116,7 @@ impl Reader<'_> {
         hook
     }
 
-    fn misshapen(&mut self, node: &Node, message: &str) {
+    fn report_malformed(&mut self, node: &Node, message: &str) {
         self.out.add(Rule::HookEntry, node.line, message);
     }
 
@@ -128,9 +129,9 @@ impl Reader<'_> {
         );
         let matcher = node.get("matcher");
         match matcher.map(|matcher| (matcher, matcher.text())) {
-            Some((matcher, None)) => self.misshapen(matcher, "`matcher` must be a string"),
+            Some((matcher, None)) => self.report_malformed(matcher, "`matcher` must be a string"),
             Some((matcher, Some(text))) if !text.is_empty() && SESSION_WIDE.contains(&event) => {
-                self.misshapen(
+                self.report_malformed(
                     matcher,
                     &format!("`{event}` is session-wide, so it takes no matcher"),
                 );
@@ -145,7 +146,7 @@ impl Reader<'_> {
         }
         let commands = node.get("hooks");
         let Some(commands) = commands.and_then(Node::items) else {
-            self.misshapen(
+            self.report_malformed(
                 commands.unwrap_or(node),
                 "an entry must be an object with a list `hooks`",
             );
@@ -163,7 +164,7 @@ impl Reader<'_> {
     fn command(&mut self, node: &Node) -> Option<Command> {
         let kind = node.get("type");
         if kind.and_then(Node::text) != Some("command") {
-            self.misshapen(
+            self.report_malformed(
                 kind.unwrap_or(node),
                 r#"a hook must be an object with "type": "command""#,
             );
@@ -180,7 +181,7 @@ impl Reader<'_> {
             .and_then(|timeout| self.timeout(timeout));
         let command = node.get("command").unwrap_or(node);
         let Some(text) = command.text() else {
-            self.misshapen(command, "a hook needs a string for `command`");
+            self.report_malformed(command, "a hook needs a string for `command`");
             return None;
         };
         self.command_line(text, command.line);
@@ -192,7 +193,7 @@ impl Reader<'_> {
 
     fn timeout(&mut self, node: &Node) -> Option<Number> {
         let Value::Literal(Literal::Number, text) = &node.value else {
-            self.misshapen(node, "`timeout` must be a number of seconds");
+            self.report_malformed(node, "`timeout` must be a number of seconds");
             return None;
         };
         let seconds: f64 = text.parse().ok()?;

@@ -7,7 +7,8 @@ use pep508_rs::MarkerEnvironment;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Folder, probe};
+use super::folder::Folder;
+use super::probe;
 use crate::process::{self, Limit};
 
 /// What `interpreter.py` prints.

@@ -1,7 +1,5 @@
 //! What the words of one command start: through wrappers such as `env`, and through interpreters.
 
-use super::servers::is_identifier;
-
 /// Each comes before a command without being its program.
 const KEYWORDS: [&str; 9] = [
     "!", "{", "if", "then", "elif", "else", "while", "until", "do",
@@ -26,6 +24,11 @@ const INTERPRETERS: [&str; 15] = [
 pub(super) struct Invocation<'a> {
     pub(super) program: &'a str,
     pub(super) arguments: &'a [String],
+}
+
+pub(super) fn is_identifier(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 /// The `NAME` of `NAME=value`.

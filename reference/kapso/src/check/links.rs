@@ -5,7 +5,7 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use super::Folder;
+use super::folder::Folder;
 use crate::hash::Entry;
 use crate::rule::Rule;
 

@@ -5,7 +5,7 @@ use std::fmt;
 
 use harnesscheck_protocol::kapso::{Attachments, Module};
 
-use super::Folder;
+use super::folder::Folder;
 use crate::document::{Field, Literal, Node, Value, parse_yaml};
 use crate::findings::Findings;
 use crate::reference::is_name;
@@ -91,8 +91,8 @@ impl Manifest {
             let listed = self
                 .listed
                 .iter()
-                .filter(|it| it.module == module && it.kind == kind);
-            listed.map(|it| it.name.text.clone()).collect()
+                .filter(|item| item.module == module && item.kind == kind);
+            listed.map(|item| item.name.text.clone()).collect()
         };
         Attachments {
             skills: names(Kind::Skill),
@@ -151,18 +151,26 @@ fn mapping<'n>(
         );
     }
     node.allow_only(known, of, rule, out);
-    let (mut seen, mut fields) = (HashSet::new(), Vec::new());
-    for field in node.fields().unwrap_or_default() {
-        match seen.insert(&field.key) {
-            true => fields.push(field),
-            false => out.add(
-                Rule::Repeated,
-                field.line,
-                format!("{of} has `{}` twice", field.key),
-            ),
-        }
-    }
+    let mut seen = HashSet::new();
+    let fields = node.fields().unwrap_or_default().iter();
     fields
+        .filter(|field| is_first(&mut seen, &field.key, field.line, of, out))
+        .collect()
+}
+
+/// Adds `name` to `seen`, and reports it if it was there.
+fn is_first(
+    seen: &mut HashSet<String>,
+    name: &str,
+    line: usize,
+    of: &str,
+    out: &mut Findings<'_>,
+) -> bool {
+    let is_first = seen.insert(name.to_owned());
+    if !is_first {
+        out.add(Rule::Repeated, line, format!("{of} has `{name}` twice"));
+    }
+    is_first
 }
 
 fn schema_version(root: &Node, out: &mut Findings<'_>) {
@@ -185,7 +193,7 @@ fn schema_version(root: &Node, out: &mut Findings<'_>) {
 
 fn required(root: &Node, key: &str, out: &mut Findings<'_>) -> Option<Word> {
     let is_blank =
-        |node: &Node| node.is_null() || node.text().is_some_and(|it| it.trim().is_empty());
+        |node: &Node| node.is_null() || node.text().is_some_and(|text| text.trim().is_empty());
     match root.get(key) {
         Some(node) if !is_blank(node) => word(node, &format!("`{key}`"), out),
         node => {
@@ -240,26 +248,13 @@ fn words(node: &Node, what: &str, out: &mut Findings<'_>) -> Vec<Word> {
             format!("{what} must be a list, such as [] or [a, b]"),
         );
     }
-    let (mut seen, mut words) = (HashSet::new(), Vec::new());
-    for item in node
-        .items()
-        .unwrap_or_default()
-        .iter()
-        .filter(|item| !item.is_null())
-    {
-        let Some(word) = word(item, &format!("an item of {what}"), out) else {
-            continue;
-        };
-        match seen.insert(word.text.clone()) {
-            true => words.push(word),
-            false => out.add(
-                Rule::Repeated,
-                word.line,
-                format!("{what} has `{}` twice", word.text),
-            ),
-        }
-    }
-    words
+    let (mut seen, item_name) = (HashSet::new(), format!("an item of {what}"));
+    let items = node.items().unwrap_or_default().iter();
+    let words = items.filter(|item| !item.is_null()).filter_map(|item| {
+        word(item, &item_name, out)
+            .filter(|word| is_first(&mut seen, &word.text, word.line, what, out))
+    });
+    words.collect()
 }
 
 /// The fields of `environment` or `modules`.
@@ -309,7 +304,10 @@ fn modules(node: &Node, out: &mut Findings<'_>) -> Vec<Listed> {
         Rule::KnownModule,
         out,
     ) {
-        let Some(module) = Module::ALL.into_iter().find(|it| *it.name() == *field.key) else {
+        let Some(module) = Module::ALL
+            .into_iter()
+            .find(|module| *module.name() == *field.key)
+        else {
             continue;
         };
         let (of, known) = (

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use harnesscheck_protocol::kapso::Module;
 
-use super::Folder;
+use super::folder::Folder;
 use super::manifest::{Kind, Manifest};
-use crate::machine::Surroundings;
+use crate::machine::MachineExt;
 use crate::rule::Rule;
 
 const GUARDRAILS: &str = "guardrails";

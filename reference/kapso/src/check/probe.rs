@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::Folder;
-use crate::machine::{Surroundings, is_search_path};
+use super::folder::Folder;
+use crate::machine::{MachineExt, is_search_path};
 
 /// The first `program` on `PATH` that is not the harness's own. Neither its working folder nor
 /// its environment leads into the harness.

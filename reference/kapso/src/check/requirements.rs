@@ -4,7 +4,7 @@ use harnesscheck_protocol::kapso::Module;
 use pep508_rs::pep440_rs::Version;
 use pep508_rs::{Requirement, VersionOrUrl};
 
-use super::Folder;
+use super::folder::Folder;
 use super::interpreter::{self, Interpreter};
 use crate::credential::holds_credential;
 use crate::document::{MAX_VALUES, read_text};
@@ -89,7 +89,7 @@ fn shortfall(requirement: &Requirement, interpreter: &Interpreter) -> Option<Str
     };
     let is_inside = installed
         .parse::<Version>()
-        .is_ok_and(|it| specifiers.contains(&it));
+        .is_ok_and(|version| specifiers.contains(&version));
     (!is_inside).then(|| format!("{installed} is installed"))
 }
 

@@ -7,13 +7,14 @@ use std::path::Path;
 use harnesscheck_protocol::kapso::{Machine, Module};
 use url::Url;
 
-use super::Folder;
 use super::command_line::{CommandLine, MAX_ARGUMENT_BYTES, unexpanded_root};
+use super::folder::Folder;
+use super::invocation::is_identifier;
 use super::manifest::{Kind, Manifest};
 use crate::credential::{holds_credential, is_credential};
 use crate::document::{Field, Node, parse_json};
 use crate::findings::Findings;
-use crate::machine::Surroundings;
+use crate::machine::MachineExt;
 use crate::plugin_root::PLUGIN_ROOT;
 use crate::rule::Rule;
 use crate::shell::SimpleCommand;
@@ -45,11 +46,6 @@ pub(crate) fn variable_of(value: &str) -> Option<&str> {
     (is_identifier(name) && value != PLUGIN_ROOT).then_some(name)
 }
 
-pub(super) fn is_identifier(name: &str) -> bool {
-    name.starts_with(|c: char| !c.is_ascii_digit())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-}
-
 /// `[A-Za-z0-9_-]+`.
 pub(crate) fn is_token(text: &str) -> bool {
     !text.is_empty()
@@ -72,15 +68,15 @@ pub(super) fn read(
     };
     let places = fields
         .iter()
-        .map(|it| (it.key.to_string(), (FILE.to_owned(), Some(it.line))));
-    let roll = folder.roll_call(manifest, Kind::Server, places.collect());
+        .map(|field| (field.key.to_string(), (FILE.to_owned(), Some(field.line))));
+    let listing = folder.compare_with_manifest(manifest, Kind::Server, places.collect());
     let (root, machine) = (folder.root, folder.machine);
     let variables = LazyCell::new(|| machine.variables());
     let servers = fields.iter().filter_map(|field| {
         let name = &*field.key;
         let mut reader = Reader {
             name,
-            modules: roll.present.get(name).map_or(&[], Vec::as_slice),
+            modules: listing.present.get(name).map_or(&[], Vec::as_slice),
             is_set: &|variable| HashSet::contains(&variables, variable),
             root,
             machine,
@@ -88,7 +84,7 @@ pub(super) fn read(
         };
         Some((name.to_owned(), reader.server(field)?))
     });
-    (servers.collect(), roll.defined)
+    (servers.collect(), listing.defined)
 }
 
 fn definitions(folder: &mut Folder<'_>) -> Option<Vec<Field>> {

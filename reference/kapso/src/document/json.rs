@@ -71,13 +71,15 @@ fn convert(value: &ast::Value<'_>, newlines: &[usize], out: &mut Findings<'_>) -
     let line = line_at(value.start());
     let value = match value {
         ast::Value::NullKeyword(_) => Value::Null,
-        ast::Value::StringLit(it) => Value::Text(it.value.as_ref().into()),
-        ast::Value::NumberLit(it) => Value::Literal(Literal::Number, it.value.into()),
-        ast::Value::BooleanLit(it) => {
-            Value::Literal(Literal::Bool(it.value), it.value.to_string().into())
-        }
-        ast::Value::Array(it) => Value::List(
-            it.elements
+        ast::Value::StringLit(string) => Value::Text(string.value.as_ref().into()),
+        ast::Value::NumberLit(number) => Value::Literal(Literal::Number, number.value.into()),
+        ast::Value::BooleanLit(boolean) => Value::Literal(
+            Literal::Bool(boolean.value),
+            boolean.value.to_string().into(),
+        ),
+        ast::Value::Array(array) => Value::List(
+            array
+                .elements
                 .iter()
                 .map(|item| convert(item, newlines, out))
                 .collect(),

@@ -102,7 +102,7 @@ impl<'a> Builder<'a> {
             Event::Scalar(text, style, anchor, tag) => {
                 self.weight += text.len();
                 let is_text =
-                    style != ScalarStyle::Plain || tag.is_some_and(|it| it.suffix == "str");
+                    style != ScalarStyle::Plain || tag.is_some_and(|tag| tag.suffix == "str");
                 (
                     if is_text {
                         Value::Text(text.as_ref().into())
@@ -187,8 +187,8 @@ fn is_number(text: &str) -> bool {
 }
 
 fn is_date(text: &str) -> bool {
-    let shape = text
+    let masked = text
         .bytes()
         .map(|byte| if byte.is_ascii_digit() { b'9' } else { byte });
-    shape.eq(*b"9999-99-99")
+    masked.eq(*b"9999-99-99")
 }

@@ -31,7 +31,7 @@ pub(super) fn name(host: Host) -> &'static str {
 }
 
 /// Runs it to its end or its timeout, and says how it ended.
-pub(crate) fn run(launch: &Launch) -> io::Result<&'static str> {
+pub(super) fn run(launch: &Launch) -> io::Result<&'static str> {
     let (program, arguments) =
         (launch.command.split_first()).ok_or_else(|| io::Error::other("the command is empty"))?;
     let mut prompt = tempfile::tempfile()?;
@@ -63,7 +63,7 @@ pub(crate) fn run(launch: &Launch) -> io::Result<&'static str> {
         if launch
             .session
             .timeout_seconds
-            .is_some_and(|it| start.elapsed().as_secs_f64() > it)
+            .is_some_and(|timeout| start.elapsed().as_secs_f64() > timeout)
         {
             child.kill()?;
             return child.wait().map(|_| "timeout");

@@ -8,9 +8,10 @@ use harnesscheck_protocol::kapso::{Host, Identity, Module, Role};
 use serde::Serialize;
 use walkdir::WalkDir;
 
+use super::Engine;
+use super::plan::Plan;
 use super::records::{Checkpoint, now, remove, write};
-use super::{Engine, Plan};
-use crate::Error;
+use crate::error::Error;
 use crate::plugin_root::quote;
 
 const HOST_FOLDERS: [&str; 3] = [".claude", ".agents", ".codex"];
@@ -34,13 +35,16 @@ impl Engine<'_> {
         let id = format!("{:.0}", now() * 1e6);
         let bundle = directory.join("trajectories").join(&id);
         harvest(&self.campaign.root, &bundle)?;
-        let built = checkpoint.harness.as_ref().map(|it| it.hash.clone());
+        let built = checkpoint
+            .harness
+            .as_ref()
+            .map(|identity| identity.hash.clone());
         let trajectory = Trajectory {
             schema_version: 1,
             harness: checkpoint.harness,
             learning_harness: self
                 .identity()
-                .filter(|it| Some(&it.hash) != built.as_ref()),
+                .filter(|identity| Some(&identity.hash) != built.as_ref()),
         };
         let text = serde_yaml::to_string(&trajectory).map_err(io::Error::other)?;
         write(&bundle.join("trajectory.yaml"), text)?;
@@ -50,7 +54,7 @@ impl Engine<'_> {
         Ok((bundle, launcher))
     }
 
-    fn crew(&self, role: Role, name: &str, directory: &Path, run: &Path) -> Plan {
+    fn learning_plan(&self, role: Role, name: &str, directory: &Path, run: &Path) -> Plan {
         self.plan(role, name, directory, self.identity())
             .recorded_in(run, name)
     }
@@ -59,7 +63,7 @@ impl Engine<'_> {
         let mined = self.session(&Plan {
             home: bundle.to_owned(),
             task: "Mine this trajectory for lessons.".into(),
-            ..self.crew(Role::MiningLead, "lead", bundle, run)
+            ..self.learning_plan(Role::MiningLead, "lead", bundle, run)
         });
         // The staging goes with the session, however that ended.
         HOST_FOLDERS
@@ -72,7 +76,7 @@ impl Engine<'_> {
         fs::create_dir_all(run)?;
         let workers = Plan {
             host: Host::Codex,
-            ..self.crew(Role::Worker, "workers", run, run)
+            ..self.learning_plan(Role::Worker, "workers", run, run)
         };
         let (mut worker, guidance) = self.stage(&workers)?;
         if !guidance.is_empty() {
@@ -92,7 +96,7 @@ impl Engine<'_> {
                 "Apply the lessons. Start a worker with sh {}.",
                 launcher.display()
             ),
-            ..self.crew(Role::UpdateLead, "lead", run, run)
+            ..self.learning_plan(Role::UpdateLead, "lead", run, run)
         })?;
         self.run(&workers, worker)?;
         Ok(launcher)
@@ -108,7 +112,7 @@ fn harvest(root: &Path, bundle: &Path) -> io::Result<()> {
     for entry in WalkDir::new(root)
         .min_depth(1)
         .into_iter()
-        .filter_entry(|it| is_kept(it.path()))
+        .filter_entry(|entry| is_kept(entry.path()))
     {
         let entry = entry.map_err(io::Error::other)?;
         let target = bundle.join(entry.path().strip_prefix(root).map_err(io::Error::other)?);

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use harnesscheck_protocol::kapso::{Campaign, Host, Server as Mounted};
 use serde_json::{Value, json};
 
-use super::session::{Plan, ROOT_VARIABLE};
+use super::plan::{Plan, ROOT_VARIABLE};
 use super::staging::setting;
 use crate::check::{RESERVED_SERVER, Server, variable_of};
 use crate::harness::Harness;
-use crate::machine::Surroundings;
+use crate::machine::MachineExt;
 use crate::plugin_root::expand;
 
 /// The engine's gate, and the module's servers.
@@ -42,7 +42,7 @@ pub(super) fn mount(
                     .flat_map(BTreeMap::values);
                 mounted.forwarded = Some(
                     values
-                        .filter_map(|it| variable_of(it))
+                        .filter_map(|value| variable_of(value))
                         .map(String::from)
                         .collect(),
                 );
@@ -91,17 +91,17 @@ fn staged(server: &Server, harness: &Harness, plan: &Plan) -> Mounted {
 
 /// The file for Claude Code's `--mcp-config`.
 pub(super) fn claude_config(servers: &BTreeMap<String, Mounted>) -> Value {
-    let entries = servers.iter().map(|(name, it)| {
+    let entries = servers.iter().map(|(name, server)| {
         let mut entry = json!({
-            "type": it.url.as_ref().map(|_| "http"),
-            "command": it.command, "args": it.args, "cwd": it.cwd, "env": it.env,
-            "url": it.url, "headers": it.headers,
-            "timeout": it.tool_timeout_seconds.map(|seconds| (seconds * 1000.0) as u64),
+            "type": server.url.as_ref().map(|_| "http"),
+            "command": server.command, "args": server.args, "cwd": server.cwd, "env": server.env,
+            "url": server.url, "headers": server.headers,
+            "timeout": server.tool_timeout_seconds.map(|seconds| (seconds * 1000.0) as u64),
         });
         entry
             .as_object_mut()
             .into_iter()
-            .for_each(|it| it.retain(|_, value| !value.is_null()));
+            .for_each(|fields| fields.retain(|_, value| !value.is_null()));
         (name, entry)
     });
     json!({"mcpServers": BTreeMap::from_iter(entries)})
@@ -112,28 +112,35 @@ pub(super) fn codex_arguments(servers: &BTreeMap<String, Mounted>) -> Vec<String
         let picked = values
             .as_ref()?
             .iter()
-            .filter_map(|(key, it)| Some((key.clone(), pick(it)?.into())));
+            .filter_map(|(key, value)| Some((key.clone(), pick(value)?.into())));
         Some(toml::Value::Table(picked.collect()))
     };
     let literal: fn(&str) -> Option<&str> = |value| variable_of(value).is_none().then_some(value);
     let mut arguments = Vec::new();
-    for (name, it) in servers {
+    for (name, server) in servers {
         let settings = [
-            ("command", it.command.clone().map(Into::into)),
-            ("args", it.args.clone().map(Into::into)),
-            ("cwd", it.cwd.clone().map(Into::into)),
-            ("env", table(&it.env, literal)),
+            ("command", server.command.clone().map(Into::into)),
+            ("args", server.args.clone().map(Into::into)),
+            ("cwd", server.cwd.clone().map(Into::into)),
+            ("env", table(&server.env, literal)),
             (
                 "env_vars",
-                it.env.as_ref().and(it.forwarded.clone()).map(Into::into),
+                server
+                    .env
+                    .as_ref()
+                    .and(server.forwarded.clone())
+                    .map(Into::into),
             ),
-            ("url", it.url.clone().map(Into::into)),
-            ("http_headers", table(&it.headers, literal)),
-            ("env_http_headers", table(&it.headers, variable_of)),
-            ("tool_timeout_sec", it.tool_timeout_seconds.map(Into::into)),
+            ("url", server.url.clone().map(Into::into)),
+            ("http_headers", table(&server.headers, literal)),
+            ("env_http_headers", table(&server.headers, variable_of)),
+            (
+                "tool_timeout_sec",
+                server.tool_timeout_seconds.map(Into::into),
+            ),
             (
                 "default_tools_approval_mode",
-                it.default_tools_approval_mode.clone().map(Into::into),
+                server.default_tools_approval_mode.clone().map(Into::into),
             ),
         ];
         for (key, value) in settings {

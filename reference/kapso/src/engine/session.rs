@@ -7,58 +7,17 @@ use harnesscheck_protocol::kapso::{Host, Identity, Module, Role, Session};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::host::{self, Launch};
+use super::plan::{Plan, ROOT_VARIABLE};
 use super::records::{now, write_json};
-use super::{Engine, Launch, digest, guidance, host, servers, staging, task};
-use crate::Error;
-
-pub(super) const ROOT_VARIABLE: &str = "KAPSO_HARNESS_ROOT";
+use super::{Engine, guidance, servers, staging, task};
+use crate::error::Error;
+use crate::hash;
 
 const WEB_TOOLS: [&str; 2] = ["WebSearch", "WebFetch"];
 const TOOLS: [&str; 8] = [
     "Read", "Write", "Edit", "Glob", "Grep", "Bash", "Skill", "Agent",
 ];
-
-/// A session that is about to run.
-pub(super) struct Plan {
-    pub(super) role: Role,
-    pub(super) host: Host,
-    pub(super) directory: PathBuf,
-    /// Where the task statement and `prepared/` are.
-    pub(super) home: PathBuf,
-    /// The folder for its `session.json`.
-    pub(super) records: PathBuf,
-    pub(super) stream: PathBuf,
-    /// The harness that its verb started with.
-    pub(super) launched: Option<Identity>,
-    /// In seconds.
-    pub(super) timeout: Option<f64>,
-    /// What the prompt asks, before the guidance.
-    pub(super) task: String,
-}
-
-impl Plan {
-    pub(super) fn module(&self) -> Module {
-        match self.role {
-            Role::Setup => Module::Setup,
-            Role::LensPlanner | Role::Member | Role::Selector => Module::Ideation,
-            Role::Implementation => Module::Implementation,
-            Role::Verification => Module::Verification,
-            Role::Feedback => Module::Feedback,
-            Role::MiningLead | Role::UpdateLead | Role::Worker => Module::Learning,
-            Role::Deployment => Module::Deployment,
-        }
-    }
-
-    /// Puts its records under `owner`, by `name`.
-    pub(super) fn recorded_in(self, owner: &Path, name: &str) -> Self {
-        let records = owner.join(".kapso/sessions").join(name);
-        Self {
-            stream: records.join("stream.jsonl"),
-            records,
-            ..self
-        }
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 struct Run {
@@ -105,8 +64,10 @@ impl Engine<'_> {
         let campaign = self.campaign;
         let mut environment = campaign.machine.env.clone();
         let (mut guidance, mut staged) = (String::new(), Vec::new());
-        let hash = self.harness.and_then(|harness| digest(&harness.path));
-        let launched = plan.launched.as_ref().map(|it| it.hash.clone());
+        let hash = self
+            .harness
+            .and_then(|harness| hash::of_folder(&harness.path));
+        let launched = plan.launched.as_ref().map(|identity| identity.hash.clone());
         if hash != launched {
             let [then, now] = [launched, hash].map(|hash| hash.unwrap_or("none".into()));
             let why =
@@ -179,12 +140,15 @@ impl Engine<'_> {
         );
         let earlier = fs::read(&file)
             .ok()
-            .and_then(|it| serde_json::from_slice(&it).ok());
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok());
         let mut runs = earlier
             .map(|EarlierRecord { runs }| runs)
             .unwrap_or_default();
         let started = now();
-        let exit = self.seams.run(&mut launch)?.to_owned();
+        if let Some(edit) = self.edit_launch {
+            edit(&mut launch);
+        }
+        let exit = host::run(&launch)?.to_owned();
         runs.push(Run {
             started,
             duration_seconds: now() - started,
@@ -193,10 +157,12 @@ impl Engine<'_> {
         self.sessions.push(launch.session);
 
         let (harness, module) = (self.harness, plan.module());
-        let listed = harness.map(|it| it.attachments(module)).unwrap_or_default();
+        let listed = harness
+            .map(|harness| harness.attachments(module))
+            .unwrap_or_default();
         let pages = harness
             .into_iter()
-            .flat_map(|it| it.contents.pages.reaching(module));
+            .flat_map(|harness| harness.contents.pages.reaching(module));
         let hooks = harness
             .map(|_| staging::PROTECT_HOOK.to_owned())
             .into_iter()

@@ -9,11 +9,11 @@ use harnesscheck_protocol::kapso::{Attachments, Host, Machine};
 use serde_json::json;
 use walkdir::WalkDir;
 
+use super::plan::Plan;
 use super::records::{remove, write, write_json};
-use super::session::Plan;
 use super::task;
-use crate::Error;
 use crate::check::{Command, Entry, is_token};
+use crate::error::Error;
 use crate::git::git;
 use crate::harness::Harness;
 use crate::plugin_root::{expand_in_shell, quote};
@@ -25,21 +25,21 @@ struct Layout {
     skills: &'static str,
     hooks: &'static str,
     delegates: &'static str,
-    protector: &'static str,
+    protect_hook: &'static str,
 }
 
 const CLAUDE: Layout = Layout {
     skills: ".claude/skills",
     hooks: ".claude/harness-hooks.json",
     delegates: ".claude/harness-agents.json",
-    protector: ".claude/protect-harness.py",
+    protect_hook: ".claude/protect-harness.py",
 };
 
 const CODEX: Layout = Layout {
     skills: ".agents/skills",
     hooks: ".codex/hooks.json",
     delegates: ".codex/harness-agents",
-    protector: ".codex/protect-harness.py",
+    protect_hook: ".codex/protect-harness.py",
 };
 
 struct Staging<'a> {
@@ -74,7 +74,7 @@ pub(super) fn stage(
     let tracked: Vec<&Path> = tracked.split_terminator('\0').map(Path::new).collect();
     // A tracked file above a staged path is a link, through which staging would write.
     let clash = |path: &str| {
-        let overlaps = |it: &&&Path| it.starts_with(path) || Path::new(path).starts_with(it);
+        let overlaps = |file: &&&Path| file.starts_with(path) || Path::new(path).starts_with(file);
         tracked.iter().find(overlaps).copied()
     };
     if let Some(path) = staging.paths().iter().find_map(|path| clash(path)) {
@@ -108,9 +108,9 @@ impl Staging<'_> {
             skills,
             hooks,
             delegates,
-            protector,
+            protect_hook,
         } = self.layout;
-        let mut fixed = vec![hooks, delegates, protector];
+        let mut fixed = vec![hooks, delegates, protect_hook];
         if self.plan.directory != self.plan.home {
             let shared = [task::FILE, "prepared"].into_iter();
             fixed.extend(shared.filter(|name| self.plan.home.join(name).exists()));
@@ -143,9 +143,9 @@ impl Staging<'_> {
 
     fn hooks(&self) -> io::Result<Vec<String>> {
         let (root, directory) = (&self.harness.path, &self.plan.directory);
-        let protector = directory.join(self.layout.protector);
-        write(&protector, include_str!("protect_harness.py"))?;
-        let [script, folder] = [&protector, root].map(|path| quote(&path.to_string_lossy()));
+        let protect_hook = directory.join(self.layout.protect_hook);
+        write(&protect_hook, include_str!("protect_harness.py"))?;
+        let [script, folder] = [&protect_hook, root].map(|path| quote(&path.to_string_lossy()));
         let protect = Entry {
             matcher: Some("Edit|Write|MultiEdit|NotebookEdit".into()),
             hooks: vec![Command {

@@ -6,7 +6,7 @@ use std::path::Path;
 use harnesscheck_protocol::kapso::Budget;
 
 use super::records::{self, Checkpoint};
-use crate::read_text;
+use crate::document::read_text;
 
 pub(super) const FILE: &str = "kapso_task.md";
 pub(super) const STATEMENT: &str = ".kapso/harness_setup/statement.md";
@@ -21,7 +21,8 @@ pub(super) fn prepared(root: &Path) -> Vec<String> {
         .flatten()
         .flatten();
     let folders = entries.filter(|entry| entry.path().is_dir());
-    let mut names = Vec::from_iter(folders.map(|it| it.file_name().to_string_lossy().into_owned()));
+    let mut names =
+        Vec::from_iter(folders.map(|entry| entry.file_name().to_string_lossy().into_owned()));
     names.sort();
     names
 }
@@ -66,8 +67,8 @@ fn budget(
         reserve_minutes,
     }: Budget,
 ) -> String {
-    let [minutes, usd, reserve] =
-        [minutes, usd, reserve_minutes].map(|it| it.map_or("none".into(), |it| format!("{it:?}")));
+    let [minutes, usd, reserve] = [minutes, usd, reserve_minutes]
+        .map(|limit| limit.map_or("none".into(), |limit| format!("{limit:?}")));
     let experiments = experiments.map_or("none".into(), |count| count.to_string());
     format!("minutes={minutes} experiments={experiments} usd={usd} reserve_minutes={reserve}")
 }

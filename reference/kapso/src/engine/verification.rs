@@ -5,10 +5,11 @@ use std::path::Path;
 
 use harnesscheck_protocol::kapso::{Attempt, Module, Role, Verdict, Verification};
 
+use super::Engine;
+use super::plan::Plan;
 use super::records::{Checkpoint, SearchNode, remove, write};
-use super::{Engine, Plan};
-use crate::Error;
-use crate::machine::Surroundings;
+use crate::error::Error;
+use crate::machine::MachineExt;
 
 /// A patch that `git apply` reads, whatever the user's configuration says of colours and diff tools.
 const PLAIN_DIFF: [&str; 6] = [
@@ -22,7 +23,9 @@ const PLAIN_DIFF: [&str; 6] = [
 
 impl SearchNode {
     fn verdict(&self) -> Option<Verdict> {
-        self.verification.as_ref().map(|it| it.verdict)
+        self.verification
+            .as_ref()
+            .map(|verification| verification.verdict)
     }
 }
 
@@ -44,7 +47,7 @@ impl Engine<'_> {
         })?;
         let rejected = verification
             .as_ref()
-            .is_some_and(|it| it.verdict == Verdict::Void);
+            .is_some_and(|verification| verification.verdict == Verdict::Void);
         let score = attempt.score.filter(|_| !rejected);
         let node = SearchNode {
             branch: branch.clone(),
@@ -96,12 +99,12 @@ impl Engine<'_> {
                 checkpoint.harness.clone(),
             )
         };
-        let verdict = self.await_verdict(plan, &folder.join("verdict.json"), checkpoint);
+        let verdict = self.run_until_verdict(plan, &folder.join("verdict.json"), checkpoint);
         self.git(&["worktree", "remove", "--force", &path])?;
         verdict
     }
 
-    fn await_verdict(
+    fn run_until_verdict(
         &mut self,
         mut plan: Plan,
         file: &Path,
@@ -144,9 +147,9 @@ impl Engine<'_> {
 fn parse(bytes: &[u8]) -> Result<Verification, String> {
     // serde would take a list for a struct, so the file must first prove to be an object.
     let object: serde_json::Map<_, _> =
-        serde_json::from_slice(bytes).map_err(|it| it.to_string())?;
+        serde_json::from_slice(bytes).map_err(|cause| cause.to_string())?;
     let written: Verification =
-        serde_json::from_value(object.into()).map_err(|it| it.to_string())?;
+        serde_json::from_value(object.into()).map_err(|cause| cause.to_string())?;
     let summary = written.summary.as_deref().unwrap_or_default();
     Err(match (written.verdict, written.findings.as_deref()) {
         (Verdict::Unverified, _) => "`verdict` must be valid or void",
@@ -169,7 +172,7 @@ fn render(
     let findings = findings
         .iter()
         .flatten()
-        .map(|it| format!("- {}: {}\n", it.rule, it.evidence));
+        .map(|breach| format!("- {}: {}\n", breach.rule, breach.evidence));
     let summary = summary.as_deref().unwrap_or_default();
     format!(
         "\n## Verification: {verdict}\n\n{summary}\n{}",

@@ -6,18 +6,18 @@ use std::thread;
 use std::time::Duration;
 
 use super::{Engine, Open};
-use crate::Result;
+use crate::error::Result;
 use crate::store::Store;
 
 /// So many heartbeats fit into a lease, so that a late one does not lose it.
-const BEATS: u32 = 5;
+const HEARTBEATS_PER_LEASE: u32 = 5;
 
 /// The longest that work waits to be noticed.
-const SWEEPING: Duration = Duration::from_millis(100);
+const SWEEP_INTERVAL: Duration = Duration::from_millis(100);
 
 impl Engine {
     /// The heartbeat has a `connection` of its own, so that no long step of an Evaluation holds it up.
-    pub(crate) fn keep_watch(
+    pub(crate) fn start_timers(
         self: &Arc<Self>,
         connection: impl FnOnce() -> Result<Box<dyn Store>>,
     ) -> Result<()> {
@@ -30,14 +30,17 @@ impl Engine {
             Arc::clone(self),
         );
         store.renew(&holder, lease)?;
-        let watchers = vec![
-            every(lease / BEATS, move || store.renew(&holder, lease)),
-            every(SWEEPING.min(lease / BEATS), move || {
-                engine.with(|open| engine.sweep(open))
+        let timers = vec![
+            every(lease / HEARTBEATS_PER_LEASE, move || {
+                store.renew(&holder, lease)
             }),
+            every(
+                SWEEP_INTERVAL.min(lease / HEARTBEATS_PER_LEASE),
+                move || engine.with(|open| engine.sweep(open)),
+            ),
         ];
         self.with(|open| {
-            open.watchers = watchers;
+            open.timers = timers;
             Ok(())
         })
     }

@@ -12,16 +12,16 @@ use harnesscheck_corpus::Case;
 use crate::log::{Entry, Log};
 use crate::mutant::{Mutant, rank};
 use crate::tree::Tree;
-use crate::trial::{Fate, try_cases};
+use crate::trial::{Verdict, try_cases};
 
-pub(crate) struct Hunt<'a> {
-    pub(crate) sample: &'a str,
+pub(crate) struct Sample<'a> {
+    pub(crate) name: &'a str,
     pub(crate) package: &'a str,
     pub(crate) cases: Vec<&'a Case>,
     pub(crate) log: &'a Mutex<Log>,
 }
 
-impl Hunt<'_> {
+impl Sample<'_> {
     /// Tries untried mutants, in order, until `size` have compiled or half of all have been taken.
     pub(crate) fn draw(
         &self,
@@ -30,11 +30,13 @@ impl Hunt<'_> {
         trees: &[Tree],
     ) -> anyhow::Result<()> {
         let entries = self.log().entries.clone();
-        let tried: HashSet<&str> = entries.iter().map(|it| &*it.key).collect();
-        let taken = self.entries(self.sample);
-        let untried = mutants.iter().filter(|it| !tried.contains(&*it.key));
+        let tried: HashSet<&str> = entries.iter().map(|entry| &*entry.key).collect();
+        let taken = self.entries(self.name);
+        let untried = mutants
+            .iter()
+            .filter(|mutant| !tried.contains(&*mutant.key));
         let queue = untried.take((mutants.len() / 2).saturating_sub(taken.len()));
-        let viable = taken.iter().filter(|it| it.is_viable()).count();
+        let viable = taken.iter().filter(|entry| entry.is_viable()).count();
         self.run(&Vec::from_iter(queue), size.saturating_sub(viable), trees)
     }
 
@@ -45,12 +47,12 @@ impl Hunt<'_> {
         mutants: &[Mutant],
         trees: &[Tree],
     ) -> anyhow::Result<()> {
-        let (earlier, taken) = (self.entries(earlier), self.entries(self.sample));
+        let (earlier, taken) = (self.entries(earlier), self.entries(self.name));
         let queue = Vec::from_iter(mutants.iter().filter(|mutant| {
             earlier
                 .iter()
-                .any(|it| it.is_survivor() && it.key == mutant.key)
-                && taken.iter().all(|it| it.key != mutant.key)
+                .any(|entry| entry.is_survivor() && entry.key == mutant.key)
+                && taken.iter().all(|entry| entry.key != mutant.key)
         }));
         self.run(&queue, queue.len(), trees)
     }
@@ -58,8 +60,8 @@ impl Hunt<'_> {
     fn run(&self, queue: &[&Mutant], wanted: usize, trees: &[Tree]) -> anyhow::Result<()> {
         if wanted > 0 && !queue.is_empty() {
             trees[0].restore()?;
-            let fate = try_cases(trees[0].launcher(), &self.cases);
-            ensure!(fate == Fate::Survived, "with no mutant: {fate:?}");
+            let verdict = try_cases(trees[0].launcher(), &self.cases);
+            ensure!(verdict == Verdict::Survived, "with no mutant: {verdict:?}");
             let (next, places) = (AtomicUsize::new(0), AtomicUsize::new(0));
             let work = |tree: &Tree| {
                 while places.fetch_add(1, Ordering::Relaxed) < wanted {
@@ -75,9 +77,9 @@ impl Hunt<'_> {
                     .try_for_each(|job| job.join().expect("a job panicked"))
             })?;
         }
-        let entries = self.entries(self.sample);
-        let viable = entries.iter().filter(|it| it.is_viable()).count();
-        let caught = viable - entries.iter().filter(|it| it.is_survivor()).count();
+        let entries = self.entries(self.name);
+        let viable = entries.iter().filter(|entry| entry.is_viable()).count();
+        let caught = viable - entries.iter().filter(|entry| entry.is_survivor()).count();
         println!("{}: {caught} of {viable} caught\n", self.package);
         Ok(())
     }
@@ -85,12 +87,12 @@ impl Hunt<'_> {
     /// Whether it compiled.
     fn try_mutant(&self, mutant: &Mutant, tree: &Tree) -> anyhow::Result<bool> {
         let is_viable = tree.mutate(mutant)?;
-        let fate = is_viable.then(|| try_cases(tree.launcher(), &self.likeliest_first(mutant)));
-        let (fate, case) = Entry::words(fate);
+        let verdict = is_viable.then(|| try_cases(tree.launcher(), &self.likeliest_first(mutant)));
+        let (verdict, case) = Entry::words(verdict);
         self.log().add(Entry {
-            sample: self.sample.into(),
+            sample: self.name.into(),
             package: self.package.into(),
-            fate,
+            verdict,
             case,
             key: mutant.key.clone(),
             name: mutant.name.clone(),
@@ -104,8 +106,8 @@ impl Hunt<'_> {
         let neighbours = log
             .entries
             .iter()
-            .filter(|it| it.key.starts_with(&mutant.file));
-        let catchers: HashSet<&str> = neighbours.map(|it| &*it.case).collect();
+            .filter(|entry| entry.key.starts_with(&mutant.file));
+        let catchers: HashSet<&str> = neighbours.map(|entry| &*entry.case).collect();
         let topic = Path::new(&mutant.file)
             .file_stem()
             .unwrap_or_default()
@@ -125,7 +127,7 @@ impl Hunt<'_> {
 
     fn entries(&self, sample: &str) -> Vec<Entry> {
         let mut entries = self.log().entries.clone();
-        entries.retain(|it| it.sample == sample && it.package == self.package);
+        entries.retain(|entry| entry.sample == sample && entry.package == self.package);
         entries
     }
 

@@ -1,0 +1,37 @@
+//! Seeded faults, with which `harnesscheck mutants` shows that cases can fail.
+//!
+//! None of them is in the runtime's logic. Each is a [`Change`] to the compiler, or to what passes one
+//! component or one method, and an [`Injector`] applies it. The tables are split by what they break.
+
+mod catalog;
+mod change;
+mod effects;
+mod injector;
+mod memory;
+mod recovery;
+mod verification;
+mod workers;
+
+use harnesscheck_reference_common::SeededFault;
+use harnesscheck_reference_common::seeded_faults::from_tables;
+
+use change::Change;
+pub(crate) use injector::Injector;
+
+pub(crate) fn all() -> Vec<SeededFault<Change>> {
+    let of_compiler = harnesscheck_hns::seeded_faults().into_iter();
+    let of_runtime = from_tables(
+        "",
+        &[
+            &catalog::rows(),
+            &effects::rows(),
+            &recovery::rows(),
+            &verification::rows(),
+            &workers::rows(),
+        ],
+    );
+    of_compiler
+        .map(|fault| fault.map(Change::Compiling))
+        .chain(of_runtime)
+        .collect()
+}

@@ -1,0 +1,53 @@
+//! Which package a request means (Harness §5.2).
+
+use harnesscheck_protocol::harness::{Failure, Package, PackageRef, Start};
+
+use crate::error::Result;
+use crate::failures::invalid;
+use crate::store::Store;
+
+/// The hash to bind, and the Objective whose default it is.
+pub(crate) fn select(
+    store: &mut dyn Store,
+    request: &Start,
+) -> Result<Result<(String, Option<String>), Failure>> {
+    if let Some(reference) = &request.package {
+        return Ok(resolve(store, reference)?.map(|package| (package.hash, None)));
+    }
+    let default = request
+        .objective
+        .as_ref()
+        .map(|objective| store.default_of(objective))
+        .transpose()?
+        .flatten();
+    let none = || invalid("no package is named, and there is no default".into());
+    Ok(default
+        .map(|hash| (hash, request.objective.clone()))
+        .ok_or_else(none))
+}
+
+/// Versions have no order (Harness §11), so the latest is the one installed last.
+pub(crate) fn resolve(
+    store: &mut dyn Store,
+    PackageRef { id, version, hash }: &PackageRef,
+) -> Result<Result<Package, Failure>> {
+    let is_meant = |package: &Package| {
+        let has_version = version
+            .as_ref()
+            .is_none_or(|version| package.version == *version);
+        let has_hash = hash.as_ref().is_none_or(|hash| package.hash == *hash);
+        package.id == *id && has_version && has_hash
+    };
+    let named = Vec::from_iter(
+        [id].into_iter()
+            .chain(version)
+            .chain(hash)
+            .map(String::as_str),
+    )
+    .join(" ");
+    Ok(store
+        .catalog()?
+        .into_iter()
+        .rfind(is_meant)
+        .ok_or_else(|| invalid(format!("{named} is not installed"))))
+}

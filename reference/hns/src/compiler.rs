@@ -1,0 +1,46 @@
+//! The compiler's settings. The modules `load` and `answer` have its methods.
+
+use crate::findings::Findings;
+use crate::limits::Limits;
+use crate::program::Program;
+use crate::seeded_faults::change::Change;
+
+/// Turns packages and a model's answers into checked values, within its limits.
+#[derive(Debug, Clone, Default)]
+pub struct Compiler {
+    pub limits: Limits,
+    seeded_fault: Option<Change>,
+}
+
+impl Compiler {
+    pub(crate) fn seeded_with(change: Change) -> Self {
+        let mut limits = Limits::default();
+        if let Change::Loosen(loosen) = change {
+            loosen(&mut limits);
+        }
+        Self {
+            limits,
+            seeded_fault: Some(change),
+        }
+    }
+
+    pub(crate) fn findings(&self) -> Findings {
+        Findings::waiving(match self.seeded_fault {
+            Some(Change::Waive(rule)) => Some(rule),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn misread(&self, text: &str) -> String {
+        match self.seeded_fault {
+            Some(Change::Misread(misread)) => misread(text),
+            _ => text.to_owned(),
+        }
+    }
+
+    pub(crate) fn miscompile(&self, program: &mut Program) {
+        if let Some(change) = self.seeded_fault {
+            change.edit_program(program);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The kinds of change that a seeded fault makes to the compiler.
+
+use serde_json::json;
+
+use crate::limits::Limits;
+use crate::program::{Module, Node, Op, Operator, Program};
+use crate::rule::Rule;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Change {
+    Waive(Rule),
+    Loosen(fn(&mut Limits)),
+    Misread(fn(&str) -> String),
+    EachNode(fn(&mut Node)),
+    /// The expressions that it picks give 0 instead of failing.
+    ZeroOnFailure(fn(&Op) -> bool),
+    Rewrite(fn(&mut Program)),
+}
+
+impl Change {
+    pub(crate) fn edit_program(self, program: &mut Program) {
+        match self {
+            Self::EachNode(change) => program.module.nodes.iter_mut().for_each(change),
+            Self::ZeroOnFailure(picks) => zero_on_failure(&mut program.module, picks),
+            Self::Rewrite(rewrite) => rewrite(program),
+            Self::Waive(_) | Self::Loosen(_) | Self::Misread(_) => {}
+        }
+    }
+}
+
+/// Appends a node like the one at `like`.
+fn add(module: &mut Module, like: usize, op: Op, operands: Vec<usize>) -> usize {
+    module.nodes.push(Node {
+        op,
+        operands,
+        span: module.nodes[like].span.clone(),
+    });
+    module.nodes.len() - 1
+}
+
+/// Turns the node at `id` into `outer`, over its old self and a node that does `second`.
+pub(super) fn wrap(module: &mut Module, id: usize, outer: Op, second: Op) {
+    let Node { op, operands, .. } = module.nodes[id].clone();
+    let operands = vec![
+        add(module, id, op, operands),
+        add(module, id, second, Vec::new()),
+    ];
+    (module.nodes[id].op, module.nodes[id].operands) = (outer, operands);
+}
+
+fn zero_on_failure(module: &mut Module, picks: fn(&Op) -> bool) {
+    for id in 0..module.nodes.len() {
+        if picks(&module.nodes[id].op) {
+            wrap(
+                module,
+                id,
+                Op::Fallback,
+                Op::Pure(Operator::Literal(json!(0))),
+            );
+        }
+    }
+}

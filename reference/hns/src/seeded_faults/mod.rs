@@ -1,0 +1,36 @@
+//! Seeded faults of the language, with which `harnesscheck mutants` shows that cases can fail.
+//!
+//! None of them is in the compiler's logic. Each waives one rule, loosens one limit, or rewrites the
+//! text going in or the program coming out.
+
+mod catalog;
+pub(crate) mod change;
+
+use harnesscheck_reference_common::SeededFault;
+use harnesscheck_reference_common::seeded_faults::from_tables;
+
+use crate::compiler::Compiler;
+use crate::rule::{Category, Rule};
+use change::Change;
+
+/// Each seeded fault, with the compiler that has it.
+pub fn seeded_faults() -> Vec<SeededFault<Compiler>> {
+    let waivable = Rule::ALL.iter().copied().filter(|rule| is_waivable(*rule));
+    let waived = waivable.map(|rule| {
+        let name = format!("allows-{}", rule.code());
+        SeededFault::new(name, rule.clauses(), Change::Waive(rule))
+    });
+    let all = waived.chain(from_tables("", &[catalog::ROWS]));
+    all.map(|fault| fault.map(Compiler::seeded_with)).collect()
+}
+
+/// A limit is loosened instead.
+fn is_waivable(rule: Rule) -> bool {
+    // Without one of these, another rule refuses the same packages.
+    let is_redundant = matches!(rule, Rule::Readable | Rule::RawNewline | Rule::StringsEnd);
+    // Yao Core does not say what `objects` means, so no required case may notice these.
+    let is_unspecified = matches!(rule, Rule::ObjectKind | Rule::ObjectBound);
+    matches!(rule.category(), Category::Package | Category::Entry)
+        && !is_redundant
+        && !is_unspecified
+}

@@ -1,0 +1,179 @@
+//! The seeded faults of `kapso-check` that are more than a dropped rule.
+
+use std::path::{Path, PathBuf};
+
+use harnesscheck_protocol::kapso::ErrorClass::{
+    HarnessError, HarnessReferenceError, ManifestError, OtherError, ParseError,
+};
+use harnesscheck_protocol::kapso::{Check, Config, Harness, Load, Loaded, Machine, Module, Update};
+use harnesscheck_reference_common::{Finding, Severity};
+
+use super::change::Change::Inspecting;
+use super::change::{
+    Row, after, before, each_machine, each_reference, each_refusal, hide_refusal, reclassify,
+};
+use super::files::{delete, named, set_in_file};
+use crate::check::{Inspection, MANIFEST};
+use crate::rule::Rule;
+
+#[rustfmt::skip]
+pub(super) fn rows() -> Vec<Row> {
+    vec![
+        ("nothing-is-bundled", &["kapso/reference/bundled-name"],
+            each_machine(|machine| machine.bundled = "/nonexistent".into())),
+        ("relative-to-home", &["kapso/reference/directory"],
+            before::<Load>(|load| replace(&mut load.reference, "./", "~/"))),
+        ("tilde-is-literal", &["kapso/reference/home-directory"], each_reference(|text| replace(text, "~/", "./~/"))),
+        ("revision-ignored", &["kapso/reference/git-url", "kapso/reference/shorthand"],
+            each_reference(|text| replace(text, "@v3", "@HEAD"))),
+        ("bare-shorthand", &["kapso/reference/no-form"],
+            each_reference(|text| if text == "acme/harnesses" { text.push_str("@HEAD") })),
+        ("forms-not-listed", &["kapso/reference/no-form"],
+            each_refusal(|error| if let Some(error) = error { error.message = "bad reference".into() })),
+        ("no-source-json", &["kapso/reference/store-layout"],
+            after::<Load>(|load, _| source_files(&load.machine).for_each(|file| delete(&file)))),
+        ("clones-every-time", &["kapso/reference/cloned-once"], before::<Load>(|load| delete(&store(&load.machine)))),
+        ("update-does-nothing", &["kapso/reference/branch-moves"],
+            before::<Update>(|update| update.reference = ".".into())),
+        ("update-moves-tags", &["kapso/reference/pinned-never-moves"],
+            after::<Update>(|update, _| delete(&store(&update.machine)))),
+        ("update-drops-the-pin", &["kapso/reference/pinned-never-moves"], before(unpin)),
+        ("modules-inherit", &["kapso/manifest/no-inheritance", "kapso/python/manifest"],
+            after::<Load>(|_, loaded| edit_harness(loaded, inherit_attachments))),
+        ("refuses-long-descriptions", &["kapso/files/other-keys-ignored"], Inspecting(refuse_long_descriptions)),
+        ("assignment-is-the-program", &["kapso/files/shell-splitting"],
+            Inspecting(|seen| refuse_hook_commands(seen, starts_with_assignment))),
+        ("splits-at-every-space", &["kapso/files/shell-splitting"],
+            Inspecting(|seen| refuse_hook_commands(seen, |command| command.contains(['"', '\''])))),
+        ("wrong-counts", &["kapso/check/summary-line"],
+            after::<Check>(|_, report| if let Some(line) = &mut report.summary {
+                replace(line, "2 skills", "1 skills");
+            })),
+        ("always-exits-0", &["kapso/check/exit-code"], after::<Check>(|_, report| report.exit_code = 0)),
+        ("warnings-fail", &["kapso/check/exit-code"], Inspecting(|seen| each_finding(seen, fail_if_unlisted))),
+        ("needs-fail", &["kapso/check/need-never-fails"], Inspecting(refuse_needs)),
+        ("lines-from-0", &["kapso/check/file-and-line"],
+            Inspecting(|seen| each_finding(seen, |finding| {
+                finding.line = finding.line.map(|line| line.saturating_sub(1));
+            }))),
+        ("blames-the-manifest", &["kapso/check/file-and-line"],
+            Inspecting(|seen| each_finding(seen, |finding| finding.file = Some(MANIFEST.into())))),
+        ("needs-of-every-module", &["kapso/check/need-modules"],
+            Inspecting(|seen| each_finding(seen, |finding| finding.modules = Module::ALL.into()))),
+        ("no-pip-line", &["kapso/check/needs-requirement"],
+            Inspecting(|seen| each_finding(seen, |finding| replace(&mut finding.message, "pip install", "")))),
+        ("own-python", &["kapso/check/requirement-lines", "kapso/check/needs-requirement"],
+            before::<Check>(|check| if let Some(path) = check.machine.env.get_mut("PATH") {
+                *path = "/nonexistent".into();
+            })),
+        ("dotenv-unread", &["kapso/files/variables-from-dotenv"],
+            each_machine(|machine| delete(&machine.cwd.join(".env")))),
+        ("hash-of-the-name", &["kapso/records/hash"],
+            Inspecting(|seen| seen.hash = Some(format!("{:0>64}", hex::encode(seen.title().unwrap_or_default()))))),
+        ("store-is-fixed", &["kapso/config/store"], each_machine(|machine| machine.config.store = None)),
+        ("page-limit-is-fixed", &["kapso/config/page-warning-lines"],
+            each_machine(|machine| machine.config.page_warning_lines = None)),
+        ("page-limit-is-39", &["kapso/config/page-warning-lines"],
+            before::<Check>(|check| {
+                check.machine.config = Config { page_warning_lines: Some(39), ..Config::default() };
+            })),
+        ("load-skips-checks", &["kapso/python/load-checks"], hide_refusal("fails its check")),
+        ("source-is-blank", &["kapso/python/identity"],
+            after::<Load>(|_, loaded| edit_harness(loaded, |harness| harness.identity.source.clear()))),
+        ("label-has-the-whole-hash", &["kapso/python/label"],
+            after::<Load>(|_, loaded| edit_harness(loaded, label_with_the_whole_hash))),
+        ("nothing-is-missing", &["kapso/python/missing"],
+            after::<Load>(|_, loaded| edit_harness(loaded, |harness| harness.missing.clear()))),
+        ("missing-for-every-module", &["kapso/python/missing-for"],
+            before::<Load>(|load| load.missing_for = Module::ALL.into())),
+        ("guardrails-are-content", &["kapso/python/has-content"],
+            after::<Load>(|_, loaded| edit_harness(loaded, |harness| harness.has_content = Module::ALL.into()))),
+        ("reference-error-is-general", &["kapso/reference/no-form"],
+            each_refusal(|error| reclassify(error, HarnessReferenceError, HarnessError))),
+        ("manifest-error-is-a-crash", &["kapso/python/manifest-error"],
+            after::<Load>(|_, loaded| reclassify(&mut loaded.error, ManifestError, OtherError))),
+        ("parser-error-is-wrapped", &["kapso/python/parser-error"],
+            after::<Load>(|_, loaded| reclassify(&mut loaded.error, ParseError, HarnessError))),
+    ]
+}
+
+fn replace(text: &mut String, old: &str, new: &str) {
+    *text = text.replace(old, new);
+}
+
+fn store(machine: &Machine) -> PathBuf {
+    let home = machine.env.get("HOME").map_or(&*machine.cwd, Path::new);
+    home.join(".kapso/harnesses")
+}
+
+fn source_files(machine: &Machine) -> impl Iterator<Item = PathBuf> {
+    named(&store(machine), "source.json").into_iter()
+}
+
+fn unpin(update: &mut Update) {
+    source_files(&update.machine).for_each(|file| set_in_file(&file, "/pinned", false));
+}
+
+fn edit_harness(loaded: &mut Loaded, change: fn(&mut Harness)) {
+    loaded.harness.iter_mut().for_each(change);
+}
+
+fn inherit_attachments(Harness { modules, .. }: &mut Harness) {
+    modules.insert(
+        Module::Verification,
+        modules[&Module::Implementation].clone(),
+    );
+}
+
+fn label_with_the_whole_hash(harness: &mut Harness) {
+    let hash = &harness.identity.hash;
+    replace(&mut harness.label, hash.get(..12).unwrap_or("?"), hash);
+}
+
+fn each_finding(seen: &mut Inspection, change: fn(&mut Finding)) {
+    seen.findings.iter_mut().for_each(change);
+}
+
+fn fail_if_unlisted(finding: &mut Finding) {
+    if Rule::of(finding) == Some(Rule::Unlisted) {
+        (finding.code, finding.severity) = (Rule::ListedExists.code(), Severity::Fail);
+    }
+}
+
+fn refuse_if(is_refused: bool, findings: &mut Vec<Finding>) {
+    findings.extend(is_refused.then(|| Finding {
+        file: Some(MANIFEST.into()),
+        ..Rule::HookEntry.finding("refused")
+    }));
+}
+
+fn refuse_long_descriptions(seen: &mut Inspection) {
+    let mut skills = seen.contents.skills.values();
+    refuse_if(
+        skills.any(|skill| skill.description.len() > 1024),
+        &mut seen.findings,
+    );
+}
+
+fn refuse_needs(Inspection { findings, .. }: &mut Inspection) {
+    let has_need = findings
+        .iter()
+        .any(|finding| finding.severity == Severity::Needs);
+    refuse_if(has_need, findings);
+}
+
+fn refuse_hook_commands(seen: &mut Inspection, is_refused: fn(&str) -> bool) {
+    let entries = seen.contents.hooks.values().flatten();
+    let mut hooks = entries.flat_map(|(_, entry)| &entry.hooks);
+    refuse_if(
+        hooks.any(|hook| is_refused(&hook.command)),
+        &mut seen.findings,
+    );
+}
+
+fn starts_with_assignment(command: &str) -> bool {
+    command
+        .split(' ')
+        .next()
+        .is_some_and(|word| word.contains('='))
+}
