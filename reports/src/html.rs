@@ -23,11 +23,11 @@ pub(crate) fn render(report: &Report) -> Result<String, minijinja::Error> {
     });
     // What must be mended comes first.
     let mut results = Vec::from_iter(&report.results);
-    results.sort_by_key(|it| {
+    results.sort_by_key(|result| {
         (
-            !it.outcome.is_wrong(),
-            it.outcome == Outcome::Passed,
-            !it.required,
+            !result.outcome.is_wrong(),
+            result.outcome == Outcome::Passed,
+            !result.required,
         )
     });
     let timelines = results.iter().map(|result| {
@@ -47,7 +47,7 @@ pub(crate) fn render(report: &Report) -> Result<String, minijinja::Error> {
         "groups": report.groups,
         "sections": sections(report),
         "results": results,
-        "clauses": BTreeMap::from_iter(report.clauses.iter().map(|it| (&it.id, it))),
+        "clauses": BTreeMap::from_iter(report.clauses.iter().map(|clause| (&clause.id, clause))),
         "rulings": report.rulings,
         "style": include_str!("../page/report.css"),
         "script": SCRIPT,

@@ -65,8 +65,8 @@ pub fn summary(report: &Report) -> String {
     let wrong = report
         .results
         .iter()
-        .filter(|it| it.required && it.outcome.is_wrong());
-    let (known, new): (Vec<_>, Vec<_>) = wrong.partition(|it| it.known_failure);
+        .filter(|result| result.required && result.outcome.is_wrong());
+    let (known, new): (Vec<_>, Vec<_>) = wrong.partition(|result| result.known_failure);
     for result in new.iter().take(MOST_FAILURES) {
         let text = String::from_iter(
             format!("{}\n{}", result.heading(), result.details(&report.clauses))
@@ -98,44 +98,49 @@ pub fn summary(report: &Report) -> String {
 /// A table for each profile: a column for each report, under its label, and a row for each section.
 pub fn matrix(reports: &[(String, Report)]) -> String {
     let row = |head: &str, cells: Vec<String>| format!("| {head} | {} |\n", cells.join(" | "));
-    let tables = BTreeSet::from_iter(reports.iter().map(|(_, it)| &it.claim.profile))
+    let tables = BTreeSet::from_iter(reports.iter().map(|(_, report)| &report.claim.profile))
         .into_iter()
         .map(|profile| {
             let of_it = reports
                 .iter()
-                .filter(|(_, it)| it.claim.profile == *profile);
+                .filter(|(_, report)| report.claim.profile == *profile);
             let (labels, columns): (Vec<_>, Vec<_>) =
-                of_it.map(|(label, it)| (code(label), it)).unzip();
-            let cells =
-                |cell: fn(&Report) -> String| Vec::from_iter(columns.iter().map(|it| cell(it)));
+                of_it.map(|(label, report)| (code(label), report)).unzip();
+            let cells = |cell: fn(&Report) -> String| {
+                Vec::from_iter(columns.iter().map(|report| cell(report)))
+            };
             let mut table = row(&code(profile), labels) + &row("---", cells(|_| "---".into()));
             table += &row("Tested", cells(tested));
             table += &row(
                 "Verdict",
-                cells(|it| format!("**{}**{}", it.verdict, it.caveat_suffix())),
+                cells(|report| format!("**{}**{}", report.verdict, report.caveat_suffix())),
             );
-            table += &row("Revision", cells(|it| it.claim.revision.to_string()));
+            table += &row(
+                "Revision",
+                cells(|report| report.claim.revision.to_string()),
+            );
             table += &row(
                 "Corpus",
-                cells(|it| {
+                cells(|report| {
                     code(&String::from_iter(
-                        it.claim.suite.corpus_digest.chars().take(19),
+                        report.claim.suite.corpus_digest.chars().take(19),
                     ))
                 }),
             );
-            table += &row("Required cases", cells(|it| it.required().to_string()));
-            let by_section = Vec::from_iter(columns.iter().map(|it| sections(it)));
-            let summaries = Vec::from_iter(
-                by_section
-                    .iter()
-                    .map(|all| BTreeMap::from_iter(all.iter().map(|it| (it.name, it.summary)))),
+            table += &row(
+                "Required cases",
+                cells(|report| report.required().to_string()),
             );
+            let by_section = Vec::from_iter(columns.iter().map(|report| sections(report)));
+            let summaries = Vec::from_iter(by_section.iter().map(|all| {
+                BTreeMap::from_iter(all.iter().map(|section| (section.name, section.summary)))
+            }));
             let mut seen = BTreeSet::new();
             for name in by_section
                 .iter()
                 .flatten()
-                .filter(|it| it.summary.total > 0)
-                .map(|it| it.name)
+                .filter(|section| section.summary.total > 0)
+                .map(|section| section.name)
                 .filter(|name| seen.insert(*name))
             {
                 let cell = |all: &BTreeMap<&str, Summary>| match all.get(name) {

@@ -238,15 +238,16 @@ impl Group {
         let mut members: BTreeMap<_, BTreeSet<&String>> = BTreeMap::new();
         for (name, id) in clauses
             .iter()
-            .filter_map(|it| Some((it.group.as_ref()?, &it.id)))
+            .filter_map(|clause| Some((clause.group.as_ref()?, &clause.id)))
         {
             // Shorter numbers first, so that item 2 comes before item 10.
             let digits = name.bytes().filter(u8::is_ascii_digit).count();
             members.entry((digits, name)).or_default().insert(id);
         }
         let groups = members.into_iter().map(|((_, name), ids)| {
-            let cites_one =
-                |it: &&CaseResult| it.required && it.clauses.iter().any(|id| ids.contains(id));
+            let cites_one = |result: &&CaseResult| {
+                result.required && result.clauses.iter().any(|id| ids.contains(id))
+            };
             let summary = Summary::of(results.iter().filter(cites_one));
             Self {
                 name: name.clone(),

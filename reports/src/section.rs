@@ -25,7 +25,7 @@ struct Standing<'a> {
 /// In the order of their numbers, so that 2 comes before 10.
 pub(crate) fn sections(report: &Report) -> Vec<Section<'_>> {
     let mut citing: BTreeMap<&str, Vec<&CaseResult>> = BTreeMap::new();
-    for result in report.results.iter().filter(|it| it.required) {
+    for result in report.results.iter().filter(|result| result.required) {
         result
             .clauses
             .iter()
@@ -48,12 +48,12 @@ pub(crate) fn sections(report: &Report) -> Vec<Section<'_>> {
         let distinct = BTreeMap::from_iter(
             clauses
                 .iter()
-                .flat_map(|it| cases(it))
-                .map(|it| (&it.id, it)),
+                .flat_map(|clause| cases(clause))
+                .map(|result| (&result.id, result)),
         );
         let verdict = |clause| {
             Some(Summary::of(cases(clause)))
-                .filter(|it| it.total > 0)
+                .filter(|tally| tally.total > 0)
                 .map(Verdict::of_required)
         };
         let clauses = clauses

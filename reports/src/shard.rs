@@ -38,7 +38,7 @@ impl FromStr for Shard {
             })
         });
         shard
-            .filter(|it| (1..=it.of).contains(&it.index))
+            .filter(|shard| (1..=shard.of).contains(&shard.index))
             .ok_or("expected I/N, with I from 1 to N, such as 2/4")
     }
 }
@@ -84,27 +84,27 @@ pub fn merge(reports: &[Report]) -> Result<Report, MergeError> {
             }
         }
     }
-    let of = first.claim.shard.map_or(0, |it| it.of);
+    let of = first.claim.shard.map_or(0, |shard| shard.of);
     if let Some(index) = (1..=of).find(|index| !shards.contains_key(index)) {
         return Err(MergeError::Gap(Shard { index, of }));
     }
-    let claims = || shards.values().map(|it| &it.claim);
+    let claims = || shards.values().map(|report| &report.claim);
     let mut claim = Claim {
         shard: None,
-        problem: claims().find_map(|it| it.problem.clone()),
+        problem: claims().find_map(|claim| claim.problem.clone()),
         ..first.claim.clone()
     };
     claim.started_at = claims()
-        .map(|it| it.started_at)
+        .map(|claim| claim.started_at)
         .min()
         .unwrap_or(claim.started_at);
     // Machines may differ, so each value that any of them had is kept.
-    for (key, value) in claims().flat_map(|it| &it.environment) {
+    for (key, value) in claims().flat_map(|claim| &claim.environment) {
         let merged = claim
             .environment
             .entry(key.clone())
             .or_insert(value.clone());
-        if merged != value && !merged.split(" | ").any(|it| it == value) {
+        if merged != value && !merged.split(" | ").any(|known| known == value) {
             *merged += &format!(" | {value}");
         }
     }
@@ -118,8 +118,14 @@ pub fn merge(reports: &[Report]) -> Result<Report, MergeError> {
 
 fn difference(one: &Report, other: &Report) -> Option<&'static str> {
     let (a, b) = (&one.claim, &other.claim);
-    let exams = [one, other]
-        .map(|report| Vec::from_iter(report.results.iter().map(|it| (&it.id, it.required))));
+    let exams = [one, other].map(|report| {
+        Vec::from_iter(
+            report
+                .results
+                .iter()
+                .map(|result| (&result.id, result.required)),
+        )
+    });
     let parts = [
         (
             "profile or revision",
@@ -135,7 +141,10 @@ fn difference(one: &Report, other: &Report) -> Option<&'static str> {
             "features or limits",
             (&a.features, &a.limits) == (&b.features, &b.limits),
         ),
-        ("number", a.shard.map(|it| it.of) == b.shard.map(|it| it.of)),
+        (
+            "number",
+            a.shard.map(|shard| shard.of) == b.shard.map(|shard| shard.of),
+        ),
         ("cases", exams[0] == exams[1]),
     ];
     parts

@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 pub(crate) fn artifact(given: &str) -> anyhow::Result<Artifact> {
     if let Some((name, hex)) = given.rsplit_once("@sha256:") {
         ensure!(
-            hex.len() == 64 && hex.bytes().all(|it| it.is_ascii_hexdigit()),
+            hex.len() == 64 && hex.bytes().all(|byte| byte.is_ascii_hexdigit()),
             "--artifact needs 64 hex digits after @sha256:"
         );
         return Ok(Artifact {

@@ -34,11 +34,11 @@ fn with_profiles(command: Command) -> Command {
             .filter_map(|(path, _)| path.strip_prefix("profiles/")?.strip_suffix(".yaml"))
             .chain([ALL])
     };
-    let command = command.mut_args(|it| {
-        if it.get_id() == "profile" {
-            it.value_parser(PossibleValuesParser::new(names()))
+    let command = command.mut_args(|argument| {
+        if argument.get_id() == "profile" {
+            argument.value_parser(PossibleValuesParser::new(names()))
         } else {
-            it
+            argument
         }
     });
     command.mut_subcommands(with_profiles)

@@ -38,16 +38,19 @@ impl Source {
     pub(crate) fn load_for(&self, names: &[String]) -> anyhow::Result<Corpus> {
         self.files()
             .and_then(|files| {
-                Corpus::load_cases_of(&files, crate::families::formats(), |it| is_named(it, names))
+                Corpus::load_cases_of(&files, crate::families::formats(), |profile| {
+                    is_named(profile, names)
+                })
             })
             .context("the corpus is invalid")
     }
 
     /// For an editor's commands: with no folder named, the corpus that the working folder is in, if any.
     pub(crate) fn or_here(&self) -> Self {
-        let here = std::env::current_dir().ok().and_then(|it| {
-            it.ancestors()
-                .find(|it| Files::are_in(it))
+        let here = std::env::current_dir().ok().and_then(|working| {
+            working
+                .ancestors()
+                .find(|working| Files::are_in(working))
                 .map(Path::to_owned)
         });
         Self {
@@ -64,7 +67,7 @@ impl Source {
 
     /// The lock that lies with this corpus. A folder with none has promised nothing.
     pub(crate) fn lock(&self) -> anyhow::Result<Lock> {
-        let Some(path) = self.folder.as_ref().map(|it| it.join(Lock::FILE)) else {
+        let Some(path) = self.folder.as_ref().map(|folder| folder.join(Lock::FILE)) else {
             return Ok(LOCK.parse()?);
         };
         let text = if path.exists() {
@@ -106,7 +109,7 @@ pub(crate) fn profiles<'a>(
     Ok(corpus
         .profiles()
         .iter()
-        .filter(|it| is_named(it, names))
+        .filter(|folder| is_named(folder, names))
         .collect())
 }
 

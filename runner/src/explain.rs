@@ -23,9 +23,9 @@ pub(crate) fn explain(options: &Options) -> Success {
     let (corpus, asked) = (options.source.or_here().load()?, &options.id);
     let others = corpus
         .clauses()
-        .map(|it| &*it.id)
-        .chain(corpus.rulings().map(|it| &*it.summary.id));
-    let ids = Vec::from_iter(corpus.cases().iter().map(|it| &*it.id).chain(others));
+        .map(|clause| &*clause.id)
+        .chain(corpus.rulings().map(|ruling| &*ruling.summary.id));
+    let ids = Vec::from_iter(corpus.cases().iter().map(|case| &*case.id).chain(others));
     let endings = Vec::from_iter(
         ids.iter()
             .copied()
@@ -43,17 +43,17 @@ pub(crate) fn explain(options: &Options) -> Success {
     corpus
         .cases()
         .iter()
-        .filter(|it| it.id == id)
+        .filter(|case| case.id == id)
         .for_each(|case| show_case(&corpus, case));
-    for clause in corpus.clauses().filter(|it| it.id == id) {
+    for clause in corpus.clauses().filter(|clause| clause.id == id) {
         show_clause(&corpus, clause);
         corpus
             .rulings()
-            .filter(|it| it.clauses.contains(&clause.id))
-            .for_each(|it| show_ruling(&corpus, it));
+            .filter(|ruling| ruling.clauses.contains(&clause.id))
+            .for_each(|ruling| show_ruling(&corpus, ruling));
         show_cases(&corpus, |case| case.clauses.contains(&clause.id));
     }
-    for ruling in corpus.rulings().filter(|it| it.summary.id == id) {
+    for ruling in corpus.rulings().filter(|ruling| ruling.summary.id == id) {
         show_ruling(&corpus, ruling);
         show_cases(&corpus, |case| case.rulings.contains(&ruling.summary.id));
     }
@@ -73,8 +73,8 @@ fn profiles(corpus: &Corpus, has_it: impl Fn(&Profile) -> bool) -> String {
         corpus
             .profiles()
             .iter()
-            .filter(|it| has_it(it))
-            .map(|it| &*it.name),
+            .filter(|profile| has_it(profile))
+            .map(|profile| &*profile.name),
     )
     .join(", ")
 }
@@ -88,9 +88,16 @@ fn standing(case: &Case) -> String {
         }
         .to_owned(),
     ];
-    words.extend(case.features.iter().map(|it| format!("if {it} is claimed")));
+    words.extend(
+        case.features
+            .iter()
+            .map(|feature| format!("if {feature} is claimed")),
+    );
     words.extend((case.since > 1).then(|| format!("since revision {}", case.since)));
-    words.extend(case.retired.map(|it| format!("retired in revision {it}")));
+    words.extend(
+        case.retired
+            .map(|revision| format!("retired in revision {revision}")),
+    );
     words.join(", ")
 }
 
@@ -101,8 +108,10 @@ fn show_case(corpus: &Corpus, case: &Case) {
         .line("standing", &standing(case));
     details.line(
         "profiles",
-        &profiles(corpus, |it| {
-            it.at(case.since).is_some_and(|it| it.includes(case))
+        &profiles(corpus, |profile| {
+            profile
+                .at(case.since)
+                .is_some_and(|pinned| pinned.includes(case))
         }),
     );
     if case.is_negative() {
@@ -119,12 +128,12 @@ fn show_case(corpus: &Corpus, case: &Case) {
     );
     corpus
         .clauses()
-        .filter(|it| case.clauses.contains(&it.id))
-        .for_each(|it| show_clause(corpus, it));
+        .filter(|clause| case.clauses.contains(&clause.id))
+        .for_each(|clause| show_clause(corpus, clause));
     corpus
         .rulings()
-        .filter(|it| case.rulings.contains(&it.summary.id))
-        .for_each(|it| show_ruling(corpus, it));
+        .filter(|ruling| case.rulings.contains(&ruling.summary.id))
+        .for_each(|ruling| show_ruling(corpus, ruling));
 }
 
 fn show_clause(corpus: &Corpus, clause: &Clause) {
@@ -140,7 +149,7 @@ fn show_clause(corpus: &Corpus, clause: &Clause) {
     }
     details.line(
         "profiles",
-        &profiles(corpus, |it| it.has_clause(&clause.id)),
+        &profiles(corpus, |profile| profile.has_clause(&clause.id)),
     );
     if let Some(why) = &clause.untestable {
         details.line("untested", why);
@@ -188,8 +197,8 @@ fn show_cases(corpus: &Corpus, cites_it: impl Fn(&Case) -> bool) {
     let lines = corpus
         .cases()
         .iter()
-        .filter(|it| cites_it(it))
-        .map(|it| format!("\n  {}  ({})", it.id, standing(it)));
+        .filter(|case| cites_it(case))
+        .map(|case| format!("\n  {}  ({})", case.id, standing(case)));
     let lines = String::from_iter(lines);
     say(printable(&format!(
         "CASES{}",

@@ -75,11 +75,11 @@ pub(crate) fn explore(options: &Options) -> Success {
             }
             let result = explorer
                 .generated(*number)
-                .map(|it| job.run(&it.case, false).result);
+                .map(|generated| job.run(&generated.case, false).result);
             let passed = result
                 .as_ref()
                 .ok()
-                .filter(|it| it.outcome == Outcome::Passed);
+                .filter(|result| result.outcome == Outcome::Passed);
             progress.advance(passed.is_some());
             if let Some(passed) = passed {
                 kills.fetch_add(passed.kills as u64, Ordering::Relaxed);
@@ -91,7 +91,7 @@ pub(crate) fn explore(options: &Options) -> Success {
         },
     );
     drop(progress);
-    let Some((number, result)) = tried.into_iter().flatten().next().map(|it| *it) else {
+    let Some((number, result)) = tried.into_iter().flatten().next().map(|wrong| *wrong) else {
         warn(format_args!(
             "{} programs passed, through {} kills",
             options.programs,
@@ -137,7 +137,7 @@ pub(crate) fn explore(options: &Options) -> Success {
 }
 
 fn meet(launcher: Launcher) -> anyhow::Result<Candidate> {
-    Candidate::meet(launcher).map_err(|(fault, stderr)| anyhow::anyhow!("{fault}\n{stderr}"))
+    Candidate::meet(launcher).map_err(|(error, stderr)| anyhow::anyhow!("{error}\n{stderr}"))
 }
 
 /// Shrinking plays many programs that may stall. So a recovery gets only twice the time of the

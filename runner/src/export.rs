@@ -22,7 +22,9 @@ pub(crate) struct Options {
 
 pub(crate) fn export(Options { folder }: &Options) -> Success {
     ensure!(
-        folder.read_dir().map_or(true, |mut it| it.next().is_none()),
+        folder
+            .read_dir()
+            .map_or(true, |mut entries| entries.next().is_none()),
         "{} is not empty",
         folder.display()
     );

@@ -35,7 +35,7 @@ pub(crate) fn lint(options: &Options) -> Success {
     }
     let (old, files) = (source.lock()?, source.files());
     anyhow::ensure!(
-        source.folder.as_ref().is_none_or(|it| it.is_dir()),
+        source.folder.as_ref().is_none_or(|folder| folder.is_dir()),
         "--corpus is no folder"
     );
     let mut lock = old.clone();

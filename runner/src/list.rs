@@ -44,19 +44,23 @@ pub(crate) fn list(options: &Options) -> Success {
         None => options.selection.of(&corpus, &profiles)?,
         Some(revision) => {
             anyhow::ensure!(
-                profiles.iter().any(|it| it.at(revision).is_some()),
+                profiles
+                    .iter()
+                    .any(|profile| profile.at(revision).is_some()),
                 "there is no revision {revision} yet"
             );
             let had = |case: &Case| {
                 profiles
                     .iter()
-                    .filter_map(|it| it.at(case.since))
-                    .any(|it| it.includes(case))
+                    .filter_map(|profile| profile.at(case.since))
+                    .any(|pinned| pinned.includes(case))
             };
             corpus
                 .cases()
                 .iter()
-                .filter(|it| (it.since == revision || it.retired == Some(revision)) && had(it))
+                .filter(|case| {
+                    (case.since == revision || case.retired == Some(revision)) && had(case)
+                })
                 .collect()
         }
     };
@@ -108,17 +112,17 @@ fn list_profiles(corpus: &Corpus, format: Format) -> Success {
         .iter()
         .map(|profile| (profile, corpus.cases_of(profile).count()));
     match format {
-        Format::Human => profiles.for_each(|(it, cases)| {
+        Format::Human => profiles.for_each(|(profile, cases)| {
             say(printable(&format!(
                 "{:<20} {cases:>4} cases  revision {}  {}",
-                it.name, it.revision, it.title
+                profile.name, profile.revision, profile.title
             )))
         }),
         Format::Json => {
-            let profiles = profiles.map(|(it, cases)| {
+            let profiles = profiles.map(|(profile, cases)| {
                 json!({
-                    "name": it.name, "title": it.title, "family": it.family, "revision": it.revision,
-                    "extends": it.extends, "features": it.features, "cases": cases,
+                    "name": profile.name, "title": profile.title, "family": profile.family, "revision": profile.revision,
+                    "extends": profile.extends, "features": profile.features, "cases": cases,
                 })
             });
             say_json(&json!({"profiles": Vec::from_iter(profiles)}))?;

@@ -97,7 +97,7 @@ pub(crate) fn mutants(options: &Options) -> Success {
         .count();
     let unproven: Vec<&str> = musts
         .iter()
-        .filter(|must| !mutants.iter().any(|it| it.proves(must)))
+        .filter(|must| !mutants.iter().any(|mutant| mutant.proves(must)))
         .map(|must| &*must.id)
         .collect();
     if options.format == Format::Json {
@@ -169,7 +169,7 @@ fn hunt<'a>(
                 // A case that waits on the clock is worth its time only while it could prove a clause.
                 let is_open = |id: &String| {
                     fault.clauses.contains(&&**id)
-                        && !killed_by.iter().any(|it| it.clauses.contains(id))
+                        && !killed_by.iter().any(|caught| caught.clauses.contains(id))
                 };
                 if (case.waits.is_zero() || case.clauses.iter().any(is_open))
                     && job.run(case, false).result.outcome == Outcome::Failed

@@ -12,7 +12,7 @@ use crate::{corpus, save, suggest};
 
 #[derive(Args)]
 #[group(skip)]
-#[command(mut_arg("corpus", |it| it.global(true).help("The corpus to add to [default: the working folder]")))]
+#[command(mut_arg("corpus", |argument| argument.global(true).help("The corpus to add to [default: the working folder]")))]
 pub(crate) struct Options {
     #[command(subcommand)]
     what: What,
@@ -56,11 +56,12 @@ pub(crate) fn new(options: &Options) -> Success {
     let draft = match &options.what {
         What::Case { id, clause, like } => {
             let find = |id: &String| {
-                let hint = || suggest::did_you_mean(id, corpus.cases().iter().map(|it| &*it.id));
+                let hint =
+                    || suggest::did_you_mean(id, corpus.cases().iter().map(|case| &*case.id));
                 corpus
                     .cases()
                     .iter()
-                    .find(|it| it.id == *id)
+                    .find(|case| case.id == *id)
                     .with_context(|| format!("there is no case `{id}`{}", hint()))
             };
             Draft::case(
@@ -86,10 +87,10 @@ pub(crate) fn new(options: &Options) -> Success {
 }
 
 fn known<'a>(corpus: &Corpus, clauses: &'a [String]) -> anyhow::Result<&'a [String]> {
-    let ids = || corpus.clauses().map(|it| &*it.id);
+    let ids = || corpus.clauses().map(|clause| &*clause.id);
     for id in clauses {
         ensure!(
-            ids().any(|it| it == id),
+            ids().any(|known| known == id),
             "there is no clause `{id}`{}",
             suggest::did_you_mean(id, ids())
         );

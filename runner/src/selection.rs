@@ -62,12 +62,12 @@ impl Selection {
         cases.retain(|case| {
             (self.filter.is_empty() || matches(&self.filter, case))
                 && !matches(&self.skip, case)
-                && self.shard.is_none_or(|it| it.has(&case.id))
+                && self.shard.is_none_or(|shard| shard.has(&case.id))
         });
         ensure!(
             !cases.is_empty(),
             "no case is selected{}",
-            String::from_iter(hints.iter().map(|it| format!("\n{it}")))
+            String::from_iter(hints.iter().map(|hint| format!("\n{hint}")))
         );
         hints
             .iter()
@@ -80,14 +80,14 @@ fn hint(glob: &IdGlob, ids: &[&str], corpus: &Corpus) -> String {
     if let Some(profile) = corpus
         .profiles()
         .iter()
-        .find(|it| corpus.cases_of(it).any(|case| glob.matches(&case.id)))
+        .find(|profile| corpus.cases_of(profile).any(|case| glob.matches(&case.id)))
     {
         return format!(" of this profile; did you mean --profile {}?", profile.name);
     }
-    if let Some(case) = corpus.cases().iter().find(|it| glob.matches(&it.id)) {
-        let until = case
-            .retired
-            .map_or(String::new(), |it| format!(", and was retired in {it}"));
+    if let Some(case) = corpus.cases().iter().find(|case| glob.matches(&case.id)) {
+        let until = case.retired.map_or(String::new(), |revision| {
+            format!(", and was retired in {revision}")
+        });
         return format!(
             " of this revision; {} came in revision {}{until}",
             case.id, case.since

@@ -53,7 +53,7 @@ pub(crate) fn smoke(options: &Options) -> Success {
             details.to_string().trim_end()
         ));
     }
-    let is_sound = probes.iter().all(|it| it.problem.is_none());
+    let is_sound = probes.iter().all(|probe| probe.problem.is_none());
     if is_sound {
         say(
             "\nThe adapter keeps to the protocol. That says nothing of conformance: next, run it with --profile.",

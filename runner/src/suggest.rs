@@ -45,12 +45,12 @@ pub(crate) fn glob<'a>(wrong: &'a str, ids: &[&'a str]) -> Option<String> {
         bare.to_owned(),
         Vec::from_iter(bare.split('/').map(respell)).join("/"),
     ];
-    let wider = |it: &str| {
+    let wider = |text: &str| {
         [
-            it.to_owned(),
-            format!("{it}/**"),
-            format!("**/{it}"),
-            format!("**/{it}/**"),
+            text.to_owned(),
+            format!("{text}/**"),
+            format!("**/{text}"),
+            format!("**/{text}/**"),
         ]
     };
     let mut globs = wider(&own)
@@ -59,7 +59,7 @@ pub(crate) fn glob<'a>(wrong: &'a str, ids: &[&'a str]) -> Option<String> {
         .chain(wider(&respelt));
     globs.find(|glob| {
         glob.parse::<IdGlob>()
-            .is_ok_and(|it| ids.iter().any(|id| it.matches(id)))
+            .is_ok_and(|parsed| ids.iter().any(|id| parsed.matches(id)))
     })
 }
 

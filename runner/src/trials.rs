@@ -46,19 +46,23 @@ pub fn trials(
         .ok_or("the adapter's command is empty")?;
     let launcher = Launcher::new(
         *program,
-        arguments.iter().map(|it| (*it).to_owned()).collect(),
+        arguments
+            .iter()
+            .map(|argument| (*argument).to_owned())
+            .collect(),
     );
-    let candidate = Candidate::meet(launcher).map_err(|(fault, stderr)| {
+    let candidate = Candidate::meet(launcher).map_err(|(error, stderr)| {
         format!(
-            "{fault}\n{}{stderr}",
-            fault.stray_line().unwrap_or_default()
+            "{error}\n{}{stderr}",
+            error.stray_line().unwrap_or_default()
         )
     })?;
 
-    let mut places = Vec::from_iter(
-        (0..corpus.cases().len())
-            .filter(|at| profiles.iter().any(|it| it.includes(&corpus.cases()[*at]))),
-    );
+    let mut places = Vec::from_iter((0..corpus.cases().len()).filter(|at| {
+        profiles
+            .iter()
+            .any(|profile| profile.includes(&corpus.cases()[*at]))
+    }));
     places.sort_by_key(|at| Reverse(corpus.cases()[*at].waits));
     let shared = Arc::new((corpus, candidate));
     let trial = |at: usize| {

@@ -74,7 +74,8 @@ impl Trust {
             .transpose()?
             .map_or(Signer::Any, |key| Signer::Key(key.into()));
         let verified = reports::verify(folder, signer).map_err(|error| error.to_string());
-        Ok(verified.and_then(|it| has_every_case(&it.report, corpus).map(|()| it)))
+        Ok(verified
+            .and_then(|verified| has_every_case(&verified.report, corpus).map(|()| verified)))
     }
 }
 
@@ -84,8 +85,8 @@ fn has_every_case(report: &Report, corpus: &Corpus) -> Result<(), String> {
     let profile = corpus
         .profiles()
         .iter()
-        .find(|it| it.name == claim.profile)
-        .and_then(|it| it.at(claim.revision));
+        .find(|profile| profile.name == claim.profile)
+        .and_then(|profile| profile.at(claim.revision));
     let Some(profile) = profile else {
         let remedy = "use a newer harnesscheck, or give the --corpus that it ran on";
         return Err(format!(
@@ -101,13 +102,13 @@ fn has_every_case(report: &Report, corpus: &Corpus) -> Result<(), String> {
         report
             .results
             .iter()
-            .filter(|it| it.required)
-            .map(|it| &it.id),
+            .filter(|result| result.required)
+            .map(|result| &result.id),
     );
     match Vec::from_iter(
         corpus
             .cases_of(&profile)
-            .filter(|it| it.is_required_of(&support) && !present.contains(&it.id)),
+            .filter(|case| case.is_required_of(&support) && !present.contains(&case.id)),
     )[..]
     {
         [] => Ok(()),
@@ -135,20 +136,20 @@ fn unmet_demand(report: &Report, options: &Options) -> anyhow::Result<Option<Str
         options
             .profile
             .as_ref()
-            .filter(|it| **it != claim.profile)
-            .map(|it| format!("the profile {it}")),
+            .filter(|name| **name != claim.profile)
+            .map(|name| format!("the profile {name}")),
         options
             .revision
-            .filter(|it| *it > claim.revision)
-            .map(|it| format!("revision {it} or a later one")),
+            .filter(|revision| *revision > claim.revision)
+            .map(|revision| format!("revision {revision} or a later one")),
         artifact
-            .filter(|it| {
+            .filter(|demanded| {
                 claim
                     .artifact
                     .as_ref()
-                    .is_none_or(|own| own.digest != it.digest)
+                    .is_none_or(|own| own.digest != demanded.digest)
             })
-            .map(|it| format!("the artifact {}", it.digest)),
+            .map(|demanded| format!("the artifact {}", demanded.digest)),
         (is_required && !report.certifies())
             .then(|| "a conformant adapter on the released corpus".into()),
         (is_required && !corpus::is_released(&claim.suite.corpus_digest))
@@ -182,9 +183,9 @@ pub(crate) fn verify(options: &Options) -> Success {
         }
     };
     let unmet = unmet_demand(&report, options)?;
-    let heading = unmet.as_ref().map_or("VERIFIED".into(), |it| {
+    let heading = unmet.as_ref().map_or("VERIFIED".into(), |demand| {
         printable(&format!(
-            "REFUSED the signature holds, but not the demand for {it}. The report is of"
+            "REFUSED the signature holds, but not the demand for {demand}. The report is of"
         ))
     });
     let (implementation, mut details) = (&report.claim.implementation, Labelled::default());

@@ -32,7 +32,7 @@ pub(crate) fn matrix(options: &Options) -> Success {
         labelled.extend(
             read(std::slice::from_ref(folder))?
                 .into_iter()
-                .map(|it| (folder.display().to_string(), it)),
+                .map(|report| (folder.display().to_string(), report)),
         );
     }
     say(markdown::matrix(&labelled).trim_end());
@@ -42,7 +42,7 @@ pub(crate) fn matrix(options: &Options) -> Success {
 pub(crate) fn read(paths: &[PathBuf]) -> anyhow::Result<Vec<Report>> {
     report_folders(paths)?
         .iter()
-        .map(|it| reports::read(it).with_context(|| it.display().to_string()))
+        .map(|folder| reports::read(folder).with_context(|| folder.display().to_string()))
         .collect()
 }
 
@@ -63,8 +63,8 @@ pub(crate) fn report_folders(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> 
         } else {
             inside
                 .flatten()
-                .map(|it| it.path())
-                .filter(|it| has_a_report(it))
+                .map(|entry| entry.path())
+                .filter(|folder| has_a_report(folder))
                 .collect()
         };
         ensure!(!found.is_empty(), "{} holds no {REPORT}", path.display());

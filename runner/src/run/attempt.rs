@@ -63,8 +63,8 @@ impl<'a> Attempt<'a> {
                 attempt.problem = attempt.why_some_did_not_run();
             }
             Err((CaseError::Interrupted, _)) => attempt.problem = Some(INTERRUPTED.into()),
-            Err((fault, _)) if fault.is_the_machines() => return Err(fault.into()),
-            Err((fault, stderr)) => attempt.fail_to_start(cases, &fault, &stderr),
+            Err((error, _)) if error.is_the_machines() => return Err(error.into()),
+            Err((error, stderr)) => attempt.fail_to_start(cases, &error, &stderr),
         }
         Ok(attempt)
     }
@@ -93,10 +93,10 @@ impl<'a> Attempt<'a> {
         ))
     }
 
-    fn fail_to_start(&mut self, cases: &[&'a Case], fault: &CaseError, stderr: &str) {
-        self.problem = Some(redact(&format!("no case was tried: {fault}")));
+    fn fail_to_start(&mut self, cases: &[&'a Case], error: &CaseError, stderr: &str) {
+        self.problem = Some(redact(&format!("no case was tried: {error}")));
         for (label, text) in [
-            ("stdout", fault.stray_line().unwrap_or_default()),
+            ("stdout", error.stray_line().unwrap_or_default()),
             ("stderr", stderr),
         ] {
             if !text.trim().is_empty() {

@@ -82,7 +82,10 @@ fn rerun(result: &CaseResult, profiles: &[&Profile], options: &Options) -> Strin
         ),
         (
             "--revision",
-            options.selection.revision.map(|it| it.to_string()),
+            options
+                .selection
+                .revision
+                .map(|revision| revision.to_string()),
         ),
         ("--timeout-scale", unless(timeouts.timeout_scale, 1)),
         (

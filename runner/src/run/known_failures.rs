@@ -28,7 +28,7 @@ impl KnownFailures {
             let entry = line.split('#').next().unwrap_or_default().trim();
             let format = entry.strip_prefix("format:");
             ensure!(
-                format.is_none_or(|it| it.trim() == FORMAT),
+                format.is_none_or(|version| version.trim() == FORMAT),
                 "{name}:{number}: this version reads only format {FORMAT}"
             );
             let pattern = (format.is_none() && !entry.is_empty()).then(|| entry.parse());
@@ -58,13 +58,13 @@ impl KnownFailures {
     ) -> anyhow::Result<Self> {
         let outcomes = BTreeMap::from_iter(
             results
-                .filter(|it| it.required && it.outcome != Outcome::NotRun)
-                .map(|it| (&*it.id, it.outcome)),
+                .filter(|result| result.required && result.outcome != Outcome::NotRun)
+                .map(|result| (&*result.id, result.outcome)),
         );
         let mut unlisted = BTreeSet::from_iter(
             outcomes
                 .iter()
-                .filter(|(_, it)| **it != Outcome::Passed)
+                .filter(|(_, outcome)| **outcome != Outcome::Passed)
                 .map(|(id, _)| *id),
         );
         let (mut lines, mut mended) = (
@@ -75,7 +75,7 @@ impl KnownFailures {
             let matching = corpus
                 .cases()
                 .iter()
-                .filter(|case| pattern.as_ref().is_some_and(|it| it.matches(&case.id)));
+                .filter(|case| pattern.as_ref().is_some_and(|glob| glob.matches(&case.id)));
             let (passed, left): (Vec<_>, Vec<_>) =
                 matching.partition(|case| outcomes.get(&*case.id) == Some(&Outcome::Passed));
             unlisted.retain(|id| left.iter().all(|case| case.id != *id));
@@ -111,7 +111,7 @@ impl KnownFailures {
                 .lines
                 .iter()
                 .filter_map(|(_, pattern)| pattern.as_ref())
-                .any(|it| it.matches(&result.id));
+                .any(|glob| glob.matches(&result.id));
     }
 
     /// An entry that has gone stale would hide the next regression, so each one fails the run.
@@ -121,8 +121,8 @@ impl KnownFailures {
         results: impl Iterator<Item = &'a CaseResult>,
     ) -> Vec<String> {
         let passed: Vec<&str> = results
-            .filter(|it| it.required && it.outcome == Outcome::Passed)
-            .map(|it| &*it.id)
+            .filter(|result| result.required && result.outcome == Outcome::Passed)
+            .map(|result| &*result.id)
             .collect();
         let mut objections = Vec::new();
         for (place, pattern) in self.entries() {

@@ -43,7 +43,7 @@ pub(crate) fn run(options: &Options) -> Success {
     let mut known = options
         .known_failures
         .as_deref()
-        .filter(|it| !is_new(it))
+        .filter(|path| !is_new(path))
         .map(KnownFailures::read)
         .transpose()?
         .unwrap_or_default();

@@ -23,7 +23,8 @@ pub(super) fn show_verdict(report: &Report, folder: &Path, last_whole: Option<&P
         ),
     );
     details.line("required", &report.required().to_string());
-    let advisory = Summary::of(results().filter(|it| !it.required && !is_unclaimed(it)));
+    let advisory =
+        Summary::of(results().filter(|result| !result.required && !is_unclaimed(result)));
     if advisory.total > 0 {
         details.line("advisory", &advisory.to_string());
     }
@@ -36,7 +37,7 @@ pub(super) fn show_verdict(report: &Report, folder: &Path, last_whole: Option<&P
         (
             "known",
             results()
-                .filter(|it| it.required && it.known_failure)
+                .filter(|result| result.required && result.known_failure)
                 .count(),
             "of the required cases are known failures",
         ),
@@ -54,7 +55,7 @@ pub(super) fn show_verdict(report: &Report, folder: &Path, last_whole: Option<&P
     let groups = report
         .groups
         .iter()
-        .map(|it| printable(&format!("  {:<58}{}\n", it.name, it.summary)));
+        .map(|group| printable(&format!("  {:<58}{}\n", group.name, group.summary)));
     say(format_args!(
         "{}\n{}{details}",
         printable(&report.headline()),

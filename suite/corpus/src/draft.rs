@@ -40,8 +40,11 @@ impl Draft {
             clauses.first().ok_or("it needs a clause")?,
         );
         let distance = |case: &&Case| {
-            let is_far =
-                |part: fn(&str) -> &str| case.clauses.iter().all(|it| part(it) != part(first));
+            let is_far = |part: fn(&str) -> &str| {
+                case.clauses
+                    .iter()
+                    .all(|clause| part(clause) != part(first))
+            };
             (
                 is_far(|id| id),
                 is_far(section_of),
@@ -53,17 +56,22 @@ impl Draft {
         let candidates = corpus
             .cases()
             .iter()
-            .filter(|it| it.family == family && !corpus.text_of(it).contains(" *"));
+            .filter(|case| case.family == family && !corpus.text_of(case).contains(" *"));
         let like = like
             .or(candidates.min_by_key(distance))
             .ok_or(format!("there is no family {family}"))?;
 
         let (mut draft, profiles) = (
             Self::default(),
-            Vec::from_iter(corpus.profiles().iter().filter(|it| it.family == family)),
+            Vec::from_iter(
+                corpus
+                    .profiles()
+                    .iter()
+                    .filter(|profile| profile.family == family),
+            ),
         );
-        let mut since = profiles.first().map_or(1, |it| it.revision);
-        if profiles.iter().any(|it| lock.is_closed(it)) {
+        let mut since = profiles.first().map_or(1, |profile| profile.revision);
+        if profiles.iter().any(|profile| lock.is_closed(profile)) {
             since += 1;
             for profile in profiles {
                 let raise = |line: &str| {
@@ -97,8 +105,8 @@ impl Draft {
         for line in corpus.text_of(like).lines().skip(1) {
             if let Some((key, _)) = line
                 .get(2..)
-                .filter(|it| !it.starts_with([' ', '-']))
-                .and_then(|it| it.split_once(':'))
+                .filter(|rest| !rest.starts_with([' ', '-']))
+                .and_then(|rest| rest.split_once(':'))
             {
                 is_own = OWN_KEYS.contains(&key);
             }
@@ -115,20 +123,20 @@ impl Draft {
         let family = &corpus
             .profiles()
             .iter()
-            .find(|it| it.name == profile)
+            .find(|known| known.name == profile)
             .ok_or(format!("there is no profile {profile}"))?
             .family;
         let name = id
             .rsplit_once('/')
             .map(|(_, name)| name)
-            .filter(|it| is_name(it));
+            .filter(|name| is_name(name));
         let name = name.ok_or(
             "a clause's id is DOCUMENT/SECTION/name, in lower-case words joined by hyphens",
         )?;
         let neighbour = corpus
             .clauses()
-            .find(|it| section_of(&it.id) == section_of(id))
-            .and_then(|it| corpus.place_of(&it.id));
+            .find(|clause| section_of(&clause.id) == section_of(id))
+            .and_then(|clause| corpus.place_of(&clause.id));
         let path = neighbour.map_or(
             format!("spec-text/{family}/clauses/{name}.yaml"),
             |(file, _)| file.to_owned(),
@@ -180,15 +188,15 @@ impl Draft {
     /// Adds `item` to the list `key`, which ends its file, as far in as the items before it.
     fn append(&mut self, corpus: &Corpus, path: String, format: u8, key: &str, item: &str) {
         let heading = format!("{key}:");
-        let old = text(corpus, &path).map_or(format!("format: {format}\n{heading}"), |it| {
-            it.trim_end().to_owned()
+        let old = text(corpus, &path).map_or(format!("format: {format}\n{heading}"), |old| {
+            old.trim_end().to_owned()
         });
         let first = old
             .lines()
-            .skip_while(|it| !it.starts_with(&heading))
-            .find(|it| it.trim_start().starts_with("- "));
+            .skip_while(|line| !line.starts_with(&heading))
+            .find(|line| line.trim_start().starts_with("- "));
         let indent = first
-            .and_then(|it| it.split_once('-'))
+            .and_then(|line| line.split_once('-'))
             .map_or("  ", |(indent, _)| indent);
         let gap = if first.is_some() && item.lines().count() > 1 {
             "\n"

@@ -31,7 +31,7 @@ impl Lock {
 
     /// Whether a corpus with this digest has been published.
     pub fn has_corpus(&self, digest: &str) -> bool {
-        self.digests.iter().any(|it| it == digest)
+        self.digests.iter().any(|known| known == digest)
     }
 
     /// Whether the required cases of `profile`, at its revision, may no longer change.
@@ -61,7 +61,7 @@ impl Lock {
         for profile in corpus
             .profiles()
             .iter()
-            .flat_map(|it| (1..=it.revision).filter_map(|revision| it.at(revision)))
+            .flat_map(|profile| (1..=profile.revision).filter_map(|revision| profile.at(revision)))
         {
             self.closed
                 .entry((profile.name.clone(), profile.revision))
@@ -109,7 +109,7 @@ impl Lock {
             };
             if let Some([_, now]) = profile
                 .as_ref()
-                .map(|it| exam(corpus, it))
+                .map(|profile| exam(corpus, profile))
                 .filter(|[now, _]| now == ids)
             {
                 let unmigrated = |profile| digest(corpus, profile, Case::unmigrated_substance);
@@ -122,14 +122,18 @@ impl Lock {
                 }
                 continue;
             }
-            let cases = profile.iter().flat_map(|it| corpus.cases_of(it));
-            let added = Vec::from_iter(cases.filter(|it| !it.advisory && !self.has_case(&it.id)));
+            let cases = profile.iter().flat_map(|profile| corpus.cases_of(profile));
+            let added =
+                Vec::from_iter(cases.filter(|case| !case.advisory && !self.has_case(&case.id)));
             if added.is_empty() {
                 problems.add(closed(
                     "its required cases have changed; use `since` and `retired`",
                 ));
             }
-            for case in added.into_iter().filter(|it| blamed.insert(it.id.clone())) {
+            for case in added
+                .into_iter()
+                .filter(|case| blamed.insert(case.id.clone()))
+            {
                 problems.add(CorpusError::at(
                     &case.file,
                     case.line,
@@ -144,11 +148,13 @@ impl Lock {
 }
 
 fn ids(corpus: &Corpus) -> BTreeSet<(String, String)> {
-    let cases = corpus.cases().iter().map(|it| ("case", &it.id));
-    let others = corpus
-        .clauses()
-        .map(|it| ("clause", &it.id))
-        .chain(corpus.profiles().iter().map(|it| ("profile", &it.name)));
+    let cases = corpus.cases().iter().map(|case| ("case", &case.id));
+    let others = corpus.clauses().map(|clause| ("clause", &clause.id)).chain(
+        corpus
+            .profiles()
+            .iter()
+            .map(|profile| ("profile", &profile.name)),
+    );
     cases
         .chain(others)
         .map(|(kind, id)| (kind.to_owned(), id.clone()))
@@ -159,7 +165,7 @@ fn profile_at(corpus: &Corpus, name: &str, revision: u32) -> Option<Profile> {
     corpus
         .profiles()
         .iter()
-        .find(|it| it.name == name)?
+        .find(|profile| profile.name == name)?
         .at(revision)
 }
 

@@ -68,7 +68,7 @@ fn cases(family: &dyn FamilyFormat) -> Value {
 
     let (mut file, mut case) = (root::<CaseFile>(), root::<WrittenCase>());
     let refer = |name: &str| json!([{"$ref": format!("#/definitions/{name}")}]);
-    case.as_object_mut().map(|it| it.remove("$schema"));
+    case.as_object_mut().map(|fields| fields.remove("$schema"));
     (case["allOf"], case["required"]) = (refer("scenario"), json!(["case"]));
     for (key, name) in [
         ("expect", "expect"),

@@ -17,19 +17,19 @@ pub struct Candidate {
 impl Candidate {
     /// Starts the adapter once, to hear its claims. An error comes with the end of its stderr.
     pub fn meet(launcher: Launcher) -> Result<Self, (CaseError, String)> {
-        let mut adapter = Adapter::spawn(&launcher, "").map_err(|fault| (fault, String::new()))?;
+        let mut adapter = Adapter::spawn(&launcher, "").map_err(|error| (error, String::new()))?;
         match adapter.initialize(&Trace::new(false)) {
             Ok(claims) => {
                 adapter.dismiss();
                 Ok(Self { launcher, claims })
             }
-            Err(mut fault) => {
+            Err(mut error) => {
                 // Later on, an adapter has already shown that it flushes.
-                if let CaseError::Stalled { what, .. } = &mut fault {
+                if let CaseError::Stalled { what, .. } = &mut error {
                     what.push_str(" (a response must end with a newline, and be flushed)");
                 }
                 let _ = adapter.kill();
-                Err((fault, adapter.take_stderr()))
+                Err((error, adapter.take_stderr()))
             }
         }
     }

@@ -254,7 +254,7 @@ fn run_fairly(
         (judged, false)
     } else if outcome != Outcome::Passed && context.launcher().is_interrupted() {
         (Err(CaseError::Interrupted), false)
-    } else if let Some(cause) = period.fault() {
+    } else if let Some(cause) = period.incident() {
         (Err(CaseError::Machine(cause)), true)
     } else {
         (judged, false)

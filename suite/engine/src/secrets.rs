@@ -34,7 +34,7 @@ static OF_THE_ENVIRONMENT: LazyLock<Vec<String>> = LazyLock::new(|| {
     let is_telling = |name: &str| {
         name.to_uppercase()
             .split('_')
-            .any(|word| TELLING_WORDS.iter().any(|it| word.ends_with(it)))
+            .any(|word| TELLING_WORDS.iter().any(|telling| word.ends_with(telling)))
     };
     let values = std::env::vars_os()
         .filter(|(name, _)| is_telling(&name.to_string_lossy()))
@@ -43,7 +43,7 @@ static OF_THE_ENVIRONMENT: LazyLock<Vec<String>> = LazyLock::new(|| {
         Vec::from_iter(
             value
                 .lines()
-                .filter(|it| it.len() >= LEAST_BYTES)
+                .filter(|line| line.len() >= LEAST_BYTES)
                 .map(String::from),
         )
     });
@@ -56,7 +56,7 @@ static OF_THE_ENVIRONMENT: LazyLock<Vec<String>> = LazyLock::new(|| {
             line,
         ]
     }));
-    secrets.sort_by_key(|it| Reverse(it.len()));
+    secrets.sort_by_key(|secret| Reverse(secret.len()));
     secrets.dedup();
     secrets
 });

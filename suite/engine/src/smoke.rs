@@ -60,11 +60,11 @@ pub fn smoke(
     };
     let candidate = match Candidate::meet(launcher.clone()) {
         Ok(candidate) => candidate,
-        Err((fault, _)) if fault.is_the_machines() => return Err(fault),
-        Err((fault, stderr)) => {
+        Err((error, _)) if error.is_the_machines() => return Err(error),
+        Err((error, stderr)) => {
             return Ok(vec![probe(
                 "answers initialize",
-                Some(describe(&fault)),
+                Some(describe(&error)),
                 stderr,
             )]);
         }
@@ -88,7 +88,7 @@ pub fn smoke(
     let problem = again
         .and_then(|claims| candidate.recognise(&claims))
         .err()
-        .map(|fault| describe(&fault));
+        .map(|error| describe(&error));
     probes.push(probe(
         "says the same in a second process, and ignores a field that it does not know",
         problem,
@@ -106,7 +106,7 @@ pub fn smoke(
             "it gave the result {}",
             harnesscheck_reports::show(&result)
         )),
-        Err(fault) => Some(describe(&fault)),
+        Err(error) => Some(describe(&error)),
     };
     probes.push(probe(
         "answers an unknown method with the error -32601",
@@ -121,16 +121,16 @@ pub fn smoke(
         let profiles = corpus
             .profiles()
             .iter()
-            .filter(|it| it.family == *family && it.extends.is_empty());
+            .filter(|profile| profile.family == *family && profile.extends.is_empty());
         let cases = profiles.flat_map(|profile| corpus.cases_of(profile));
-        let plain = cases.filter(|it| {
-            it.is_required_of(support)
-                && !it.is_negative()
-                && !it.kills
-                && it.waits.is_zero()
-                && it.limits.is_empty()
+        let plain = cases.filter(|case| {
+            case.is_required_of(support)
+                && !case.is_negative()
+                && !case.kills
+                && case.waits.is_zero()
+                && case.limits.is_empty()
         });
-        let Some(case) = plain.min_by_key(|it| it.size()) else {
+        let Some(case) = plain.min_by_key(|case| case.size()) else {
             continue;
         };
         let result = Job::new(&candidate, families).run(case, false).result;
@@ -154,8 +154,8 @@ pub fn smoke(
     }
 }
 
-fn describe(fault: &CaseError) -> String {
-    with_line(fault.to_string(), fault.stray_line())
+fn describe(error: &CaseError) -> String {
+    with_line(error.to_string(), error.stray_line())
 }
 
 fn with_line(message: String, stray_line: Option<&str>) -> String {
@@ -169,31 +169,44 @@ fn with_line(message: String, stray_line: Option<&str>) -> String {
 fn strange_claims(candidate: &Candidate, corpus: &Corpus) -> Option<String> {
     let (mut problems, families) = (Vec::new(), &candidate.claims.families);
     let mut compare = |what: &str, claimed: Vec<&String>, known: BTreeSet<&String>| {
-        let names = Vec::from_iter(known.iter().map(|it| it.as_str())).join(", ");
+        let names = Vec::from_iter(known.iter().map(|name| name.as_str())).join(", ");
         let names = if names.is_empty() { "none" } else { &names };
         problems.extend(
             claimed
                 .iter()
-                .filter(|it| !known.contains(*it))
-                .map(|it| format!("there is no {what} `{it}`; there are {names}")),
+                .filter(|name| !known.contains(*name))
+                .map(|name| format!("there is no {what} `{name}`; there are {names}")),
         );
     };
     compare(
         "family",
         families.keys().collect(),
-        corpus.profiles().iter().map(|it| &it.family).collect(),
+        corpus
+            .profiles()
+            .iter()
+            .map(|profile| &profile.family)
+            .collect(),
     );
     for (family, support) in families {
-        let profiles = || corpus.profiles().iter().filter(|it| it.family == *family);
+        let profiles = || {
+            corpus
+                .profiles()
+                .iter()
+                .filter(|profile| profile.family == *family)
+        };
         compare(
             &format!("{family} feature"),
             support.features.iter().collect(),
-            profiles().flat_map(|it| it.features.keys()).collect(),
+            profiles()
+                .flat_map(|profile| profile.features.keys())
+                .collect(),
         );
         compare(
             &format!("{family} limit"),
             support.limits.keys().collect(),
-            profiles().flat_map(|it| it.limits.keys()).collect(),
+            profiles()
+                .flat_map(|profile| profile.limits.keys())
+                .collect(),
         );
     }
     problems.extend(

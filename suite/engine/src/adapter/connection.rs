@@ -194,9 +194,9 @@ impl Adapter {
                 .chain(&self.named_for_now)
                 .map(|named| &named.kill)
         };
-        if all_named()
-            .any(|it| !it.command.is_empty() && (it.freeze.is_empty() || it.wake.is_empty()))
-        {
+        if all_named().any(|named| {
+            !named.command.is_empty() && (named.freeze.is_empty() || named.wake.is_empty())
+        }) {
             return Err(CaseError::Unsupported(
                 "the adapter names a kill command, but none to `freeze` and `wake`".into(),
             ));

@@ -15,14 +15,14 @@ const SPARE_BYTES: u64 = 4 << 20;
 const SPARE_INODES: u64 = 64;
 const SPARE_FILES: usize = 8;
 
-struct Faults {
+struct Incidents {
     looked_at: Instant,
     count: u64,
     latest: String,
 }
 
-fn faults() -> MutexGuard<'static, Faults> {
-    static FAULTS: LazyLock<Mutex<Faults>> = LazyLock::new(|| {
+fn incidents() -> MutexGuard<'static, Incidents> {
+    static INCIDENTS: LazyLock<Mutex<Incidents>> = LazyLock::new(|| {
         // With no thread to be had, no adapter starts either.
         let _ = thread::Builder::new().spawn(|| {
             loop {
@@ -30,16 +30,16 @@ fn faults() -> MutexGuard<'static, Faults> {
                 look();
             }
         });
-        Mutex::new(Faults {
+        Mutex::new(Incidents {
             looked_at: Instant::now(),
             count: 0,
             latest: String::new(),
         })
     });
-    FAULTS.lock().unwrap_or_else(PoisonError::into_inner)
+    INCIDENTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Faults {
+impl Incidents {
     fn add(&mut self, cause: String) {
         self.count += 1;
         self.latest = cause;
@@ -48,19 +48,19 @@ impl Faults {
 
 /// Returns how many faults there have been, and what the machine is short of now.
 fn look() -> (u64, Option<String>) {
-    let (shortage, mut faults) = (shortage(), faults());
-    if std::mem::replace(&mut faults.looked_at, Instant::now()).elapsed() > SUSPENSION {
-        faults.add("the runner was suspended, or got no processor time".into());
+    let (shortage, mut incidents) = (shortage(), incidents());
+    if std::mem::replace(&mut incidents.looked_at, Instant::now()).elapsed() > SUSPENSION {
+        incidents.add("the runner was suspended, or got no processor time".into());
     }
     if let Some(cause) = harnesscheck_world::take_accept_error() {
-        faults.add(format!(
+        incidents.add(format!(
             "the mock services could not take a connection: {cause}"
         ));
     }
     if let Some(shortage) = &shortage {
-        faults.add(shortage.clone());
+        incidents.add(shortage.clone());
     }
-    (faults.count, shortage)
+    (incidents.count, shortage)
 }
 
 fn shortage() -> Option<String> {
@@ -90,19 +90,19 @@ pub(super) fn ensure_room(bytes: u64) -> io::Result<()> {
 
 /// The time from the start of a case until now.
 pub(crate) struct Period {
-    earlier_faults: u64,
+    earlier_incidents: u64,
 }
 
 impl Period {
     /// An error is a shortage that would spoil the case.
     pub(crate) fn begin() -> Result<Self, String> {
-        let (earlier_faults, shortage) = look();
-        shortage.map_or(Ok(Self { earlier_faults }), Err)
+        let (earlier_incidents, shortage) = look();
+        shortage.map_or(Ok(Self { earlier_incidents }), Err)
     }
 
     /// The machine's latest fault in this period, if it had one.
-    pub(crate) fn fault(&self) -> Option<String> {
+    pub(crate) fn incident(&self) -> Option<String> {
         let (count, _) = look();
-        (count > self.earlier_faults).then(|| faults().latest.clone())
+        (count > self.earlier_incidents).then(|| incidents().latest.clone())
     }
 }
