@@ -3,9 +3,24 @@
 //! No pinned document defines `context-tx`. This takes the part of Morphz's that makes, changes and
 //! retires frames.
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::store::Shared;
+
+/// The Mind holds each under its id.
+#[derive(Serialize, Deserialize)]
+struct Frame {
+    /// Nothing once it is retired.
+    body: Option<Vec<Value>>,
+    /// The revision of the Mind that last changed it.
+    version: i64,
+    source: Value,
+}
+
+fn frame(content: &Value, id: &str) -> Option<Frame> {
+    Frame::deserialize(content.get(id)?).ok()
+}
 
 /// The Mind as it is after all of `transaction`, or why none of it applies.
 pub(super) fn transact(
@@ -35,18 +50,21 @@ pub(super) fn transact(
             [Value::String(operation), Value::String(id), body @ ..] => (&**operation, id, body),
             _ => return Err("an operation is `(create|revise|retire FRAME …)`".into()),
         };
-        if mind.content[id]["version"]
-            .as_i64()
-            .is_some_and(|changed| changed > base)
-        {
+        if frame(&mind.content, id).is_some_and(|frame| frame.version > base) {
             return Err(format!("the frame {id} has changed since version {base}"));
         }
-        let body = match (operation, frames[id]["body"].is_array()) {
-            ("create", false) | ("revise", true) => json!(body),
-            ("retire", true) if body.is_empty() => Value::Null,
+        let exists = frame(&frames, id).is_some_and(|frame| frame.body.is_some());
+        let body = match (operation, exists) {
+            ("create", false) | ("revise", true) => Some(body.to_vec()),
+            ("retire", true) if body.is_empty() => None,
             _ => return Err(format!("`{operation}` cannot be applied to the frame {id}")),
         };
-        frames[id] = json!({"body": body, "version": mind.revision + 1, "source": source});
+        let (version, source) = (mind.revision + 1, source.clone());
+        frames[id] = json!(Frame {
+            body,
+            version,
+            source
+        });
     }
     Ok(frames)
 }
