@@ -11,7 +11,7 @@ use harnesscheck_reference_common::Reference;
 
 fn main() -> anyhow::Result<()> {
     let mut runtime = harnesscheck_harness::Service::new(Storage::Sqlite);
-    let cartridges = harnesscheck_acx::Service::default();
+    let mut cartridges = harnesscheck_acx::Service::default();
     let mut harnesses = harnesscheck_kapso::Service::default();
     let mut agents = harnesscheck_loop::Service::default();
     rpc::serve(
@@ -35,9 +35,12 @@ fn introduction() -> Initialized {
             harness::FAMILY,
             harnesscheck_harness::Service::new(Storage::Sqlite).support(),
         ),
-        (acx::FAMILY, harnesscheck_acx::Service::support()),
+        (acx::FAMILY, harnesscheck_acx::Service::default().support()),
         (kapso::FAMILY, Support::default()),
-        (agent_loop::FAMILY, harnesscheck_loop::Service::support()),
+        (
+            agent_loop::FAMILY,
+            harnesscheck_loop::Service::default().support(),
+        ),
     ];
     Initialized {
         protocol_version: VERSION,

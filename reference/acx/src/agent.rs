@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use rusqlite::OptionalExtension;
-use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
+use crate::capability::{self, Capability};
 use crate::container::Container;
 use crate::container::archive::{self, Stored};
 use crate::json::Json;
-use crate::{Error, Host, Inspection, Tool, capability};
+use crate::{Error, Host, Inspection, Tool};
 
 pub(crate) struct Agent {
     pub(crate) container: Container,
@@ -19,22 +19,8 @@ pub(crate) struct Agent {
     pub(crate) capabilities: Vec<Capability>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct Capability {
-    pub(crate) id: String,
-    pub(crate) task_type: String,
-    pub(crate) stack: Vec<String>,
-    pub(crate) domain: String,
-    /// As opposed to saying so.
-    #[serde(skip)]
-    pub(crate) is_verified: bool,
-    #[serde(skip)]
-    pub(crate) record: Value,
-}
-
 impl Tool {
-    pub(crate) fn meet(self, cartridge: &Path, host: &Host) -> Result<Agent, Error> {
+    pub(crate) fn open_agent(self, cartridge: &Path, host: &Host) -> Result<Agent, Error> {
         let (container, inspection) = self.admit(cartridge, host)?;
         Agent::new(container, inspection)
     }
@@ -44,13 +30,11 @@ impl Agent {
     pub(crate) fn new(container: Container, inspection: Inspection) -> Result<Self, Error> {
         let meta = pairs(&container, "SELECT key, value FROM cartridge")?;
         let read = |text: String| {
-            let record: Value = serde_json::from_str(&text)?;
             let is_verified =
                 capability::is_verified(&Json::parse(text.as_bytes())?, &inspection.levels);
             Ok(Capability {
                 is_verified,
-                record: record.clone(),
-                ..serde_json::from_value(record)?
+                ..Capability::new(text.parse()?)?
             })
         };
         let rows = match container.tables.contains_key("capabilities") {
@@ -89,14 +73,16 @@ impl Agent {
             .query_row(&sql, [name], Stored::read)
             .optional()?;
         Ok(stored
-            .and_then(|mut it| it.inflate())
+            .and_then(|mut stored| stored.inflate())
             .map(|(bytes, _)| bytes))
     }
 
-    /// Null if there is no such file. Its numbers are in canonical form, so `5.0` is an integer.
-    pub(crate) fn document(&self, name: &str) -> Result<Value, Error> {
-        self.file(name)?
-            .map_or(Ok(Value::Null), |bytes| Ok(Json::parse(&bytes)?.to_value()))
+    /// Empty if there is no such file.
+    pub(crate) fn document(&self, name: &str) -> Result<Map<String, Value>, Error> {
+        match self.file(name)? {
+            Some(bytes) => Ok(Json::parse(&bytes)?.to_typed()?),
+            None => Ok(Map::new()),
+        }
     }
 }
 

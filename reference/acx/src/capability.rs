@@ -4,19 +4,21 @@ use std::str::FromStr;
 
 use harnesscheck_protocol::acx::Claim;
 use packageurl::PackageUrl;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::container::Container;
 use crate::digest::Digest;
 use crate::finding::Findings;
+use crate::forms::{is_reverse_dns, is_token};
 use crate::json::Json;
 use crate::level::Level;
 use crate::memory::Memory;
 use crate::rom::Object;
 use crate::rule::Rule;
+use crate::schema::Schema::{self, Bool, Closed, Integer, List, Number, OneOf, Text};
+use crate::schema::{NUMBER, TEXTS, TIME};
 use crate::scrub::{self, Scope};
-use crate::shape::Shape::{self, Bool, Closed, Integer, List, Number, OneOf, Text};
-use crate::shape::{NUMBER, TEXTS, TIME, is_reverse_dns, is_token};
 
 const SCHEMA_VERSION: &str = "acx.capability/1";
 const SCALE: &str = "acx.proficiency/trueskill-1";
@@ -44,7 +46,7 @@ const ALIASES: &[(&str, &str)] = &[
     ("typescript", "pkg:npm/typescript"),
 ];
 
-const RECORD: Shape = Closed(&[
+const RECORD: Schema = Closed(&[
     ("schemaVersion", OneOf(&[SCHEMA_VERSION])),
     ("id", Text),
     ("taskType", Text),
@@ -59,7 +61,7 @@ const RECORD: Shape = Closed(&[
     ("updatedAt", TIME),
 ]);
 
-const PROFICIENCY: Shape = Closed(&[
+const PROFICIENCY: Schema = Closed(&[
     ("scale", OneOf(&[SCALE])),
     ("mu", NUMBER),
     ("sigma", Number(0.0, f64::MAX)),
@@ -68,13 +70,48 @@ const PROFICIENCY: Shape = Closed(&[
     ("verified", Bool),
 ]);
 
-const EVIDENCE: Shape = Closed(&[
+const EVIDENCE: Schema = Closed(&[
     (
         "kind",
         OneOf(&["level-attestation", "memory-artifact", "trajectory"]),
     ),
     ("ref", Text),
 ]);
+
+/// A valid record.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Capability {
+    pub(crate) id: String,
+    pub(crate) task_type: String,
+    pub(crate) stack: Vec<String>,
+    pub(crate) domain: String,
+    pub(crate) proficiency: Proficiency,
+    pub(crate) evidence_refs: Vec<EvidenceRef>,
+    /// Whether a proven level supports `proficiency.verified`.
+    #[serde(skip)]
+    pub(crate) is_verified: bool,
+    /// The whole record, to store or to pass on.
+    #[serde(skip)]
+    pub(crate) record: Value,
+}
+
+#[derive(Default, Deserialize)]
+pub(crate) struct Proficiency {
+    pub(crate) verified: bool,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct EvidenceRef {
+    pub(crate) r#ref: String,
+}
+
+impl Capability {
+    pub(crate) fn new(record: Value) -> serde_json::Result<Self> {
+        let fields = Self::deserialize(&record)?;
+        Ok(Self { record, ..fields })
+    }
+}
 
 fn is_among(words: &str, word: &str) -> bool {
     words.split(' ').any(|known| known == word)
@@ -101,10 +138,12 @@ fn normalise(name: &str) -> String {
 }
 
 /// A self-declared record. `evidence` is the fingerprint of the memory that it rests on.
-pub(crate) fn mint(claim: &Claim, evidence: Option<&str>, at: &str) -> Value {
+pub(crate) fn mint(claim: &Claim, evidence: Option<&str>, at: &str) -> Capability {
     let stack =
         std::collections::BTreeSet::from_iter(claim.stack.iter().map(|name| normalise(name)));
-    json!({
+    let evidence =
+        evidence.map(|fingerprint| json!({"kind": "memory-artifact", "ref": fingerprint}));
+    let record = json!({
         "schemaVersion": SCHEMA_VERSION,
         "id": id(&claim.task_type, stack.iter().map(String::as_str).collect(), &claim.domain),
         "taskType": claim.task_type,
@@ -112,12 +151,13 @@ pub(crate) fn mint(claim: &Claim, evidence: Option<&str>, at: &str) -> Value {
         "domain": claim.domain,
         // TrueSkill's prior: nothing has been measured.
         "proficiency": {"scale": SCALE, "mu": 25, "sigma": 8.333, "score": 0, "confidence": 0, "verified": false},
-        "evidenceRefs": Vec::from_iter(evidence.map(|it| json!({"kind": "memory-artifact", "ref": it}))),
+        "evidenceRefs": Vec::from_iter(evidence),
         "sampleCount": 0,
         "lastDemonstratedAt": at,
         "createdAt": at,
         "updatedAt": at,
-    })
+    });
+    Capability::new(record).expect("it has the fields of a record")
 }
 
 /// Checks every record, and gives the objects that they are.
@@ -152,7 +192,7 @@ pub(crate) fn read(
                         format!("its record has the id {}", record["id"]),
                     );
                 }
-                RECORD.check(&record, Rule::CapabilityShape, place, findings);
+                RECORD.check(&record, Rule::CapabilitySchema, place, findings);
                 check_claim(&record, place, findings);
                 check_evidence(&record, memory, levels, place, findings);
             }
@@ -218,13 +258,13 @@ pub(crate) fn is_verified(record: &Json<'_>, levels: &[Level]) -> bool {
     let mut cited = record["evidenceRefs"]
         .items()
         .iter()
-        .filter(|it| it["kind"].is("level-attestation"));
+        .filter(|item| item["kind"].is("level-attestation"));
     record["proficiency"]["verified"] == Json::Bool(true)
-        && cited.any(|it| {
+        && cited.any(|item| {
             levels
                 .iter()
                 .flat_map(|level| &level.names)
-                .any(|name| it["ref"].is(name))
+                .any(|name| item["ref"].is(name))
         })
 }
 
@@ -237,7 +277,10 @@ fn check_evidence(
 ) {
     let evidence = record["evidenceRefs"].items();
     if record["proficiency"]["verified"] == Json::Bool(true) && !is_verified(record, levels) {
-        match evidence.iter().any(|it| it["kind"].is("level-attestation")) {
+        match evidence
+            .iter()
+            .any(|item| item["kind"].is("level-attestation"))
+        {
             true => findings.report(
                 Rule::Unproven,
                 place,
@@ -252,10 +295,10 @@ fn check_evidence(
     }
     let cited = evidence
         .iter()
-        .filter(|it| it["kind"].is("memory-artifact"));
+        .filter(|item| item["kind"].is("memory-artifact"));
     for fingerprint in cited
-        .filter_map(|it| it["ref"].text())
-        .filter(|it| memory.only_in_save.contains(*it))
+        .filter_map(|item| item["ref"].text())
+        .filter(|fingerprint| memory.only_in_save.contains(*fingerprint))
     {
         findings.report(
             Rule::MintedFromField,

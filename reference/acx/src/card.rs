@@ -5,16 +5,51 @@ use std::str::FromStr;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use ed25519_dalek::Signer;
+use ed25519_dalek::{Signer, SigningKey};
+use harnesscheck_protocol::acx::Record;
 use packageurl::PackageUrl;
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::agent::Capability;
+use crate::capability::Capability;
 use crate::json::canonical;
 use crate::signing::keys;
 use crate::{Error, Host, Tool, memory};
 
 const EXTENSION: &str = "https://acx.dev/a2a/ext/capability/v1";
+
+#[derive(Serialize)]
+struct Skill<'a> {
+    id: &'a str,
+    name: String,
+    description: String,
+    tags: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    examples: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Extension {
+    uri: &'static str,
+    params: Value,
+    /// A2A signs a card without the fields that have their default value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    required: Option<bool>,
+}
+
+#[derive(Serialize)]
+struct AgentCard {
+    #[serde(flatten)]
+    description: Value,
+    capabilities: Capabilities,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    signatures: Vec<Value>,
+}
+
+#[derive(Serialize)]
+struct Capabilities {
+    extensions: [Extension; 1],
+}
 
 impl Tool {
     /// The signed card of the agent, as served at `url`.
@@ -25,74 +60,74 @@ impl Tool {
         signing_key_pem: &str,
         host: &Host,
     ) -> Result<Value, Error> {
-        let (agent, key) = (
-            self.meet(cartridge, host)?,
-            keys::private_key(signing_key_pem)?,
-        );
+        let agent = self.open_agent(cartridge, host)?;
+        let key = keys::private_key(signing_key_pem)?;
         let mut records = memory::records(&agent.container.db)?;
         records.retain(|record| record.portable == Some(true));
-        let skill =
-            |capability @ Capability {
-                 id,
-                 task_type,
-                 domain,
-                 ..
-             }: &Capability| {
-                let names =
-                    Vec::from_iter(capability.stack.iter().filter_map(|purl| {
-                        Some(PackageUrl::from_str(purl).ok()?.name().to_owned())
-                    }));
-                let mut skill = json!({
-                    "id": id,
-                    "name": format!("{task_type} · {}", names.join(", ")),
-                    "description": format!("Does {task_type} work in {domain}."),
-                    "tags": Vec::from_iter([task_type, domain].into_iter().chain(&names)),
-                });
-                let cited = Vec::from_iter(
-                    capability.record["evidenceRefs"]
-                        .as_array()
-                        .into_iter()
-                        .flatten()
-                        .map(|it| &it["ref"]),
-                );
-                let backing = records.iter().filter(|it| {
-                    it.other
-                        .get("artifactFingerprint")
-                        .is_some_and(|own| cited.contains(&own))
-                });
-                let titles = Vec::from_iter(backing.map(|record| &*record.title));
-                if !titles.is_empty() {
-                    skill["examples"] = titles.into();
-                }
-                skill
-            };
+        let skills = agent
+            .capabilities
+            .iter()
+            .map(|capability| skill(capability, &records));
+        let attached = agent
+            .capabilities
+            .iter()
+            .map(|capability| &capability.record);
         let publisher = agent.meta("publisher_id").unwrap_or_default();
-        let domain = Vec::from_iter(
-            publisher
-                .split('/')
-                .take(1)
-                .flat_map(|name| name.rsplit('.')),
-        )
-        .join(".");
-        let mut card = json!({
-            "name": agent.name(),
-            "description": agent.meta("description").unwrap_or(agent.name()),
-            "version": agent.meta("artifact_version"),
-            "provider": {"organization": publisher, "url": format!("https://{domain}")},
-            "supportedInterfaces": [{"url": url, "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}],
-            "defaultInputModes": ["text/plain"],
-            "defaultOutputModes": ["text/plain"],
-            "skills": Vec::from_iter(agent.capabilities.iter().map(skill)),
-            "capabilities": {"extensions": [{"uri": EXTENSION, "params": {"records": Vec::from_iter(agent.capabilities.iter().map(|it| &it.record))}}]},
-        });
-        let protected = URL_SAFE_NO_PAD.encode(canonical(
-            &json!({"alg": "EdDSA", "typ": "JOSE", "kid": keys::keyid(&key.verifying_key())}),
-        ));
-        let signature = key
-            .sign(format!("{protected}.{}", URL_SAFE_NO_PAD.encode(canonical(&card))).as_bytes());
-        // A2A signs a card without the fields that have their default value.
-        card["capabilities"]["extensions"][0]["required"] = false.into();
-        card["signatures"] = json!([{"protected": protected, "signature": URL_SAFE_NO_PAD.encode(signature.to_bytes())}]);
-        Ok(card)
+        let labels = publisher
+            .split('/')
+            .take(1)
+            .flat_map(|name| name.rsplit('.'));
+        let domain = Vec::from_iter(labels).join(".");
+        let extension = Extension {
+            uri: EXTENSION,
+            params: json!({"records": Vec::from_iter(attached)}),
+            required: None,
+        };
+        let mut card = AgentCard {
+            description: json!({
+                "name": agent.name(),
+                "description": agent.meta("description").unwrap_or(agent.name()),
+                "version": agent.meta("artifact_version"),
+                "provider": {"organization": publisher, "url": format!("https://{domain}")},
+                "supportedInterfaces": [{"url": url, "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}],
+                "defaultInputModes": ["text/plain"],
+                "defaultOutputModes": ["text/plain"],
+                "skills": Vec::from_iter(skills),
+            }),
+            capabilities: Capabilities {
+                extensions: [extension],
+            },
+            signatures: Vec::new(),
+        };
+        card.signatures.push(sign(&json!(card), &key));
+        card.capabilities.extensions[0].required = Some(false);
+        Ok(json!(card))
     }
+}
+
+/// Its examples are the titles of the records that it cites.
+fn skill<'a>(capability: &'a Capability, records: &'a [Record]) -> Skill<'a> {
+    let (task_type, domain) = (&capability.task_type, &capability.domain);
+    let name_of = |purl: &String| Some(PackageUrl::from_str(purl).ok()?.name().to_owned());
+    let names = Vec::from_iter(capability.stack.iter().filter_map(name_of));
+    let is_cited = |record: &&Record| {
+        let mut cited = capability.evidence_refs.iter();
+        cited.any(|evidence| memory::stored_fingerprint(record) == Some(&evidence.r#ref))
+    };
+    Skill {
+        id: &capability.id,
+        name: format!("{task_type} · {}", names.join(", ")),
+        description: format!("Does {task_type} work in {domain}."),
+        tags: [vec![task_type.clone(), domain.clone()], names].concat(),
+        examples: Vec::from_iter(records.iter().filter(is_cited).map(|record| &*record.title)),
+    }
+}
+
+/// A JWS whose payload is left out.
+fn sign(payload: &Value, key: &SigningKey) -> Value {
+    let header = json!({"alg": "EdDSA", "typ": "JOSE", "kid": keys::keyid(&key.verifying_key())});
+    let [protected, payload] =
+        [&header, payload].map(|part| URL_SAFE_NO_PAD.encode(canonical(part)));
+    let signature = key.sign(format!("{protected}.{payload}").as_bytes());
+    json!({"protected": protected, "signature": URL_SAFE_NO_PAD.encode(signature.to_bytes())})
 }

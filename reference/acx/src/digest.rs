@@ -30,7 +30,9 @@ impl Digest {
     }
 
     pub(crate) fn from_oid(oid: &str) -> Option<Self> {
-        let digits = oid.strip_prefix("sha256:").filter(|it| is_hex(it, 64))?;
+        let digits = oid
+            .strip_prefix("sha256:")
+            .filter(|digits| is_hex(digits, 64))?;
         // The low four bits of `a` are 1, and its bit 6 is set where that of a figure is not.
         let value = |digit: u8| (digit & 15) + 9 * (digit >> 6);
         let (pairs, _) = digits.as_bytes().as_chunks();

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use harnesscheck_protocol::acx::Leak;
+use harnesscheck_protocol::acx::{Leak, Trust};
+use harnesscheck_reference_common::{Finding, truncate};
 
-use crate::rule::{Category, RULES, Rule};
+use crate::rule::{Category, Rule};
 use crate::subject;
 
 /// More of one kind would only bury the others.
@@ -14,64 +15,42 @@ const MAX_OF_A_RULE: usize = 100;
 /// How much of a message, which may quote the cartridge, is kept.
 const MAX_MESSAGE_BYTES: usize = 600;
 
-/// One broken rule.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Finding {
-    pub(crate) rule: Rule,
-    /// A file, a table or a row, as in `objects.source_ref`.
-    pub place: Option<String>,
-    /// From 1.
-    pub line: Option<usize>,
-    pub message: String,
+/// Whether it says only that the host's trust registry lacks the signer.
+pub fn is_unknown_signer(finding: &Finding) -> bool {
+    finding.code == Rule::Registered.code()
 }
 
-impl Finding {
-    pub fn is_failure(&self) -> bool {
-        self.rule.fails()
-    }
+/// Whether it is about a part of the ROM zone that a host acts on, and that no signature covers.
+pub fn is_unsigned_rom(finding: &Finding) -> bool {
+    finding.code == Rule::UnsignedExtension.code()
+}
 
-    /// Whether every published cartridge departs from the text in this way.
-    pub fn is_common(&self) -> bool {
-        self.rule.category() == Category::Common
-    }
-
-    /// Whether it says only that the host's trust registry lacks the signer.
-    pub fn is_unknown_signer(&self) -> bool {
-        self.rule == Rule::Registered
-    }
-
-    /// Whether it is about a part of the ROM zone that a host acts on, and that no signature covers.
-    pub fn is_unsigned_rom(&self) -> bool {
-        self.rule == Rule::UnsignedExtension
-    }
-
-    /// Stable from release to release.
-    pub fn code(&self) -> &'static str {
-        RULES[self.rule as usize].2
-    }
-
-    pub fn clause(&self) -> &'static str {
-        RULES[self.rule as usize].3[0]
+/// On one line, with its place and its clause.
+pub(crate) fn describe(
+    Finding {
+        file,
+        message,
+        clause,
+        ..
+    }: &Finding,
+) -> String {
+    match file {
+        Some(place) if !message.contains(place) => format!("{place}: {message} ({clause})"),
+        _ => format!("{message} ({clause})"),
     }
 }
 
-impl fmt::Display for Finding {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(place) = self
-            .place
-            .as_ref()
-            .filter(|place| !self.message.contains(*place))
-        {
-            write!(formatter, "{place}: ")?;
-        }
-        write!(formatter, "{} ({})", self.message, self.clause())
+fn finding_of(rule: Rule, message: String) -> Finding {
+    Finding {
+        is_common: rule.category() == Category::Common,
+        ..rule.finding(message)
     }
 }
 
 /// Why an operation did not happen.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("{}", Vec::from_iter(failures.iter().map(Finding::to_string)).join("; "))]
+    #[error("{}", Vec::from_iter(failures.iter().map(describe)).join("; "))]
     Refused {
         failures: Vec<Finding>,
         /// The report of §7.5, if it was the scrub gate that refused.
@@ -119,6 +98,17 @@ impl Findings {
         self.report_at(rule, place, None, message);
     }
 
+    /// Reports that `place` cannot be read, if that is so.
+    pub(crate) fn readable<T>(
+        &mut self,
+        rule: Rule,
+        place: &str,
+        read: Result<T, impl fmt::Display>,
+    ) -> Option<T> {
+        read.map_err(|cause| self.report(rule, place, format!("it cannot be read: {cause}")))
+            .ok()
+    }
+
     pub(crate) fn report_at(
         &mut self,
         rule: Rule,
@@ -128,11 +118,11 @@ impl Findings {
     ) {
         if self.has_room_for(rule) {
             let place = clipped(place);
+            let message = subject::name_in(&clipped(&message.to_string()), &place, self.whole);
             self.list.push(Finding {
-                rule,
+                file: Some(place).filter(|place| !place.is_empty()),
                 line,
-                message: subject::name_in(&clipped(&message.to_string()), &place, self.whole),
-                place: Some(place).filter(|place| !place.is_empty()),
+                ..finding_of(rule, message)
             });
         }
     }
@@ -154,22 +144,25 @@ impl Findings {
             room.insert(rule, 0..MAX_OF_A_RULE.saturating_sub(*count));
             *count += more;
         }
-        let fits = |it: &Finding| room.get_mut(&it.rule).and_then(Iterator::next).is_some();
+        let fits = |finding: &Finding| {
+            let room = Rule::of(finding).and_then(|rule| room.get_mut(&rule));
+            room.and_then(Iterator::next).is_some()
+        };
         self.list.extend(other.list.into_iter().filter(fits));
     }
 
     /// Adds the findings about one file of a folder.
     pub(crate) fn append_within(&mut self, file: &str, found: Vec<Finding>) {
         self.extend(found.into_iter().map(|finding| Finding {
-            line: finding.line.filter(|_| finding.place.is_none()),
-            place: Some(clipped(file)),
+            line: finding.line.filter(|_| finding.file.is_none()),
+            file: Some(clipped(file)),
             ..finding
         }));
     }
 
     pub(crate) fn extend(&mut self, found: impl IntoIterator<Item = Finding>) {
         for finding in found {
-            if self.has_room_for(finding.rule) {
+            if Rule::of(&finding).is_some_and(|rule| self.has_room_for(rule)) {
                 self.list.push(finding);
             }
         }
@@ -190,6 +183,13 @@ impl Findings {
         self.counts.keys().any(|rule| rule.category() == category)
     }
 
+    /// The verdict of §4.5, in which `tampered` comes before whatever a signature earns.
+    pub(crate) fn verdict(&self, earned: Option<Trust>) -> Option<Trust> {
+        self.any(Category::Tampered)
+            .then_some(Trust::Tampered)
+            .or(earned)
+    }
+
     pub(crate) fn any_failure(&self) -> bool {
         self.counts.keys().any(|rule| rule.fails())
     }
@@ -200,22 +200,25 @@ impl Findings {
 
     /// Failures come first.
     pub(crate) fn into_list(mut self) -> Vec<Finding> {
-        let overflowing = self.counts.iter().filter(|(_, it)| **it > MAX_OF_A_RULE);
-        self.list.extend(overflowing.map(|(&rule, count)| Finding {
-            rule,
-            place: None,
-            line: None,
-            message: format!(
-                "{} more findings of the kind {} are not listed",
-                count - MAX_OF_A_RULE,
-                RULES[rule as usize].2
-            ),
-        }));
-        self.list.sort_by_key(|it| (!it.is_failure(), it.rule));
+        for (&rule, count) in &self.counts {
+            if let more @ 1.. = count.saturating_sub(MAX_OF_A_RULE) {
+                let message = format!(
+                    "{more} more findings of the kind {} are not listed",
+                    rule.code()
+                );
+                self.list.push(finding_of(rule, message));
+            }
+        }
+        self.list
+            .sort_by_cached_key(|finding| (!finding.is_failure(), Rule::of(finding)));
         self.list
     }
 
-    pub(crate) fn refusal(self, leaks: Vec<Leak>) -> Error {
+    pub(crate) fn refusal(self) -> Error {
+        self.refusal_with(Vec::new())
+    }
+
+    pub(crate) fn refusal_with(self, leaks: Vec<Leak>) -> Error {
         let mut failures = self.into_list();
         failures.retain(Finding::is_failure);
         Error::Refused { failures, leaks }
@@ -224,20 +227,17 @@ impl Findings {
     /// For what cannot go on, even where its rule is waived.
     pub(crate) fn refuse<T>(mut self, rule: Rule, message: impl fmt::Display) -> Result<T, Error> {
         self.report(rule, "", message);
-        Err(self.refusal(Vec::new()))
+        Err(self.refusal())
     }
 
     pub(crate) fn or_refuse(self) -> Result<(), Error> {
         match self.any_refusal() {
-            true => Err(self.refusal(Vec::new())),
+            true => Err(self.refusal()),
             false => Ok(()),
         }
     }
 }
 
 fn clipped(text: &str) -> String {
-    match text.len() > MAX_MESSAGE_BYTES {
-        true => format!("{}…", &text[..text.floor_char_boundary(MAX_MESSAGE_BYTES)]),
-        false => text.to_owned(),
-    }
+    truncate(text, MAX_MESSAGE_BYTES)
 }

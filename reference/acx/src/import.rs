@@ -8,7 +8,7 @@ use harnesscheck_protocol::acx::{Record, Skill};
 
 use crate::container::archive::{self, Stored};
 use crate::memory::merge::merge;
-use crate::{Error, Host, Tool, memory, skills};
+use crate::{Error, Host, Tool, memory, paths};
 
 impl Tool {
     /// Writes each skill to `into/<name>/`, where nothing may be yet, and gives their index.
@@ -30,7 +30,7 @@ impl Tool {
             let mut stored = stored?;
             let inside = stored
                 .name
-                .strip_prefix(skills::ROOT)
+                .strip_prefix(paths::SKILLS)
                 .filter(|_| archive::is_portable(&stored.name));
             let Some(path) = inside.map(|inside| into.join(inside)) else {
                 continue;
@@ -64,7 +64,7 @@ impl Tool {
         let (container, _) = self.admit(cartridge, host)?;
         let records = memory::records(&container.db)?.into_iter();
         let (transferable, mut foreign): (Vec<_>, Vec<_>) =
-            records.partition(|it| it.portable == Some(true));
+            records.partition(|record| record.portable == Some(true));
         for record in &mut foreign {
             record.other.insert("foreign".into(), true.into());
         }

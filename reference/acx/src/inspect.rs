@@ -6,16 +6,20 @@ use std::sync::OnceLock;
 use std::thread;
 
 use harnesscheck_protocol::acx::{Skill, Trust};
+use harnesscheck_reference_common::Finding;
 
 use crate::container::meta::Meta;
 use crate::container::{Container, SAVE_FLAG, archive};
 use crate::digest::Digest;
 use crate::documents::baseline::Baseline;
-use crate::finding::{Error, Finding, Findings};
-use crate::level::Level;
+use crate::documents::package::Counts;
+use crate::finding::{Error, Findings};
+use crate::level::{Level, attestation};
 use crate::rom::{Manifest, Object};
 use crate::rule::Rule;
-use crate::signing::{self, Host};
+use crate::signing::host::Host;
+use crate::signing::statement::Rom;
+use crate::signing::verify::evaluate_trust;
 use crate::{Tool, capability, documents, memory, skills};
 
 /// All that was found out about a cartridge, or another artifact.
@@ -43,7 +47,7 @@ impl Inspection {
 
     /// Whether a host may use it. It may still fail a check, as it does with a revoked level.
     pub fn is_acceptable(&self) -> bool {
-        !self.findings.iter().any(|finding| finding.rule.refuses())
+        !self.findings.iter().filter_map(Rule::of).any(Rule::refuses)
     }
 }
 
@@ -52,7 +56,7 @@ impl Tool {
     pub fn inspect(self, path: &Path, host: &Host) -> Inspection {
         let mut findings = self.findings_about("the cartridge");
         let container = Container::open(path, &mut findings);
-        let inspection = container.map(|it| examine(&it, host, &mut findings));
+        let inspection = container.map(|container| examine(&container, host, &mut findings));
         Inspection {
             findings: findings.into_list(),
             ..inspection.unwrap_or_default()
@@ -63,11 +67,11 @@ impl Tool {
     pub(crate) fn admit(self, path: &Path, host: &Host) -> Result<(Container, Inspection), Error> {
         let mut findings = self.findings_about("the cartridge");
         let Some(container) = Container::open(path, &mut findings) else {
-            return Err(findings.refusal(Vec::new()));
+            return Err(findings.refusal());
         };
         let mut inspection = examine(&container, host, &mut findings);
         if findings.any_refusal() {
-            return Err(findings.refusal(Vec::new()));
+            return Err(findings.refusal());
         }
         inspection.findings = findings.into_list();
         Ok((container, inspection))
@@ -77,12 +81,8 @@ impl Tool {
 fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspection {
     // An index that computes a value would run in SQLite's own check.
     let is_inert = !findings.has(Rule::ActiveSchema);
-    let second = match container.reopen() {
-        Ok(second) => second,
-        Err(cause) => {
-            findings.report(Rule::Database, "", format!("it cannot be read: {cause}"));
-            return Inspection::default();
-        }
+    let Some(second) = findings.readable(Rule::Database, "", container.reopen()) else {
+        return Inspection::default();
     };
     let mut rest = findings.fork();
     let files = OnceLock::new();
@@ -107,9 +107,9 @@ fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspe
     findings.append(rest);
 
     let skills = skills::check(container, files, findings);
-    let levels = documents::check_attestations(container, &manifest, host, findings);
+    let levels = attestation::check(container, &manifest, host, findings);
     let capabilities = capability::read(container, &memory, &levels, findings);
-    let counts = documents::Counts {
+    let counts = Counts {
         records: memory.rom.len(),
         save_records: memory.save_count,
         skills: skills.len(),
@@ -149,7 +149,7 @@ fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspe
     });
     findings.append(rest);
 
-    let rom = signing::Rom {
+    let rom = Rom {
         manifest: &manifest,
         meta: &meta,
         files,
@@ -157,7 +157,7 @@ fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspe
     let name = meta
         .get("acx.artifact_id")
         .zip(meta.get("acx.artifact_version"));
-    let (trust, envelopes) = signing::evaluate_trust(container, &rom, host, findings);
+    let (trust, envelopes) = evaluate_trust(container, &rom, host, findings);
     Inspection {
         findings: Vec::new(),
         trust,

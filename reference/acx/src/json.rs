@@ -5,11 +5,11 @@
 
 use std::borrow::Cow;
 use std::fmt::{self, Write};
-use std::io;
 use std::ops::Index;
-use std::path::Path;
 
-use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{
+    Deserialize, DeserializeOwned, Deserializer, Error, MapAccess, SeqAccess, Visitor,
+};
 
 use crate::finding::Findings;
 use crate::rule::Rule;
@@ -41,6 +41,11 @@ impl<'a> Json<'a> {
             )));
         }
         serde_json::from_str(str::from_utf8(bytes).map_err(serde_json::Error::custom)?)
+    }
+
+    /// A tree that borrows from `value`.
+    pub(crate) fn of(value: &'a serde_json::Value) -> Self {
+        Self::deserialize(value).expect("a `Value` has no two equal keys")
     }
 
     /// Parses the document at `place`, or reports why it cannot.
@@ -135,9 +140,11 @@ impl<'a> Json<'a> {
         text
     }
 
-    /// This takes up to 700 bytes for each object, so it is not for a text that is only being checked.
-    pub(crate) fn to_value(&self) -> serde_json::Value {
-        serde_json::from_str(&self.to_string()).expect("it was read as JSON")
+    /// A valid document as its type. Numbers are in canonical form, so `5.0` is an integer.
+    ///
+    /// A `Value` takes up to 700 bytes for each object, so it is not for a text that is only being checked.
+    pub(crate) fn to_typed<T: DeserializeOwned>(&self) -> serde_json::Result<T> {
+        serde_json::from_str(&self.to_string())
     }
 
     pub(crate) fn fields(&self) -> &[(Cow<'a, str>, Self)] {
@@ -222,31 +229,9 @@ fn exact<T>(mut items: Vec<T>) -> Box<[T]> {
     items.into()
 }
 
-/// The most that a JSON file outside a cartridge may hold.
-const MAX_FILE_BYTES: u64 = 64 << 20;
-
-/// The bytes of a JSON file. What is signed is its content, so a byte-order mark is dropped.
-pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    let metadata = path.metadata()?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    } else if metadata.len() > MAX_FILE_BYTES {
-        return Err(io::Error::other(format!(
-            "it is larger than {} MiB",
-            MAX_FILE_BYTES >> 20
-        )));
-    }
-    let mut bytes = std::fs::read(path)?;
-    if bytes.starts_with("\u{feff}".as_bytes()) {
-        bytes.drain(..'\u{feff}'.len_utf8());
-    }
-    Ok(bytes)
-}
-
 /// The canonical form of a value that the tool made itself.
 pub(crate) fn canonical(value: &serde_json::Value) -> String {
-    let json = Json::deserialize(value).expect("a `Value` has no two equal keys");
-    json.to_string()
+    Json::of(value).to_string()
 }
 
 pub(crate) fn write_text(text: &str, out: &mut String) {

@@ -1,9 +1,12 @@
 //! Agent Cartridges (`.acx`): checking one, and exporting, learning into, stripping and importing one;
 //! booting one; and the images, workflows, Agent Graphs and registries in which they are exchanged.
 //!
-//! A [`Tool`] does all of it. [`Tool::inspect`] reads an untrusted file and gives every [`Finding`]
+//! A [`Tool`] does all of it. [`Tool::inspect`] reads an untrusted file and gives every finding
 //! with its clause; each other operation starts or ends with that inspection. [`Service`] offers the
-//! tool through the adapter protocol, and [`Flaw`] seeds a fault around it.
+//! tool through the adapter protocol, with or without a seeded fault.
+//!
+//! A check reads its input as a JSON tree and compares that with a schema, so that it reports every
+//! malformed field and takes little memory. What acts on a valid document reads it into a type.
 
 mod agent;
 mod batches;
@@ -13,8 +16,10 @@ mod container;
 mod digest;
 mod documents;
 mod exchange;
+mod files;
 mod finding;
-mod flaws;
+mod forms;
+mod frontmatter;
 mod hosting;
 mod image;
 mod import;
@@ -22,51 +27,28 @@ mod inspect;
 mod json;
 mod level;
 mod memory;
-mod namespace;
+mod methods;
+mod paths;
 mod registry;
 mod rom;
 mod rule;
+mod schema;
 mod scrub;
+mod seeded_faults;
 mod service;
-mod shape;
 mod signing;
 mod skills;
 mod subject;
+mod tables;
+mod tool;
 mod writing;
 
-pub use finding::{Error, Finding};
-pub use flaws::Flaw;
+pub use finding::{Error, is_unknown_signer, is_unsigned_rom};
 pub use inspect::Inspection;
 pub use service::Service;
-pub use signing::{Host, Registry};
-
-/// An ACX implementation. The default one is right; see [`Flaw`] for the others.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Tool {
-    waived: Option<rule::Rule>,
-    /// Changes a document between its validation and its use.
-    misread: Option<fn(&mut serde_json::Value)>,
-}
-
-impl Tool {
-    fn findings(self) -> finding::Findings {
-        finding::Findings::waiving(self.waived)
-    }
-
-    /// For findings about `whole`, such as "the cartridge".
-    fn findings_about(self, whole: &'static str) -> finding::Findings {
-        self.findings().about(whole)
-    }
-
-    /// A valid document, as the type that acts on it.
-    fn take_up<T: serde::de::DeserializeOwned>(
-        self,
-        mut document: serde_json::Value,
-    ) -> Result<T, Error> {
-        self.misread.inspect(|change| change(&mut document));
-        Ok(serde_json::from_value(document)?)
-    }
-}
+pub use signing::host::Host;
+pub use signing::registry::Registry;
+pub use tool::Tool;
 
 /// Property tests that try the same inputs on every run.
 #[cfg(test)]

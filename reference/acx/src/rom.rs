@@ -144,8 +144,9 @@ impl Manifest {
     /// Compares it with the ROM zone as it is, and gives the hash of that.
     pub(crate) fn compare(&self, mut live: Vec<Object>, findings: &mut Findings) -> Digest {
         let positions = self.objects.iter().enumerate();
-        let mut unseen: HashMap<&str, usize> =
-            positions.map(|(at, it)| (&*it.source_ref, at)).collect();
+        let mut unseen: HashMap<&str, usize> = positions
+            .map(|(at, object)| (&*object.source_ref, at))
+            .collect();
         if unseen.len() < self.objects.len() {
             findings.report(Rule::ObjectRow, "objects", "it lists one object twice");
         }
@@ -193,7 +194,7 @@ impl Manifest {
         for missing in self
             .objects
             .iter()
-            .filter(|it| !unseen.is_empty() && unseen.contains_key(&*it.source_ref))
+            .filter(|object| !unseen.is_empty() && unseen.contains_key(&*object.source_ref))
         {
             is_same = false;
             let message = "it is in the manifest, but is not in the ROM zone or cannot be read";

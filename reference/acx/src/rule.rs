@@ -1,5 +1,7 @@
 //! Every rule that the tool enforces: its diagnostic code, and the clauses that state it.
 
+use harnesscheck_reference_common::{Severity, rules};
+
 /// What a broken rule says of a cartridge.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Category {
@@ -21,25 +23,20 @@ pub(crate) enum Category {
     Common,
 }
 
-macro_rules! rules {
-    ($($category:ident { $($rule:ident $code:literal $($clause:literal)+,)* })*) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-        pub(crate) enum Rule { $($($rule,)*)* }
-
-        /// Each rule with its category, code and clauses, in the order of [`Rule`].
-        pub(crate) const RULES: &[(Rule, Category, &str, &[&str])] =
-            &[$($((Rule::$rule, Category::$category, $code, &[$($clause),+]),)*)*];
-    };
+impl From<Category> for Severity {
+    fn from(category: Category) -> Self {
+        use Category::*;
+        match category {
+            Tampered | Invalid | Unsafe | FalseLevel | Miswritten => Self::Fail,
+            Downgrade | Warning | Common => Self::Warn,
+        }
+    }
 }
 
 impl Rule {
-    pub(crate) fn category(self) -> Category {
-        RULES[self as usize].1
-    }
-
     /// Whether a check of the artifact fails.
     pub(crate) fn fails(self) -> bool {
-        self.refuses() || matches!(self.category(), Category::FalseLevel | Category::Miswritten)
+        Severity::from(self.category()) == Severity::Fail
     }
 
     /// Whether a host must not use the artifact.
@@ -52,8 +49,10 @@ impl Rule {
 }
 
 rules! {
+    Category:
     Tampered {
-        LiveBytes "edited-object" "acx/3.3/recompute-from-live-bytes" "acx/4.5/tampered-comes-first" "acx/8.1/verified-before-activation" "acx/11/rom-is-verified-too" "acx/17.1/live-bytes-are-verified",
+        LiveBytes "edited-object" "acx/3.3/recompute-from-live-bytes" "acx/4.5/tampered-comes-first"
+            "acx/8.1/verified-before-activation" "acx/11/rom-is-verified-too" "acx/17.1/live-bytes-are-verified",
         ObjectExists "missing-object" "acx/3.3/listed-objects-exist",
         Listed "unlisted-rom" "acx/3.3/all-rom-is-listed" "acx/6.1/covered-by-the-manifest",
         Envelope "malformed-envelope" "acx/4.2/envelope",
@@ -61,8 +60,9 @@ rules! {
         Signature "bad-signature" "acx/4.2/signature-over-pae",
         Subject "wrong-subject" "acx/4.2/subject-is-the-manifest" "acx/4.1/never-the-file",
         Blob "altered-blob" "acx/11/digests-hold",
-        IntegrityShape "malformed-integrity" "acx/14.5/integrity-block",
-        DocumentDigest "edited-document" "acx/14.5/digest-from-live-content" "acx/16.8/digest-from-live-content" "acx/17.1/live-bytes-are-verified" "acx/17.6/verifies-again",
+        IntegritySchema "malformed-integrity" "acx/14.5/integrity-block",
+        DocumentDigest "edited-document" "acx/14.5/digest-from-live-content" "acx/16.8/digest-from-live-content"
+            "acx/17.1/live-bytes-are-verified" "acx/17.6/verifies-again",
         DocumentKeyId "wrong-document-keyid" "acx/14.5/key-matches-keyid",
         DocumentSignature "bad-document-signature" "acx/14.5/signature-verifies" "acx/16.8/signature-verifies",
         DocumentStatement "wrong-document-statement" "acx/14.5/statement-binds" "acx/16.8/statement-binds",
@@ -81,7 +81,7 @@ rules! {
         PublisherId "malformed-publisher" "acx/4.3/reverse-dns-publisher",
         PrivateKey "private-key" "acx/4.4/no-private-key-in-a-cartridge" "acx/7.5/private-keys",
         RegistryPrivateKey "private-key-in-registry" "acx/4.4/no-private-key-in-a-registry",
-        RegistryShape "malformed-registry" "acx/4.4/registry-format",
+        RegistrySchema "malformed-registry" "acx/4.4/registry-format",
         SkillFile "no-skill-file" "acx/5.1/skill-file",
         SkillFolder "misnamed-skill-folder" "acx/5.1/folder-is-the-name",
         Frontmatter "no-frontmatter" "acx/5.2/frontmatter-first",
@@ -92,14 +92,14 @@ rules! {
         IndexHash "skill-hash-drift" "acx/5.3/content-hash",
         Extension "malformed-skill-extension" "acx/5.4/reverse-dns-namespaces",
         MintedFromField "capability-from-field-memory" "acx/6.1/not-from-field-learned",
-        CapabilityShape "malformed-capability" "acx/6.2/record-fields",
+        CapabilitySchema "malformed-capability" "acx/6.2/record-fields",
         CapabilityId "wrong-capability-id" "acx/6.2/deterministic-id",
         TaskType "unknown-task-type" "acx/6.2/task-type",
         Purl "malformed-purl" "acx/6.2/stack-of-purls",
         PurlType "invented-purl-type" "acx/6.2/registered-purl-types",
         Domain "unknown-domain" "acx/6.2/domain",
         Evidence "verified-without-attestation" "acx/6.2/verified-needs-an-attestation",
-        RecordShape "malformed-record" "acx/7.1/record-fields",
+        RecordSchema "malformed-record" "acx/7.1/record-fields",
         Portable "unclassified-record" "acx/7.1/portable-flag",
         Transferable "transferable-with-codebase" "acx/7.1/transferable-has-no-codebase",
         FieldLearned "field-learned-without-codebase" "acx/7.1/field-learned-has-a-fingerprint",
@@ -120,8 +120,10 @@ rules! {
         EightRoles "wrong-roles" "acx/7.7/eight-roles",
         RoleProfile "altered-role" "acx/7.7/fixed-role-profiles",
         ArtifactPresent "missing-artifact" "acx/7.7/required-artifacts-present",
-        Harness "malformed-harness-manifest" "acx/7.7/harness-conforms" "acx/8.1/known-version" "acx/8.4/four-roles-are-declared",
-        Policy "malformed-loop-policy" "acx/7.7/policy-conforms" "acx/9.1/known-version" "acx/9.3/context-is-intent" "acx/9.5/specifics-stay-in-hints",
+        Harness "malformed-harness-manifest" "acx/7.7/harness-conforms" "acx/8.1/known-version"
+            "acx/8.4/four-roles-are-declared",
+        Policy "malformed-loop-policy" "acx/7.7/policy-conforms" "acx/9.1/known-version" "acx/9.3/context-is-intent"
+            "acx/9.5/specifics-stay-in-hints",
         Lance "malformed-lance-descriptor" "acx/7.7/lance-descriptor",
         Attestation "malformed-attestation" "acx/10.1/credential-shape",
         LevelBinding "level-of-another-rom" "acx/10.1/bound-to-the-rom",
@@ -133,7 +135,8 @@ rules! {
         TokenSignature "unsigned-token" "acx/4.3/oidc-signature",
         TokenClaims "foreign-token" "acx/4.3/oidc-claims",
         SubjectGrant "other-github-owner" "acx/4.3/oidc-grants-its-owner",
-        RoleUnbound "unbound-role" "acx/8.5/structural-binding" "acx/8.4/each-role-is-needed" "acx/8.5/refusal-activates-nothing",
+        RoleUnbound "unbound-role" "acx/8.5/structural-binding" "acx/8.4/each-role-is-needed"
+            "acx/8.5/refusal-activates-nothing",
         RoleScopes "denied-scope" "acx/8.5/scopes-are-granted",
         ProtocolFloor "old-protocol" "acx/8.6/protocol-floor",
         ToolUse "no-tool-use" "acx/8.5/tool-use",
@@ -145,7 +148,7 @@ rules! {
         OneLayer "image-layers" "acx/11/one-sqlite-layer",
         DocumentPrivateKey "private-key-in-document" "acx/14.5/no-private-key",
         PublishedUnsigned "unsigned-publication" "acx/14.1/published-is-signed",
-        WorkflowShape "malformed-workflow" "acx/14.1/required-parts",
+        WorkflowSchema "malformed-workflow" "acx/14.1/required-parts",
         WorkflowProfile "workflow-profile" "acx/14.1/discovery-profile",
         Extensions "malformed-extension" "acx/14.1/extensions",
         Participant "malformed-participant" "acx/14.2/participants",
@@ -161,7 +164,7 @@ rules! {
         Terminal "edge-from-an-end" "acx/14.3/terminal-events",
         Bounded "unbounded-cycle" "acx/14.3/cycles-are-bounded",
         Rac "malformed-context-item" "acx/14.4/descriptions-only",
-        GraphShape "malformed-graph" "acx/16.1/required-parts",
+        GraphSchema "malformed-graph" "acx/16.1/required-parts",
         GraphProfile "graph-profile" "acx/16.1/discovery-profile",
         GraphNames "repeated-graph-id" "acx/16.1/unique-ids",
         GraphReference "dangling-graph-reference" "acx/16.1/references-resolve",
@@ -178,13 +181,13 @@ rules! {
         Fanout "wide-route" "acx/16.4/fan-out",
         LoopBinding "malformed-loop-binding" "acx/16.5/loop-bindings",
         Unpinned "unpinned-workflow" "acx/16.5/published-pins",
-        Seats "two-seats" "acx/16.5/one-seat",
+        ParticipantBinding "two-seats" "acx/16.5/one-seat",
         Convergence "malformed-convergence" "acx/16.6/convergence-points",
         Inputs "convergence-inputs" "acx/16.6/inputs-from-two-loops",
         InputsArrive "unrouted-input" "acx/16.6/inputs-reach-the-steward",
         Outputs "convergence-outputs" "acx/16.6/outputs-are-synthesised",
         GraphLimits "graph-limits" "acx/16.7/positive-limits",
-        EventShape "malformed-event" "acx/16.7.1/event-envelope",
+        EventSchema "malformed-event" "acx/16.7.1/event-envelope",
         Hops "too-many-hops" "acx/16.7.1/hops-are-bounded",
         Redelivery "repeated-event" "acx/16.7.1/events-are-deduplicated",
         Coordinates "misplaced-artifact" "acx/17.1/path-matches-identity",
@@ -248,7 +251,8 @@ rules! {
         SkillSetPointer "broken-skill-set-pointer" "acx/14.2/skill-set",
     }
     Downgrade {
-        Registered "unregistered-signer" "acx/4.5/portable" "acx/4.2/provenance-is-not-trust" "acx/14.5/trust-follows-the-registry" "acx/17.8/listing-proves-nothing",
+        Registered "unregistered-signer" "acx/4.5/portable" "acx/4.2/provenance-is-not-trust"
+            "acx/14.5/trust-follows-the-registry" "acx/17.8/listing-proves-nothing",
         Binding "other-publisher" "acx/4.3/publisher-and-key",
         Proof "unproven-namespace" "acx/4.3/namespace-proof",
         Expiry "expired-key" "acx/4.4/expiry",

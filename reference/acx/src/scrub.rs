@@ -7,6 +7,7 @@ use regex::bytes::Regex;
 use serde_json::Value;
 
 use crate::finding::{Error, Findings};
+use crate::forms::is_codebase_fingerprint;
 use crate::json::Json;
 use crate::rule::Rule;
 
@@ -48,23 +49,28 @@ const KEYS: &[(&str, &str)] = &[
     ("jwt", r"\beyJ[\w-]+\.eyJ[\w-]+\.[\w-]"),
 ];
 
-/// Looking for a cue copies the text, which pays only for a short one.
-const MAX_CUED_BYTES: usize = 64 << 10;
+/// The prefilter copies the text, which pays only for a short one.
+const MAX_PREFILTERED_BYTES: usize = 64 << 10;
 
 /// Whether `text` has something that one of the patterns needs. Literals are found many bytes at a time.
-fn has_a_cue(text: &[u8]) -> bool {
-    static CUES: LazyLock<Regex> = LazyLock::new(|| {
+fn has_a_literal(text: &[u8]) -> bool {
+    static LITERALS: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"-----b|akia|aiza|gh[pousr]_|xox|eyj|://|/users/|/home/|\\users")
             .expect("it is valid")
     });
-    memchr::memchr2(b'=', b'~', text).is_some() || CUES.is_match(&text.to_ascii_lowercase())
+    memchr::memchr2(b'=', b'~', text).is_some() || LITERALS.is_match(&text.to_ascii_lowercase())
 }
 
 /// All patterns at once, which nearly every text passes.
-static ANY: LazyLock<Regex> =
-    LazyLock::new(|| compile(&Vec::from_iter(PATTERNS.iter().map(|it| it.2)).join("|")));
-static EACH: LazyLock<Vec<Regex>> =
-    LazyLock::new(|| PATTERNS.iter().map(|it| compile(it.2)).collect());
+static ANY: LazyLock<Regex> = LazyLock::new(|| {
+    compile(&Vec::from_iter(PATTERNS.iter().map(|(.., pattern)| *pattern)).join("|"))
+});
+static EACH: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+    PATTERNS
+        .iter()
+        .map(|(.., pattern)| compile(pattern))
+        .collect()
+});
 
 fn compile(pattern: &str) -> Regex {
     Regex::new(&format!("(?i-u){pattern}")).expect("the patterns are valid")
@@ -78,7 +84,7 @@ struct Match {
 
 /// The first match of each pattern.
 fn matches(text: &[u8]) -> Vec<Match> {
-    if text.len() <= MAX_CUED_BYTES && !has_a_cue(text) || !ANY.is_match(text) {
+    if text.len() <= MAX_PREFILTERED_BYTES && !has_a_literal(text) || !ANY.is_match(text) {
         return Vec::new();
     }
     let found = PATTERNS
@@ -113,7 +119,7 @@ fn first_blob(text: &[u8]) -> Option<Match> {
         let run = text[offset..].split(is_outside).next()?;
         if run.iter().any(u8::is_ascii_digit)
             && entropy(run) >= 4.0
-            && !crate::memory::is_codebase_fingerprint(run)
+            && !is_codebase_fingerprint(run)
         {
             let (rule, id) = (Rule::Entropy, "high-entropy");
             return Some(Match { rule, id, offset });
@@ -137,12 +143,14 @@ fn entropy(run: &[u8]) -> f64 {
 pub(crate) fn credentials_in(text: &str) -> impl Iterator<Item = &'static str> {
     matches(text.as_bytes())
         .into_iter()
-        .filter(|it| it.rule != Rule::HomePath)
-        .map(|it| it.id)
+        .filter(|found| found.rule != Rule::HomePath)
+        .map(|found| found.id)
 }
 
 pub(crate) fn has_private_key(text: &[u8]) -> bool {
-    matches(text).iter().any(|it| it.rule == Rule::PrivateKey)
+    matches(text)
+        .iter()
+        .any(|found| found.rule == Rule::PrivateKey)
 }
 
 /// What is asked of a part of somebody's artifact. No private key may be anywhere (§4.4).
@@ -271,7 +279,7 @@ impl Gate {
             .then(|| format!(r"(?i)(?-u:\b{{start-half}})(?:{words})(?-u:\b{{end-half}})"));
         Ok(Self {
             literals: pattern
-                .map(|it| Regex::new(&it))
+                .map(|pattern| Regex::new(&pattern))
                 .transpose()
                 .map_err(std::io::Error::other)?,
             findings,
@@ -284,7 +292,7 @@ impl Gate {
         let literal = self
             .literals
             .as_ref()
-            .and_then(|it| it.find(text))
+            .and_then(|regex| regex.find(text))
             .map(|found| Match {
                 rule: Rule::RepoLiteral,
                 id: "repository-name",
@@ -323,7 +331,7 @@ impl Gate {
 
     pub(crate) fn close(self) -> Result<(), Error> {
         match self.findings.any_refusal() {
-            true => Err(self.findings.refusal(self.leaks)),
+            true => Err(self.findings.refusal_with(self.leaks)),
             false => Ok(()),
         }
     }
@@ -346,8 +354,8 @@ mod tests {
         #![proptest_config(crate::seeded(256))]
 
         #[test]
-        fn the_cues_hide_no_match(text in matching_texts()) {
-            prop_assert!(!ANY.is_match(text.as_bytes()) || has_a_cue(text.as_bytes()));
+        fn the_prefilter_hides_no_match(text in matching_texts()) {
+            prop_assert!(!ANY.is_match(text.as_bytes()) || has_a_literal(text.as_bytes()));
         }
     }
 }

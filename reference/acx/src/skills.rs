@@ -1,176 +1,23 @@
-//! Skills and their index (§5).
+//! The skills' folders and their index (§5.1, §5.3, §5.4).
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use harnesscheck_protocol::acx::Skill;
 use serde_json::{Value, json};
-use serde_yaml::Value as Yaml;
 
 use crate::container::Container;
 use crate::container::archive::Files;
 use crate::digest::Digest;
 use crate::finding::Findings;
+use crate::forms::is_reverse_dns;
+use crate::frontmatter::folder_of;
 use crate::json::{self, Json};
+use crate::paths::SKILLS;
 use crate::rule::Rule;
 use crate::scrub::{self, Scope};
-use crate::shape::{is_reverse_dns, is_token};
 
-pub(crate) const ROOT: &str = "rom/skills/";
 pub(crate) const SCHEMA_VERSION: &str = "acx.skill/1";
-
-/// Ten times what the bounded keys can fill, and little enough for any YAML to parse quickly.
-const MAX_FRONTMATTER_BYTES: usize = 16 << 10;
-
-/// The budget of a body (§5.5). No tokenizer makes fewer tokens of a text than it has words.
-const MAX_BODY_TOKENS: usize = 5000;
-
-#[derive(Default)]
-pub(crate) struct Frontmatter {
-    pub(crate) name: String,
-    pub(crate) description: String,
-    pub(crate) license: Option<String>,
-    pub(crate) compatibility: Option<String>,
-    pub(crate) version: Option<String>,
-}
-
-/// The folder of the skill whose `SKILL.md` is at `path`.
-fn folder_of(path: &str) -> Option<&str> {
-    path.strip_prefix(ROOT)?
-        .strip_suffix("/SKILL.md")
-        .filter(|it| !it.contains('/'))
-}
-
-/// Checks the file at `path` if it is a skill's `SKILL.md`.
-pub(crate) fn frontmatter_of(
-    path: &str,
-    bytes: &[u8],
-    findings: &mut Findings,
-) -> Option<Frontmatter> {
-    let folder = folder_of(path)?;
-    let report = |(line, why)| findings.report_at(Rule::Frontmatter, path, Some(line), why);
-    let (keys, text) = parse(bytes).map_err(report).ok()?;
-    let mut frontmatter = Frontmatter::default();
-    let mut report = |rule, key: &str, message: &str| {
-        let line = text
-            .lines()
-            .position(|line| line.starts_with(key))
-            .unwrap_or(0)
-            + 1;
-        findings.report_at(rule, path, Some(line), format!("`{key}` {message}"));
-    };
-    let has_length = |text: &str, most| (1..=most).contains(&text.chars().count());
-    for (key, value) in &keys {
-        let (key, text) = (
-            key.as_str().unwrap_or("?"),
-            value.as_str().map(String::from),
-        );
-        match (key, text) {
-            ("name", text) => frontmatter.name = text.unwrap_or_default(),
-            ("description", text) => frontmatter.description = text.unwrap_or_default(),
-            ("license", Some(text)) => frontmatter.license = Some(text),
-            ("allowed-tools", Some(_)) => {}
-            ("license" | "allowed-tools", None) => {
-                report(Rule::SkillOptions, key, "must be a string")
-            }
-            ("compatibility", Some(text)) if has_length(&text, 500) => {
-                frontmatter.compatibility = Some(text)
-            }
-            ("compatibility", _) => {
-                report(Rule::SkillOptions, key, "must have 1 to 500 characters")
-            }
-            ("metadata", _) => {
-                let is_text = |(key, value): (&Yaml, &Yaml)| key.is_string() && value.is_string();
-                if !value
-                    .as_mapping()
-                    .is_some_and(|map| map.iter().all(is_text))
-                {
-                    report(Rule::SkillOptions, key, "must map strings to strings");
-                }
-                frontmatter.version = value["version"].as_str().map(String::from);
-            }
-            _ => report(
-                Rule::SixKeys,
-                key,
-                "is not one of the six keys; a host's own go in acx_skill.ext",
-            ),
-        }
-    }
-    if !has_length(&frontmatter.name, 64) || !is_token(&frontmatter.name) {
-        report(
-            Rule::SkillName,
-            "name",
-            "must be lower-case words joined by hyphens, in 1 to 64 characters",
-        );
-    } else if frontmatter.name != folder {
-        report(
-            Rule::SkillFolder,
-            "name",
-            &format!("must be that of its folder, {folder}"),
-        );
-    }
-    if !has_length(&frontmatter.description, 1024) {
-        report(
-            Rule::SkillDescription,
-            "description",
-            "must have 1 to 1024 characters",
-        );
-    }
-    let lines = bytes[text.len()..]
-        .iter()
-        .filter(|byte| **byte == b'\n')
-        .count()
-        - usize::from(bytes.ends_with(b"\n"));
-    let words = bytes[text.len()..]
-        .split(u8::is_ascii_whitespace)
-        .filter(|word| !word.is_empty());
-    // The first word is the line that ends the frontmatter.
-    if words.skip(1).nth(MAX_BODY_TOKENS).is_some() {
-        let message =
-            format!("its body has more than {MAX_BODY_TOKENS} words; move detail into references/");
-        findings.report(Rule::SkillBudget, path, message);
-    } else if lines >= 500 {
-        findings.report(
-            Rule::LongSkill,
-            path,
-            format!("its body has {lines} lines; move detail into references/"),
-        );
-    }
-    Some(frontmatter)
-}
-
-/// The frontmatter's keys and its text, or a line and what is wrong there.
-fn parse(bytes: &[u8]) -> Result<(serde_yaml::Mapping, &str), (usize, String)> {
-    let text = str::from_utf8(bytes).map_err(|cause| (1, format!("it is not UTF-8: {cause}")))?;
-    if text.starts_with('\u{feff}') {
-        return Err((1, "a byte-order mark stands before its frontmatter".into()));
-    }
-    let mut lines = text.split_inclusive('\n');
-    let is_fence = |line: &&str| line.trim_end() == "---";
-    let first = lines
-        .next()
-        .filter(is_fence)
-        .ok_or((1, "it must begin with a line of ---".into()))?;
-    let length = first.len()
-        + lines
-            .take_while(|line| !is_fence(line))
-            .map(str::len)
-            .sum::<usize>();
-    if length == text.len() || length > MAX_FRONTMATTER_BYTES {
-        return Err((
-            1,
-            "no line of --- ends its frontmatter within 16 KiB".into(),
-        ));
-    }
-    let keys = serde_yaml::from_str(&text[..length]).map_err(|cause| {
-        let line = cause.location().map_or(1, |at| at.line());
-        (
-            line,
-            format!("its frontmatter is not a YAML mapping: {cause}"),
-        )
-    })?;
-    Ok((keys, &text[..length]))
-}
 
 /// The level-3 inventory (§5.5) of the skill at `path`, from the files that follow its folder.
 pub(crate) fn resources<'a>(
@@ -197,22 +44,24 @@ pub(crate) fn resources<'a>(
 pub(crate) fn check(container: &Container, files: &Files, findings: &mut Findings) -> Vec<Skill> {
     let folders = files
         .keys()
-        .filter_map(|name| name.strip_prefix(ROOT)?.split('/').next());
+        .filter_map(|name| name.strip_prefix(SKILLS)?.split('/').next());
     let mut unindexed = BTreeMap::new();
     for folder in BTreeSet::from_iter(folders) {
-        let path = format!("{ROOT}{folder}/SKILL.md");
+        let path = format!("{SKILLS}{folder}/SKILL.md");
         match files.get(&path).map(|file| &file.frontmatter) {
-            Some(frontmatter) => unindexed.extend(frontmatter.as_ref().map(|it| (path, it))),
+            Some(frontmatter) => {
+                unindexed.extend(frontmatter.as_ref().map(|frontmatter| (path, frontmatter)))
+            }
             None => findings.report(
                 Rule::SkillFile,
-                &format!("{ROOT}{folder}"),
+                &format!("{SKILLS}{folder}"),
                 "it has no SKILL.md",
             ),
         }
     }
     for name in files
         .keys()
-        .filter(|it| it.starts_with("save/skills/") && it.ends_with("/SKILL.md"))
+        .filter(|name| name.starts_with("save/skills/") && name.ends_with("/SKILL.md"))
     {
         findings.report(
             Rule::SkillsInRom,
@@ -220,9 +69,9 @@ pub(crate) fn check(container: &Container, files: &Files, findings: &mut Finding
             "it is a skill in the SAVE zone, which is not signed",
         );
     }
-    let skills = Vec::from_iter(unindexed.values().map(|it| Skill {
-        name: it.name.clone(),
-        description: it.description.clone(),
+    let skills = Vec::from_iter(unindexed.values().map(|skill| Skill {
+        name: skill.name.clone(),
+        description: skill.description.clone(),
     }));
 
     let columns = "sqlar_path, content_sha256, name, description, license, compatibility, skill_version, \
@@ -244,7 +93,7 @@ pub(crate) fn check(container: &Container, files: &Files, findings: &mut Finding
         }
         let file = folder_of(path).and_then(|_| files.get(path));
         if file
-            .and_then(|it| it.content)
+            .and_then(|file| file.content)
             .map(|(digest, _)| digest.hex())
             .as_deref()
             != Some(text(1)?.unwrap_or_default())
@@ -255,11 +104,11 @@ pub(crate) fn check(container: &Container, files: &Files, findings: &mut Finding
                 format!("content_sha256 is not the hash of a skill at {path}"),
             );
         }
-        let Some(derived) = file.and_then(|it| it.frontmatter.as_ref()) else {
+        let Some(derived) = file.and_then(|file| file.frontmatter.as_ref()) else {
             return Ok(());
         };
         let may_be = |column, value: &Option<String>| {
-            text(column).map(|it| it.is_none() || it == value.as_deref())
+            text(column).map(|stored| stored.is_none() || stored == value.as_deref())
         };
         let agreement = [
             ("sqlar_path", unindexed.remove(path).is_some()),
@@ -309,7 +158,7 @@ fn lists_resources(inventory: &str, path: &str, files: &Files) -> bool {
     let is_derived = |entry: &Json<'_>| {
         let path = entry["path"].text().unwrap_or_default();
         let root = match path {
-            _ if path.starts_with(ROOT) => "",
+            _ if path.starts_with(SKILLS) => "",
             _ if path.starts_with("skills/") => "rom/",
             _ => folder,
         };

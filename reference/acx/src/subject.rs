@@ -1,6 +1,6 @@
 //! Putting the subject into a message, so that it can be read without its place.
 
-use crate::container::ddl;
+use crate::tables;
 
 /// What a place is called, by its prefix.
 const PREFIXES: [(&str, &str); 7] = [
@@ -38,7 +38,7 @@ fn subject_at(place: &str) -> String {
     match prefixed {
         Some(subject) => subject,
         None if place == "integrity" => "the integrity block".to_owned(),
-        None if ddl::is_table(place) => format!("the table {place}"),
+        None if tables::is_table(place) => format!("the table {place}"),
         None => place.to_owned(),
     }
 }

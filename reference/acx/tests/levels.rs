@@ -118,7 +118,7 @@ fn verdict(inspection: &Inspection) -> (Option<u64>, Vec<&'static str>) {
         .filter(|finding| finding.is_failure());
     (
         inspection.level(),
-        failures.map(|finding| finding.code()).collect(),
+        failures.map(|finding| finding.code).collect(),
     )
 }
 
@@ -243,6 +243,6 @@ fn a_level_that_is_attached_to_an_image_is_judged_too() {
         inspection
             .findings
             .iter()
-            .all(|finding| finding.code() != "unverified-claim")
+            .all(|finding| finding.code != "unverified-claim")
     );
 }

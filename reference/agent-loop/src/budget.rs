@@ -14,7 +14,7 @@ pub(crate) struct Budget(Vec<(&'static str, f64, f64)>);
 
 impl Budget {
     pub(crate) fn new(limits: &Limits, ticket: &Ticket, [own, shared]: [Spent; 2]) -> Self {
-        let whole = |limit: Option<u64>| limit.map(|it| it as f64);
+        let whole = |limit: Option<u64>| limit.map(|limit| limit as f64);
         // Ten dimes must make a dollar.
         let usd = |spent: &Spent| (spent.usd * 1e6).round() / 1e6;
         let dimensions = [

@@ -7,7 +7,7 @@ use harnesscheck_protocol::agent_loop::*;
 use jsonschema::Validator;
 use serde_json::Value;
 
-use crate::acp::Field;
+use crate::field::Field;
 use crate::workspace;
 
 pub(crate) struct Config {
@@ -36,7 +36,7 @@ pub(crate) struct Role {
     pub(crate) prompt: String,
     /// Empty only for an `acp` agent that needs no extraction.
     pub(crate) model: String,
-    /// Those that are listed, and whose gate is open.
+    /// Those that are listed, and that its settings allow.
     pub(crate) tools: BTreeSet<String>,
 }
 
@@ -86,7 +86,7 @@ impl Config {
         for (name, spec) in agents {
             let (schema, acp) = (
                 schemas.get(&spec.writes),
-                spec.agent.as_ref().and_then(|it| acp_agents.get(it)),
+                spec.agent.as_ref().and_then(|agent| acp_agents.get(agent)),
             );
             let agent = config
                 .agent(spec, schema.copied(), acp.copied())
@@ -94,15 +94,6 @@ impl Config {
             config.agents.insert(name.clone(), agent);
         }
         Ok(config)
-    }
-
-    /// A variable of the engine's environment.
-    pub(crate) fn variable(&self, name: &str) -> Option<String> {
-        self.project
-            .env
-            .get(name)
-            .cloned()
-            .or_else(|| std::env::var(name).ok())
     }
 
     fn check_alias(&self, alias: &str) -> Result<(), String> {
@@ -129,7 +120,7 @@ impl Config {
             "basic" => Harness::Basic,
             "deep" => Harness::Deep,
             "acp" => Harness::Acp(
-                acp.filter(|it| !it.command.is_empty())
+                acp.filter(|acp| !acp.command.is_empty())
                     .ok_or("`agent` must name an AcpAgent that has a command")?
                     .clone(),
             ),
@@ -139,20 +130,20 @@ impl Config {
         match &spec.model {
             Some(alias) => self.check_alias(alias)?,
             None if matches!(harness, Harness::Acp(_))
-                && Field::all(schema).all(|(_, field)| field != Field::Extracted) => {}
+                && Field::all(schema).all(|(.., field)| field != Field::Extracted) => {}
             None => return Err("it needs a `model`".into()),
         }
         let mut tools = BTreeSet::new();
         for tool in &spec.tools {
-            let is_open = match tool.strip_prefix("mcp:") {
+            let is_allowed = match tool.strip_prefix("mcp:") {
                 Some(server) => self.project.mcp_servers.get(server).map(|_| true),
-                None => workspace::Tool::named(tool).map(|tool| match tool.gate {
-                    workspace::Gate::None => true,
-                    workspace::Gate::Write => is_deep && spec.workspace_access == Access::Write,
-                    workspace::Gate::Execute => is_deep && spec.execute,
+                None => workspace::Tool::named(tool).map(|tool| match tool.requires {
+                    workspace::Requires::Nothing => true,
+                    workspace::Requires::Write => is_deep && spec.workspace_access == Access::Write,
+                    workspace::Requires::Execute => is_deep && spec.execute,
                 }),
             };
-            if is_open.ok_or(format!("there is no tool {tool:?}"))? {
+            if is_allowed.ok_or(format!("there is no tool {tool:?}"))? {
                 tools.insert(tool.clone());
             }
         }
@@ -200,11 +191,17 @@ impl Config {
 
 impl Agent {
     /// What is wrong with an artifact, in words for whoever made it.
-    pub(crate) fn objections(&self, artifact: &Value) -> Vec<String> {
+    pub(crate) fn problems_in(&self, artifact: &Value) -> Vec<String> {
         self.validator
             .iter_errors(artifact)
             .take(10)
-            .map(|it| format!("artifact{}: {:.300}", it.instance_path(), it.to_string()))
+            .map(|error| {
+                format!(
+                    "artifact{}: {:.300}",
+                    error.instance_path(),
+                    error.to_string()
+                )
+            })
             .collect()
     }
 }

@@ -11,10 +11,13 @@ use harnesscheck_protocol::agent_loop::{Answer, Reason, Start, State, Status};
 use serde_json::json;
 
 use crate::config::{Agent, Config, Harness};
-use crate::seams::Seams;
+use crate::error::Error;
+use crate::halt::Halt;
+use crate::hooks::Hooks;
 use crate::store::{Saved, Store};
-use crate::turn::{Halt, Token, Turn};
-use crate::{Error, acp, native};
+use crate::token::Token;
+use crate::turn::Turn;
+use crate::{acp, native};
 
 /// How long closing waits for an ACP agent to be cancelled. A model call in flight is not waited for.
 const CLOSING: Duration = Duration::from_millis(200);
@@ -22,7 +25,7 @@ const CLOSING: Duration = Duration::from_millis(200);
 pub(crate) struct Engine {
     config: Arc<Config>,
     pub(crate) store: Arc<Store>,
-    seams: Seams,
+    hooks: Hooks,
     running: BTreeMap<String, Run>,
 }
 
@@ -33,12 +36,12 @@ struct Run {
 }
 
 impl Engine {
-    pub(crate) fn open(config: Config, seams: Seams) -> Result<Self, Error> {
+    pub(crate) fn open(config: Config, hooks: Hooks) -> Result<Self, Error> {
         let store = Store::open(&config.project.state_dir)?.into();
         Ok(Self {
             config: config.into(),
             store,
-            seams,
+            hooks,
             running: BTreeMap::new(),
         })
     }
@@ -49,11 +52,11 @@ impl Engine {
         self.spawn(&id, start, Token::default()).map(|()| id)
     }
 
-    pub(crate) fn wait(&mut self, id: &str, patience: Duration) -> Result<Status, Error> {
+    pub(crate) fn wait(&mut self, id: &str, timeout: Duration) -> Result<Status, Error> {
         match self
             .running
             .get(id)
-            .map(|run| run.ended.recv_timeout(patience))
+            .map(|run| run.ended.recv_timeout(timeout))
         {
             Some(Err(RecvTimeoutError::Timeout)) => return Ok(Status::default()),
             ended => {
@@ -82,7 +85,7 @@ impl Engine {
         } else if status
             .options
             .as_ref()
-            .is_some_and(|options| answer.is_none_or(|it| !options.contains(&it)))
+            .is_some_and(|options| answer.is_none_or(|answer| !options.contains(&answer)))
         {
             return Err(Error::Invalid(format!(
                 "the answer must be one of {}",
@@ -101,8 +104,8 @@ impl Engine {
             return self.store.commit(id, &closed, &token, &[], Duration::ZERO);
         }
         agent(&self.config, &start)?;
-        (self.seams.token)(&mut token);
-        let mut token: Token = serde_json::from_value(token)?;
+        (self.hooks.token)(&mut token);
+
         match status.reason {
             Some(Reason::Threshold) => token.is_past_the_threshold = true,
             Some(Reason::SubmitRetries) => token.corrections = 0,
@@ -110,15 +113,15 @@ impl Engine {
             _ => {}
         }
         self.store
-            .commit(id, &Status::default(), &json!(token), &[], Duration::ZERO)?;
+            .commit(id, &Status::default(), &token, &[], Duration::ZERO)?;
         self.spawn(id, start, token)
     }
 
     fn spawn(&mut self, id: &str, start: Start, token: Token) -> Result<(), Error> {
-        let (config, store, seams, own_id) = (
+        let (config, store, hooks, own_id) = (
             self.config.clone(),
             self.store.clone(),
-            self.seams,
+            self.hooks,
             id.to_owned(),
         );
         let (is_pausing, (end, ended)) = (Arc::<AtomicBool>::default(), channel());
@@ -132,7 +135,7 @@ impl Engine {
                 config: &config,
                 agent,
                 store: &store,
-                seams,
+                hooks,
                 id: &own_id,
                 start,
                 token,

@@ -3,21 +3,18 @@
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use harnesscheck_clients::chat::{Chat, Client, Reply};
+use harnesscheck_clients::chat::{Chat, Client, Message, Reply};
 use harnesscheck_clients::{Endpoint, Error};
 use harnesscheck_protocol::agent_loop::{Entry, EntryKind, ModelSpec};
+use serde_json::Value;
 
-use crate::turn::{Halt, TICK, Turn};
+use crate::halt::{CallFailure, Halt, TICK};
+use crate::sandbox;
+use crate::turn::Turn;
 
 /// In seconds, before each retry.
 const BACKOFF: [u64; 3] = [1, 2, 4];
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
-
-pub(crate) enum Miss {
-    /// The provider failed, so the next alias is tried.
-    Error(String),
-    Verdict(Halt),
-}
 
 impl Turn<'_> {
     /// The reply is charged with the next commit, so the caller puts it in the token first.
@@ -28,30 +25,50 @@ impl Turn<'_> {
                 .into_iter()
                 .chain(models[alias].fallbacks.iter().map(String::as_str)),
         );
-        (self.seams.aliases)(&mut aliases, chat);
+        (self.hooks.aliases)(&mut aliases, chat);
         for alias in aliases {
             let mut chat = chat.clone();
-            (self.seams.request)(&mut chat, errors.len());
-            let mut miss = match self.attempt(alias, &models[alias], &chat) {
+            (self.hooks.request)(&mut chat, errors.len());
+            let mut failure = match self.attempt(alias, &models[alias], &chat) {
                 Ok(reply) => return Ok(reply),
-                Err(miss) => miss,
+                Err(failure) => failure,
             };
-            (self.seams.miss)(&mut miss);
-            match miss {
-                Miss::Verdict(halt) => return Err(halt),
-                Miss::Error(why) => errors.push(format!("{alias}: {why}")),
+            (self.hooks.failure)(&mut failure);
+            match failure {
+                CallFailure::Verdict(halt) => return Err(halt),
+                CallFailure::Error(why) => errors.push(format!("{alias}: {why}")),
             }
             self.commit()?;
         }
         Err(Halt::failed(errors.join("; ")))
     }
 
-    fn attempt(&mut self, alias: &str, model: &ModelSpec, chat: &Chat) -> Result<Reply, Miss> {
-        self.may_spend().map_err(Miss::Verdict)?;
+    /// One call with no tools, outside any conversation.
+    pub(crate) fn ask_once(
+        &mut self,
+        alias: &str,
+        instruction: &str,
+        input: &Value,
+    ) -> Result<String, Halt> {
+        let messages = vec![
+            Message::system(instruction),
+            Message::user(input.to_string()),
+        ];
+        let tools = Vec::new();
+        let reply = self.call_model(alias, &Chat { messages, tools })?;
+        Ok(reply.text.unwrap_or_default())
+    }
+
+    fn attempt(
+        &mut self,
+        alias: &str,
+        model: &ModelSpec,
+        chat: &Chat,
+    ) -> Result<Reply, CallFailure> {
+        self.may_spend().map_err(CallFailure::Verdict)?;
         let key = model.api_key_env.as_ref().map(|name| {
-            self.config
-                .variable(name)
-                .ok_or(Miss::Error(format!("{name} is not set")))
+            sandbox::variable(&self.config.project, name)
+                .ok_or(CallFailure::Error(format!("{name} is not set")))
         });
         let (url, key) = (&model.base_url, key.transpose()?.unwrap_or_default());
         let endpoint = match model.read_timeout_seconds {
@@ -74,11 +91,11 @@ impl Turn<'_> {
         answer
     }
 
-    fn retry(&self, client: &Client, chat: &Chat) -> Result<Reply, Miss> {
+    fn retry(&self, client: &Client, chat: &Chat) -> Result<Reply, CallFailure> {
         let mut backoff = BACKOFF.into_iter().map(Duration::from_secs);
         loop {
             let mut answer = client.complete(chat);
-            (self.seams.answer)(&mut answer);
+            (self.hooks.answer)(&mut answer);
             let wait = match (answer, backoff.next()) {
                 (Ok(reply), _) => return Ok(reply),
                 (Err(Error::Unreachable(_)), Some(wait)) => wait,
@@ -91,13 +108,13 @@ impl Turn<'_> {
                     Some(wait),
                 ) => retry_after.unwrap_or(wait),
                 // A request that timed out may have been billed.
-                (Err(error), _) => return Err(Miss::Error(error.to_string())),
+                (Err(error), _) => return Err(CallFailure::Error(error.to_string())),
             };
-            let until = Instant::now() + (self.seams.wait)(wait.min(LONGEST_WAIT));
-            while Instant::now() < until && self.heed_a_pause().is_ok() {
+            let until = Instant::now() + (self.hooks.wait)(wait.min(LONGEST_WAIT));
+            while Instant::now() < until && self.check_for_a_pause().is_ok() {
                 sleep(TICK);
             }
-            self.heed_a_pause().map_err(Miss::Verdict)?;
+            self.check_for_a_pause().map_err(CallFailure::Verdict)?;
         }
     }
 }

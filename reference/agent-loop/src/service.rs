@@ -5,54 +5,63 @@ use std::time::Duration;
 use harnesscheck_protocol::agent_loop::*;
 use harnesscheck_protocol::rpc::{self, Request};
 use harnesscheck_protocol::{Method, Support};
+use harnesscheck_reference_common::seeded_faults::{find, list};
+use harnesscheck_reference_common::{Reference, SeededFault};
 use serde_json::Value;
 
 use crate::config::Config;
 use crate::engine::Engine;
-use crate::flaws::{Flaw, Seam};
-use crate::seams::Seams;
-use crate::{Error, acp};
+use crate::error::Error;
+use crate::hooks::Hooks;
+use crate::seeded_faults::change::Change;
+use crate::{acp, seeded_faults};
 
 /// Answers the methods of the `loop` family.
 #[derive(Default)]
 pub struct Service {
     engine: Option<Engine>,
-    seam: Option<Seam>,
+    change: Option<Change>,
 }
 
-impl Service {
-    /// One that is wrong in this way.
-    pub fn with(flaw: &Flaw) -> Self {
-        Self {
-            engine: None,
-            seam: Some(flaw.seam),
-        }
+impl Reference for Service {
+    fn family(&self) -> &'static str {
+        FAMILY
     }
 
-    pub fn support() -> Support {
+    fn support(&self) -> Support {
         Support {
             limits: [(LOOP_GUARD_CALLS.to_owned(), acp::GUARD_CALLS)].into(),
             ..Support::default()
         }
     }
 
-    pub fn handle(&mut self, request: &Request) -> Result<Value, rpc::Error> {
-        let Some(seam) = self.seam else {
-            return self.answer(request, Seams::SOUND);
-        };
-        let request = seam.before(request, self.engine.as_ref().map(|it| &*it.store));
-        self.answer(&request, seam.inside())
-            .map(|result| seam.after(&request, result))
+    fn seeded_faults(&self) -> Vec<SeededFault> {
+        list(seeded_faults::all())
     }
 
-    fn answer(&mut self, request: &Request, seams: Seams) -> Result<Value, rpc::Error> {
+    fn seed(&mut self, name: &str) {
+        self.change = find(seeded_faults::all(), name);
+    }
+
+    fn handle(&mut self, request: &Request) -> Result<Value, rpc::Error> {
+        let Some(change) = self.change else {
+            return self.answer(request, Hooks::NONE);
+        };
+        let request = change.before(request, self.engine.as_ref().map(|engine| &*engine.store));
+        self.answer(&request, change.hooks())
+            .map(|result| change.after(&request, result))
+    }
+}
+
+impl Service {
+    fn answer(&mut self, request: &Request, hooks: Hooks) -> Result<Value, rpc::Error> {
         match &*request.method {
             Configure::NAME => request.answer(|project: Configure| {
                 self.engine = None;
                 match Config::load(project) {
                     Ok(config) => {
                         self.engine =
-                            Some(Engine::open(config, seams).map_err(rpc::Error::internal)?)
+                            Some(Engine::open(config, hooks).map_err(rpc::Error::internal)?)
                     }
                     Err(why) => {
                         return Ok(Configured {
@@ -72,19 +81,21 @@ impl Service {
                     activation: engine.start(start)?,
                 })
             }),
-            Await::NAME => self.on(request, |engine, it: Await| {
-                engine.wait(&it.activation, Duration::from_millis(it.timeout_ms))
+            Await::NAME => self.on(request, |engine, params: Await| {
+                engine.wait(&params.activation, Duration::from_millis(params.timeout_ms))
             }),
-            Pause::NAME => self.on(request, |engine, it: Pause| {
-                engine.pause(&it.activation);
+            Pause::NAME => self.on(request, |engine, params: Pause| {
+                engine.pause(&params.activation);
                 Ok(Done {})
             }),
-            Resume::NAME => self.on(request, |engine, it: Resume| {
-                engine.resume(&it.activation, it.answer).map(|()| Done {})
+            Resume::NAME => self.on(request, |engine, params: Resume| {
+                engine
+                    .resume(&params.activation, params.answer)
+                    .map(|()| Done {})
             }),
-            ReadLedger::NAME => self.on(request, |engine, it: ReadLedger| {
+            ReadLedger::NAME => self.on(request, |engine, params: ReadLedger| {
                 Ok(Ledger {
-                    entries: engine.store.ledger(&it.activation)?,
+                    entries: engine.store.ledger(&params.activation)?,
                 })
             }),
             other => Err(rpc::Error::unsupported(other)),

@@ -5,11 +5,13 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use harnesscheck_protocol::agent_loop::{Entry, Start, Status};
+use harnesscheck_reference_common::lock;
 use rusqlite::{Connection, OptionalExtension, params};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::budget::Spent;
-use crate::{Error, lock};
+use crate::error::Error;
+use crate::token::Token;
 
 const FILE: &str = "agent-loop.sqlite";
 
@@ -20,7 +22,8 @@ const TABLES: &str = "
     CREATE TABLE activations (id TEXT PRIMARY KEY, ticket TEXT NOT NULL, start TEXT NOT NULL, status TEXT NOT NULL,
         token TEXT NOT NULL, seconds REAL NOT NULL) STRICT;
     CREATE INDEX by_ticket ON activations (ticket);
-    CREATE TABLE ledger (place INTEGER PRIMARY KEY, activation TEXT NOT NULL REFERENCES activations, entry TEXT NOT NULL) STRICT;
+    CREATE TABLE ledger (place INTEGER PRIMARY KEY, activation TEXT NOT NULL REFERENCES activations,
+        entry TEXT NOT NULL) STRICT;
     CREATE INDEX by_activation ON ledger (activation);";
 
 pub(crate) struct Store(pub(crate) Mutex<Connection>);
@@ -28,7 +31,7 @@ pub(crate) struct Store(pub(crate) Mutex<Connection>);
 pub(crate) struct Saved {
     pub(crate) start: Start,
     pub(crate) status: Status,
-    pub(crate) token: Value,
+    pub(crate) token: Token,
 }
 
 impl Store {
@@ -73,7 +76,7 @@ impl Store {
         Ok(Saved {
             start: serde_json::from_str(&start)?,
             status: serde_json::from_str(&status)?,
-            token: token.parse()?,
+            token: serde_json::from_str(&token)?,
         })
     }
 
@@ -82,7 +85,7 @@ impl Store {
         &self,
         id: &str,
         status: &Status,
-        token: &Value,
+        token: &Token,
         entries: &[Entry],
         took: Duration,
     ) -> Result<(), Error> {
@@ -94,7 +97,7 @@ impl Store {
             sql,
             params![
                 json!(status).to_string(),
-                token.to_string(),
+                json!(token).to_string(),
                 took.as_secs_f64(),
                 id
             ],
@@ -123,7 +126,8 @@ impl Store {
         let db = lock(&self.0);
         let by = |column: &str, value: &str| {
             let sql = format!(
-                "SELECT total(entry ->> 'tokens'), total(entry ->> 'cost_usd'), (SELECT total(seconds) FROM activations WHERE {column} = ?1)
+                "SELECT total(entry ->> 'tokens'), total(entry ->> 'cost_usd'),
+                    (SELECT total(seconds) FROM activations WHERE {column} = ?1)
                  FROM ledger JOIN activations ON id = activation WHERE {column} = ?1"
             );
             db.query_row(&sql, [value], |row| {

@@ -1,89 +1,25 @@
-//! One running activation: its token, its steps, and the ways in which it stops.
+//! One running activation: its steps, and what they may spend.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use harnesscheck_protocol::agent_loop::{Answer, Entry, EntryKind, Reason, Start, State, Status};
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use harnesscheck_protocol::agent_loop::{Entry, EntryKind, Reason, Start, Status};
+use serde_json::json;
 
 use crate::budget::Budget;
 use crate::config::{Agent, Config};
-use crate::seams::Seams;
+use crate::error::Error;
+use crate::halt::Halt;
+use crate::hooks::Hooks;
 use crate::store::Store;
-use crate::{Error, acp, native};
-
-/// How often a wait looks for a pause.
-pub(crate) const TICK: Duration = Duration::from_millis(10);
-
-/// All that resuming needs.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Token {
-    /// The agent's conversation, and above it that of a subagent.
-    pub(crate) frames: Vec<native::Frame>,
-    pub(crate) todos: Vec<native::Todo>,
-    pub(crate) corrections: u32,
-    /// A person has let it go on past the threshold.
-    pub(crate) is_past_the_threshold: bool,
-    pub(crate) acp: acp::Session,
-}
-
-/// Why a turn goes no further. It travels as an error, so that any step can end with it.
-pub(crate) struct Halt(pub(crate) Box<Status>);
-
-impl Halt {
-    pub(crate) fn new(reason: Reason, message: impl ToString) -> Self {
-        let (state, options) = match reason {
-            Reason::Requested | Reason::Threshold => (State::Paused, None),
-            Reason::Limit => (State::Stopped, None),
-            Reason::Permission => (State::NeedsHuman, Some(vec![Answer::Allow, Answer::Deny])),
-            Reason::LoopGuard | Reason::SubmitRetries | Reason::HarnessFailed => (
-                State::NeedsHuman,
-                Some(vec![Answer::Retry, Answer::TakeOver, Answer::Close]),
-            ),
-        };
-        Self(
-            Status {
-                state,
-                reason: Some(reason),
-                options,
-                message: Some(message.to_string()),
-                ..Status::default()
-            }
-            .into(),
-        )
-    }
-
-    pub(crate) fn failed(why: impl ToString) -> Self {
-        Self::new(Reason::HarnessFailed, why)
-    }
-
-    pub(crate) fn completed(artifact: Value, route: Option<Vec<String>>) -> Self {
-        Self(
-            Status {
-                state: State::Completed,
-                artifact: Some(artifact),
-                route,
-                ..Status::default()
-            }
-            .into(),
-        )
-    }
-}
-
-impl<E: Into<Error>> From<E> for Halt {
-    fn from(cause: E) -> Self {
-        Self::failed(cause.into())
-    }
-}
+use crate::token::Token;
 
 pub(crate) struct Turn<'a> {
     pub(crate) config: &'a Config,
     pub(crate) agent: &'a Agent,
     pub(crate) store: &'a Store,
-    pub(crate) seams: Seams,
+    pub(crate) hooks: Hooks,
     pub(crate) id: &'a str,
     pub(crate) start: Start,
     pub(crate) token: Token,
@@ -112,14 +48,9 @@ impl Turn<'_> {
             std::mem::take(&mut self.entries),
             std::mem::replace(&mut self.since, Instant::now()),
         );
-        (self.seams.entries)(&mut entries);
-        self.store.commit(
-            self.id,
-            status,
-            &json!(self.token),
-            &entries,
-            self.since - since,
-        )
+        (self.hooks.entries)(&mut entries);
+        self.store
+            .commit(self.id, status, &self.token, &entries, self.since - since)
     }
 
     pub(crate) fn budget(&self) -> Result<Budget, Error> {
@@ -130,7 +61,7 @@ impl Turn<'_> {
         ))
     }
 
-    pub(crate) fn heed_a_pause(&self) -> Result<(), Halt> {
+    pub(crate) fn check_for_a_pause(&self) -> Result<(), Halt> {
         match self.is_pausing.load(Ordering::Relaxed) {
             true => Err(Halt::new(Reason::Requested, "a pause was asked for")),
             false => Ok(()),
@@ -154,7 +85,7 @@ impl Turn<'_> {
                 Reason::Threshold,
                 format!("{name}: the threshold is reached"),
             )),
-            None => self.heed_a_pause(),
+            None => self.check_for_a_pause(),
         }
     }
 
@@ -168,13 +99,13 @@ impl Turn<'_> {
     }
 
     /// What is wrong with a route of distinct targets, if the node chooses.
-    pub(crate) fn objection_to(&self, route: &[String]) -> Option<String> {
+    pub(crate) fn problem_in_route(&self, route: &[String]) -> Option<String> {
         let (least, targets) = self
             .start
             .choose
             .as_ref()
-            .map(|it| (it.min.max(1), &it.targets))?;
-        let is_right = route.len() >= least && route.iter().all(|it| targets.contains(it));
+            .map(|choose| (choose.min.max(1), &choose.targets))?;
+        let is_right = route.len() >= least && route.iter().all(|target| targets.contains(target));
         (!is_right).then(|| {
             format!(
                 "route must have at least {least} of {}, and nothing else",
@@ -184,7 +115,7 @@ impl Turn<'_> {
     }
 
     /// The declared inputs, and the feedback.
-    pub(crate) fn briefing(&self) -> String {
+    pub(crate) fn task_message(&self) -> String {
         let inputs = self
             .agent
             .spec
@@ -195,7 +126,7 @@ impl Turn<'_> {
             .start
             .feedback
             .iter()
-            .map(|it| format!("\n\n# Feedback\n{it}"));
+            .map(|text| format!("\n\n# Feedback\n{text}"));
         format!("Do your task.{}", String::from_iter(inputs.chain(feedback)))
     }
 }

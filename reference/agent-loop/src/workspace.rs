@@ -2,49 +2,89 @@
 
 use std::io::{self, Read, Seek};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
+use harnesscheck_protocol::agent_loop::Configure;
 use serde_json::{Map, Value};
 
-use crate::config::Config;
-use crate::turn::TICK;
+use crate::halt::TICK;
+use crate::sandbox::command;
 
 /// The most of a file or of a command's output that the model is shown.
 const MAX_SHOWN_BYTES: u64 = 256 << 10;
 const MAX_EDITED_BYTES: u64 = 16 << 20;
 const MAX_COMMAND_TIME: Duration = Duration::from_secs(600);
 
-/// All that a child gets of the engine's environment, unless a manifest names more.
-const PASSED_ON: [&str; 4] = ["PATH", "HOME", "TMPDIR", "LANG"];
-
-pub(crate) enum Gate {
-    None,
+/// The setting that an agent needs to be given a tool.
+pub(crate) enum Requires {
+    Nothing,
     Write,
     Execute,
 }
 
 pub(crate) struct Tool {
     pub(crate) name: &'static str,
-    pub(crate) gate: Gate,
+    pub(crate) requires: Requires,
     pub(crate) description: &'static str,
     /// Each is a string, and is required.
     pub(crate) arguments: &'static [&'static str],
-    work: fn(&Config, &Dir, &[&str]) -> io::Result<String>,
+    work: fn(&Configure, &Dir, &[&str]) -> io::Result<String>,
 }
 
-#[rustfmt::skip]
 const TOOLS: &[Tool] = &[
-    Tool { name: "ws.read", gate: Gate::None, description: "Reads a file.", arguments: &["path"], work: |_, root, it| shown(open(root, it[0])?) },
-    Tool { name: "ws.list", gate: Gate::None, description: "Lists a folder. The workspace itself is `.`.", arguments: &["path"], work: list },
-    Tool { name: "ws.write", gate: Gate::Write, description: "Writes a file.", arguments: &["path", "content"], work: write },
-    Tool { name: "ws.edit", gate: Gate::Write, description: "Replaces a text that occurs once in a file.", arguments: &["path", "old", "new"], work: edit },
-    Tool { name: "ws.delete", gate: Gate::Write, description: "Deletes a file.", arguments: &["path"], work: |_, root, it| root.remove_file(it[0]).map(done) },
-    Tool { name: "ws.exec", gate: Gate::Execute, description: "Runs a shell command.", arguments: &["command"], work: |config, _, it| execute(config, it[0]) },
-    Tool { name: "ws.test", gate: Gate::Execute, description: "Runs the project's tests.", arguments: &[], work: test },
+    Tool {
+        name: "ws.read",
+        requires: Requires::Nothing,
+        description: "Reads a file.",
+        arguments: &["path"],
+        work: |_, root, arguments| shown(open(root, arguments[0])?),
+    },
+    Tool {
+        name: "ws.list",
+        requires: Requires::Nothing,
+        description: "Lists a folder. The workspace itself is `.`.",
+        arguments: &["path"],
+        work: list,
+    },
+    Tool {
+        name: "ws.write",
+        requires: Requires::Write,
+        description: "Writes a file.",
+        arguments: &["path", "content"],
+        work: write,
+    },
+    Tool {
+        name: "ws.edit",
+        requires: Requires::Write,
+        description: "Replaces a text that occurs once in a file.",
+        arguments: &["path", "old", "new"],
+        work: edit,
+    },
+    Tool {
+        name: "ws.delete",
+        requires: Requires::Write,
+        description: "Deletes a file.",
+        arguments: &["path"],
+        work: |_, root, arguments| root.remove_file(arguments[0]).map(done),
+    },
+    Tool {
+        name: "ws.exec",
+        requires: Requires::Execute,
+        description: "Runs a shell command.",
+        arguments: &["command"],
+        work: |project, _, arguments| execute(project, arguments[0]),
+    },
+    Tool {
+        name: "ws.test",
+        requires: Requires::Execute,
+        description: "Runs the project's tests.",
+        arguments: &[],
+        work: test,
+    },
 ];
 
 impl Tool {
@@ -52,7 +92,11 @@ impl Tool {
         TOOLS.iter().find(|tool| tool.name == name)
     }
 
-    pub(crate) fn call(&self, config: &Config, given: &Map<String, Value>) -> io::Result<String> {
+    pub(crate) fn call(
+        &self,
+        project: &Configure,
+        given: &Map<String, Value>,
+    ) -> io::Result<String> {
         let text = |name: &&str| {
             given
                 .get(*name)
@@ -65,26 +109,11 @@ impl Tool {
             .map(text)
             .collect::<io::Result<Vec<_>>>()?;
         (self.work)(
-            config,
-            &Dir::open_ambient_dir(&config.project.workspace, ambient_authority())?,
+            project,
+            &Dir::open_ambient_dir(&project.workspace, ambient_authority())?,
             &arguments,
         )
     }
-}
-
-/// `words` behind the sandbox's prefix, in the workspace, with only the named variables.
-pub(crate) fn command(config: &Config, words: &[String], names: &[String]) -> Command {
-    let mut words = config.project.sandbox.iter().chain(words);
-    let mut command = Command::new(words.next().map_or("", String::as_str));
-    let names = PASSED_ON
-        .into_iter()
-        .chain(names.iter().map(String::as_str));
-    command
-        .args(words)
-        .current_dir(&config.project.workspace)
-        .env_clear()
-        .envs(names.filter_map(|name| Some((name, config.variable(name)?))));
-    command
 }
 
 fn done((): ()) -> String {
@@ -109,7 +138,7 @@ fn shown(source: impl Read) -> io::Result<String> {
     ))
 }
 
-fn list(_: &Config, root: &Dir, arguments: &[&str]) -> io::Result<String> {
+fn list(_: &Configure, root: &Dir, arguments: &[&str]) -> io::Result<String> {
     let mut names = root
         .read_dir(arguments[0])?
         .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))
@@ -118,9 +147,12 @@ fn list(_: &Config, root: &Dir, arguments: &[&str]) -> io::Result<String> {
     shown(names.join("\n").as_bytes())
 }
 
-fn write(_: &Config, root: &Dir, arguments: &[&str]) -> io::Result<String> {
+fn write(_: &Configure, root: &Dir, arguments: &[&str]) -> io::Result<String> {
     let path = Path::new(arguments[0]);
-    if root.metadata(path).is_ok_and(|it| !it.is_file()) {
+    if root
+        .metadata(path)
+        .is_ok_and(|metadata| !metadata.is_file())
+    {
         return Err(io::Error::other("it is not a file"));
     }
     path.parent()
@@ -128,7 +160,7 @@ fn write(_: &Config, root: &Dir, arguments: &[&str]) -> io::Result<String> {
     root.write(path, arguments[1]).map(done)
 }
 
-fn edit(_: &Config, root: &Dir, arguments: &[&str]) -> io::Result<String> {
+fn edit(_: &Configure, root: &Dir, arguments: &[&str]) -> io::Result<String> {
     let [path, old, new] = [0, 1, 2].map(|at| arguments[at]);
     if root.metadata(path)?.len() > MAX_EDITED_BYTES {
         return Err(io::Error::other("the file is too large to edit"));
@@ -140,11 +172,10 @@ fn edit(_: &Config, root: &Dir, arguments: &[&str]) -> io::Result<String> {
     }
 }
 
-fn test(config: &Config, _: &Dir, _: &[&str]) -> io::Result<String> {
+fn test(project: &Configure, _: &Dir, _: &[&str]) -> io::Result<String> {
     execute(
-        config,
-        config
-            .project
+        project,
+        project
             .test_command
             .as_deref()
             .ok_or(io::Error::other("the project has no test command"))?,
@@ -152,9 +183,9 @@ fn test(config: &Config, _: &Dir, _: &[&str]) -> io::Result<String> {
 }
 
 /// The output goes to a file, so that a process left in the background holds nothing up.
-fn execute(config: &Config, script: &str) -> io::Result<String> {
+fn execute(project: &Configure, line: &str) -> io::Result<String> {
     let (mut output, began) = (tempfile::tempfile()?, Instant::now());
-    let mut shell = command(config, &["sh", "-c", script].map(String::from), &[]);
+    let mut shell = command(project, &["sh", "-c", line].map(String::from), &[]);
     let mut child = shell
         .stdin(Stdio::null())
         .stdout(output.try_clone()?)
@@ -179,9 +210,12 @@ mod tests {
     use super::*;
 
     fn call(folder: &Path, sandbox: &[&str], tool: &str, arguments: Value) -> io::Result<String> {
-        let project = json!({"manifests": [], "config_dir": "", "state_dir": "", "workspace": folder.join("work"), "sandbox": sandbox, "env": {"API_KEY": "k"}});
+        let project = json!({
+            "manifests": [], "config_dir": "", "state_dir": "", "workspace": folder.join("work"),
+            "sandbox": sandbox, "env": {"API_KEY": "k"},
+        });
         Tool::named(tool).unwrap().call(
-            &Config::load(serde_json::from_value(project).unwrap()).unwrap(),
+            &serde_json::from_value(project).unwrap(),
             arguments.as_object().unwrap(),
         )
     }

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{Endpoint, Error};
+use crate::endpoint::{Endpoint, Error};
+use crate::lenient::or_default;
 
 /// A model at an endpoint.
 #[derive(Debug, Clone)]
@@ -38,6 +39,18 @@ pub enum Message {
         tool_call_id: String,
         content: String,
     },
+}
+
+impl Message {
+    pub fn system(content: impl Into<String>) -> Self {
+        let content = content.into();
+        Self::System { content }
+    }
+
+    pub fn user(content: impl Into<String>) -> Self {
+        let content = content.into();
+        Self::User { content }
+    }
 }
 
 /// A tool, as the model is told of it.
@@ -80,21 +93,39 @@ pub struct Reply {
     pub prompt_tokens: u64,
 }
 
+#[derive(Serialize)]
+struct Request<'a> {
+    model: &'a str,
+    messages: &'a [Message],
+    /// Providers refuse an empty list.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tools: Vec<Value>,
+}
+
 #[derive(Deserialize)]
 struct Completion {
-    #[serde(default)]
-    usage: Value,
+    #[serde(default, deserialize_with = "or_default")]
+    usage: Usage,
     choices: Vec<Choice>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Usage {
+    #[serde(deserialize_with = "or_default")]
+    total_tokens: u64,
+    #[serde(deserialize_with = "or_default")]
+    prompt_tokens: u64,
 }
 
 #[derive(Deserialize)]
 struct Choice {
-    message: Said,
+    message: ReplyMessage,
     finish_reason: Option<String>,
 }
 
 #[derive(Deserialize)]
-struct Said {
+struct ReplyMessage {
     content: Option<String>,
     reasoning_content: Option<String>,
     tool_calls: Option<Vec<ToolCall>>,
@@ -109,15 +140,15 @@ impl Client {
     }
 
     pub fn complete(&self, chat: &Chat) -> Result<Reply, Error> {
-        let mut body = json!({"model": self.model, "messages": chat.messages});
-        // Providers refuse an empty list.
-        if !chat.tools.is_empty() {
-            body["tools"] = chat
-                .tools
-                .iter()
-                .map(|tool| json!({"type": "function", "function": tool}))
-                .collect();
-        }
+        let tools = chat
+            .tools
+            .iter()
+            .map(|tool| json!({"type": "function", "function": tool}));
+        let body = json!(Request {
+            model: &self.model,
+            messages: &chat.messages,
+            tools: tools.collect()
+        });
         let text =
             self.endpoint
                 .text(&mut self.endpoint.post("/chat/completions", &[], &body)?)?;
@@ -135,8 +166,8 @@ impl Client {
             .next()
             .ok_or_else(|| malformed(&"it has no choice"))?;
         Ok(Reply {
-            tokens: completion.usage["total_tokens"].as_u64().unwrap_or(0),
-            prompt_tokens: completion.usage["prompt_tokens"].as_u64().unwrap_or(0),
+            tokens: completion.usage.total_tokens,
+            prompt_tokens: completion.usage.prompt_tokens,
             text: choice.message.content,
             reasoning: choice.message.reasoning_content,
             tool_calls: choice.message.tool_calls.unwrap_or_default(),

@@ -4,7 +4,6 @@ use std::fmt;
 use std::io::ErrorKind;
 use std::time::{Duration, SystemTime};
 
-use serde_json::Value;
 use ureq::Body;
 use ureq::http::Response;
 
@@ -91,12 +90,12 @@ impl Endpoint {
         }
     }
 
-    /// Posts `body` to the URL followed by `path`. Any status but success is an error.
+    /// Posts the JSON text `body` to the URL followed by `path`. Any status but success is an error.
     pub(crate) fn post(
         &self,
         path: &str,
         headers: &[(&str, &str)],
-        body: &Value,
+        body: &impl ToString,
     ) -> Result<Response<Body>, Error> {
         let url = if path.is_empty() {
             self.url.clone()

@@ -5,6 +5,8 @@
 
 pub mod chat;
 mod endpoint;
+mod lenient;
 pub mod mcp;
 
 pub use endpoint::{Endpoint, Error};
+pub use lenient::or_default;

@@ -4,13 +4,16 @@ use std::io::{BufRead, BufReader};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use harnesscheck_protocol::rpc::{self, Message};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use ureq::Body;
 use ureq::http::Response;
 
 use crate::chat::Tool;
-use crate::endpoint::{MAX_RESPONSE_BYTES, header};
-use crate::{Endpoint, Error};
+use crate::endpoint::{Endpoint, Error, MAX_RESPONSE_BYTES, header};
+use crate::lenient::or_default;
 
 const VERSION: &str = "2025-11-25";
 const ACCEPT: (&str, &str) = ("accept", "application/json, text/event-stream");
@@ -31,6 +34,48 @@ struct Session {
     id: Option<String>,
 }
 
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct InitializeResult {
+    #[serde(default, deserialize_with = "or_default")]
+    protocol_version: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ListToolsResult {
+    #[serde(deserialize_with = "or_default")]
+    tools: Vec<ListedTool>,
+    #[serde(deserialize_with = "or_default")]
+    next_cursor: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ListedTool {
+    #[serde(deserialize_with = "or_default")]
+    name: String,
+    #[serde(deserialize_with = "or_default")]
+    description: String,
+    input_schema: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct CallToolResult {
+    #[serde(deserialize_with = "or_default")]
+    content: Vec<ContentBlock>,
+    #[serde(deserialize_with = "or_default")]
+    is_error: bool,
+    structured_content: Option<Value>,
+}
+
+#[derive(Deserialize)]
+struct ContentBlock {
+    #[serde(default, deserialize_with = "or_default")]
+    text: Option<String>,
+}
+
 impl Client {
     pub fn new(endpoint: Endpoint) -> Self {
         Self {
@@ -40,7 +85,7 @@ impl Client {
         }
     }
 
-    /// Shakes hands, unless that is done. After an error here, no tool has run.
+    /// Makes the handshake, unless that is done. After an error here, no tool has run.
     pub fn connect(&self) -> Result<(), Error> {
         self.session().map(drop)
     }
@@ -54,19 +99,13 @@ impl Client {
     pub fn tools(&self) -> Result<Vec<Tool>, Error> {
         let (mut tools, mut params) = (Vec::new(), json!({}));
         for _ in 0..MAX_PAGES {
-            let page = self.request("tools/list", params)?;
-            tools.extend(
-                page["tools"]
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .map(|tool| Tool {
-                        name: tool["name"].as_str().unwrap_or_default().to_owned(),
-                        description: tool["description"].as_str().unwrap_or_default().to_owned(),
-                        parameters: tool["inputSchema"].clone(),
-                    }),
-            );
-            match page["nextCursor"].as_str() {
+            let page: ListToolsResult = self.request("tools/list", params)?;
+            tools.extend(page.tools.into_iter().map(|tool| Tool {
+                name: tool.name,
+                description: tool.description,
+                parameters: tool.input_schema,
+            }));
+            match page.next_cursor {
                 Some(cursor) => params = json!({"cursor": cursor}),
                 None => return Ok(tools),
             }
@@ -83,25 +122,22 @@ impl Client {
         arguments: &Map<String, Value>,
         meta: &Value,
     ) -> Result<Result<Value, String>, Error> {
-        let mut result = self.request(
+        let result: CallToolResult = self.request(
             "tools/call",
             json!({"name": name, "arguments": arguments, "_meta": meta}),
         )?;
-        let blocks = result["content"].as_array().into_iter().flatten();
-        let text = Vec::from_iter(blocks.filter_map(|block| block["text"].as_str())).join("\n");
-        if result["isError"] == true {
+        let texts = result.content.into_iter().filter_map(|block| block.text);
+        let text = Vec::from_iter(texts).join("\n");
+        if result.is_error {
             return Ok(Err(text));
         }
-        let structured = result
-            .get_mut("structuredContent")
-            .map(Value::take)
-            .filter(|it| !it.is_null());
-        Ok(Ok(structured
+        Ok(Ok(result
+            .structured_content
             .or_else(|| serde_json::from_str(&text).ok())
             .unwrap_or(text.into())))
     }
 
-    fn request(&self, method: &str, params: Value) -> Result<Value, Error> {
+    fn request<T: DeserializeOwned>(&self, method: &str, params: Value) -> Result<T, Error> {
         let session = self.session()?;
         let answer = match self.exchange(Some(&session), method, &params) {
             // The server has forgotten the session, and so has done nothing.
@@ -124,23 +160,20 @@ impl Client {
         }
         let client = json!({"name": "harnesscheck", "version": env!("CARGO_PKG_VERSION")});
         let params = json!({"protocolVersion": VERSION, "capabilities": {}, "clientInfo": client});
-        let (result, id) = self.exchange(None, "initialize", &params)?;
+        let (result, id): (InitializeResult, _) = self.exchange(None, "initialize", &params)?;
         let session = Session {
-            version: result["protocolVersion"]
-                .as_str()
-                .unwrap_or(VERSION)
-                .to_owned(),
+            version: result.protocol_version.unwrap_or(VERSION.into()),
             id,
         };
         let mut accepted = self.post(
             Some(&session),
-            &json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
+            &Message::notification("notifications/initialized", Value::Null),
         )?;
         self.endpoint.text(&mut accepted)?;
         Ok(known.insert(session).clone())
     }
 
-    fn post(&self, session: Option<&Session>, message: &Value) -> Result<Response<Body>, Error> {
+    fn post(&self, session: Option<&Session>, message: &Message) -> Result<Response<Body>, Error> {
         let mut headers = vec![ACCEPT];
         headers.extend(session.map(|session| ("mcp-protocol-version", &*session.version)));
         headers.extend(session.and_then(|session| Some((SESSION, session.id.as_deref()?))));
@@ -148,35 +181,32 @@ impl Client {
     }
 
     /// The result of one request, and the session id that came with it.
-    fn exchange(
+    fn exchange<T: DeserializeOwned>(
         &self,
         session: Option<&Session>,
         method: &str,
         params: &Value,
-    ) -> Result<(Value, Option<String>), Error> {
+    ) -> Result<(T, Option<String>), Error> {
         let id = self.last_id.fetch_add(1, Ordering::Relaxed) + 1;
-        let mut response = self.post(
-            session,
-            &json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}),
-        )?;
+        let mut response = self.post(session, &Message::request(id, method, params.clone()))?;
         let session_id = header(&response, SESSION).map(str::to_owned);
-        let mut message = match response.body().mime_type() {
-            Some("text/event-stream") => self.event_with(id, &mut response)?,
-            _ => serde_json::from_str(&self.endpoint.text(&mut response)?).unwrap_or_default(),
+        let answered = match response.body().mime_type() {
+            Some("text/event-stream") => Some(self.event_with(id, &mut response)?),
+            _ => response_in(&self.endpoint.text(&mut response)?),
         };
-        match message.get_mut("result").map(Value::take) {
-            Some(result @ Value::Object(_)) => Ok((result, session_id)),
-            _ => Err(Error::Protocol(
-                match message["error"]["message"].as_str() {
-                    Some(error) => format!("{method} failed: {error}"),
-                    None => format!("the answer to {method} is no MCP result"),
-                },
-            )),
-        }
+        let result = match answered.map(|response| response.answer) {
+            Some(Ok(Value::Object(result))) => T::deserialize(result).ok(),
+            Some(Err(rpc::Error { message, .. })) => {
+                return Err(Error::Protocol(format!("{method} failed: {message}")));
+            }
+            _ => None,
+        };
+        let malformed = || Error::Protocol(format!("the answer to {method} is no MCP result"));
+        Ok((result.ok_or_else(malformed)?, session_id))
     }
 
     /// Reads events until one answers `id`. The server may leave the stream open after it.
-    fn event_with(&self, id: u64, response: &mut Response<Body>) -> Result<Value, Error> {
+    fn event_with(&self, id: u64, response: &mut Response<Body>) -> Result<rpc::Response, Error> {
         let stream = response
             .body_mut()
             .with_config()
@@ -190,14 +220,20 @@ impl Client {
                 data.push('\n');
             } else if line.is_empty() {
                 let event = self.endpoint.redact(&std::mem::take(&mut data));
-                let message: Value = serde_json::from_str(&event).unwrap_or_default();
-                if message["id"] == id && message.get("method").is_none() {
-                    return Ok(message);
+                if let Some(response) = response_in(&event).filter(|response| response.id == id) {
+                    return Ok(response);
                 }
             }
         }
         Err(Error::Transport(
             "the event stream ended with no answer".into(),
         ))
+    }
+}
+
+fn response_in(text: &str) -> Option<rpc::Response> {
+    match Message::parse(text.as_bytes()) {
+        Ok(Message::Response(response)) => Some(response),
+        _ => None,
     }
 }

@@ -48,7 +48,8 @@ fn serve(responses: &[(&str, &str)]) -> (Endpoint, JoinHandle<Vec<String>>) {
 
 #[test]
 fn a_session_is_kept_and_renewed_and_events_are_read() {
-    let events = "data: {\"id\":4,\"method\":\"ping\"}\r\n\r\nevent: message\r\ndata: {\"id\":4,\r\ndata: \"result\":{\"content\":[{\"text\":\"plain t0ken\"}]}}\r\n\r\n";
+    let events = "data: {\"id\":4,\"method\":\"ping\"}\r\n\r\nevent: message\r\n\
+        data: {\"id\":4,\r\ndata: \"result\":{\"content\":[{\"text\":\"plain t0ken\"}]}}\r\n\r\n";
     let (endpoint, server) = serve(&[
         (
             "200 OK\r\nmcp-session-id: old",

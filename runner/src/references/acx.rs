@@ -1,4 +1,4 @@
-//! The ACX tool, and the checker of cartridges and of what they are exchanged in.
+//! The checker of cartridges and of what they are exchanged in.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -6,14 +6,11 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use harnesscheck_acx::{Flaw, Host, Tool};
-use harnesscheck_protocol::Support;
+use harnesscheck_acx::{Host, Tool, is_unknown_signer, is_unsigned_rom};
 use harnesscheck_protocol::acx::Issuers;
 use harnesscheck_protocol::pem;
-use harnesscheck_protocol::rpc::{self, Request};
-use harnesscheck_reference_common::{Finding, Reference, SeededFault, Severity};
+use harnesscheck_reference_common::Severity;
 use serde::Deserialize;
-use serde_json::Value;
 
 use crate::check::checker::{Checked, Checker, ensure_exists};
 use crate::check::options::{Demand, Options};
@@ -22,35 +19,6 @@ pub(super) const CHECKER: Checker = Checker {
     artifacts: "an .acx cartridge, a .cal.json, an .agent-graph.json, a registry folder or an OCI layout",
     check,
 };
-
-#[derive(Default)]
-pub(super) struct Service(Option<Flaw>);
-
-impl Reference for Service {
-    fn family(&self) -> &'static str {
-        harnesscheck_protocol::acx::FAMILY
-    }
-
-    fn support(&self) -> Support {
-        harnesscheck_acx::Service::support()
-    }
-
-    fn seeded_faults(&self) -> Vec<SeededFault> {
-        let listed = |flaw: Flaw| SeededFault::new(flaw.name, flaw.clauses, ());
-        Flaw::all().into_iter().map(listed).collect()
-    }
-
-    fn seed(&mut self, name: &str) {
-        self.0 = Flaw::all().into_iter().find(|flaw| flaw.name == name);
-    }
-
-    fn handle(&mut self, request: &Request) -> Result<Value, rpc::Error> {
-        match &self.0 {
-            Some(flaw) => flaw.handle(request),
-            None => harnesscheck_acx::Service::default().handle(request),
-        }
-    }
-}
 
 /// The most that the file of `--issuers` may hold.
 const MAX_ISSUERS_BYTES: usize = 64 << 20;
@@ -144,28 +112,20 @@ fn check(path: &Path, options: &Options) -> anyhow::Result<Option<Checked>> {
     let level = inspection
         .level()
         .map(|level| format!("proven level {level}"));
-    let findings = inspection.findings.into_iter().map(|finding| {
-        let is_unmet = options.require == Some(Demand::Trusted) && finding.is_unsigned_rom();
-        let severity = if finding.is_failure() || is_unmet {
-            Severity::Fail
-        } else {
-            Severity::Warn
-        };
-        Finding {
-            file: finding.place.clone(),
-            line: finding.line,
-            is_common: finding.is_common(),
-            passes_strict: finding.is_unknown_signer() && options.registry.is_none(),
-            ..Finding::new(severity, finding.clause(), finding.code(), finding.message)
+    let mut findings = inspection.findings;
+    for finding in &mut findings {
+        if options.require == Some(Demand::Trusted) && is_unsigned_rom(finding) {
+            finding.severity = Severity::Fail;
         }
-    });
+        finding.passes_strict = is_unknown_signer(finding) && options.registry.is_none();
+    }
     let trust = inspection.trust.map(|trust| trust.to_string());
     let description =
         Vec::from_iter(trust.iter().cloned().chain(inspection.name).chain(level)).join(", ");
     Ok(Some(Checked {
         identity: inspection.digest,
         trust,
-        description: Some(description).filter(|it| !it.is_empty()),
-        ..Checked::new(kind, findings.collect())
+        description: Some(description).filter(|text| !text.is_empty()),
+        ..Checked::new(kind, findings)
     }))
 }

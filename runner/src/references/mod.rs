@@ -1,7 +1,6 @@
 //! The built-in reference implementations, and `harnesscheck serve`, their adapter.
 
 mod acx;
-mod agent_loop;
 mod harness;
 mod kapso;
 
@@ -24,9 +23,9 @@ pub(crate) const CHECKERS: [Checker; 3] = [harness::CHECKER, acx::CHECKER, kapso
 fn references() -> [Box<dyn Reference>; 4] {
     [
         Box::new(harnesscheck_harness::Service::new(storage())),
-        Box::new(acx::Service::default()),
+        Box::new(harnesscheck_acx::Service::default()),
         Box::new(harnesscheck_kapso::Service::default()),
-        Box::new(agent_loop::Service::default()),
+        Box::new(harnesscheck_loop::Service::default()),
     ]
 }
 

@@ -9,10 +9,10 @@ use rusqlite::Row;
 use super::{Container, MAX_VALUE_BYTES};
 use crate::digest::Digest;
 use crate::finding::Findings;
+use crate::frontmatter::{self, Frontmatter};
 use crate::rule::Rule;
 use crate::scrub::{self, Scope};
-use crate::skills::Frontmatter;
-use crate::{batches, documents, skills};
+use crate::{batches, paths};
 
 /// All files together may inflate to this, and [`MAX_RATIO`] times the size of the cartridge.
 const FREE_BYTES: u64 = 16 << 20;
@@ -42,7 +42,7 @@ pub(crate) struct Stored {
 pub(crate) struct File {
     /// Its digest and size, unless it cannot be inflated.
     pub(crate) content: Option<(Digest, usize)>,
-    /// The bytes of a file that [`documents`] checks.
+    /// The bytes of a JSON document.
     pub(crate) document: Option<Vec<u8>>,
     /// That of a `SKILL.md`.
     pub(crate) frontmatter: Option<Frontmatter>,
@@ -75,7 +75,7 @@ impl Stored {
     pub(crate) fn inflate(&mut self) -> Option<(Vec<u8>, bool)> {
         let size = usize::try_from(self.size)
             .ok()
-            .filter(|it| *it <= MAX_VALUE_BYTES)?;
+            .filter(|size| *size <= MAX_VALUE_BYTES)?;
         if size == self.data.len() {
             return Some((std::mem::take(&mut self.data), false));
         }
@@ -171,14 +171,14 @@ fn examine(
         );
         findings.report(Rule::Limit, &name, message);
     } else if let Some((bytes, is_raw_deflate)) = stored.inflate() {
-        if name != documents::BASELINE {
+        if name != paths::BASELINE {
             scrub::check_received(&name, &bytes, Scope::of_file(&name), findings);
         }
         file.is_raw_deflate = is_raw_deflate;
         file.content = Some((Digest::of(&bytes), bytes.len()));
-        file.frontmatter = skills::frontmatter_of(&name, &bytes, findings);
-        if documents::is_document(&name) {
-            if bytes.len() > MAX_DOCUMENT_BYTES && name != documents::BASELINE {
+        file.frontmatter = frontmatter::read(&name, &bytes, findings);
+        if paths::is_document(&name) {
+            if bytes.len() > MAX_DOCUMENT_BYTES && name != paths::BASELINE {
                 findings.report(
                     Rule::Limit,
                     &name,

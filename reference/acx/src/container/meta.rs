@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use super::{Container, ddl};
 use crate::finding::Findings;
+use crate::forms::{instant, is_reverse_dns};
 use crate::json::Json;
+use crate::paths;
 use crate::rule::Rule;
+use crate::schema::ENGINE;
 use crate::scrub::{self, Scope};
-use crate::shape::{ENGINE, instant};
 
 pub(crate) const CARTRIDGE_ID: &str = "acx.cartridge_id";
 pub(crate) const EMBEDDING_ENGINE: &str = "acx.embedding_engine";
@@ -20,32 +22,34 @@ pub(crate) const SPEC_VERSION: &str = "acx.spec_version";
 /// lawful value, since anyone could change it.
 pub(crate) const UNSIGNED: &[(&str, Option<&str>)] = &[
     ("acx.cal_skillset", Some("rom/cal/skillset.json")),
-    ("acx.lance_schema", Some(crate::documents::LANCE)),
-    ("acx.package_spec", Some(crate::documents::PACKAGE_SPEC)),
+    ("acx.lance_schema", Some(paths::LANCE)),
+    ("acx.package_spec", Some(paths::PACKAGE_SPEC)),
     ("acx.vec0_format", None),
 ];
 
 type Test = fn(&str) -> bool;
 
 const REQUIRED: &[(&str, &str, Test)] = &[
-    (SPEC_VERSION, "a version", |it| !it.is_empty()),
+    (SPEC_VERSION, "a version", |value| !value.is_empty()),
     (
         CARTRIDGE_ID,
         "a reverse-DNS name and a UUID",
         is_cartridge_id,
     ),
-    ("acx.artifact_id", "a name", |it| !it.is_empty()),
-    ("acx.artifact_version", "a SemVer version", |it| {
-        semver::Version::parse(it).is_ok()
+    ("acx.artifact_id", "a name", |value| !value.is_empty()),
+    ("acx.artifact_version", "a SemVer version", |value| {
+        semver::Version::parse(value).is_ok()
     }),
-    ("acx.created_at", "an RFC 3339 time", |it| {
-        instant(it).is_some()
+    ("acx.created_at", "an RFC 3339 time", |value| {
+        instant(value).is_some()
     }),
-    (EMBEDDING_ENGINE, "JSON with an id and a dim", |it| {
-        Json::parse(it.as_bytes()).is_ok_and(|engine| ENGINE.fits(&engine))
+    (EMBEDDING_ENGINE, "JSON with an id and a dim", |value| {
+        Json::parse(value.as_bytes()).is_ok_and(|engine| ENGINE.fits(&engine))
     }),
     (MANIFEST_HASH, "a digest", |_| true),
-    ("acx.vec0_format", "a number", |it| it.parse::<u8>().is_ok()),
+    ("acx.vec0_format", "a number", |value| {
+        value.parse::<u8>().is_ok()
+    }),
 ];
 
 pub(crate) struct Meta(pub(crate) BTreeMap<String, String>);
@@ -123,7 +127,7 @@ fn is_cartridge_id(id: &str) -> bool {
         .and_then(|at| id.split_at_checked(at));
     parts.is_some_and(|(name, uuid)| {
         let publisher = name.split(['/', ':', '@']).next().unwrap_or_default();
-        crate::shape::is_reverse_dns(publisher.trim_end_matches(['.', '-']))
+        is_reverse_dns(publisher.trim_end_matches(['.', '-']))
             && uuid::Uuid::try_parse(uuid).is_ok()
     })
 }

@@ -1,7 +1,7 @@
-//! The SQLite file (§3.1), opened as something that a stranger made.
+//! The SQLite file (§3.1), opened as untrusted input.
 
 pub(crate) mod archive;
-pub(crate) mod ddl;
+mod ddl;
 mod journal;
 pub(crate) mod meta;
 
@@ -117,9 +117,7 @@ impl Container {
             }
             Ok(())
         });
-        if let Err(cause) = scanned {
-            findings.report(Rule::Database, table, format!("it cannot be read: {cause}"));
-        }
+        findings.readable(Rule::Database, table, scanned);
     }
 
     /// A host looks rows up by key, so it sees what was checked only if trees and indexes are sound.
@@ -195,7 +193,7 @@ fn connect(path: &Path) -> rusqlite::Result<Connection> {
         | OpenFlags::SQLITE_OPEN_URI
         | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let mut db = Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)?;
-    disarm(&db)?;
+    disable_schema_code(&db)?;
     db.pragma_update(None, "ignore_check_constraints", true)?;
     db.progress_handler(MAX_SCHEMA_STEPS, Some(|| true))?;
     db.prepare("SELECT 1 FROM sqlite_schema")
@@ -215,7 +213,7 @@ fn connect(path: &Path) -> rusqlite::Result<Connection> {
 }
 
 /// Keeps a database's own definitions from running code.
-pub(crate) fn disarm(db: &Connection) -> rusqlite::Result<()> {
+pub(crate) fn disable_schema_code(db: &Connection) -> rusqlite::Result<()> {
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
     for feature in [
         DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA,

@@ -6,11 +6,11 @@ use std::collections::HashSet;
 use serde::de::{Deserialize, Deserializer, Error};
 use serde_json::value::RawValue;
 
-use super::BASELINE;
 use crate::container::archive::Files;
 use crate::digest::Digest;
 use crate::finding::Findings;
 use crate::json::Json;
+use crate::paths::BASELINE;
 use crate::rule::Rule;
 use crate::scrub::{self, Scope};
 
@@ -58,10 +58,10 @@ impl<'a> Baseline<'a> {
         let mut unseen = HashSet::<Digest>::from_iter(records);
         let is_a_record = |Item(digest, item): Item<'_>| {
             let canonical =
-                || Json::parse(item.get().as_bytes()).map(|it| Digest::of(it.to_string()));
+                || Json::parse(item.get().as_bytes()).map(|json| Digest::of(json.to_string()));
             unseen.remove(&digest)
                 || item.get().len() <= MAX_PARSED_BYTES
-                    && canonical().is_ok_and(|it| unseen.remove(&it))
+                    && canonical().is_ok_and(|digest| unseen.remove(&digest))
         };
         let (bytes, agrees) = match self {
             Self::Missing => {
@@ -70,7 +70,7 @@ impl<'a> Baseline<'a> {
             Self::Unreadable => return,
             Self::Read(bytes, items) => (
                 bytes,
-                items.is_some_and(|it| it.into_iter().all(is_a_record)),
+                items.is_some_and(|items| items.into_iter().all(is_a_record)),
             ),
         };
         if !agrees || !unseen.is_empty() {

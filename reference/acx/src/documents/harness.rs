@@ -1,13 +1,14 @@
 //! The harness-requirements manifest (§8.1 to §8.4), as a document.
 
-use super::HARNESS;
 use crate::finding::Findings;
+use crate::forms::instant;
 use crate::json::Json;
+use crate::paths::HARNESS;
 use crate::rule::Rule;
-use crate::shape::Shape::{
+use crate::schema::Schema::{
     self, Bool, Closed, Form, Integer, List, Never, OneOf, Open, Text, Variant,
 };
-use crate::shape::{TEXTS, instant};
+use crate::schema::TEXTS;
 
 const REQUIRED_ROLES: [(&str, &[&str]); 4] = [
     ("acx:execute", &["exec"]),
@@ -16,17 +17,17 @@ const REQUIRED_ROLES: [(&str, &[&str]); 4] = [
     ("acx:search", &["search", "memory.read"]),
 ];
 
-const SCOPE: Shape = Form("a scope of §8.3, or one that starts with x-", |it| {
+const SCOPE: Schema = Form("a scope of §8.3, or one that starts with x-", |text| {
     let scopes =
         "exec dispatch memory.write memory.read search knowledge.write fs.read fs.write net.fetch";
-    it.starts_with("x-") || scopes.split(' ').any(|scope| scope == it)
+    text.starts_with("x-") || scopes.split(' ').any(|scope| scope == text)
 });
 
-const REVISION: Shape = Form("a date, as in 2024-11-05", |it| {
-    instant(&format!("{it}T00:00:00Z")).is_some()
+const REVISION: Schema = Form("a date, as in 2024-11-05", |text| {
+    instant(&format!("{text}T00:00:00Z")).is_some()
 });
 
-const TOOL: Shape = Closed(&[
+const TOOL: Schema = Closed(&[
     ("role", Form("acx: and a lower-case name", is_role)),
     ("tier", OneOf(&["required", "optional"])),
     ("capabilityScopes", List(1, &SCOPE)),
@@ -35,24 +36,24 @@ const TOOL: Shape = Closed(&[
     ("inputSchema", Open(&[])),
 ]);
 
-const MCP: Shape = Closed(&[
+const MCP: Schema = Closed(&[
     ("minProtocolRevision", REVISION),
     ("preferredProtocolRevision?", REVISION),
     ("requireStructuredContent?", Bool),
 ]);
 
-const MODEL: Shape = Closed(&[
+const MODEL: Schema = Closed(&[
     ("toolUse", Bool),
     ("minContextWindowTokens", Integer(1)),
     ("structuredOutput?", Bool),
 ]);
-const FILESYSTEM: Shape = Closed(&[("read?", TEXTS), ("write?", TEXTS)]);
-const NETWORK: Shape = Closed(&[
+const FILESYSTEM: Schema = Closed(&[("read?", TEXTS), ("write?", TEXTS)]);
+const NETWORK: Schema = Closed(&[
     ("egress", OneOf(&["none", "allowlist", "any"])),
     ("allowlist?", TEXTS),
 ]);
 
-const MANIFEST: Shape = Closed(&[
+const MANIFEST: Schema = Closed(&[
     ("schemaVersion", OneOf(&["acx.harness.v1"])),
     ("mcp", MCP),
     ("model", MODEL),
@@ -86,7 +87,7 @@ pub(super) fn check(manifest: &Json<'_>, findings: &mut Findings) {
         let is_declared = manifest["requiredTools"].items().iter().any(|tool| {
             tool["role"].is(role)
                 && tool["tier"].is("required")
-                && Shape::Including(scopes).fits(&tool["capabilityScopes"])
+                && Schema::Including(scopes).fits(&tool["capabilityScopes"])
         });
         if !is_declared {
             let message = format!(

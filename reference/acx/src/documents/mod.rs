@@ -1,50 +1,18 @@
-//! The JSON documents that a cartridge carries as files, and its attestations.
+//! The JSON documents that a cartridge carries as files.
 
-mod attestation;
 pub(crate) mod baseline;
-pub(crate) mod evidence;
 mod harness;
 pub(crate) mod package;
 pub(crate) mod policy;
+pub(crate) mod skill_set;
 
 use crate::container::archive::Files;
 use crate::container::meta::{self, Meta};
-use crate::exchange::staffing;
 use crate::finding::Findings;
 use crate::json::Json;
+use crate::paths::{HARNESS, LANCE, OVERLAY, PACKAGE_SPEC, POLICY, SKILL_SET};
 use crate::rule::Rule;
-pub(crate) use attestation::{check as check_attestations, check_level};
-
-pub(crate) const PACKAGE_SPEC: &str = "rom/package-spec.json";
-pub(crate) const LANCE: &str = "rom/schema/lance-memory.json";
-pub(crate) const HARNESS: &str = "rom/manifest/harness-requirements.json";
-pub(crate) const POLICY: &str = "rom/policy/loop-context-policy.json";
-pub(crate) const BASELINE: &str = "rom/memory-records.json";
-pub(crate) const SKILL_SET: &str = "rom/cal/skillset.json";
-pub(crate) const OVERLAY: &str = "save/policy/rule-overlay.json";
-pub(crate) const LEGACY_SIGNATURE: &str = "save/signature.json";
-
-/// How many of each thing a cartridge has.
-pub(crate) struct Counts {
-    pub(crate) records: usize,
-    pub(crate) save_records: usize,
-    pub(crate) skills: usize,
-    pub(crate) capabilities: usize,
-}
-
-pub(crate) fn is_document(name: &str) -> bool {
-    [
-        PACKAGE_SPEC,
-        LANCE,
-        HARNESS,
-        POLICY,
-        BASELINE,
-        SKILL_SET,
-        OVERLAY,
-        LEGACY_SIGNATURE,
-    ]
-    .contains(&name)
-}
+use package::Counts;
 
 pub(crate) fn check(files: &Files, meta: &Meta, counts: &Counts, findings: &mut Findings) {
     let mut with = |name: &str, if_missing: Rule, check: &dyn Fn(&Json<'_>, &mut Findings)| {
@@ -67,13 +35,13 @@ pub(crate) fn check(files: &Files, meta: &Meta, counts: &Counts, findings: &mut 
     });
     with(HARNESS, Rule::ArtifactPresent, &harness::check);
     with(POLICY, Rule::ArtifactPresent, &policy::check);
-    for (name, shape, rule) in [
-        (SKILL_SET, &staffing::SKILL_SET, Rule::SkillSet),
+    for (name, schema, rule) in [
+        (SKILL_SET, &skill_set::SCHEMA, Rule::SkillSet),
         (OVERLAY, &policy::OVERLAY, Rule::Overlay),
     ] {
         if files.contains_key(name) {
             with(name, rule, &|json, findings| {
-                _ = shape.check(json, rule, name, findings)
+                _ = schema.check(json, rule, name, findings)
             });
         }
     }

@@ -1,18 +1,17 @@
 //! The package spec and the Lance descriptor (§7.7).
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Counts, HARNESS, LANCE, PACKAGE_SPEC, POLICY};
 use crate::container::meta::{self, Meta};
 use crate::finding::Findings;
 use crate::json::Json;
+use crate::paths::{self, HARNESS, LANCE, PACKAGE_SPEC, POLICY};
 use crate::rule::Rule;
-use crate::shape::Shape::{self, Any, Bool, Closed, Integer, List, OneOf, Open, Text};
-use crate::shape::{ENGINE, FILLED};
+use crate::schema::Schema::{self, Any, Bool, Closed, Integer, List, OneOf, Open, Text};
+use crate::schema::{ENGINE, FILLED};
 use crate::skills;
 
-const SPEC: Shape = Closed(&[
+const SPEC: Schema = Closed(&[
     ("schemaVersion", OneOf(&["acx.package-spec/1"])),
     ("cartridgeId", FILLED),
     ("specVersion", FILLED),
@@ -20,7 +19,7 @@ const SPEC: Shape = Closed(&[
     ("artifacts", List(0, &Any)),
 ]);
 
-const DESCRIPTOR: Shape = Closed(&[
+const DESCRIPTOR: Schema = Closed(&[
     ("schemaVersion", OneOf(&["acx.lance-memory/1"])),
     ("format", OneOf(&["lancedb"])),
     ("table", OneOf(&["memories"])),
@@ -40,6 +39,14 @@ const DESCRIPTOR: Shape = Closed(&[
 const COLUMNS: &str = "id zone portable artifact_fingerprint codebase_fingerprint title summary \
     source_type tags impact xp_awarded timestamp text vector";
 
+/// How many of each thing a cartridge has.
+pub(crate) struct Counts {
+    pub(crate) records: usize,
+    pub(crate) save_records: usize,
+    pub(crate) skills: usize,
+    pub(crate) capabilities: usize,
+}
+
 /// The eight entries, as they must be but for their counts.
 fn roles(counts: &Counts) -> [Value; 8] {
     [
@@ -49,7 +56,7 @@ fn roles(counts: &Counts) -> [Value; 8] {
         json!({"role": "memory-vectors", "kind": "lance", "path": "vectors/memories.lance",
             "schema": "acx.lance-memory/1", "required": false, "signed": false,
             "reindexOnImport": true, "descriptor": LANCE}),
-        json!({"role": "skills", "kind": "sqlar", "path": skills::ROOT,
+        json!({"role": "skills", "kind": "sqlar", "path": paths::SKILLS,
             "schema": skills::SCHEMA_VERSION, "required": false, "count": counts.skills}),
         json!({"role": "capabilities", "kind": "table", "table": "capabilities",
             "schema": "acx.capability/1", "required": false, "count": counts.capabilities}),
@@ -76,13 +83,13 @@ pub(crate) fn spec(
     })
 }
 
-pub(crate) fn lance(engine: &Value) -> Value {
+pub(crate) fn lance(engine: &Value, dimension: usize) -> Value {
     let columns = COLUMNS.split(' ').map(|name| {
         let kind = match name {
             "portable" => "bool".into(),
             "tags" => "list<utf8>".into(),
             "xp_awarded" => "int32".into(),
-            "vector" => format!("fixed_size_list<float32, {}>", engine["dim"]),
+            "vector" => format!("fixed_size_list<float32, {dimension}>"),
             _ => "utf8".into(),
         };
         json!({"name": name, "type": kind, "nullable": name == "codebase_fingerprint"})
@@ -121,12 +128,10 @@ pub(super) fn check(spec: &Json<'_>, meta: &Meta, counts: &Counts, findings: &mu
     }
 
     let (entries, roles) = (spec["artifacts"].items(), roles(counts));
-    let roles = roles
-        .each_ref()
-        .map(|role| Json::deserialize(role).expect("a `Value` has no two equal keys"));
+    let roles = roles.each_ref().map(Json::of);
     for unknown in entries
         .iter()
-        .filter(|entry| roles.iter().all(|it| it["role"] != entry["role"]))
+        .filter(|entry| roles.iter().all(|role| role["role"] != entry["role"]))
     {
         findings.report(
             Rule::EightRoles,
@@ -198,7 +203,7 @@ pub(super) fn check_lance(descriptor: &Json<'_>, meta: &Meta, findings: &mut Fin
         return;
     }
     let columns = descriptor["columns"].items();
-    let column = |name| columns.iter().find(|it| it["name"].is(name));
+    let column = |name| columns.iter().find(|column| column["name"].is(name));
     if columns.len() != COLUMNS.split(' ').count()
         || !COLUMNS.split(' ').all(|name| column(name).is_some())
     {
@@ -224,8 +229,8 @@ pub(super) fn check_lance(descriptor: &Json<'_>, meta: &Meta, findings: &mut Fin
         ),
     ] {
         if column(name)
-            .and_then(|it| it["type"].text())
-            .is_some_and(|it| it.replace(' ', "") != kind)
+            .and_then(|column| column["type"].text())
+            .is_some_and(|found| found.replace(' ', "") != kind)
         {
             findings.report(
                 Rule::Lance,

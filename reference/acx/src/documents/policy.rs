@@ -1,28 +1,31 @@
 //! The loop and context policy (§9), as a document. The variants are the additions of §9.6.
 
-use super::POLICY;
+use serde::{Deserialize, Serialize};
+
 use crate::finding::Findings;
+use crate::forms::is_token;
 use crate::json::Json;
+use crate::paths::POLICY;
 use crate::rule::Rule;
-use crate::shape::Shape::{
+use crate::schema::Schema::{
     self, Bool, Closed, Form, Integer, List, Never, Nullable, OneOf, Open, Text, Variant,
 };
-use crate::shape::{FILLED, NUMBER, TEXTS, is_token};
+use crate::schema::{FILLED, NUMBER, TEXTS};
 
-const VERSION: Shape = Variant(
+const VERSION: Schema = Variant(
     &OneOf(&["acx.loop-context-policy/1"]),
     &OneOf(&["acx.loop-context-policy/1.1"]),
 );
-const ADDITION: Shape = Variant(&Never, &Open(&[]));
-const PHASE: Shape = Variant(
+const ADDITION: Schema = Variant(&Never, &Open(&[]));
+const PHASE: Schema = Variant(
     &OneOf(&["gather_context", "act", "verify"]),
     &OneOf(&["plan", "reflect"]),
 );
-const RETRIEVAL: Shape = OneOf(&["just_in_time", "preload", "hybrid"]);
-const REPORT: Shape = OneOf(&["OperatorCommandReport"]);
-const INTEGER: Shape = Integer(i64::MIN);
+const RETRIEVAL: Schema = OneOf(&["just_in_time", "preload", "hybrid"]);
+const REPORT: Schema = OneOf(&["OperatorCommandReport"]);
+const INTEGER: Schema = Integer(i64::MIN);
 
-const DOCUMENT: Shape = Closed(&[
+const DOCUMENT: Schema = Closed(&[
     ("schemaVersion", VERSION),
     ("loop", LOOP),
     ("context", CONTEXT),
@@ -40,10 +43,20 @@ const DOCUMENT: Shape = Closed(&[
 ]);
 
 /// §9.1 gives the overlay no form. It adds rules, and can change nothing else.
-pub(crate) const OVERLAY: Shape =
+pub(crate) const OVERLAY: Schema =
     Closed(&[("schemaVersion?", Text), ("rules", List(0, &MISSION_RULE))]);
 
-const LOOP: Shape = Closed(&[
+/// A valid [`OVERLAY`], with its rules as `R`.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Overlay<R> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    schema_version: Option<String>,
+    #[serde(default = "Vec::new")]
+    pub(crate) rules: Vec<R>,
+}
+
+const LOOP: Schema = Closed(&[
     ("maxTurns", Integer(1)),
     ("cycle", List(1, &PHASE)),
     ("verification?", VERIFICATION),
@@ -58,7 +71,7 @@ const LOOP: Shape = Closed(&[
     ("subAgents?", List(0, &SUB_AGENT)),
 ]);
 
-const WHEN: Shape = OneOf(&[
+const WHEN: Schema = OneOf(&[
     "completed",
     "pr_ready",
     "blocked",
@@ -67,17 +80,17 @@ const WHEN: Shape = OneOf(&[
     "budget_exhausted",
     "needs_input",
 ]);
-const ACTION: Shape = OneOf(&["stop", "handoff", "await_human", "report_continue"]);
-const WINDOW: Shape = OneOf(&[
+const ACTION: Schema = OneOf(&["stop", "handoff", "await_human", "report_continue"]);
+const WINDOW: Schema = OneOf(&[
     "phase_exit",
     "blocker",
     "pr_ready",
     "ambiguity",
     "destructive_change",
 ]);
-const SIGNAL: Shape = OneOf(&["milestone", "checkpoint", "question", "blocked", "stop"]);
+const SIGNAL: Schema = OneOf(&["milestone", "checkpoint", "question", "blocked", "stop"]);
 
-const VERIFICATION: Shape = Closed(&[
+const VERIFICATION: Schema = Closed(&[
     ("commands?", TEXTS),
     ("maxAttempts?", Integer(1)),
     ("scope?", OneOf(&["touched", "all"])),
@@ -86,11 +99,13 @@ const VERIFICATION: Shape = Closed(&[
     ("regression?", ADDITION),
 ]);
 
-const SUB_AGENT: Shape = Closed(&[
+const SUB_AGENT: Schema = Closed(&[
     ("id", Form("lower-case words joined by hyphens", is_token)),
     (
         "description",
-        Form("at most 1024 characters", |it| it.chars().count() <= 1024),
+        Form("at most 1024 characters", |text| {
+            text.chars().count() <= 1024
+        }),
     ),
     ("promptRef", Text),
     ("tools", TEXTS),
@@ -101,7 +116,7 @@ const SUB_AGENT: Shape = Closed(&[
     ("mode?", Variant(&Never, &OneOf(&["sync", "backend"]))),
 ]);
 
-const CONTEXT: Shape = Closed(&[
+const CONTEXT: Schema = Closed(&[
     ("retrieval", RETRIEVAL),
     (
         "identifierKinds?",
@@ -124,7 +139,7 @@ const CONTEXT: Shape = Closed(&[
     ("playbook?", ADDITION),
 ]);
 
-const CATEGORY: Shape = OneOf(&[
+const CATEGORY: Schema = OneOf(&[
     "architectural_decisions",
     "unresolved_bugs",
     "implementation_details",
@@ -135,20 +150,20 @@ const CATEGORY: Shape = OneOf(&[
     "file_contents",
 ]);
 
-const COMPACTION: Shape = Closed(&[
+const COMPACTION: Schema = Closed(&[
     ("preserve?", List(0, &CATEGORY)),
     ("discard?", List(0, &CATEGORY)),
     ("targetTokenBudget", Integer(1)),
 ]);
 
-const TRUNCATION: Shape = Closed(&[
+const TRUNCATION: Schema = Closed(&[
     ("maxTokens?", Integer(0)),
     ("keepLastN?", Integer(0)),
     ("headBytes?", Integer(0)),
     ("tailBytes?", Integer(0)),
 ]);
 
-const MISSION_RULE: Shape = Closed(&[
+const MISSION_RULE: Schema = Closed(&[
     ("id", Text),
     (
         "category",
@@ -166,7 +181,7 @@ const MISSION_RULE: Shape = Closed(&[
     ("severity", OneOf(&["info", "warn", "critical"])),
 ]);
 
-pub(crate) const BUDGET: Shape = Closed(&[
+const BUDGET: Schema = Closed(&[
     (
         "tokenSpend",
         Closed(&[

@@ -1,5 +1,6 @@
 //! The closed conditions of a workflow's edges (§14.3). None is ever an expression to evaluate.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use serde::Deserialize;
@@ -11,11 +12,23 @@ use crate::{Error, Tool};
 
 pub(super) enum Condition<'j, 'a> {
     Always,
-    Compare(&'j str, &'j str, &'j Json<'a>),
+    Compare(&'j str, Operator, &'j Json<'a>),
     All(Vec<Self>),
     Any(Vec<Self>),
     Not(Box<Self>),
     Available(&'j str),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Operator {
+    Eq,
+    Ne,
+    Lt,
+    Gt,
+    Le,
+    Ge,
+    In,
 }
 
 pub(super) const FORMS: &str =
@@ -29,7 +42,7 @@ impl<'j, 'a> Condition<'j, 'a> {
                 .iter()
                 .map(Self::read)
                 .collect::<Option<Vec<_>>>()
-                .filter(|it| !it.is_empty())
+                .filter(|parts| !parts.is_empty())
         };
         Some(match json.fields() {
             [(key, value)] => match &**key {
@@ -41,9 +54,7 @@ impl<'j, 'a> Condition<'j, 'a> {
                 _ => return None,
             },
             [_, _, _] => {
-                let op = json["op"]
-                    .text()
-                    .filter(|op| ["eq", "ne", "lt", "gt", "le", "ge", "in"].contains(op))?;
+                let op = Operator::deserialize(Value::from(json["op"].text()?)).ok()?;
                 Self::Compare(json["var"].text()?, op, json.get("value")?)
             }
             _ => return None,
@@ -66,8 +77,8 @@ impl<'j, 'a> Condition<'j, 'a> {
     ) -> bool {
         match self {
             Self::Always => true,
-            Self::All(parts) => parts.iter().all(|it| it.holds(variables, available)),
-            Self::Any(parts) => parts.iter().any(|it| it.holds(variables, available)),
+            Self::All(parts) => parts.iter().all(|part| part.holds(variables, available)),
+            Self::Any(parts) => parts.iter().any(|part| part.holds(variables, available)),
             Self::Not(part) => !part.holds(variables, available),
             Self::Available(id) => available.contains(*id),
             Self::Compare(path, op, value) => {
@@ -76,20 +87,20 @@ impl<'j, 'a> Condition<'j, 'a> {
                     let root = variables.get(keys.next()?)?;
                     keys.try_fold(root, |value, key| value.get(key))
                 });
-                let set = set.and_then(|it| Json::deserialize(it).ok());
+                let set = set.map(Json::of);
                 let order = match (&set, value) {
                     (Some(Json::Number(one)), Json::Number(other)) => one.partial_cmp(other),
                     (Some(Json::Text(one)), Json::Text(other)) => one.partial_cmp(other),
                     _ => None,
                 };
-                match *op {
-                    "eq" => set.as_ref() == Some(value),
-                    "ne" => set.as_ref() != Some(value),
-                    "in" => set.is_some_and(|it| value.items().contains(&it)),
-                    "lt" => order.is_some_and(|it| it.is_lt()),
-                    "le" => order.is_some_and(|it| it.is_le()),
-                    "gt" => order.is_some_and(|it| it.is_gt()),
-                    _ => order.is_some_and(|it| it.is_ge()),
+                match op {
+                    Operator::Eq => set.as_ref() == Some(value),
+                    Operator::Ne => set.as_ref() != Some(value),
+                    Operator::In => set.is_some_and(|set| value.items().contains(&set)),
+                    Operator::Lt => order.is_some_and(Ordering::is_lt),
+                    Operator::Le => order.is_some_and(Ordering::is_le),
+                    Operator::Gt => order.is_some_and(Ordering::is_gt),
+                    Operator::Ge => order.is_some_and(Ordering::is_ge),
                 }
             }
         }
@@ -103,7 +114,7 @@ impl Tool {
         variables: &Map<String, Value>,
         available: &BTreeSet<String>,
     ) -> Result<bool, Error> {
-        match Condition::read(&Json::deserialize(condition)?) {
+        match Condition::read(&Json::of(condition)) {
             Some(condition) => Ok(condition.holds(variables, available)),
             None => self
                 .findings()

@@ -2,48 +2,42 @@
 
 use std::collections::HashSet;
 
-use super::Kind;
+use serde::{Deserialize, Serialize};
+
+use super::kind::Kind;
 use crate::finding::Findings;
+use crate::forms::{is_name, is_reverse_dns};
 use crate::json::Json;
 use crate::rule::Rule;
-use crate::shape::Shape::{self, Closed, Form, List, OneOf, Open, Set, Sized, Under};
-use crate::shape::{OID, is_reverse_dns};
+use crate::schema::Schema::{self, Closed, Form, List, OneOf, Open, Set, Sized, Under};
+use crate::schema::{ID, OID, PUBLISHER, VERSION};
 
-pub(crate) const ID: Shape = Form("a lower-case id of at most 128 characters", |it| {
-    is_name(it, 128) && it.starts_with(|c: char| c.is_ascii_lowercase())
+pub(super) const TAG: Schema = Form("a lower-case tag of at most 64 characters", |text| {
+    is_name(text, 64)
 });
-pub(super) const IDS: Shape = Set(0, &ID);
-pub(super) const SOME_IDS: Shape = Set(1, &ID);
-pub(super) const TAG: Shape = Form("a lower-case tag of at most 64 characters", |it| {
-    is_name(it, 64)
-});
-pub(crate) const VERSION: Shape = Form("a SemVer version", |it| semver::Version::parse(it).is_ok());
-pub(crate) const PUBLISHER: Shape = Form("a reverse-DNS name", |it| {
-    it.split('/').next().is_some_and(is_reverse_dns)
-});
-pub(crate) const ARTIFACT_TYPE: Shape = OneOf(&["agent", "workflow", "agent-graph"]);
-pub(crate) const HTTPS: Shape = Form("an absolute HTTPS URL with no credentials", |it| {
-    let host = it
+pub(crate) const ARTIFACT_TYPE: Schema = OneOf(&["agent", "workflow", "agent-graph"]);
+pub(crate) const HTTPS: Schema = Form("an absolute HTTPS URL with no credentials", |text| {
+    let host = text
         .strip_prefix("https://")
         .and_then(|rest| rest.split(['/', '?', '#']).next());
-    it.len() <= 2048
-        && !it.contains(char::is_whitespace)
+    text.len() <= 2048
+        && !text.contains(char::is_whitespace)
         && host.is_some_and(|host| !host.is_empty() && !host.contains('@'))
 });
 
-const URI: Shape = Form("an absolute URI", |it| {
+const URI: Schema = Form("an absolute URI", |text| {
     let is_scheme = |scheme: &str| {
         scheme.starts_with(|c: char| c.is_ascii_alphabetic())
             && scheme
                 .chars()
                 .all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
     };
-    it.split_once(':')
+    text.split_once(':')
         .is_some_and(|(scheme, _)| is_scheme(scheme))
-        && !it.contains(char::is_whitespace)
+        && !text.contains(char::is_whitespace)
 });
 
-const PROFILE: Shape = Open(&[
+const PROFILE: Schema = Open(&[
     ("version?", VERSION),
     ("name?", Sized(3, 120)),
     ("description?", Sized(20, 2000)),
@@ -64,7 +58,7 @@ const PROFILE: Shape = Open(&[
     ("extensions?", Under(Rule::Extensions, &Open(&[]))),
 ]);
 
-const PARENT: Shape = Closed(&[
+const PARENT: Schema = Closed(&[
     ("artifactType", ARTIFACT_TYPE),
     ("publisherId", PUBLISHER),
     ("id", ID),
@@ -80,11 +74,41 @@ const PARENT: Shape = Closed(&[
 const MAX_TAGS: usize = 20;
 const MAX_PARENTS: usize = 8;
 
-fn is_name(text: &str, most: usize) -> bool {
-    let is_allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'_' | b'-');
-    text.len() <= most
-        && text.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && text.bytes().all(is_allowed)
+/// What a valid document says of itself.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Profile {
+    pub(crate) id: String,
+    pub(crate) version: String,
+    pub(crate) name: Option<String>,
+    pub(crate) description: Option<String>,
+    pub(crate) license: Option<String>,
+    pub(crate) tags: Vec<String>,
+    pub(crate) lineage: Lineage,
+    pub(crate) integrity: Signer,
+}
+
+#[derive(Default, Deserialize)]
+pub(crate) struct Lineage {
+    pub(crate) parents: Vec<Parent>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Parent {
+    artifact_type: String,
+    publisher_id: String,
+    id: String,
+    version: Option<String>,
+    digest: String,
+    relation: String,
+    source: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Signer {
+    pub(crate) publisher_id: String,
 }
 
 pub(super) fn check(kind: Kind, document: &Json<'_>, is_public: bool, findings: &mut Findings) {

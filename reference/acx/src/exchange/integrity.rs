@@ -1,27 +1,21 @@
 //! The signature that a document carries (§14.5, §16.8).
 
-use std::path::Path;
-
-use ed25519_dalek::pkcs8::EncodePublicKey;
-use ed25519_dalek::pkcs8::spki::der::pem::LineEnding;
 use harnesscheck_protocol::acx::Trust;
-use harnesscheck_protocol::dsse::Envelope;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::discovery::PUBLISHER;
-use super::{Document, Kind, Standard};
+use super::kind::Kind;
+use crate::Host;
 use crate::digest::Digest;
 use crate::finding::Findings;
-use crate::json::{Json, canonical};
+use crate::forms::instant;
+use crate::json::Json;
 use crate::rule::Rule;
-use crate::shape::Shape::{self, Closed, List, OneOf, Text};
-use crate::shape::{OID, TIME, instant};
-use crate::signing::statement::{self, Claims};
-use crate::signing::{PAYLOAD_TYPE, keys};
-use crate::{Error, Host, Tool};
+use crate::schema::Schema::{self, Closed, List, OneOf, Text};
+use crate::schema::{OID, PUBLISHER, TIME};
+use crate::signing::keys;
+use crate::signing::statement::{self, Claims, PAYLOAD_TYPE};
 
-const INTEGRITY: Shape = Closed(&[
+pub(super) const INTEGRITY: Schema = Closed(&[
     ("schemaVersion", Text),
     ("digest", OID),
     ("publisherId", PUBLISHER),
@@ -41,12 +35,12 @@ const INTEGRITY: Shape = Closed(&[
     ),
 ]);
 
-fn schema_version(kind: Kind) -> String {
+pub(super) fn schema_version(kind: Kind) -> String {
     format!("acx.{}-signature/1", kind.name())
 }
 
 /// The one Statement that is true of `document`. The predicate's field names are those of published documents.
-fn statement(
+pub(super) fn statement(
     kind: Kind,
     document: &Json<'_>,
     digest: Digest,
@@ -70,12 +64,19 @@ fn statement(
             ],
         ),
     };
-    let mut predicate = json!({
-        "acxSchemaVersion": document["schemaVersion"].text(), "publisherId": publisher, "signedAt": signed_at,
-        format!("{prefix}Id"): id, format!("{prefix}Version"): version, format!("{prefix}Digest"): digest.to_string(),
-    });
-    for (name, list) in counts {
-        predicate[name] = document[*list].items().len().into();
+    let mut predicate = Map::from_iter([
+        (
+            "acxSchemaVersion".into(),
+            document["schemaVersion"].text().into(),
+        ),
+        ("publisherId".into(), publisher.into()),
+        ("signedAt".into(), signed_at.into()),
+        (format!("{prefix}Id"), id.into()),
+        (format!("{prefix}Version"), version.into()),
+        (format!("{prefix}Digest"), digest.to_string().into()),
+    ]);
+    for &(name, list) in counts {
+        predicate.insert(name.into(), document[list].items().len().into());
     }
     json!({
         "_type": statement::TYPE,
@@ -98,10 +99,10 @@ pub(super) fn verify(
         &integrity["envelope"],
         integrity["envelope"]["signatures"].items(),
     );
-    INTEGRITY.check(integrity, Rule::IntegrityShape, place, findings);
+    INTEGRITY.check(integrity, Rule::IntegritySchema, place, findings);
     if !integrity["schemaVersion"].is(&schema_version(kind)) || signatures.len() > 1 {
         findings.report(
-            Rule::IntegrityShape,
+            Rule::IntegritySchema,
             place,
             format!("it must be an {}, with one signature", schema_version(kind)),
         );
@@ -122,7 +123,7 @@ pub(super) fn verify(
     );
     let (Some(key), Some(payload), Some(signature)) = (key, payload, signatures.first()) else {
         findings.report(
-            Rule::IntegrityShape,
+            Rule::IntegritySchema,
             place,
             "it needs an Ed25519 key in SPKI PEM, and a payload in base64",
         );
@@ -130,7 +131,7 @@ pub(super) fn verify(
     };
     if ![&integrity["keyid"], &signature["keyid"]]
         .iter()
-        .all(|it| it.is(&keys::keyid(&key)))
+        .all(|keyid| keyid.is(&keys::keyid(&key)))
     {
         findings.report(
             Rule::DocumentKeyId,
@@ -155,7 +156,7 @@ pub(super) fn verify(
         integrity["signedAt"].text()?,
     );
     let expected = statement(kind, document, said, publisher, signed_at);
-    let expected = Json::deserialize(&expected).ok()?;
+    let expected = Json::of(&expected);
     let signed = Json::parse(&payload).unwrap_or(Json::Null);
     let outer =
         ["_type", "subject", "predicateType"].map(|key| (key, &expected[key], &signed[key]));
@@ -183,46 +184,4 @@ pub(super) fn verify(
         place,
         findings,
     ))
-}
-
-impl Tool {
-    /// The document with its `integrity`, if it is fit to be published.
-    pub fn sign_document(
-        self,
-        path: &Path,
-        publisher: &str,
-        signing_key_pem: &str,
-        signed_at: &str,
-    ) -> Result<Value, Error> {
-        let Document {
-            kind,
-            mut content,
-            digest,
-            ..
-        } = self.admit_document(path, Standard::Signable, &Host::default())?;
-        let key = keys::private_key(signing_key_pem)?;
-        let (public, keyid) = (key.verifying_key(), keys::keyid(&key.verifying_key()));
-        let payload = canonical(&statement(
-            kind,
-            &Json::deserialize(&content)?,
-            digest,
-            publisher,
-            signed_at,
-        ));
-        content["integrity"] = json!({
-            "schemaVersion": schema_version(kind), "digest": digest.to_string(), "publisherId": publisher, "keyid": keyid, "signedAt": signed_at,
-            "publicKeyPem": public.to_public_key_pem(LineEnding::LF).map_err(std::io::Error::other)?,
-            "envelope": Envelope::sign(PAYLOAD_TYPE, payload.as_bytes(), &key, keyid.clone()),
-        });
-        // Only now does it have a publisher, which may be malformed, or make it its own parent.
-        let (signed, mut findings) = (Json::deserialize(&content)?, self.findings());
-        INTEGRITY.check(
-            &signed["integrity"],
-            Rule::IntegrityShape,
-            "integrity",
-            &mut findings,
-        );
-        super::discovery::check(kind, &signed, true, &mut findings);
-        findings.or_refuse().map(|()| content.clone())
-    }
 }

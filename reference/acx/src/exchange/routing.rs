@@ -7,89 +7,92 @@ use harnesscheck_protocol::acx::Routed;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Document, Standard};
+use super::document::Standard;
+use super::graph::{Graph, Route};
 use crate::json::Json;
 use crate::rule::Rule;
-use crate::shape::Shape::{self, Any, Closed, Integer, List, Open};
-use crate::shape::{FILLED, OID};
+use crate::schema::Schema::{self, Any, Closed, Integer, List, Open};
+use crate::schema::{FILLED, OID};
 use crate::{Error, Host, Tool};
 
-#[rustfmt::skip]
-const ENVELOPE: Shape = Open(&[
-    ("eventId", FILLED), ("correlationId", FILLED), ("causationId?", FILLED), ("graphDigest", OID), ("routeId", FILLED), ("hopCount", Integer(0)),
-    ("knowledge", List(1, &Closed(&[("id", FILLED), ("revision?", Any), ("version?", Any), ("digest?", Any)]))),
+const ENVELOPE: Schema = Open(&[
+    ("eventId", FILLED),
+    ("correlationId", FILLED),
+    ("causationId?", FILLED),
+    ("graphDigest", OID),
+    ("routeId", FILLED),
+    ("hopCount", Integer(0)),
+    ("knowledge", List(1, &KNOWLEDGE)),
 ]);
+
+const KNOWLEDGE: Schema = Closed(&[
+    ("id", FILLED),
+    ("revision?", Any),
+    ("version?", Any),
+    ("digest?", Any),
+]);
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Event {
+    event_id: String,
+    correlation_id: String,
+    graph_digest: String,
+    route_id: String,
+    hop_count: f64,
+    knowledge: Vec<Knowledge>,
+}
+
+#[derive(Deserialize)]
+struct Knowledge {
+    id: String,
+}
 
 impl Tool {
     pub fn route(self, graph: &Path, events: &[Value], host: &Host) -> Result<Routed, Error> {
-        let Document {
-            content, digest, ..
-        } = self.admit_document(graph, Standard::Published, host)?;
-        let (graph, events) = (
-            Json::deserialize(&content)?,
-            events
-                .iter()
-                .map(Json::deserialize)
-                .collect::<Result<Vec<_>, _>>()?,
-        );
-        let routes: HashMap<_, _> = graph["routes"]
-            .items()
+        let document = self.admit_document(graph, Standard::Published, host)?;
+        let graph: Graph = self.read_as(document.content)?;
+        let routes: HashMap<_, _> = graph
+            .routes
             .iter()
-            .map(|route| (route["id"].text(), route))
+            .map(|route| (&route.id, route))
             .collect();
+        let no_route = Route::default();
         let (mut seen, mut arrived, mut closed) = (HashSet::new(), HashSet::new(), HashSet::new());
         let (mut delivered, mut converged) = (Vec::new(), Vec::new());
-        for event in &events {
-            let [id, correlation] =
-                ["eventId", "correlationId"].map(|key| event[key].text().unwrap_or_default());
-            let route = routes
-                .get(&event["routeId"].text())
-                .copied()
-                .unwrap_or(&Json::Null);
-            let modules = || {
-                event["knowledge"]
-                    .items()
-                    .iter()
-                    .filter_map(|it| it["id"].text())
-            };
-            let mut objections = self.findings();
-            ENVELOPE.check(event, Rule::EventShape, "", &mut objections);
-            let is_of_this_graph = event["graphDigest"].is(&digest.to_string())
-                && modules().all(|module| route["carries"].texts().any(|it| it == module));
-            for (holds, rule) in [
-                (is_of_this_graph, Rule::EventShape),
-                (
-                    event["hopCount"].number() <= graph["limits"]["maxPropagationHops"].number(),
-                    Rule::Hops,
-                ),
-                (!seen.contains(&(correlation, id)), Rule::Redelivery),
-            ] {
-                if !holds {
-                    objections.report(rule, "", id);
-                }
+        for written in events {
+            let mut findings = self.findings();
+            ENVELOPE.check(&Json::of(written), Rule::EventSchema, "", &mut findings);
+            let event = Event::deserialize(written).unwrap_or_default();
+            let (id, correlation) = (event.event_id, event.correlation_id);
+            let route = routes.get(&event.route_id).copied().unwrap_or(&no_route);
+            let modules = Vec::from_iter(event.knowledge.into_iter().map(|module| module.id));
+            let is_carried = modules.iter().all(|module| route.carries.contains(module));
+            if event.graph_digest != document.digest.to_string() || !is_carried {
+                findings.report(Rule::EventSchema, "", &id);
             }
-            if objections.any_failure() {
+            if event.hop_count > graph.limits.max_propagation_hops {
+                findings.report(Rule::Hops, "", &id);
+            }
+            let delivery = (correlation.clone(), id.clone());
+            if seen.contains(&delivery) {
+                findings.report(Rule::Redelivery, "", &id);
+            }
+            if findings.any_failure() {
                 continue;
             }
-            seen.insert((correlation, id));
-            delivered.push(id.to_owned());
-            arrived.extend(modules().flat_map(|module| {
-                route["to"]
-                    .texts()
-                    .map(move |actor| (correlation, module, actor))
-            }));
-            for point in graph["convergence"].items() {
-                let (steward, mut inputs) = (
-                    point["steward"].text().unwrap_or_default(),
-                    point["inputs"]
-                        .items()
-                        .iter()
-                        .flat_map(|it| it["knowledge"].texts()),
-                );
-                if inputs.all(|module| arrived.contains(&(correlation, module, steward)))
-                    && closed.insert((correlation, point["id"].text()))
-                {
-                    converged.push(correlation.to_owned());
+            seen.insert(delivery);
+            delivered.push(id);
+            let arrival = |module: &String, actor| (correlation.clone(), module.clone(), actor);
+            for actor in &route.to {
+                arrived.extend(modules.iter().map(|module| arrival(module, actor)));
+            }
+            for point in &graph.convergence {
+                let mut inputs = point.inputs.iter().flat_map(|input| &input.knowledge);
+                let has_all =
+                    inputs.all(|module| arrived.contains(&arrival(module, &point.steward)));
+                if has_all && closed.insert((correlation.clone(), &point.id)) {
+                    converged.push(correlation.clone());
                 }
             }
         }

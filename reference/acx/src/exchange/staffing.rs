@@ -3,93 +3,28 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
-
-use super::Standard;
-use super::discovery::{ID, IDS};
+use super::document::Standard;
+use super::workflow::{MinLevel, Participant, Requirements, WantedCapability, Workflow};
 use crate::agent::Agent;
+use crate::documents::skill_set::SkillSet;
 use crate::level::TIERS;
 use crate::rule::Rule;
-use crate::shape::Shape::{self, Closed, List, OneOf, Set};
-use crate::shape::{FILLED, OID};
-use crate::{Error, Host, Tool, documents};
-
-#[rustfmt::skip]
-pub(crate) const SKILL_SET: Shape = Closed(&[
-    ("schemaVersion", OneOf(&["acx.cal-skillset/1"])),
-    ("plays", List(1, &Closed(&[("role", FILLED), ("providesCapabilities?", Set(0, &FILLED)), ("canComplete?", Set(0, &FILLED))]))),
-    ("references?", List(0, &Closed(&[("alias", ID), ("romDigest", OID), ("role?", FILLED)]))),
-    ("processes?", IDS),
-]);
-
-#[derive(Deserialize)]
-struct Team {
-    participants: Vec<Participant>,
-    nodes: Vec<Node>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Participant {
-    alias: String,
-    rom_digest: Option<String>,
-    #[serde(default)]
-    slot: Slot,
-    required: Option<bool>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Slot {
-    role: Option<String>,
-    min_level: Option<MinLevel>,
-    capabilities: Vec<Wanted>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct MinLevel {
-    acx_level: Option<u64>,
-    career_tier: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Wanted {
-    task_type: String,
-    #[serde(default)]
-    stack: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct Node {
-    agent: Option<String>,
-    #[serde(default)]
-    requires: Needs,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Needs {
-    skills: Vec<String>,
-    capabilities: Vec<String>,
-}
+use crate::{Error, Host, Tool, paths};
 
 impl Tool {
-    /// The ROM digest of the cartridge for each alias. Of several that would do, the one of the highest proven level is taken.
+    /// The ROM digest of the cartridge for each alias.
+    /// Of several that would do, the one of the highest proven level is taken.
     pub fn staff(
         self,
         workflow: &Path,
         cartridges: &[PathBuf],
         host: &Host,
     ) -> Result<BTreeMap<String, String>, Error> {
-        let team: Team = self.take_up(
-            self.admit_document(workflow, Standard::Draft, host)?
-                .content,
-        )?;
+        let document = self.admit_document(workflow, Standard::Draft, host)?;
+        let workflow: Workflow = self.read_as(document.content)?;
         let mut candidates = Vec::new();
         for path in cartridges {
-            match self.meet(path, host) {
+            match self.open_agent(path, host) {
                 Ok(agent) => candidates.push((roles_of(&agent)?, agent)),
                 // What does not verify is no candidate.
                 Err(Error::Refused { .. }) => {}
@@ -97,18 +32,19 @@ impl Tool {
             }
         }
         let mut needs: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        team.nodes
+        workflow
+            .nodes
             .iter()
             .for_each(|node| needs.entry(&node.agent).or_default().push(&node.requires));
 
         let (mut chosen, mut findings) = (BTreeMap::new(), self.findings());
-        for participant @ Participant { alias, .. } in &team.participants {
+        for participant @ Participant { alias, .. } in &workflow.participants {
             let covers = |agent: &Agent| {
                 needs
                     .get(&Some(alias.clone()))
                     .into_iter()
                     .flatten()
-                    .all(|it| it.are_met_by(agent))
+                    .all(|required| required.are_met_by(agent))
             };
             let fitting = candidates
                 .iter()
@@ -119,13 +55,10 @@ impl Tool {
             {
                 Some(agent) => {
                     if !covers(agent) {
-                        findings.report(
-                            Rule::Coverage,
-                            "",
-                            format!(
-                                "no cartridge that fits {alias} has all that its tasks require"
-                            ),
+                        let message = format!(
+                            "no cartridge that fits {alias} has all that its tasks require"
                         );
+                        findings.report(Rule::Coverage, "", message);
                     }
                     chosen.insert(alias.clone(), agent.digest().to_owned());
                 }
@@ -138,51 +71,48 @@ impl Tool {
 }
 
 fn roles_of(agent: &Agent) -> Result<BTreeSet<String>, Error> {
-    let skill_set = agent.document(documents::SKILL_SET)?;
-    let played = skill_set["plays"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(|it| it["role"].as_str());
-    Ok(played.chain(agent.meta("role")).map(String::from).collect())
+    let skill_set: SkillSet = serde_json::from_value(agent.document(paths::SKILL_SET)?.into())?;
+    let listed = skill_set.plays.into_iter().map(|play| play.role);
+    Ok(listed.chain(agent.meta("role").map(String::from)).collect())
 }
 
 impl Participant {
     fn takes(&self, roles: &BTreeSet<String>, agent: &Agent) -> bool {
-        let Slot {
-            role,
-            min_level,
-            capabilities,
-        } = &self.slot;
-        let has = |wanted: &Wanted| {
-            agent.capabilities.iter().any(|it| {
-                it.task_type == wanted.task_type
-                    && wanted.stack.iter().all(|purl| it.stack.contains(purl))
+        let (slot, pin) = (&self.slot, self.rom_digest.as_deref());
+        let has = |wanted: &WantedCapability| {
+            agent.capabilities.iter().any(|own| {
+                own.task_type == wanted.task_type
+                    && wanted.stack.iter().all(|purl| own.stack.contains(purl))
             })
         };
-        let least = min_level.as_ref().map(|it| {
-            let tier = TIERS
-                .iter()
-                .position(|tier| it.career_tier.as_deref() == Some(tier));
-            it.acx_level.unwrap_or(0).max(5 * tier.unwrap_or(0) as u64)
-        });
-        self.rom_digest
-            .as_ref()
-            .is_none_or(|digest| digest == agent.digest())
-            && role.as_ref().is_none_or(|role| roles.contains(role))
-            && agent.inspection.level() >= least
-            && capabilities.iter().all(has)
+        let fits_the_pin = pin.is_none_or(|digest| digest == agent.digest());
+        let has_the_role = slot.role.as_ref().is_none_or(|role| roles.contains(role));
+        let has_the_level =
+            agent.inspection.level() >= slot.min_level.as_ref().map(MinLevel::number);
+        fits_the_pin && has_the_role && has_the_level && slot.capabilities.iter().all(has)
     }
 }
 
-impl Needs {
-    fn are_met_by(&self, agent: &Agent) -> bool {
-        self.skills
+impl MinLevel {
+    fn number(&self) -> u64 {
+        let tier = TIERS
             .iter()
-            .all(|name| agent.inspection.skills.iter().any(|it| it.name == *name))
-            && self
-                .capabilities
+            .position(|tier| self.career_tier.as_deref() == Some(tier));
+        (self.acx_level.unwrap_or(0.0) as u64).max(5 * tier.unwrap_or(0) as u64)
+    }
+}
+
+impl Requirements {
+    fn are_met_by(&self, agent: &Agent) -> bool {
+        self.skills.iter().all(|name| {
+            agent
+                .inspection
+                .skills
                 .iter()
-                .all(|name| agent.capabilities.iter().any(|it| it.task_type == *name))
+                .any(|skill| skill.name == *name)
+        }) && self
+            .capabilities
+            .iter()
+            .all(|name| agent.capabilities.iter().any(|own| own.task_type == *name))
     }
 }

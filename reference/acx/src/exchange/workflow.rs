@@ -1,227 +1,119 @@
-//! Whether a workflow is valid, whoever may staff it (§14.2 to §14.4).
+//! A valid workflow (§14), in the parts that are acted on.
 
-use petgraph::algo::toposort;
-use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::{Bfs, Reversed, Walker};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
-use super::Names;
-use super::condition::{Condition, FORMS};
-use super::discovery::{ID, IDS};
-use crate::finding::Findings;
-use crate::json::Json;
-use crate::level::TIERS;
-use crate::rule::Rule;
-use crate::shape::Shape::{
-    self, Any, Bool, Closed, Filled, Integer, List, OneOf, Open, Set, Sized, Tagged, Under,
-};
-use crate::shape::{FILLED, OID};
-
-#[rustfmt::skip]
-const DOCUMENT: Shape = Closed(&[
-    ("schemaVersion", OneOf(&["acx.cal/1"])),
-    ("id", ID),
-    ("participants", List(1, &Under(Rule::Participant, &PARTICIPANT))),
-    ("rac?", List(0, &Under(Rule::Rac, &RAC))),
-    ("variables?", List(0, &VARIABLE)),
-    ("limits?", Under(Rule::Bounded, &Filled(&Closed(&[("maxSteps?", Integer(1)), ("maxDurationMs?", Integer(1)), ("maxParallel?", Integer(1))])))),
-    ("start", ID),
-    ("nodes", List(1, &Under(Rule::Node, &Tagged("type", &[("task", TASK), ("gateway", GATEWAY), ("event", EVENT)])))),
-    ("edges", List(0, &Closed(&[("from", ID), ("to", ID), ("when?", Any)]))),
-    // These are checked with the discovery profile and the signature.
-    ("version?", Any), ("name?", Any), ("description?", Any), ("license?", Any), ("authors?", Any), ("tags?", Any),
-    ("homepage?", Any), ("lineage?", Any), ("extensions?", Any), ("integrity?", Any),
-]);
-
-const NAMES: Shape = Set(0, &FILLED);
-
-#[rustfmt::skip]
-const PARTICIPANT: Shape = Tagged("bind", &[
-    ("hash", Closed(&[("alias", ID), ("bind", Any), ("romDigest", OID), ("cartridgeId?", FILLED), ("required?", Bool)])),
-    ("slot", Closed(&[("alias", ID), ("bind", Any), ("slot", Filled(&SLOT)), ("required?", Bool)])),
-]);
-
-const SLOT: Shape = Closed(&[
-    ("role?", FILLED),
-    (
-        "minLevel?",
-        Filled(&Closed(&[
-            ("careerTier?", OneOf(&TIERS)),
-            ("acxLevel?", Integer(0)),
-        ])),
-    ),
-    (
-        "capabilities?",
-        List(1, &Closed(&[("taskType", FILLED), ("stack?", NAMES)])),
-    ),
-]);
-
-#[rustfmt::skip]
-const RAC: Shape = Closed(&[
-    ("id", ID),
-    ("kind", OneOf(&["wiki", "code-map", "infra", "terraform", "api-spec", "dataset", "runbook", "custom"])),
-    ("description", Sized(1, 2000)),
-    ("required?", Bool),
-    ("check?", Closed(&[("type", OneOf(&["file-glob", "url", "mcp-resource", "manual"])), ("hint?", Sized(0, 1000))])),
-    ("okf?", Open(&[])),
-]);
-
-#[rustfmt::skip]
-const VARIABLE: Shape = Closed(&[("name", ID), ("type", OneOf(&["string", "number", "integer", "boolean", "object", "array"])), ("init?", Any)]);
-
-#[rustfmt::skip]
-const TASK: Shape = Closed(&[
-    ("id", ID), ("type", Any), ("agent", ID),
-    ("action?", Sized(0, 4000)),
-    ("requires?", Closed(&[("skills?", NAMES), ("capabilities?", NAMES), ("rac?", IDS)])),
-    ("completion", Under(Rule::Completion, &COMPLETION)),
-    ("sideEffects?", OneOf(&["none", "workspace", "external"])),
-    ("approval?", OneOf(&["never", "on-request", "always"])),
-    ("budget?", Open(&[])),
-    ("guardrails?", List(0, &FILLED)),
-]);
-
-#[rustfmt::skip]
-const COMPLETION: Shape = Tagged("type", &[
-    ("skill-scripts", Closed(&[("type", Any), ("scripts", List(1, &FILLED))])),
-    ("verification", Closed(&[("type", Any), ("commands", List(1, &FILLED)), ("passIntent", FILLED)])),
-    ("guardrail", Closed(&[("type", Any), ("kind", FILLED)])),
-    ("artifact", Closed(&[("type", Any), ("produces", FILLED)])),
-]);
-
-const GATEWAY: Shape = Closed(&[
-    ("id", ID),
-    ("type", Any),
-    ("gateway", OneOf(&["exclusive", "parallel", "inclusive"])),
-]);
-
-const PLAIN_EVENT: Shape = Closed(&[
-    ("id", ID),
-    ("type", Any),
-    ("event", Any),
-    ("afterMs?", Integer(1)),
-]);
-
-#[rustfmt::skip]
-const EVENT: Shape = Tagged("event", &[
-    ("start", PLAIN_EVENT), ("end", PLAIN_EVENT), ("stop", PLAIN_EVENT), ("handoff", PLAIN_EVENT),
-    ("timer", Closed(&[("id", ID), ("type", Any), ("event", Any), ("afterMs", Integer(1))])),
-]);
-
-pub(super) fn is_terminal(node: &Json<'_>) -> bool {
-    node["event"].is("end") || node["event"].is("stop")
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Workflow {
+    pub(crate) participants: Vec<Participant>,
+    pub(crate) variables: Vec<Variable>,
+    pub(crate) limits: Limits,
+    pub(crate) start: String,
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) edges: Vec<Edge>,
 }
 
-pub(super) fn check(workflow: &Json<'_>, findings: &mut Findings) {
-    DOCUMENT.check(workflow, Rule::WorkflowShape, "", findings);
-    let [participants, nodes, racs, variables] = [
-        ("participants", "alias"),
-        ("nodes", "id"),
-        ("rac", "id"),
-        ("variables", "name"),
-    ]
-    .map(|(list, key)| {
-        Names::new(
-            workflow,
-            list,
-            key,
-            [Rule::WorkflowNames, Rule::WorkflowReference],
-            findings,
-        )
-    });
-    for (place, node) in nodes.items.iter().enumerate() {
-        let user = format_args!("nodes[{place}]");
-        node["agent"]
-            .text()
-            .and_then(|alias| participants.resolve(alias, &user, findings));
-        node["requires"]["rac"]
-            .texts()
-            .for_each(|id| _ = racs.resolve(id, &user, findings));
-    }
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Participant {
+    pub(crate) alias: String,
+    pub(crate) bind: String,
+    pub(crate) rom_digest: Option<String>,
+    #[serde(default)]
+    pub(crate) slot: Slot,
+    pub(crate) required: Option<bool>,
+}
 
-    // One more node, to which every terminal event leads.
-    let (mut flow, exit) = (DiGraph::<(), ()>::new(), NodeIndex::new(nodes.items.len()));
-    (0..=exit.index()).for_each(|_| _ = flow.add_node(()));
-    for (place, _) in nodes
-        .items
-        .iter()
-        .enumerate()
-        .filter(|(_, node)| is_terminal(node))
-    {
-        flow.add_edge(NodeIndex::new(place), exit, ());
-    }
-    for (place, edge) in workflow["edges"].items().iter().enumerate() {
-        let user = format_args!("edges[{place}]");
-        match edge.get("when").map(Condition::read) {
-            Some(None) => {
-                findings.report(Rule::Condition, "", format!("{user}.when must be {FORMS}"))
-            }
-            Some(Some(condition)) => condition.leaves().into_iter().for_each(|leaf| match leaf {
-                Condition::Available(id) => _ = racs.resolve(id, &user, findings),
-                // A task's result goes by its node's id, as a published workflow has it.
-                Condition::Compare(path, ..) if !variables.places.contains_key(path) => {
-                    let root = path
-                        .split('.')
-                        .next()
-                        .filter(|root| !nodes.places.contains_key(root));
-                    root.and_then(|root| variables.resolve(root, &user, findings));
-                }
-                _ => {}
-            }),
-            None => {}
-        }
-        if let [Some(from), Some(to)] =
-            ["from", "to"].map(|key| nodes.resolve(edge[key].text()?, &user, findings))
-        {
-            flow.add_edge(NodeIndex::new(from), NodeIndex::new(to), ());
-            if is_terminal(&nodes.items[from]) {
-                findings.report(
-                    Rule::Terminal,
-                    "",
-                    format!("{user} leaves a terminal event"),
-                );
-            }
-        }
-    }
-    if toposort(&flow, None).is_err() && workflow["limits"].get("maxSteps").is_none() {
-        findings.report(
-            Rule::Bounded,
-            "",
-            "it has a cycle, so it needs limits.maxSteps",
-        );
-    }
-    let Some(start) = workflow["start"]
-        .text()
-        .and_then(|id| nodes.resolve(id, &"start", findings))
-    else {
-        return;
-    };
-    let (mut is_reached, mut can_end) = (
-        vec![false; flow.node_count()],
-        vec![false; flow.node_count()],
-    );
-    Bfs::new(&flow, NodeIndex::new(start))
-        .iter(&flow)
-        .for_each(|node| is_reached[node.index()] = true);
-    Bfs::new(Reversed(&flow), exit)
-        .iter(Reversed(&flow))
-        .for_each(|node| can_end[node.index()] = true);
-    for (place, node) in nodes.items.iter().enumerate() {
-        // A repeated id has been reported, and stands for the first node that has it.
-        let Some(id) = node["id"].text().filter(|id| nodes.places[id] == place) else {
-            continue;
-        };
-        if !is_reached[place] {
-            findings.report(
-                Rule::Reachable,
-                "",
-                format!("no path leads from start to {id:?}"),
-            );
-        } else if !can_end[place] {
-            findings.report(
-                Rule::Ends,
-                "",
-                format!("no path leads from {id:?} to an end or a stop event"),
-            );
-        }
-    }
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Slot {
+    pub(crate) role: Option<String>,
+    pub(crate) min_level: Option<MinLevel>,
+    pub(crate) capabilities: Vec<WantedCapability>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct MinLevel {
+    pub(crate) acx_level: Option<f64>,
+    pub(crate) career_tier: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct WantedCapability {
+    pub(crate) task_type: String,
+    #[serde(default)]
+    pub(crate) stack: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Variable {
+    pub(crate) name: String,
+    /// A variable that starts as null is set, and one with no `init` is not.
+    #[serde(default, deserialize_with = "present")]
+    pub(crate) init: Option<Value>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Limits {
+    pub(crate) max_steps: Option<f64>,
+}
+
+/// A task has an `agent`, a gateway a `gateway` and an event an `event`.
+#[derive(Deserialize)]
+pub(crate) struct Node {
+    pub(crate) id: String,
+    pub(crate) agent: Option<String>,
+    #[serde(default)]
+    pub(crate) requires: Requirements,
+    pub(crate) approval: Option<Approval>,
+    pub(crate) gateway: Option<Gateway>,
+    pub(crate) event: Option<Event>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Requirements {
+    pub(crate) skills: Vec<String>,
+    pub(crate) capabilities: Vec<String>,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Approval {
+    Never,
+    OnRequest,
+    Always,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Gateway {
+    Exclusive,
+    Parallel,
+    Inclusive,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Event {
+    Start,
+    End,
+    Stop,
+    Handoff,
+    Timer,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Edge {
+    pub(crate) from: String,
+    pub(crate) to: String,
+    pub(crate) when: Option<Value>,
+}
+
+fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(deserializer).map(Some)
 }

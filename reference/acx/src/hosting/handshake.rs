@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use crate::agent::Agent;
 use crate::digest::Digest;
-use crate::documents::HARNESS;
 use crate::finding::Findings;
+use crate::paths::HARNESS;
 use crate::rule::Rule;
 use crate::{Error, Host, Tool};
 
@@ -75,12 +75,12 @@ impl Tool {
         host: &Host,
     ) -> Result<Negotiated, Error> {
         Ok(self
-            .negotiate(&self.meet(cartridge, host)?, offer)?
+            .negotiate(&self.open_agent(cartridge, host)?, offer)?
             .negotiated)
     }
 
     pub(super) fn negotiate(self, agent: &Agent, offer: &Offer) -> Result<Session, Error> {
-        let wanted: Requirements = self.take_up(agent.document(HARNESS)?)?;
+        let wanted: Requirements = self.read_as(agent.document(HARNESS)?)?;
         let server = mcp::Client::new(Endpoint::new(&offer.url, &offer.token));
         let (revision, tools) = (server.revision()?, server.tools()?);
         let mut unmet = self.findings();
@@ -150,21 +150,21 @@ impl Requirements {
         let has_scopes = |scopes: &BTreeSet<String>| {
             scopes
                 .iter()
-                .all(|scope| offer.grants.values().any(|it| it.contains(scope)))
+                .all(|scope| offer.grants.values().any(|granted| granted.contains(scope)))
         };
         let has_files = self.filesystem.as_ref().is_none_or(|wanted| match wanted {
             Wanted::Scopes(scopes) => has_scopes(scopes),
-            Wanted::Described(it) => {
-                it.read.is_subset(&offer.filesystem.read)
-                    && it.write.is_subset(&offer.filesystem.write)
+            Wanted::Described(wanted) => {
+                wanted.read.is_subset(&offer.filesystem.read)
+                    && wanted.write.is_subset(&offer.filesystem.write)
             }
         });
         let has_network = self.network.as_ref().is_none_or(|wanted| match wanted {
             Wanted::Scopes(scopes) => has_scopes(scopes),
-            Wanted::Described(it) => match (it.egress, offer.network.egress) {
+            Wanted::Described(wanted) => match (wanted.egress, offer.network.egress) {
                 (Egress::None, _) | (_, Egress::Any) => true,
                 (Egress::Allowlist, Egress::Allowlist) => {
-                    it.allowlist.is_subset(&offer.network.allowlist)
+                    wanted.allowlist.is_subset(&offer.network.allowlist)
                 }
                 _ => false,
             },
@@ -209,8 +209,8 @@ impl Requirements {
 /// Every property that the contract requires is one that the tool takes, in every type that it may have.
 fn accepts(tool: &Value, contract: &Value) -> bool {
     fn types(schema: &Value) -> Vec<&Value> {
-        schema.get("type").map_or(Vec::new(), |it| {
-            it.as_array().map_or(vec![it], Vec::from_iter)
+        schema.get("type").map_or(Vec::new(), |given| {
+            given.as_array().map_or(vec![given], Vec::from_iter)
         })
     }
     let mut required = contract["required"]

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::files;
 
 #[derive(Deserialize)]
 pub(super) struct Policy {
@@ -61,13 +62,19 @@ pub(super) enum Action {
     ReportContinue,
 }
 
+impl When {
+    pub(super) fn is_a_limit(self) -> bool {
+        matches!(self, Self::MaxTurns | Self::BudgetExhausted)
+    }
+}
+
 impl Loop {
     /// That of the first condition for it. What the policy does not provide for, stops the loop.
     pub(super) fn action(&self, when: When) -> Action {
         self.stop_conditions
             .iter()
-            .find(|it| it.when == when)
-            .map_or(Action::Stop, |it| it.action)
+            .find(|condition| condition.when == when)
+            .map_or(Action::Stop, |condition| condition.action)
     }
 }
 
@@ -102,7 +109,7 @@ struct KillSwitch {
 impl Limits {
     pub(super) fn read(path: &Path) -> Result<Self, Error> {
         let wrong = |cause| std::io::Error::other(format!("{}: {cause}", path.display()));
-        Ok(serde_yaml::from_slice(&crate::json::read_file(path)?).map_err(wrong)?)
+        Ok(serde_yaml::from_slice(&files::read_json(path)?).map_err(wrong)?)
     }
 
     pub(super) fn allow_more_than(&self, spent: u64) -> bool {

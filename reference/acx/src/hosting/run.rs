@@ -3,16 +3,25 @@
 use harnesscheck_clients::Endpoint;
 use harnesscheck_clients::chat::{self, Chat, Message, ToolCall};
 use harnesscheck_protocol::acx::{Ran, Run};
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::handshake::Session;
-use super::policy::{Action, Limits, Policy, When};
-use crate::documents::{OVERLAY, POLICY};
+use super::policy::{Action, Limits, MissionRule, Policy, When};
+use crate::documents::policy::Overlay;
+use crate::paths::{OVERLAY, POLICY};
 use crate::{Error, Host, Tool};
 
-const SIGNALS: &str = r#"To end or to pause, answer with only {"signal": NAME}, where NAME is completed, pr_ready, blocked, needs_input or stop."#;
+const SIGNALS: &str = "To end or to pause, answer with only {\"signal\": NAME}, \
+    where NAME is completed, pr_ready, blocked, needs_input or stop.";
 
-struct Runner {
+/// The answer that [`SIGNALS`] asks for.
+#[derive(Deserialize)]
+struct Signal {
+    signal: When,
+}
+
+struct LoopRun {
     policy: Policy,
     session: Session,
     model: chat::Client,
@@ -26,21 +35,16 @@ struct Runner {
 }
 
 impl Tool {
-    /// Shakes hands and, unless the host must refuse, runs the loop to its end.
+    /// Makes the handshake and, unless the host must refuse, runs the loop to its end.
     pub fn run(self, run: &Run, host: &Host) -> Result<Ran, Error> {
-        let agent = self.meet(&run.cartridge, host)?;
+        let agent = self.open_agent(&run.cartridge, host)?;
         let session = self.negotiate(&agent, &run.host)?;
         if session.unmet.any_failure() {
-            return Err(session.unmet.refusal(Vec::new()));
+            return Err(session.unmet.refusal());
         }
-        let (mut document, overlay) = (agent.document(POLICY)?, agent.document(OVERLAY)?);
-        document["rules"] = [&document["rules"], &overlay["rules"]]
-            .into_iter()
-            .filter_map(Value::as_array)
-            .flatten()
-            .cloned()
-            .collect();
-        let mut policy: Policy = self.take_up(document)?;
+        let mut policy: Policy = self.read_as(agent.document(POLICY)?)?;
+        let overlay: Overlay<MissionRule> = self.read_as(agent.document(OVERLAY)?)?;
+        policy.rules.extend(overlay.rules);
         // §9.5: the cartridge's budget is only a default.
         policy.budget = run
             .limits
@@ -52,13 +56,13 @@ impl Tool {
         let rules = policy
             .rules
             .iter()
-            .map(|it| format!("- {}: when {}, {}\n", it.title, it.trigger, it.action));
+            .map(|rule| format!("- {}: when {}, {}\n", rule.title, rule.trigger, rule.action));
         let skills = agent
             .inspection
             .skills
             .iter()
-            .map(|it| format!("- {}: {}\n", it.name, it.description));
-        let briefing = format!(
+            .map(|skill| format!("- {}: {}\n", skill.name, skill.description));
+        let system_prompt = format!(
             "You are {}.\n\nRules:\n{}\nSkills:\n{}\n{SIGNALS}",
             agent.name(),
             String::from_iter(rules),
@@ -67,18 +71,13 @@ impl Tool {
         let mut tools = Vec::from_iter(session.bound.values().cloned());
         tools.sort_by(|one, other| one.name.cmp(&other.name));
         tools.dedup_by(|one, other| one.name == other.name);
-        let mut runner = Runner {
+        let mut loop_run = LoopRun {
             model: chat::Client::new(
                 Endpoint::new(&run.model.base_url, &run.model.api_key),
                 &run.model.name,
             ),
             chat: Chat {
-                messages: vec![
-                    Message::System { content: briefing },
-                    Message::User {
-                        content: run.task.clone(),
-                    },
-                ],
+                messages: vec![Message::system(system_prompt), Message::user(&run.task)],
                 tools,
             },
             policy,
@@ -89,16 +88,16 @@ impl Tool {
             blockers: Vec::new(),
             reports: Vec::new(),
         };
-        let ended_by = json!(runner.go_round()?).as_str().map(String::from);
+        let ended_by = json!(loop_run.run_cycle()?).as_str().map(String::from);
         Ok(Ran {
             ended_by,
-            reports: Some(runner.reports),
+            reports: Some(loop_run.reports),
         })
     }
 }
 
-impl Runner {
-    fn go_round(&mut self) -> Result<When, Error> {
+impl LoopRun {
+    fn run_cycle(&mut self) -> Result<When, Error> {
         let mut cycle = self.policy.r#loop.cycle.clone();
         let verifies = cycle.iter().any(|phase| phase == "verify");
         // A cycle in which the model has no turn could never end.
@@ -117,8 +116,7 @@ impl Runner {
             }
             let Some(when) = event else { continue };
             let action = self.policy.r#loop.action(when);
-            let goes_on = action == Action::ReportContinue
-                && !matches!(when, When::MaxTurns | When::BudgetExhausted);
+            let goes_on = action == Action::ReportContinue && !when.is_a_limit();
             self.report(when, action, goes_on);
             if !goes_on {
                 return Ok(when);
@@ -139,16 +137,12 @@ impl Runner {
         } else if self.turns >= self.policy.r#loop.max_turns {
             return Ok(Some(When::MaxTurns));
         }
-        self.chat.messages.push(Message::User {
-            content: format!("The phase is now {phase}."),
-        });
+        self.chat
+            .messages
+            .push(Message::user(format!("The phase is now {phase}.")));
         let reply = self.model.complete(&self.chat)?;
         (self.turns, self.tokens) = (self.turns + 1, self.tokens.saturating_add(reply.tokens));
-        let said: Value = reply
-            .text
-            .as_deref()
-            .and_then(|text| text.parse().ok())
-            .unwrap_or_default();
+        let signal = reply.text.as_deref().and_then(signal_in);
         self.chat.messages.push(Message::Assistant {
             content: reply.text,
             tool_calls: reply.tool_calls.clone(),
@@ -173,8 +167,7 @@ impl Runner {
                 content,
             });
         }
-        let signal = serde_json::from_value(said["signal"].clone()).ok();
-        Ok(signal.filter(|when| !matches!(when, When::MaxTurns | When::BudgetExhausted)))
+        Ok(signal)
     }
 
     /// Runs the commands, and gives what becomes of the model's `claim`.
@@ -226,8 +219,22 @@ impl Runner {
         };
         // The host has no measure of quality or confidence, and invents none.
         self.reports.push(json!({
-            "outcome": outcome, "quality": null, "confidence": null, "artifacts": [], "learnings": [], "blockers": self.blockers,
-            "nextAction": null, "recommendedFollowUp": null, "userAttentionRequired": action == Action::AwaitHuman,
+            "outcome": outcome,
+            "quality": null,
+            "confidence": null,
+            "artifacts": [],
+            "learnings": [],
+            "blockers": self.blockers,
+            "nextAction": null,
+            "recommendedFollowUp": null,
+            "userAttentionRequired": action == Action::AwaitHuman,
         }));
     }
+}
+
+/// Only the host can say that a limit is reached.
+fn signal_in(text: &str) -> Option<When> {
+    let object: Map<String, Value> = serde_json::from_str(text).ok()?;
+    let Signal { signal } = Signal::deserialize(object).ok()?;
+    (!signal.is_a_limit()).then_some(signal)
 }

@@ -3,16 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use harnesscheck_protocol::acx::Trust;
 use serde::Deserialize;
 
-use super::*;
-use crate::Inspection;
-use crate::documents::check_level;
+use super::names::*;
+use crate::digest::Digest;
 use crate::finding::Findings;
-use crate::json::{self, Json};
-use crate::rule::{Category, Rule};
+use crate::json::Json;
+use crate::level::attestation::check_level;
+use crate::rule::Rule;
 use crate::signing::keys;
+use crate::{Host, Inspection, Tool, files};
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,7 +25,7 @@ struct Descriptor {
     annotations: Annotations,
 }
 
-/// [`TAG`] and [`ROM_HASH`]. The others are not kept.
+/// Those named by [`TAG`] and [`ROM_HASH`]. The others are not kept.
 #[derive(Clone, Default, Deserialize)]
 struct Annotations {
     #[serde(rename = "org.opencontainers.image.ref.name")]
@@ -83,15 +83,22 @@ impl Tool {
                 manifests.extend(
                     layout
                         .parse(&path, &listed.digest)
-                        .map(|it| (listed.digest.clone(), it)),
+                        .map(|manifest| (listed.digest.clone(), manifest)),
                 );
             }
         }
-        let is_an_image = |it: &Manifest| {
-            it.artifact_type == CARTRIDGE || it.layers.iter().any(|layer| layer.media_type == LAYER)
+        let is_an_image = |manifest: &Manifest| {
+            manifest.artifact_type == CARTRIDGE
+                || manifest
+                    .layers
+                    .iter()
+                    .any(|layer| layer.media_type == LAYER)
         };
         let mut cartridges = Vec::new();
-        for (digest, image) in manifests.iter().filter(|(_, it)| is_an_image(it)) {
+        for (digest, image) in manifests
+            .iter()
+            .filter(|(_, manifest)| is_an_image(manifest))
+        {
             let Some(mut cartridge) = layout.image(digest, image, |path| self.inspect(path, host))
             else {
                 continue;
@@ -99,20 +106,28 @@ impl Tool {
             layout
                 .findings
                 .append_within(digest, std::mem::take(&mut cartridge.findings));
-            let referrers = manifests.iter().filter(|(_, it)| {
-                it.subject
+            let referrers = manifests.iter().filter(|(_, manifest)| {
+                manifest
+                    .subject
                     .as_ref()
                     .is_some_and(|subject| subject.digest == *digest)
             });
-            referrers
-                .clone()
-                .for_each(|(place, it)| layout.referrer(place, it, &mut cartridge, host));
+            referrers.clone().for_each(|(place, manifest)| {
+                layout.referrer(place, manifest, &mut cartridge, host)
+            });
             let fallback = index
                 .manifests
                 .iter()
-                .find(|it| it.annotations.tag == Some(fallback_tag(digest)));
-            if let Some(fallback) = fallback.and_then(|it| manifests.get(&it.digest)) {
-                let listed = BTreeSet::from_iter(fallback.manifests.iter().map(|it| &it.digest));
+                .find(|descriptor| descriptor.annotations.tag == Some(fallback_tag(digest)));
+            if let Some(fallback) =
+                fallback.and_then(|descriptor| manifests.get(&descriptor.digest))
+            {
+                let listed = BTreeSet::from_iter(
+                    fallback
+                        .manifests
+                        .iter()
+                        .map(|descriptor| &descriptor.digest),
+                );
                 if listed != referrers.map(|(digest, _)| digest).collect() {
                     layout.findings.report(
                         Rule::Fallback,
@@ -129,13 +144,9 @@ impl Tool {
         }
         let least = cartridges
             .into_iter()
-            .min_by_key(|it| it.trust)
+            .min_by_key(|cartridge| cartridge.trust)
             .unwrap_or_default();
-        let trust = if findings.any(Category::Tampered) {
-            Some(Trust::Tampered)
-        } else {
-            least.trust
-        };
+        let trust = findings.verdict(least.trust);
         Inspection {
             findings: findings.into_list(),
             trust,
@@ -152,12 +163,9 @@ impl Layout<'_> {
         place: &str,
         then: impl FnOnce(&[u8], Json<'_>) -> T,
     ) -> Option<T> {
-        let bytes = json::read_file(path)
-            .map_err(|cause| {
-                self.findings
-                    .report(Rule::Layout, place, format!("it cannot be read: {cause}"))
-            })
-            .ok()?;
+        let bytes = self
+            .findings
+            .readable(Rule::Layout, place, files::read_json(path))?;
         let json = Json::read(&bytes, place, &mut self.findings)?;
         Some(then(&bytes, json))
     }
@@ -178,7 +186,7 @@ impl Layout<'_> {
     /// The file of a blob, if there is one. Its digest is read as hex, so it can name no other path.
     fn blob(&mut self, Descriptor { digest, size, .. }: &Descriptor) -> Option<PathBuf> {
         let named = Digest::from_oid(digest)
-            .map(|it| (it, self.folder.join("blobs/sha256").join(it.hex())));
+            .map(|named| (named, self.folder.join("blobs/sha256").join(named.hex())));
         let Some((named, path)) = named.filter(|(_, path)| path.is_file()) else {
             self.findings.report(Rule::Layout, digest, "it is missing");
             return None;
@@ -186,7 +194,7 @@ impl Layout<'_> {
         let intact = self.sizes.entry(named).or_insert_with(|| {
             Digest::of_file(&path)
                 .ok()
-                .filter(|(it, _)| *it == named)
+                .filter(|(found, _)| *found == named)
                 .map(|(_, size)| size)
         });
         if *intact != Some(*size) {

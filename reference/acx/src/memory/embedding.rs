@@ -12,7 +12,7 @@ pub(crate) fn embed(record: &Record) -> [f32; DIMENSION] {
     let mut sums = [0.0_f64; DIMENSION];
     for token in text
         .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|it| !it.is_empty())
+        .filter(|token| !token.is_empty())
     {
         let hash = Sha1::digest(token);
         let word = u32::from_be_bytes([hash[0], hash[1], hash[2], hash[3]]);

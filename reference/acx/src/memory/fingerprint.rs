@@ -2,7 +2,6 @@
 
 use harnesscheck_protocol::acx::{Codebase, Record};
 use hmac::{Hmac, KeyInit, Mac};
-use serde::Deserialize;
 use sha1::{Digest, Sha1};
 use sha2::Sha256;
 
@@ -12,7 +11,7 @@ use crate::{Error, Tool};
 
 pub(crate) fn of_record(record: &Record) -> String {
     let value = serde_json::to_value(record).expect("a record is JSON");
-    of_json(&Json::deserialize(&value).expect("a `Value` has no two equal keys"))
+    of_json(&Json::of(&value))
 }
 
 /// SHA-1 of a canonical object of the nine fields.

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use harnesscheck_protocol::acx::Record;
 
-use super::{fingerprint, payload};
-use crate::shape::instant;
+use super::{fingerprint, with_derived_fields};
+use crate::forms::instant;
 
 /// Dedupes by id, then by the fingerprint of what that left. The result is in order of id.
 pub(crate) fn merge(records: impl IntoIterator<Item = Record>) -> Vec<Record> {
@@ -48,43 +48,42 @@ fn resolve(group: Vec<Record>) -> Record {
     let longest = |text: fn(&Record) -> &String| {
         all()
             .map(text)
-            .max_by_key(|it| (it.chars().count(), Reverse(*it)))
+            .max_by_key(|text| (text.chars().count(), Reverse(*text)))
             .cloned()
             .unwrap_or_default()
     };
     // The text rules on no other field. A field-learned version is never made shareable.
-    let standing = |it: &&Record| {
+    let other_fields = |record: &&Record| {
         let kept = (
-            it.portable,
-            &it.codebase_fingerprint,
-            &it.repo_id,
-            &it.repo_label,
-            &it.project_label,
+            record.portable,
+            &record.codebase_fingerprint,
+            &record.repo_id,
+            &record.repo_label,
+            &record.project_label,
         );
-        let mut other = it.other.clone();
+        let mut other = record.other.clone();
         other.retain(|key, _| key != "artifactFingerprint" && key != "zone");
-        serde_json::json!([kept, it.source_type, other]).to_string()
+        serde_json::json!([kept, record.source_type, other]).to_string()
     };
-    let first = all().min_by_key(standing).expect("a group has a record");
+    let first = all()
+        .min_by_key(other_fields)
+        .expect("a group has a record");
     let latest = all()
-        .map(|it| &it.timestamp)
-        .max_by_key(|it| (instant(it), *it));
-    let mut record = Record {
-        title: longest(|it| &it.title),
-        summary: longest(|it| &it.summary),
-        impact: all().map(|it| it.impact).fold(first.impact, Ord::max),
+        .map(|record| &record.timestamp)
+        .max_by_key(|time| (instant(time), *time));
+    with_derived_fields(Record {
+        title: longest(|record| &record.title),
+        summary: longest(|record| &record.summary),
+        impact: all()
+            .map(|record| record.impact)
+            .fold(first.impact, Ord::max),
         xp_awarded: all()
-            .map(|it| it.xp_awarded)
+            .map(|record| record.xp_awarded)
             .fold(first.xp_awarded, f64::max),
         timestamp: latest.unwrap_or(&first.timestamp).clone(),
-        tags: union(all().flat_map(|it| &it.tags)),
+        tags: union(all().flat_map(|record| &record.tags)),
         ..first.clone()
-    };
-    let stored = payload(&record);
-    record
-        .other
-        .extend(["artifactFingerprint", "zone"].map(|key| (key.to_owned(), stored[key].clone())));
-    record
+    })
 }
 
 /// Tags that differ only in case are one tag, as they are in the fingerprint.
@@ -149,8 +148,8 @@ mod tests {
             let merged = both(&existing, &incoming);
             // When two ids that each had versions come to one content, one id is lost with its history.
             let all = [existing, incoming.clone()].concat();
-            let has_versions = |it: &&Record| all.iter().filter(|other| other.id == it.id).count() > 1;
-            prop_assume!(all.iter().filter(has_versions).all(|it| merged.iter().any(|kept| kept.id == it.id)));
+            let has_versions = |record: &&Record| all.iter().filter(|other| other.id == record.id).count() > 1;
+            prop_assume!(all.iter().filter(has_versions).all(|record| merged.iter().any(|kept| kept.id == record.id)));
             let fingerprints = |records: &[Record]| BTreeSet::from_iter(records.iter().map(fingerprint::of_record));
             prop_assert_eq!(fingerprints(&both(&merged, &incoming)), fingerprints(&merged));
         }

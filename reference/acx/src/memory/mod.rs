@@ -7,24 +7,25 @@ pub(crate) mod merge;
 use std::collections::HashSet;
 
 use harnesscheck_protocol::acx::Record;
-use serde_json::Value;
+use serde_json::json;
 
 use crate::batches;
 use crate::container::Container;
-use crate::digest::{Digest, is_hex};
+use crate::digest::Digest;
 use crate::finding::Findings;
+use crate::forms::is_codebase_fingerprint;
 use crate::json::Json;
 use crate::rom::Object;
 use crate::rule::Rule;
+use crate::schema::Schema::{self, Any, Bool, Closed, Nullable, Number, OneOf, Text};
+use crate::schema::{FILLED, NUMBER, TEXTS, TIME};
 use crate::scrub::{self, Scope};
-use crate::shape::Shape::{self, Any, Bool, Closed, Nullable, Number, OneOf, Text};
-use crate::shape::{FILLED, NUMBER, TEXTS, TIME};
 
 /// The labels that replace a repository's own at the export boundary (§7.4).
 pub(crate) const TRANSFERABLE_LABEL: &str = "portable-core";
 pub(crate) const FIELD_LEARNED_LABEL: &str = "field-learned";
 
-const RECORD: Shape = Closed(&[
+const RECORD: Schema = Closed(&[
     ("id", FILLED),
     ("title", Text),
     ("summary", Text),
@@ -66,24 +67,26 @@ struct Row {
     oid: Option<Digest>,
 }
 
-pub(crate) fn is_codebase_fingerprint(text: &[u8]) -> bool {
-    let digits = text
-        .strip_prefix(b"cbf1_")
-        .and_then(|it| str::from_utf8(it).ok());
-    digits.is_some_and(|digits| is_hex(digits, 40))
+pub(crate) fn zone(record: &Record) -> &'static str {
+    match record.portable {
+        Some(true) => "rom",
+        _ => "save",
+    }
 }
 
 /// A record as it is stored, with the two fields that follow from the others.
-pub(crate) fn payload(record: &Record) -> Value {
-    let mut payload = serde_json::to_value(record).expect("a record is JSON");
-    payload["artifactFingerprint"] = fingerprint::of_record(record).into();
-    payload["zone"] = if record.portable == Some(true) {
-        "rom"
-    } else {
-        "save"
-    }
-    .into();
-    payload
+pub(crate) fn with_derived_fields(mut record: Record) -> Record {
+    let (fingerprint, zone) = (fingerprint::of_record(&record), zone(&record));
+    record
+        .other
+        .insert("artifactFingerprint".into(), fingerprint.into());
+    record.other.insert("zone".into(), zone.into());
+    record
+}
+
+/// The `artifactFingerprint` of a record that has its derived fields.
+pub(crate) fn stored_fingerprint(record: &Record) -> Option<&str> {
+    record.other.get("artifactFingerprint")?.as_str()
 }
 
 /// Every record of a cartridge that has been admitted.
@@ -146,7 +149,7 @@ impl Row {
             return object;
         };
         scrub::check_record(place, &self.payload, &record, scope, findings);
-        let is_whole = RECORD.check(&record, Rule::RecordShape, place, findings);
+        let is_whole = RECORD.check(&record, Rule::RecordSchema, place, findings);
         check_tier(&record, self.is_rom, place, findings);
         if !is_whole {
             return object;
@@ -188,7 +191,7 @@ fn check_tier(record: &Json<'_>, is_in_rom: bool, place: &str, findings: &mut Fi
         return findings.report(Rule::Portable, place, "portable must be true or false");
     };
     let zone = if is_portable { "rom" } else { "save" };
-    if is_in_rom != is_portable || record["zone"].text().is_some_and(|it| it != zone) {
+    if is_in_rom != is_portable || record["zone"].text().is_some_and(|said| said != zone) {
         findings.report(
             Rule::Zone,
             place,
@@ -198,7 +201,7 @@ fn check_tier(record: &Json<'_>, is_in_rom: bool, place: &str, findings: &mut Fi
     if is_portable {
         for field in ["codebaseFingerprint", "repoId"]
             .into_iter()
-            .filter(|it| record[*it] != Json::Null)
+            .filter(|field| record[*field] != Json::Null)
         {
             findings.report(
                 Rule::Transferable,
@@ -237,12 +240,10 @@ fn check_tier(record: &Json<'_>, is_in_rom: bool, place: &str, findings: &mut Fi
 
 /// Checks a record that is about to be stored.
 pub(crate) fn check_new(record: &Record, findings: &mut Findings) {
-    let (text, place) = (
-        crate::json::canonical(&payload(record)),
-        &format!("memory:{}", record.id),
-    );
+    let text = crate::json::canonical(&json!(with_derived_fields(record.clone())));
+    let place = &format!("memory:{}", record.id);
     scrub::check_received(place, text.as_bytes(), Scope::Other, findings);
     if let Some(json) = Json::read(text.as_bytes(), place, findings) {
-        RECORD.check(&json, Rule::RecordShape, place, findings);
+        RECORD.check(&json, Rule::RecordSchema, place, findings);
     }
 }

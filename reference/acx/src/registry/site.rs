@@ -5,9 +5,12 @@ use std::fs;
 use std::path::Path;
 
 use html_escape::encode_quoted_attribute;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{artifact_paths, index};
+use super::contents::artifact_paths;
+use super::coordinate::ArtifactType;
+use super::index::{self, Entry};
+use super::summary::Detail;
 use crate::digest::Digest;
 use crate::json::canonical;
 use crate::{Error, Host, Tool};
@@ -16,16 +19,16 @@ impl Tool {
     /// Writes the new folder `out`, once every artifact that the index lists has been verified again.
     pub fn build_site(self, folder: &Path, out: &Path, host: &Host) -> Result<(), Error> {
         let mut findings = self.findings();
-        let shelf = index::read(folder, &mut findings, |listed, findings| {
+        let contents = index::read(folder, &mut findings, |listed, findings| {
             // Only a path that was found by walking is ever opened, whatever the index says.
             let mut paths = artifact_paths(folder, findings);
             paths.retain(|path| listed.contains_key(path.as_str()));
-            let shelf = self.shelve(folder, paths, index::Detail::Full, host, findings);
-            index::compare(listed, &shelf, findings);
-            shelf
+            let contents = self.read_contents(folder, paths, Detail::Full, host, findings);
+            index::compare(listed, &contents, findings);
+            contents
         });
-        let Some(shelf) = shelf.filter(|_| !findings.any_refusal()) else {
-            return Err(findings.refusal(Vec::new()));
+        let Some(contents) = contents.filter(|_| !findings.any_refusal()) else {
+            return Err(findings.refusal());
         };
 
         fs::create_dir(out)?;
@@ -36,15 +39,13 @@ impl Tool {
                 .and_then(|()| fs::write(out.join(path), bytes))
         };
         let mut list = String::new();
-        for (path, entry) in shelf.entries() {
+        for entry in contents.entries() {
+            let path = entry.path;
             write(path, &fs::read(folder.join(path))?)?;
-            write(&format!("{path}.html"), detail(path, &entry).as_bytes())?;
-            let [name, version, status] = [
-                &entry["name"],
-                &entry["version"],
-                &entry["registryStatus"]["status"],
-            ]
-            .map(text);
+            write(&format!("{path}.html"), artifact_page(&entry).as_bytes())?;
+            let name = escape(entry.summary.name.as_deref());
+            let [version, status] =
+                [entry.version, &entry.registry_status.status].map(encode_quoted_attribute);
             list += &format!(
                 "<li><a href=\"{}.html\">{name}</a> {version} ({status})</li>\n",
                 encode_quoted_attribute(path)
@@ -54,7 +55,7 @@ impl Tool {
             "index.html",
             page("Exchange", &format!("<ul>\n{list}</ul>")).as_bytes(),
         )?;
-        write("index.json", canonical(&shelf.index()).as_bytes())?;
+        write("index.json", canonical(&contents.index()).as_bytes())?;
         Ok(fs::write(
             out.join("manifest.json"),
             canonical(&json!({"format": 1, "files": digests})),
@@ -62,45 +63,48 @@ impl Tool {
     }
 }
 
-fn text(value: &Value) -> String {
-    encode_quoted_attribute(value.as_str().unwrap_or_default()).into_owned()
+fn escape(text: Option<&str>) -> String {
+    encode_quoted_attribute(text.unwrap_or_default()).into_owned()
 }
 
 fn page(title: &str, body: &str) -> String {
     format!(
-        "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><title>{title}</title>\n<h1>{title}</h1>\n{body}\n</html>\n"
+        "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><title>{title}</title>\n\
+        <h1>{title}</h1>\n{body}\n</html>\n"
     )
 }
 
-fn detail(path: &str, entry: &Value) -> String {
-    let (file, status) = (
-        encode_quoted_attribute(path.rsplit('/').next().unwrap_or(path)),
-        &entry["registryStatus"],
-    );
-    let advice = match status["status"] == "active" {
+fn artifact_page(entry: &Entry<'_>) -> String {
+    let (summary, status) = (entry.summary, entry.registry_status);
+    let file = escape(entry.path.rsplit('/').next());
+    let advice = match status.is_active() {
         true => String::new(),
         false => format!(
             "<p><strong>{}</strong>: {}</p>\n",
-            text(&status["status"]),
-            text(&status["reason"])
+            escape(Some(&status.status)),
+            escape(status.reason.as_deref())
         ),
     };
-    let facts = ["publisher", "id", "version", "digest", "trust", "license"]
-        .map(|key| format!("<dt>{key}</dt><dd>{}</dd>\n", text(&entry[key])));
-    let command = match () {
-        () if path.ends_with(".acx") => format!("acx verify {file} &amp;&amp; acx spec {file}"),
-        () if path.ends_with(".cal.json") => format!("acx workflow verify {file}"),
-        () => format!("acx graph verify {file}"),
+    let trust = summary.trust.map(|trust| trust.to_string());
+    let facts = [
+        ("publisher", Some(entry.publisher)),
+        ("id", Some(entry.id)),
+        ("version", Some(entry.version)),
+        ("digest", Some(entry.digest)),
+        ("trust", trust.as_deref()),
+        ("license", summary.license.as_deref()),
+    ]
+    .map(|(name, value)| format!("<dt>{name}</dt><dd>{}</dd>\n", escape(value)))
+    .concat();
+    let command = match entry.artifact_type {
+        ArtifactType::Agent => format!("acx verify {file} &amp;&amp; acx spec {file}"),
+        ArtifactType::Workflow => format!("acx workflow verify {file}"),
+        ArtifactType::AgentGraph => format!("acx graph verify {file}"),
     };
-    let download = format!(
-        "<p><a href=\"{file}\" download>Download</a>. A listing proves nothing, so then run <code>{command}</code>.</p>"
+    let description = escape(summary.description.as_deref());
+    let body = format!(
+        "{advice}<p>{description}</p>\n<dl>\n{facts}</dl>\n\
+        <p><a href=\"{file}\" download>Download</a>. A listing proves nothing, so then run <code>{command}</code>.</p>"
     );
-    page(
-        &text(&entry["name"]),
-        &format!(
-            "{advice}<p>{}</p>\n<dl>\n{}</dl>\n{download}",
-            text(&entry["description"]),
-            facts.concat()
-        ),
-    )
+    page(&escape(summary.name.as_deref()), &body)
 }

@@ -1,27 +1,29 @@
 //! The advisory status ledger (§17.5).
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use super::Coordinate;
-use crate::exchange::discovery::{ARTIFACT_TYPE, HTTPS, ID, PUBLISHER, VERSION};
+use super::coordinate::Coordinate;
+use crate::exchange::discovery::{ARTIFACT_TYPE, HTTPS};
+use crate::files;
 use crate::finding::Findings;
-use crate::json::{self, Json};
+use crate::json::Json;
 use crate::rule::Rule;
-use crate::shape::Shape::{self, Closed, List, OneOf, Sized};
-use crate::shape::{OID, TIME};
+use crate::schema::Schema::{self, Closed, List, OneOf, Sized};
+use crate::schema::{ID, OID, PUBLISHER, TIME, VERSION};
 
 const FILE: &str = "status.json";
 
-const LEDGER: Shape = Closed(&[
+const LEDGER: Schema = Closed(&[
     ("schemaVersion", OneOf(&["acx.registry-status/1"])),
     ("updatedAt", TIME),
     ("entries", List(0, &ENTRY)),
 ]);
 
-const ENTRY: Shape = Closed(&[
+const ENTRY: Schema = Closed(&[
     ("artifact", IDENTITY),
     ("status", OneOf(&["deprecated", "withdrawn", "superseded"])),
     ("reason", Sized(10, 1000)),
@@ -30,7 +32,7 @@ const ENTRY: Shape = Closed(&[
     ("advisory?", HTTPS),
 ]);
 
-const IDENTITY: Shape = Closed(&[
+const IDENTITY: Schema = Closed(&[
     ("artifactType", ARTIFACT_TYPE),
     ("publisherId", PUBLISHER),
     ("id", ID),
@@ -42,18 +44,49 @@ const IDENTITY: Shape = Closed(&[
 #[derive(Default)]
 pub(super) struct Ledger {
     pub(super) updated_at: Option<String>,
-    entries: BTreeMap<Coordinate, Value>,
+    entries: BTreeMap<Coordinate, Status>,
+}
+
+/// An entry of the ledger without its artifact, as the index copies it.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Status {
+    pub(super) status: Cow<'static, str>,
+    pub(super) reason: Option<String>,
+    recorded_at: Option<String>,
+    successor: Option<Coordinate>,
+    advisory: Option<String>,
+}
+
+/// The status of an artifact that the ledger does not list.
+static ACTIVE: Status = Status {
+    status: Cow::Borrowed("active"),
+    reason: None,
+    recorded_at: None,
+    successor: None,
+    advisory: None,
+};
+
+impl Status {
+    pub(super) fn is_active(&self) -> bool {
+        self.status == ACTIVE.status
+    }
+}
+
+#[derive(Deserialize)]
+struct Entry {
+    artifact: Coordinate,
+    #[serde(flatten)]
+    status: Status,
 }
 
 impl Ledger {
     pub(super) fn read(folder: &Path, findings: &mut Findings) -> Self {
         let (path, mut ledger) = (folder.join(FILE), Self::default());
-        let unreadable =
-            |cause| findings.report(Rule::Ledger, FILE, format!("it cannot be read: {cause}"));
         let bytes = path
             .symlink_metadata()
             .ok()
-            .and_then(|_| json::read_file(&path).map_err(unreadable).ok());
+            .and_then(|_| findings.readable(Rule::Ledger, FILE, files::read_json(&path)));
         let Some(json) = bytes
             .as_ref()
             .and_then(|bytes| Json::read(bytes, FILE, findings))
@@ -70,16 +103,9 @@ impl Ledger {
                     format!("entries[{place}] is superseded, so it needs a successor"),
                 );
             }
-            let artifact = &entry["artifact"];
-            let coordinate = Coordinate::read(
-                artifact["artifactType"].text().unwrap_or_default(),
-                artifact,
-            );
             if ENTRY.fits(entry)
-                && ledger
-                    .entries
-                    .insert(coordinate, entry.to_value())
-                    .is_some()
+                && let Ok(Entry { artifact, status }) = entry.to_typed()
+                && ledger.entries.insert(artifact, status).is_some()
             {
                 findings.report(
                     Rule::LedgerRepeat,
@@ -91,12 +117,7 @@ impl Ledger {
         ledger
     }
 
-    /// As the index has it.
-    pub(super) fn status_of(&self, coordinate: &Coordinate) -> Value {
-        let entry = self.entries.get(coordinate).unwrap_or(&Value::Null);
-        json!({
-            "status": entry["status"].as_str().unwrap_or("active"),
-            "reason": entry["reason"], "recordedAt": entry["recordedAt"], "successor": entry["successor"], "advisory": entry["advisory"],
-        })
+    pub(super) fn status_of(&self, coordinate: &Coordinate) -> &Status {
+        self.entries.get(coordinate).unwrap_or(&ACTIVE)
     }
 }

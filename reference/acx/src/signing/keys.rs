@@ -1,6 +1,7 @@
 //! Ed25519 keys and signatures, as §4.2 writes them.
 
 use ed25519_dalek::pkcs8::EncodePublicKey;
+use ed25519_dalek::pkcs8::spki::der::pem::LineEnding;
 use ed25519_dalek::{Signature, SigningKey, VerifyingKey};
 pub(crate) use harnesscheck_protocol::dsse::decode;
 use harnesscheck_protocol::pem;
@@ -44,4 +45,10 @@ pub(crate) fn verifies(key: &VerifyingKey, message: &[u8], base64: &Json<'_>) ->
 pub(crate) fn private_key(text: &str) -> std::io::Result<SigningKey> {
     pem::signing_key(text)
         .ok_or_else(|| std::io::Error::other("the signing key is no Ed25519 key in PKCS#8 PEM"))
+}
+
+pub(crate) fn public_pem(key: &SigningKey) -> std::io::Result<String> {
+    key.verifying_key()
+        .to_public_key_pem(LineEnding::LF)
+        .map_err(std::io::Error::other)
 }

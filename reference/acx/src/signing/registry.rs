@@ -6,35 +6,31 @@ use std::path::Path;
 use ed25519_dalek::VerifyingKey;
 use time::OffsetDateTime;
 
-use super::keys;
 use super::statement::Claims;
+use super::{keys, namespace};
 use crate::finding::{Error, Findings};
+use crate::forms::instant;
 use crate::json::Json;
 use crate::rule::Rule;
-use crate::shape::Shape::{self, Closed, Form, List, Nullable, OneOf, Open, Text};
-use crate::shape::{TIME, instant, is_reverse_dns};
-use crate::{Tool, namespace, scrub};
+use crate::schema::Schema::{self, Closed, Form, List, Nullable, OneOf, Open, Text};
+use crate::schema::{PUBLISHER, TIME};
+use crate::{Tool, files, scrub};
 
-const REGISTRY: Shape = Closed(&[
+const REGISTRY: Schema = Closed(&[
     ("schemaVersion", OneOf(&["acx.trust-registry/1"])),
     ("registryId?", Text),
     ("updatedAt?", TIME),
     ("keys", List(0, &ENTRY)),
 ]);
 
-const ENTRY: Shape = Closed(&[
+const ENTRY: Schema = Closed(&[
     ("keyid", Text),
-    (
-        "publisherId",
-        Form("a reverse-DNS name", |it| {
-            it.split('/').next().is_some_and(is_reverse_dns)
-        }),
-    ),
+    ("publisherId", PUBLISHER),
     ("algorithm", OneOf(&["ed25519"])),
     (
         "publicKeyPem",
-        Form("an Ed25519 key in SPKI PEM", |it| {
-            keys::public_key(it).is_some()
+        Form("an Ed25519 key in SPKI PEM", |text| {
+            keys::public_key(text).is_some()
         }),
     ),
     ("status", OneOf(&["active", "revoked", "expired"])),
@@ -69,14 +65,14 @@ struct Entry {
 
 impl Tool {
     pub fn read_registry(self, path: &Path) -> Result<Registry, Error> {
-        let bytes = &crate::json::read_file(path)?;
+        let bytes = &files::read_json(path)?;
         let (mut findings, mut entries) =
             (self.findings_about("the trust registry"), BTreeMap::new());
         if let Some(json) = Json::read(bytes, "", &mut findings) {
             if scrub::has_private_key(json.to_string().as_bytes()) {
                 findings.report(Rule::RegistryPrivateKey, "", "it holds a private key");
             }
-            REGISTRY.check(&json, Rule::RegistryShape, "", &mut findings);
+            REGISTRY.check(&json, Rule::RegistrySchema, "", &mut findings);
             for (index, written) in json["keys"].items().iter().enumerate() {
                 let Some(entry) = Entry::read(written) else {
                     continue;
@@ -84,14 +80,14 @@ impl Tool {
                 let keyid = keys::keyid(&entry.key);
                 if !written["keyid"].is(&keyid) {
                     findings.report(
-                        Rule::RegistryShape,
+                        Rule::RegistrySchema,
                         "",
                         format!("keys[{index}].keyid must be {keyid}"),
                     );
                 }
                 if entries.insert(keyid, entry).is_some() {
                     findings.report(
-                        Rule::RegistryShape,
+                        Rule::RegistrySchema,
                         "",
                         format!("keys[{index}] repeats an earlier key"),
                     );
@@ -145,7 +141,7 @@ impl Registry {
     }
 
     /// Reports every reason not to trust the key that made `claims`.
-    pub(super) fn judge(
+    pub(super) fn check_signer(
         &self,
         keyid: &str,
         claims: &Claims,

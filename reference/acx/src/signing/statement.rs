@@ -3,20 +3,24 @@
 use serde_json::{Value, json};
 use time::OffsetDateTime;
 
-use super::Rom;
-use crate::container::meta;
+use crate::container::archive::Files;
+use crate::container::meta::{self, Meta};
 use crate::finding::Findings;
+use crate::forms::{instant, is_reverse_dns};
 use crate::json::Json;
 use crate::rom::Manifest;
 use crate::rule::Rule;
+use crate::schema::Schema::{
+    self, Any, Closed, Integer, List, Nullable, OneOf, Open, Text, Variant,
+};
+use crate::schema::{ENGINE, HEX_DIGEST, OID, TIME};
 use crate::scrub::{self, Scope};
-use crate::shape::Shape::{self, Any, Closed, Integer, List, Nullable, OneOf, Open, Text, Variant};
-use crate::shape::{ENGINE, HEX_DIGEST, OID, TIME, instant, is_reverse_dns};
 
+pub(crate) const PAYLOAD_TYPE: &str = "application/vnd.in-toto+json";
 pub(crate) const TYPE: &str = "https://in-toto.io/Statement/v1";
 const PREDICATE_TYPE: &str = "https://acx.dev/attestation/cartridge/v1";
 
-const STATEMENT: Shape = Closed(&[
+const STATEMENT: Schema = Closed(&[
     ("_type", OneOf(&[TYPE])),
     (
         "subject",
@@ -26,7 +30,7 @@ const STATEMENT: Shape = Closed(&[
     ("predicate", Open(&[])),
 ]);
 
-const PREDICATE: Shape = Open(&[
+const PREDICATE: Schema = Open(&[
     (
         "acxSchemaVersion",
         Variant(&OneOf(&["1.0"]), &OneOf(&["0.1"])),
@@ -40,6 +44,13 @@ const PREDICATE: Shape = Open(&[
     ("signedAt", TIME),
     ("provenanceInstanceId?", Nullable(&Text)),
 ]);
+
+/// What a signature is about.
+pub(crate) struct Rom<'a> {
+    pub(crate) manifest: &'a Manifest,
+    pub(crate) meta: &'a Meta,
+    pub(crate) files: &'a Files,
+}
 
 /// What trust in a signer depends on.
 pub(crate) struct Claims {

@@ -4,25 +4,28 @@ use std::collections::BTreeMap;
 use std::io;
 
 use ed25519_dalek::SigningKey;
-use ed25519_dalek::pkcs8::EncodePublicKey;
-use ed25519_dalek::pkcs8::spki::der::pem::LineEnding;
 use harnesscheck_protocol::acx::{Agent, Export, Record};
 use harnesscheck_protocol::dsse::Envelope;
+use harnesscheck_reference_common::Finding;
 use rusqlite::{Connection, params};
 use serde_json::{Value, json};
 
-use super::{draft_of, index, list, open, set_save_flag, store};
+use super::{index, list, open, set_save_flag, store};
+use crate::capability::{self, Capability};
 use crate::container::archive::REGULAR;
-use crate::container::{APPLICATION_ID, USER_VERSION, ddl, meta};
+use crate::container::{APPLICATION_ID, USER_VERSION, meta};
 use crate::digest::Digest;
-use crate::documents::{self, Counts, package};
-use crate::finding::{Finding, Findings};
+use crate::documents::package::{self, Counts};
+use crate::files::draft_of;
+use crate::finding::Findings;
 use crate::memory::{self, FIELD_LEARNED_LABEL, TRANSFERABLE_LABEL, embedding, fingerprint};
 use crate::rom::{Manifest, Object};
 use crate::rule::Rule;
 use crate::scrub::Gate;
-use crate::signing::{self, statement};
-use crate::{Error, Host, Tool, capability, json, skills};
+use crate::signing::{keys, statement};
+use crate::tables;
+use crate::{Error, Host, Tool, json, skills};
+use crate::{frontmatter, paths};
 
 const SPEC_VERSION: &str = "0.1";
 
@@ -31,13 +34,13 @@ struct Contents {
     files: BTreeMap<String, String>,
     records: Vec<Record>,
     /// By id, so that two claims to one capability are one record.
-    capabilities: BTreeMap<String, Value>,
+    capabilities: BTreeMap<String, Capability>,
 }
 
 impl Tool {
     /// Writes a signed cartridge to `export.out`, or nothing.
     pub fn export(self, export: &Export) -> Result<(), Error> {
-        let key = signing::keys::private_key(&export.signing_key_pem)?;
+        let key = keys::private_key(&export.signing_key_pem)?;
         let mut findings = self.findings();
         let contents = Contents::gather(export, &mut findings);
         findings.or_refuse()?;
@@ -70,7 +73,7 @@ impl Tool {
         }
         draft
             .persist_noclobber(&export.out)
-            .map_err(|it| it.error)?;
+            .map_err(|failed| failed.error)?;
         Ok(())
     }
 }
@@ -101,7 +104,7 @@ impl Contents {
             let source = claim
                 .from_record
                 .as_ref()
-                .map(|id| ids.get(id).filter(|it| it.portable == Some(true)));
+                .map(|id| ids.get(id).filter(|record| record.portable == Some(true)));
             if source == Some(None) {
                 findings.report(
                     Rule::MintedFromField,
@@ -112,8 +115,8 @@ impl Contents {
             let evidence = source
                 .flatten()
                 .map(|record| fingerprint::of_record(&cross_boundary(record)));
-            let record = capability::mint(claim, evidence.as_deref(), &export.signed_at);
-            capabilities.insert(record["id"].as_str().unwrap_or_default().to_owned(), record);
+            let minted = capability::mint(claim, evidence.as_deref(), &export.signed_at);
+            capabilities.insert(minted.id.clone(), minted);
         }
         let knowledge = agent
             .knowledge
@@ -122,10 +125,10 @@ impl Contents {
         let skills = agent
             .skills
             .iter()
-            .map(|(path, text)| (format!("{}{path}", skills::ROOT), text.clone()));
+            .map(|(path, text)| (format!("{}{path}", paths::SKILLS), text.clone()));
         let included = ids
             .into_values()
-            .filter(|it| it.portable == Some(true) || export.include_field_learned);
+            .filter(|record| record.portable == Some(true) || export.include_field_learned);
         Self {
             files: knowledge.chain(skills).collect(),
             records: included.map(cross_boundary).collect(),
@@ -134,13 +137,15 @@ impl Contents {
     }
 
     fn scrub(&self, agent: &Agent, findings: Findings) -> Result<(), Error> {
-        let names = agent
-            .records
-            .iter()
-            .flat_map(|it| it.repo_id.iter().chain([&it.repo_label, &it.project_label]));
+        let names = agent.records.iter().flat_map(|record| {
+            record
+                .repo_id
+                .iter()
+                .chain([&record.repo_label, &record.project_label])
+        });
         let names = names
-            .map(|it| it.trim())
-            .filter(|it| !["", TRANSFERABLE_LABEL, FIELD_LEARNED_LABEL].contains(it));
+            .map(|name| name.trim())
+            .filter(|name| !["", TRANSFERABLE_LABEL, FIELD_LEARNED_LABEL].contains(name));
         let mut gate = Gate::new(names, findings)?;
         gate.scan_fields(
             "cartridge",
@@ -155,10 +160,10 @@ impl Contents {
                 &serde_json::to_value(record)?,
             );
         }
-        for (id, record) in &self.capabilities {
+        for (id, capability) in &self.capabilities {
             gate.scan_fields(
                 &format!("capability:{id}"),
-                &json!([record["taskType"], record["stack"]]),
+                &json!([capability.task_type, capability.stack]),
             );
         }
         gate.close()
@@ -173,19 +178,19 @@ impl Contents {
     ) -> Result<Vec<Object>, Error> {
         db.pragma_update(None, "application_id", APPLICATION_ID)?;
         db.pragma_update(None, "user_version", USER_VERSION)?;
-        ddl::create(db)?;
+        tables::create(db)?;
         let (mut rom, mut baseline) = (Vec::new(), Vec::new());
         for record in &self.records {
             let object = store(db, record)?;
             if record.portable == Some(true) {
                 rom.push(object);
-                baseline.push(memory::payload(record));
+                baseline.push(memory::with_derived_fields(record.clone()));
             } else {
                 list(db, &object, "save")?;
             }
         }
-        for (id, record) in &self.capabilities {
-            let text = json::canonical(record);
+        for (id, capability) in &self.capabilities {
+            let text = json::canonical(&capability.record);
             let object = Object::capability(id, &text);
             db.execute(
                 "INSERT INTO capabilities VALUES (?, ?, ?)",
@@ -205,17 +210,20 @@ impl Contents {
         let engine = json!({"id": embedding::ENGINE, "dim": embedding::DIMENSION});
         let documents = [
             (
-                documents::PACKAGE_SPEC,
+                paths::PACKAGE_SPEC,
                 json::canonical(&package::spec(cartridge_id, SPEC_VERSION, &engine, &counts)),
             ),
-            (documents::LANCE, json::canonical(&package::lance(&engine))),
-            (documents::BASELINE, json::canonical(&baseline.into())),
             (
-                documents::HARNESS,
+                paths::LANCE,
+                json::canonical(&package::lance(&engine, embedding::DIMENSION)),
+            ),
+            (paths::BASELINE, json::canonical(&json!(baseline))),
+            (
+                paths::HARNESS,
                 include_str!("harness-requirements.json").into(),
             ),
             (
-                documents::POLICY,
+                paths::POLICY,
                 include_str!("loop-context-policy.json").into(),
             ),
         ];
@@ -243,8 +251,8 @@ impl Contents {
             ("acx.artifact_version", &export.agent.artifact_version),
             ("acx.created_at", &export.signed_at),
             ("acx.vec0_format", "1"),
-            ("acx.package_spec", documents::PACKAGE_SPEC),
-            ("acx.lance_schema", documents::LANCE),
+            ("acx.package_spec", paths::PACKAGE_SPEC),
+            ("acx.lance_schema", paths::LANCE),
         ];
         for (key, value) in keys {
             db.execute("INSERT INTO cartridge VALUES (?, ?)", [key, value])?;
@@ -253,7 +261,7 @@ impl Contents {
         Ok(rom)
     }
 
-    /// Derives `acx_skill`, and counts its rows. The inspection before the file is kept names any fault.
+    /// Derives `acx_skill`, and counts its rows. The inspection before the file is kept reports a malformed skill.
     fn index_skills(&self, db: &Connection) -> rusqlite::Result<usize> {
         let mut insert = db.prepare(
             "INSERT OR IGNORE INTO acx_skill VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?)",
@@ -261,7 +269,7 @@ impl Contents {
         let mut count = 0;
         for (path, text) in &self.files {
             let Some(skill) =
-                skills::frontmatter_of(path, text.as_bytes(), &mut Findings::waiving(None))
+                frontmatter::read(path, text.as_bytes(), &mut Findings::waiving(None))
             else {
                 continue;
             };
@@ -310,9 +318,9 @@ fn cross_boundary(record: &Record) -> Record {
 fn check_distinct(manifest: &Manifest, mut findings: Findings) -> Result<(), Error> {
     let mut seen = BTreeMap::new();
     for object in &manifest.objects {
-        if let Some(twin) = seen.insert(object.oid, &object.source_ref) {
+        if let Some(other) = seen.insert(object.oid, &object.source_ref) {
             let message =
-                format!("it has the same bytes as {twin}, and the manifest cannot list both");
+                format!("it has the same bytes as {other}, and the manifest cannot list both");
             findings.report(Rule::DistinctBytes, &object.source_ref, message);
         }
     }
@@ -343,17 +351,14 @@ fn sign(
         embedding::ENGINE,
         &export.signed_at,
     );
-    let keyid = signing::keyid(&key.verifying_key());
+    let keyid = keys::keyid(&key.verifying_key());
     let envelope = Envelope::sign(
-        signing::PAYLOAD_TYPE,
+        statement::PAYLOAD_TYPE,
         json::canonical(&statement).as_bytes(),
         key,
         keyid.clone(),
     );
-    let pem = key
-        .verifying_key()
-        .to_public_key_pem(LineEnding::LF)
-        .map_err(io::Error::other)?;
+    let pem = keys::public_pem(key)?;
     db.execute(
         "INSERT INTO signatures (sig_id, manifest_hash, envelope, keyid, public_key_pem, created_at)
          VALUES ('rom', ?, ?, ?, ?, ?)",

@@ -7,13 +7,13 @@ use std::path::Path;
 
 use harnesscheck_protocol::acx::Record;
 use rusqlite::{Connection, OpenFlags, ffi, params};
-use tempfile::NamedTempFile;
 
-use crate::container::{self, SAVE_FLAG, ddl};
+use crate::container::{self, SAVE_FLAG};
 use crate::finding::Error;
 use crate::json;
 use crate::memory::{self, embedding};
 use crate::rom::Object;
+use crate::tables;
 
 /// Opens a file for writing, with sqlite-vec.
 pub(crate) fn open(path: &Path) -> Result<Connection, Error> {
@@ -22,7 +22,7 @@ pub(crate) fn open(path: &Path) -> Result<Connection, Error> {
         std::path::absolute(path)?,
         OpenFlags::SQLITE_OPEN_READ_WRITE,
     )?;
-    container::disarm(&db)?;
+    container::disable_schema_code(&db)?;
     type Entry = unsafe extern "C" fn(
         *mut ffi::sqlite3,
         *mut *mut std::ffi::c_char,
@@ -42,23 +42,6 @@ pub(crate) fn open(path: &Path) -> Result<Connection, Error> {
         ffi::SQLITE_OK => Ok(db),
         _ => Err(rusqlite::Error::SqliteFailure(ffi::Error::new(status), None).into()),
     }
-}
-
-/// A file that becomes `out` only once it is whole and has been inspected.
-fn draft_of(out: &Path) -> std::io::Result<NamedTempFile> {
-    // As for any new file, the umask decides who may read it.
-    let permissions = std::os::unix::fs::PermissionsExt::from_mode(0o666);
-    tempfile::Builder::new()
-        .permissions(permissions)
-        .tempfile_in(std::path::absolute(out)?.parent().unwrap_or(out))
-}
-
-/// Writes a JSON file whole, or not at all.
-pub(crate) fn replace_with_json(path: &Path, json: &serde_json::Value) -> Result<(), Error> {
-    let draft = draft_of(path)?;
-    std::fs::write(draft.path(), format!("{json:#}\n"))?;
-    draft.persist(path).map_err(|it| it.error)?;
-    Ok(())
 }
 
 fn list(db: &Connection, object: &Object, zone: &str) -> rusqlite::Result<()> {
@@ -84,14 +67,14 @@ fn list(db: &Connection, object: &Object, zone: &str) -> rusqlite::Result<()> {
 
 /// Adds a row to `memory`, and gives the object that it is.
 fn store(db: &Connection, record: &Record) -> rusqlite::Result<Object> {
-    let payload = memory::payload(record);
-    let text = json::canonical(&payload);
+    let record = &memory::with_derived_fields(record.clone());
+    let text = json::canonical(&serde_json::json!(record));
     let object = Object::record(&record.id, &text);
     db.prepare_cached("INSERT INTO memory VALUES (?, ?, ?, ?, ?, ?, ?)")?
         .execute(params![
             record.id,
-            payload["zone"].as_str(),
-            payload["artifactFingerprint"].as_str(),
+            memory::zone(record),
+            memory::stored_fingerprint(record),
             record.codebase_fingerprint,
             text,
             object.oid.to_string(),
@@ -113,16 +96,17 @@ fn set_save_flag(db: &Connection, is_set: bool) -> rusqlite::Result<()> {
 /// Discards whatever vectors there are, and embeds every record afresh (§7.6).
 fn index(db: &Connection) -> Result<(), Error> {
     db.execute_batch("DROP TABLE IF EXISTS vectors")?;
-    db.execute_batch(&ddl::vectors(embedding::DIMENSION))?;
-    let mut insert = db.prepare("INSERT INTO vectors (memory_id, zone, embedding, artifact_fingerprint) VALUES (?, ?, ?, ?)")?;
+    db.execute_batch(&tables::vectors(embedding::DIMENSION))?;
+    let sql = "INSERT INTO vectors (memory_id, zone, embedding, artifact_fingerprint) VALUES (?, ?, ?, ?)";
+    let mut insert = db.prepare(sql)?;
     for record in memory::records(db)? {
         let vector = embedding::embed(&record).map(f32::to_le_bytes);
-        let field = |key| record.other.get(key).and_then(|value| value.as_str());
+
         insert.execute(params![
             record.id,
-            field("zone"),
+            memory::zone(&record),
             vector.as_flattened(),
-            field("artifactFingerprint")
+            memory::stored_fingerprint(&record)
         ])?;
     }
     Ok(set_version_bits(db, 0xff00, container::USER_VERSION)?)

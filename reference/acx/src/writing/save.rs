@@ -4,15 +4,17 @@ use std::path::Path;
 
 use harnesscheck_protocol::acx::{Codebase, Record};
 use rusqlite::OptionalExtension;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::{draft_of, index, list, open, set_save_flag, store};
+use super::{index, list, open, set_save_flag, store};
 use crate::container::Container;
 use crate::container::meta::SAVE_FINGERPRINT;
 use crate::digest::Digest;
-use crate::documents::{OVERLAY, policy};
+use crate::documents::policy;
+use crate::files::draft_of;
 use crate::json::{self, Json};
 use crate::memory::merge::merge;
+use crate::paths::OVERLAY;
 use crate::rom::Object;
 use crate::rule::Rule;
 use crate::scrub::{self, Scope};
@@ -44,12 +46,12 @@ impl Tool {
         );
         let earlier = earlier
             .optional()?
-            .map(|it| serde_json::from_str::<Record>(&it))
+            .map(|payload| serde_json::from_str::<Record>(&payload))
             .transpose()?;
         let mut findings = self.findings();
         if earlier
             .as_ref()
-            .is_some_and(|it| it.codebase_fingerprint != record.codebase_fingerprint)
+            .is_some_and(|earlier| earlier.codebase_fingerprint != record.codebase_fingerprint)
         {
             findings.report(
                 Rule::FreeId,
@@ -87,15 +89,10 @@ impl Tool {
 
     /// Adds a field-learned rule to the overlay (§9.1).
     pub fn add_rule(self, cartridge: &Path, rule: Value, host: &Host) -> Result<(), Error> {
-        let mut overlay = self.meet(cartridge, host)?.document(OVERLAY)?;
-        overlay["rules"] = overlay["rules"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .cloned()
-            .chain([rule])
-            .collect();
-        let (text, mut findings) = (json::canonical(&overlay), self.findings());
+        let stored = self.open_agent(cartridge, host)?.document(OVERLAY)?;
+        let mut overlay: policy::Overlay<Value> = self.read_as(stored)?;
+        overlay.rules.push(rule);
+        let (text, mut findings) = (json::canonical(&json!(overlay)), self.findings());
         policy::OVERLAY.check(
             &Json::parse(text.as_bytes())?,
             Rule::Overlay,
@@ -112,7 +109,7 @@ impl Tool {
             rusqlite::params![OVERLAY, text.as_bytes()],
         )?;
         transaction.execute("DELETE FROM objects WHERE source_ref = ?", [OVERLAY])?;
-        super::list(
+        list(
             &transaction,
             &Object::file(OVERLAY, (Digest::of(&text), text.len())),
             "save",
@@ -123,10 +120,10 @@ impl Tool {
 
     /// Writes a copy without the SAVE zone to `out`, if that copy verifies against its signature.
     pub fn strip(self, cartridge: &Path, out: &Path, host: &Host) -> Result<(), Error> {
-        // Only the container must be sound so far: a faulty SAVE zone is a reason to strip.
+        // Only the container must be sound so far: a malformed SAVE zone is a reason to strip.
         let mut findings = self.findings();
         let has_vectors = Container::open(cartridge, &mut findings)
-            .is_some_and(|it| it.tables.contains_key("vectors"));
+            .is_some_and(|container| container.tables.contains_key("vectors"));
         findings.or_refuse()?;
 
         let mut draft = draft_of(out)?;
@@ -149,7 +146,9 @@ impl Tool {
         db.execute_batch("VACUUM")?;
         drop(db);
         self.admit(draft.path(), host)?;
-        draft.persist_noclobber(out).map_err(|it| it.error)?;
+        draft
+            .persist_noclobber(out)
+            .map_err(|failed| failed.error)?;
         Ok(())
     }
 }

@@ -48,7 +48,8 @@ const ROM_EDITS: &[&str] = &[
     "UPDATE memory SET payload = json_set(payload, '$.title', ?2) WHERE id = iif(?1 % 2, 'clock', 'order')",
     "UPDATE memory SET id = id || ?2 WHERE id = iif(?1 % 2, 'clock', 'order')",
     "UPDATE memory SET zone = 'save' WHERE id = iif(?1 % 2, 'clock', 'order') AND ?2 NOT NULL",
-    "UPDATE cartridge SET value = value || ?2 WHERE key = (SELECT key FROM cartridge ORDER BY key LIMIT 1 OFFSET ?1 % 8)",
+    "UPDATE cartridge SET value = value || ?2
+        WHERE key = (SELECT key FROM cartridge ORDER BY key LIMIT 1 OFFSET ?1 % 8)",
     "INSERT INTO cartridge VALUES ('x' || ?1, ?2)",
     "UPDATE capabilities SET json = json_set(json, '$.license', ?2, '$.sampleCount', ?1)",
 ];
@@ -91,7 +92,9 @@ proptest! {
     }
 
     #[test]
-    fn damage_anywhere_is_refused_or_leaves_the_rom_as_signed(flips in prop::collection::vec(any::<(usize, u8)>(), 10)) {
+    fn damage_anywhere_is_refused_or_leaves_the_rom_as_signed(
+        flips in prop::collection::vec(any::<(usize, u8)>(), 10),
+    ) {
         let folder = tempfile::tempdir()?;
         let path = export(folder.path(), json!({}))?;
         open(&path)?.execute_batch("DROP TABLE vectors; PRAGMA page_size = 512; VACUUM")?;

@@ -6,40 +6,19 @@ use std::io;
 use std::path::Path;
 
 use digest_io::IoWrapper;
-use harnesscheck_clients::chat::{Chat, Message};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::turn::{Halt, Turn};
-
-/// Where a field's value comes from.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Field {
-    Files,
-    Summary,
-    Extracted,
-}
-
-impl Field {
-    pub(crate) fn all(schema: &Value) -> impl Iterator<Item = (&String, Self)> {
-        schema["properties"]
-            .as_object()
-            .into_iter()
-            .flat_map(Map::keys)
-            .map(|name| match &**name {
-                "files" | "paths" => (name, Self::Files),
-                "summary" | "message" => (name, Self::Summary),
-                _ => (name, Self::Extracted),
-            })
-    }
-}
+use crate::field::Field;
+use crate::halt::Halt;
+use crate::turn::Turn;
 
 /// A digest for each file but git's own. A link stands for where it leads, and is not followed.
 pub(super) fn snapshot(workspace: &Path) -> io::Result<BTreeMap<String, String>> {
     let mut digests = BTreeMap::new();
     for entry in walkdir::WalkDir::new(workspace)
         .into_iter()
-        .filter_entry(|it| it.file_name() != ".git")
+        .filter_entry(|entry| entry.file_name() != ".git")
     {
         let (entry, mut digest) = (entry?, IoWrapper(Sha256::new()));
         if entry.file_type().is_symlink() {
@@ -74,20 +53,18 @@ pub(super) fn read(turn: &mut Turn<'_>) -> Result<(Value, Vec<String>), Halt> {
             .filter(|path| before.get(*path) != now.get(*path)),
     );
     let (mut artifact, mut wanted) = (Map::new(), Map::new());
-    for (name, field) in Field::all(&agent.schema) {
+    for (name, schema, field) in Field::all(&agent.schema) {
         match field {
             Field::Files => artifact.insert(name.clone(), json!(changed)),
             Field::Summary => artifact.insert(name.clone(), json!(session.final_message)),
-            Field::Extracted => {
-                wanted.insert(name.clone(), agent.schema["properties"][name].clone())
-            }
+            Field::Extracted => wanted.insert(name.clone(), schema.clone()),
         };
     }
-    let targets = turn.start.choose.as_ref().map(|it| {
+    let targets = turn.start.choose.as_ref().map(|choose| {
         format!(
             " Add `route`: a list of at least {} of {}.",
-            it.min.max(1),
-            json!(it.targets)
+            choose.min.max(1),
+            json!(choose.targets)
         )
     });
     if wanted.is_empty() && targets.is_none() {
@@ -95,29 +72,13 @@ pub(super) fn read(turn: &mut Turn<'_>) -> Result<(Value, Vec<String>), Halt> {
     } else if agent.role.model.is_empty() {
         return Err(Halt::failed("choosing a route needs a `model`"));
     }
-    let messages = vec![
-        Message::System {
-            content: format!(
-                "From an agent's report, answer with only a JSON object of these properties: {}.{}",
-                json!(wanted),
-                targets.unwrap_or_default()
-            ),
-        },
-        Message::User {
-            content: json!({"finalMessage": session.final_message, "changedFiles": changed})
-                .to_string(),
-        },
-    ];
-    let said = turn
-        .call_model(
-            &agent.role.model,
-            &Chat {
-                messages,
-                tools: Vec::new(),
-            },
-        )?
-        .text
-        .unwrap_or_default();
+    let instruction = format!(
+        "From an agent's report, answer with only a JSON object of these properties: {}.{}",
+        json!(wanted),
+        targets.unwrap_or_default()
+    );
+    let report = json!({"finalMessage": session.final_message, "changedFiles": changed});
+    let said = turn.ask_once(&agent.role.model, &instruction, &report)?;
     // Models like to put JSON in a code fence.
     let object = said.find('{').and_then(|start| {
         serde_json::Deserializer::from_str(&said[start..])
@@ -128,7 +89,7 @@ pub(super) fn read(turn: &mut Turn<'_>) -> Result<(Value, Vec<String>), Halt> {
     let mut extracted: Map<String, Value> = object.unwrap_or_default();
     let route = extracted
         .get("route")
-        .and_then(|it| serde_json::from_value::<BTreeSet<String>>(it.clone()).ok());
+        .and_then(|route| serde_json::from_value::<BTreeSet<String>>(route.clone()).ok());
     artifact.extend(
         wanted
             .keys()

@@ -5,12 +5,19 @@ use std::mem::take;
 use std::time::{Duration, Instant};
 
 use harnesscheck_protocol::agent_loop::{AcpAgentSpec, EntryKind, Permission, Reason};
+use harnesscheck_protocol::rpc::{self, Message, Request, Response};
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 
+use super::messages::*;
 use super::process::Process;
-use super::{GUARD_CALLS, Operation};
-use crate::turn::{Halt, Turn};
-use crate::workspace;
+use crate::halt::Halt;
+use crate::sandbox;
+use crate::token::Operation;
+use crate::turn::Turn;
+
+/// The loop guard trips at this many equal tool calls in a row.
+pub(crate) const GUARD_CALLS: u64 = 3;
 
 /// How long the agent has for anything but a prompt, and to end a prompt that is cancelled.
 const ANSWERING: Duration = Duration::from_secs(120);
@@ -29,15 +36,19 @@ pub(super) struct Client {
     needs_the_transcript: bool,
     /// The tool calls of this connection, and whether each has ended.
     calls: HashMap<String, (Operation, bool)>,
-    /// The id of the message that a chunk would continue. A tool call ends a message.
-    message: Option<Value>,
+    /// The id of the message that a chunk would continue, if it has one. A tool call ends a message.
+    message: Option<Option<String>>,
     /// Why the prompt was cancelled, and when.
     cancelled: Option<(Halt, Instant)>,
 }
 
 impl Client {
     pub(super) fn connect(turn: &mut Turn<'_>, spec: &AcpAgentSpec) -> Result<Self, Halt> {
-        let process = Process::spawn(workspace::command(turn.config, &spec.command, &spec.env));
+        let process = Process::spawn(sandbox::command(
+            &turn.config.project,
+            &spec.command,
+            &spec.env,
+        ));
         let mut client = Self {
             process: process
                 .map_err(|cause| Halt::failed(format!("{}: {cause}", spec.command[0])))?,
@@ -54,54 +65,42 @@ impl Client {
             "clientCapabilities": {"fs": {"readTextFile": false, "writeTextFile": false}, "terminal": false},
             "clientInfo": {"name": "harnesscheck", "version": env!("CARGO_PKG_VERSION")},
         });
-        let agent = client
+        let agent: InitializeResponse = client
             .request(turn, "initialize", introduction)?
             .map_err(Halt::failed)?;
-        if agent["protocolVersion"] != 1 {
+        if agent.protocol_version != Some(1) {
+            let version = json!(agent.protocol_version);
             return Err(Halt::failed(format!(
-                "the agent speaks version {} of ACP",
-                agent["protocolVersion"]
+                "the agent speaks version {version} of ACP"
             )));
         }
         let cwd = std::path::absolute(&turn.config.project.workspace)?;
-        if let Some(id) = turn
-            .token
-            .acp
-            .id
-            .clone()
-            .filter(|_| agent["agentCapabilities"]["loadSession"] == true)
-            && client
-                .request(
-                    turn,
-                    "session/load",
-                    json!({"sessionId": id, "cwd": cwd, "mcpServers": []}),
-                )?
-                .is_ok()
+        if agent.agent_capabilities.load_session
+            && let Some(id) = &turn.token.acp.id
         {
-            return Ok(client);
+            let params = json!({"sessionId": id, "cwd": cwd, "mcpServers": []});
+            // The result may be null.
+            if let Ok(IgnoredAny) = client.request(turn, "session/load", params)? {
+                return Ok(client);
+            }
         }
-        let opened = client
+        let opened: NewSessionResponse = client
             .request(turn, "session/new", json!({"cwd": cwd, "mcpServers": []}))?
             .map_err(Halt::failed)?;
-        let id = opened["sessionId"]
-            .as_str()
+        let id = opened
+            .session_id
             .ok_or(Halt::failed("the agent gave no sessionId"))?;
-        let mut options = opened["configOptions"].as_array().into_iter().flatten();
-        if let Some((model, option)) = spec
-            .model
-            .as_ref()
-            .zip(options.find(|it| it["category"] == "model"))
+        let mut options = opened.config_options.into_iter();
+        if let Some(model) = &spec.model
+            && let Some(option) = options.find(|option| option.category.as_deref() == Some("model"))
         {
-            let choice = json!({"sessionId": id, "configId": option["id"], "value": model});
+            let choice = json!({"sessionId": id, "configId": option.id, "value": model});
             client
-                .request(turn, "session/set_config_option", choice)?
+                .request::<IgnoredAny>(turn, "session/set_config_option", choice)?
                 .map_err(Halt::failed)?;
         }
-        (
-            turn.token.acp.id,
-            turn.token.acp.cost,
-            client.needs_the_transcript,
-        ) = (Some(id.to_owned()), 0.0, true);
+        (turn.token.acp.id, turn.token.acp.cost) = (Some(id), 0.0);
+        client.needs_the_transcript = true;
         Ok(client)
     }
 
@@ -121,11 +120,12 @@ impl Client {
         turn.charge(EntryKind::AcpTurn, 0.0);
         turn.commit()?;
         (self.is_prompting, self.message) = (true, None);
-        let ended = self.request(turn, "session/prompt", params);
+        let ended = self.request::<PromptResponse>(turn, "session/prompt", params);
         self.is_prompting = false;
         let cancelled = self.cancelled.take().map(|(halt, _)| halt);
         // A turn may end by itself just as it is cancelled. It is paid for, so it stands.
-        let is_whole = matches!(&ended, Ok(Ok(result)) if result["stopReason"] != "cancelled");
+        let is_whole =
+            matches!(&ended, Ok(Ok(result)) if result.stop_reason != StopReason::Cancelled);
         if is_whole && !matches!(turn.token.acp.asked, Some((_, None))) {
             (turn.token.acp.due, turn.token.acp.asked) = (None, None);
         }
@@ -138,67 +138,69 @@ impl Client {
         }
     }
 
-    fn send(&self, turn: &Turn<'_>, mut message: Value) {
-        message["jsonrpc"] = "2.0".into();
-        (turn.seams.to_agent)(&mut message);
+    fn send(&self, turn: &Turn<'_>, mut message: Message) {
+        (turn.hooks.to_agent)(&mut message);
         self.process.send(message);
     }
 
     /// The inner error is the agent's answer.
-    fn request(
+    fn request<T: DeserializeOwned + Default>(
         &mut self,
         turn: &mut Turn<'_>,
         method: &str,
         params: Value,
-    ) -> Result<Result<Value, String>, Halt> {
+    ) -> Result<Result<T, String>, Halt> {
         self.last_id += 1;
-        self.send(
-            turn,
-            json!({"id": self.last_id, "method": method, "params": params}),
-        );
+        self.send(turn, Message::request(self.last_id, method, params));
         let (began, mut reviewed) = (Instant::now(), Instant::now());
         loop {
             if let Some(mut message) = self.process.receive()? {
-                (turn.seams.from_agent)(&mut message);
-                // The agent's own ids overlap ours, so a response is known by having no method.
-                match (message["method"].as_str(), message.get("id")) {
-                    (None, Some(id)) if *id == self.last_id => {
-                        return Ok(message
-                            .get("error")
-                            .map_or(Ok(message["result"].clone()), |error| {
-                                Err(format!("{method}: {error}"))
-                            }));
+                (turn.hooks.from_agent)(&mut message);
+                match message {
+                    Message::Response(Response { id, answer }) if id == self.last_id => {
+                        return Ok(answer
+                            .map(read)
+                            .map_err(|error| format!("{method}: {error}")));
                     }
-                    (Some("session/update"), None) => {
-                        self.update(turn, &message["params"]["update"])?
-                    }
-                    (Some("session/request_permission"), Some(id)) => {
-                        let outcome = self.permit(turn, &message["params"]);
-                        self.send(turn, json!({"id": id, "result": {"outcome": outcome}}));
-                    }
-                    (Some(_), Some(id)) => self.send(
-                        turn,
-                        json!({"id": id, "error": {"code": -32601, "message": "Method not found"}}),
-                    ),
-                    _ => {}
+                    Message::Response(_) => {}
+                    Message::Request(request) => self.serve(turn, request)?,
                 }
             }
             if !self.is_prompting {
-                turn.heed_a_pause()?;
+                turn.check_for_a_pause()?;
             } else if reviewed.elapsed() > REVIEWING
-                || (self.cancelled.is_none() && turn.heed_a_pause().is_err())
+                || (self.cancelled.is_none() && turn.check_for_a_pause().is_err())
             {
                 reviewed = Instant::now();
                 self.review(turn)?;
             }
-            let is_late = self.cancelled.as_ref().map_or(
-                !self.is_prompting && began.elapsed() > ANSWERING,
-                |(_, at)| at.elapsed() > CANCELLING,
-            );
+            let is_late = match &self.cancelled {
+                Some((_, at)) => at.elapsed() > CANCELLING,
+                None => !self.is_prompting && began.elapsed() > ANSWERING,
+            };
             if is_late {
                 return Err(Halt::failed(format!("the agent did not answer {method}")));
             }
         }
+    }
+
+    fn serve(&mut self, turn: &mut Turn<'_>, request: Request) -> Result<(), Halt> {
+        match (&*request.method, request.id) {
+            ("session/update", None) => self.update(turn, read(request.params))?,
+            ("session/request_permission", Some(id)) => {
+                let outcome = match self.permit(turn, read(request.params)) {
+                    Some(option) => json!({"outcome": "selected", "optionId": option}),
+                    None => json!({"outcome": "cancelled"}),
+                };
+                self.send(turn, Message::response(id, Ok(json!({"outcome": outcome}))));
+            }
+            (method, Some(id)) => self.send(
+                turn,
+                Message::response(id, Err(rpc::Error::unsupported(method))),
+            ),
+            (_, None) => {}
+        }
+        Ok(())
     }
 
     fn cancel(&mut self, turn: &Turn<'_>, why: Halt) {
@@ -206,12 +208,12 @@ impl Client {
             self.cancelled = Some((why, Instant::now()));
             self.send(
                 turn,
-                json!({"method": "session/cancel", "params": {"sessionId": turn.token.acp.id}}),
+                Message::notification("session/cancel", json!({"sessionId": turn.token.acp.id})),
             );
         }
     }
 
-    /// Commits, and heeds the ledger's verdict.
+    /// Commits, and cancels the prompt if a limit or a pause demands it.
     fn review(&mut self, turn: &mut Turn<'_>) -> Result<(), Halt> {
         turn.commit()?;
         turn.may_spend()
@@ -219,13 +221,17 @@ impl Client {
         Ok(())
     }
 
-    fn update(&mut self, turn: &mut Turn<'_>, update: &Value) -> Result<(), Halt> {
+    fn update(
+        &mut self,
+        turn: &mut Turn<'_>,
+        notification: SessionNotification,
+    ) -> Result<(), Halt> {
         let session = &mut turn.token.acp;
-        match update["sessionUpdate"].as_str().unwrap_or_default() {
-            "usage_update" if self.reports_cost && update["cost"]["currency"] == "USD" => {
-                let more = update["cost"]["amount"]
-                    .as_f64()
-                    .map_or(0.0, |total| total - session.cost);
+        match notification.update {
+            SessionUpdate::UsageUpdate { cost: Some(cost) }
+                if self.reports_cost && cost.currency == "USD" =>
+            {
+                let more = cost.amount - session.cost;
                 if more > 1e-12 {
                     session.cost += more;
                     turn.charge(EntryKind::Other, more);
@@ -233,37 +239,24 @@ impl Client {
                 }
             }
             _ if !self.is_prompting => {}
-            "agent_message_chunk" => {
-                if self.message.replace(update["messageId"].clone()).as_ref()
-                    != Some(&update["messageId"])
-                {
+            SessionUpdate::AgentMessageChunk(chunk) => {
+                if self.message.as_ref() != Some(&chunk.message_id) {
+                    self.message = Some(chunk.message_id);
                     session.final_message.clear();
                     session.transcript += "\n\nAgent: ";
                 }
-                let text = update["content"]["text"].as_str().unwrap_or_default();
-                session.final_message += text;
-                session.transcript += text;
+                session.final_message += &chunk.content.text;
+                session.transcript += &chunk.content.text;
             }
-            "tool_call" | "tool_call_update" => {
-                let (operation, has_ended) = self.patch(turn, update);
+            SessionUpdate::ToolCallUpdate(call) => {
+                let status = call.status;
+                let (operation, has_ended) = self.patch(turn, call);
                 // Its input may come in any update, so only its end tells what it was.
-                if matches!(update["status"].as_str(), Some("completed" | "failed"))
+                if let Some(status) = status
                     && !std::mem::replace(has_ended, true)
                 {
-                    let (operation, session) = (operation.clone(), &mut turn.token.acp);
-                    session.transcript +=
-                        &format!("\n\nTool: {} ({})", operation.title, update["status"]);
-                    let count = if session.repeated.0 == operation {
-                        session.repeated.1 + 1
-                    } else {
-                        1
-                    };
-                    let why = format!("it has called {} {count} times in a row", operation.title);
-                    session.repeated = (operation, count % GUARD_CALLS);
-                    if count == GUARD_CALLS {
-                        self.cancel(turn, Halt::new(Reason::LoopGuard, why));
-                    }
-                    turn.commit()?;
+                    let operation = operation.clone();
+                    self.end_call(turn, operation, status)?;
                 }
             }
             _ => {}
@@ -271,72 +264,82 @@ impl Client {
         Ok(())
     }
 
-    /// Lays what is said of a tool call over what was said before.
-    fn patch(&mut self, turn: &mut Turn<'_>, call: &Value) -> &mut (Operation, bool) {
-        let known = self
-            .calls
-            .entry(call["toolCallId"].to_string())
-            .or_insert_with(|| {
-                turn.charge(EntryKind::ToolCall, 0.0);
-                self.message = None;
-                (
-                    Operation {
-                        kind: "other".into(),
-                        ..Operation::default()
-                    },
-                    false,
-                )
-            });
-        let Operation { kind, title, input } = &mut known.0;
-        for (field, key) in [(kind, "kind"), (title, "title")] {
-            call[key]
-                .as_str()
-                .inspect(|text| *field = (*text).to_owned());
+    /// Records a tool call, and applies the loop guard.
+    fn end_call(
+        &mut self,
+        turn: &mut Turn<'_>,
+        operation: Operation,
+        status: FinalStatus,
+    ) -> Result<(), Halt> {
+        let session = &mut turn.token.acp;
+        session.transcript += &format!("\n\nTool: {} ({})", operation.title, json!(status));
+        let (last, times) = &session.repeated;
+        let count = if *last == operation { times + 1 } else { 1 };
+        let why = format!("it has called {} {count} times in a row", operation.title);
+        session.repeated = (operation, count % GUARD_CALLS);
+        if count == GUARD_CALLS {
+            self.cancel(turn, Halt::new(Reason::LoopGuard, why));
         }
-        call.get("rawInput")
-            .filter(|it| !it.is_null())
-            .inspect(|given| *input = (*given).clone());
+        Ok(turn.commit()?)
+    }
+
+    /// Applies an update to what is known of its tool call.
+    fn patch(&mut self, turn: &mut Turn<'_>, call: ToolCallUpdate) -> &mut (Operation, bool) {
+        let known = self.calls.entry(call.tool_call_id).or_insert_with(|| {
+            turn.charge(EntryKind::ToolCall, 0.0);
+            self.message = None;
+            let operation = Operation {
+                kind: "other".into(),
+                ..Operation::default()
+            };
+            (operation, false)
+        });
+        let before = take(&mut known.0);
+        known.0 = Operation {
+            kind: call.kind.unwrap_or(before.kind),
+            title: call.title.unwrap_or(before.title),
+            input: call.raw_input.unwrap_or(before.input),
+        };
         known
     }
 
-    /// An option is chosen by its kind. `allow_always` never is, since later calls would go unchecked.
-    fn permit(&mut self, turn: &mut Turn<'_>, request: &Value) -> Value {
-        let operation = self.patch(turn, &request["toolCall"]).0.clone();
+    /// The id of the option that is chosen. `allow_always` never is, since later calls would go unchecked.
+    fn permit(&mut self, turn: &mut Turn<'_>, request: RequestPermissionRequest) -> Option<String> {
+        use PermissionOptionKind::{AllowOnce, RejectAlways, RejectOnce};
+        let operation = self.patch(turn, request.tool_call).0.clone();
+        if self.cancelled.is_some() || !self.is_prompting {
+            return None;
+        }
         let asked = &mut turn.token.acp.asked;
         let is_allowed = match turn.agent.spec.permissions.get(&operation.kind) {
-            _ if self.cancelled.is_some() || !self.is_prompting => None,
             Some(Permission::Allow) => Some(true),
             Some(Permission::Deny) => Some(false),
             Some(Permission::Ask) | None => asked
                 .take_if(|(about, _)| *about == operation)
                 .and_then(|(_, answer)| answer),
         };
-        let kinds: &[&str] = match is_allowed {
-            Some(true) => &["allow_once"],
-            Some(false) => &["reject_once", "reject_always"],
-            None if self.cancelled.is_some() || !self.is_prompting => &[],
+        let kinds: &[_] = match is_allowed {
+            Some(true) => &[AllowOnce],
+            Some(false) => &[RejectOnce, RejectAlways],
             None => {
-                let question = Halt::new(
-                    Reason::Permission,
-                    format!(
-                        "may it {}: {} {}",
-                        operation.kind, operation.title, operation.input
-                    ),
-                );
+                let Operation { kind, title, input } = &operation;
+                let question = format!("may it {kind}: {title} {input}");
                 *asked = Some((operation, None));
-                self.cancel(turn, question);
-                &[]
+                self.cancel(turn, Halt::new(Reason::Permission, question));
+                return None;
             }
         };
-        let option = kinds.iter().find_map(|kind| {
-            request["options"]
-                .as_array()?
+        let option_of = |&kind| {
+            request
+                .options
                 .iter()
-                .find(|it| it["kind"] == *kind)
-        });
-        option.map_or(
-            json!({"outcome": "cancelled"}),
-            |it| json!({"outcome": "selected", "optionId": it["optionId"]}),
-        )
+                .find(|option| option.kind == Some(kind))
+        };
+        Some(kinds.iter().find_map(option_of)?.option_id.clone())
     }
+}
+
+/// What is malformed as a whole counts as empty.
+fn read<T: DeserializeOwned + Default>(value: Value) -> T {
+    serde_json::from_value(value).unwrap_or_default()
 }

@@ -1,15 +1,14 @@
 //! The agent's process, as a channel of JSON-RPC messages. Dropping it ends the agent.
 
-use std::io::{self, BufReader, Write};
+use std::io::{self, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use harnesscheck_protocol::rpc;
-use serde_json::Value;
+use harnesscheck_protocol::rpc::{self, Message};
 
-use crate::turn::TICK;
+use crate::halt::TICK;
 
 /// How long it has to save its session, once its stdin is closed.
 const EXITING: Duration = Duration::from_secs(2);
@@ -20,8 +19,8 @@ const BACKLOG: usize = 64;
 pub(super) struct Process {
     child: Child,
     /// An agent that does not read blocks only the thread behind this.
-    input: Option<Sender<Value>>,
-    output: Receiver<Value>,
+    input: Option<Sender<Message>>,
+    output: Receiver<Message>,
 }
 
 impl Process {
@@ -45,27 +44,27 @@ impl Process {
         thread::Builder::new().spawn(move || {
             to_write
                 .iter()
-                .try_for_each(|message: Value| stdin.write_all(format!("{message}\n").as_bytes()))
+                .try_for_each(|message: Message| message.write_line(&mut stdin))
         })?;
         thread::Builder::new().spawn(move || {
             let lines = std::iter::from_fn(|| rpc::read_line(&mut stdout).ok()?);
             // Some agents let a line of their log slip onto stdout.
             lines
-                .filter_map(|line| serde_json::from_slice(&line).ok().filter(Value::is_object))
+                .filter_map(|line| Message::parse(&line).ok())
                 .try_for_each(|message| read.send(message))
         })?;
         Ok(process)
     }
 
     /// If the agent has gone, the next read says so.
-    pub(super) fn send(&self, message: Value) {
-        self.input
-            .iter()
-            .for_each(|input| drop(input.send(message.clone())));
+    pub(super) fn send(&self, message: Message) {
+        if let Some(input) = &self.input {
+            let _ = input.send(message);
+        }
     }
 
     /// Waits for one tick.
-    pub(super) fn receive(&self) -> io::Result<Option<Value>> {
+    pub(super) fn receive(&self) -> io::Result<Option<Message>> {
         match self.output.recv_timeout(TICK) {
             Err(RecvTimeoutError::Disconnected) => {
                 Err(io::Error::other("the agent closed its output"))

@@ -7,30 +7,15 @@ use std::convert::Infallible;
 
 use harnesscheck_clients::chat::{Chat, Message, ToolCall};
 use harnesscheck_protocol::agent_loop::EntryKind;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::config::Role;
-use crate::turn::{Halt, Turn};
+use crate::halt::Halt;
+use crate::token::{Frame, Todo};
+use crate::turn::Turn;
 use toolbox::{Action, Toolbox};
-
-/// One conversation. Its first two messages are the system prompt and the task.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Frame {
-    subagent: Option<String>,
-    messages: Vec<Message>,
-    /// The size of the last call and its reply, by the provider's count.
-    tokens: u64,
-    /// It has not been sent since it was summarised.
-    is_summarised: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Todo {
-    content: String,
-    status: String,
-}
 
 #[derive(Deserialize)]
 struct Submission {
@@ -49,55 +34,16 @@ struct Task {
     instructions: String,
 }
 
-impl Frame {
-    fn new(subagent: Option<String>, role: &Role, task: String) -> Self {
-        let messages = vec![
-            Message::System {
-                content: role.prompt.clone(),
-            },
-            Message::User { content: task },
-        ];
-        Self {
-            subagent,
-            messages,
-            tokens: 0,
-            is_summarised: false,
-        }
-    }
-
-    /// The first call of the last reply that has no result yet.
-    fn pending(&self) -> Option<&ToolCall> {
-        let results = self
-            .messages
-            .iter()
-            .rev()
-            .take_while(|it| matches!(it, Message::Tool { .. }))
-            .count();
-        match self.messages.iter().nth_back(results)? {
-            Message::Assistant { tool_calls, .. } => tool_calls.get(results),
-            _ => None,
-        }
-    }
-
-    fn answer(&mut self, content: String) {
-        let result = self.pending().map(|call| Message::Tool {
-            tool_call_id: call.id.clone(),
-            content,
-        });
-        self.messages.extend(result);
-    }
-}
-
 pub(crate) fn run(turn: &mut Turn<'_>) -> Result<Infallible, Halt> {
     if turn.token.frames.is_empty() {
-        let task = turn.briefing();
+        let task = turn.task_message();
         turn.token
             .frames
-            .push(Frame::new(None, &turn.agent.role, task));
+            .push(Frame::new(None, &turn.agent.role.prompt, task));
     }
     let (agent, mut toolbox) = (turn.agent, Toolbox::open(turn)?);
     loop {
-        turn.heed_a_pause()?;
+        turn.check_for_a_pause()?;
         let subagent = turn.frame().subagent.clone();
         let role = subagent
             .as_ref()
@@ -115,7 +61,7 @@ pub(crate) fn run(turn: &mut Turn<'_>) -> Result<Infallible, Halt> {
 
 fn parse<T: DeserializeOwned>(call: &ToolCall) -> Result<T, String> {
     // Some providers send nothing for a call with no arguments.
-    let text = Some(call.function.arguments.trim()).filter(|it| !it.is_empty());
+    let text = Some(call.function.arguments.trim()).filter(|text| !text.is_empty());
     serde_json::from_str(text.unwrap_or("{}"))
         .map_err(|cause| format!("the arguments are wrong: {cause}"))
 }
@@ -156,9 +102,9 @@ impl Turn<'_> {
             tool_calls: reply.tool_calls,
         });
         if is_prose && is_the_agent {
-            frame.messages.push(Message::User {
-                content: "Call a tool, or finish by calling submit.".into(),
-            });
+            frame
+                .messages
+                .push(Message::user("Call a tool, or finish by calling submit."));
             return self.count_a_correction("the model called no tool");
         } else if is_prose {
             self.token.frames.pop();
@@ -182,7 +128,7 @@ impl Turn<'_> {
                 Err(why) => Err(why),
             },
             Some(Action::Workspace(tool)) => parse(call).and_then(|given| {
-                tool.call(self.config, &given)
+                tool.call(&self.config.project, &given)
                     .map_err(|cause| cause.to_string())
             }),
             Some(Action::Mcp { server, name }) => parse(call).and_then(|given| {
@@ -212,24 +158,24 @@ impl Turn<'_> {
             .subagents
             .get(&subagent)
             .ok_or(format!("there is no subagent {subagent:?}"))?;
-        Ok(Frame::new(Some(subagent), role, instructions))
+        Ok(Frame::new(Some(subagent), &role.prompt, instructions))
     }
 
     fn submit(&mut self, call: &ToolCall) -> Result<(), Halt> {
         let why = match parse(call) {
             Ok(Submission { artifact, route }) => {
-                let (mut objections, mut route) =
-                    (self.agent.objections(&artifact), route.unwrap_or_default());
+                let (mut problems, mut route) =
+                    (self.agent.problems_in(&artifact), route.unwrap_or_default());
                 let mut seen = std::collections::BTreeSet::new();
                 route.retain(|target| seen.insert(target.clone()));
-                objections.extend(self.objection_to(&route));
-                if objections.is_empty() {
+                problems.extend(self.problem_in_route(&route));
+                if problems.is_empty() {
                     return Err(Halt::completed(
                         artifact,
                         self.start.choose.is_some().then_some(route),
                     ));
                 }
-                objections.join("; ")
+                problems.join("; ")
             }
             Err(why) => why,
         };

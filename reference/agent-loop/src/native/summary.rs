@@ -1,16 +1,20 @@
 //! Replacing the older messages of a long conversation with a summary.
 
-use harnesscheck_clients::chat::{Chat, Message};
+use harnesscheck_clients::chat::Message;
 use serde_json::json;
 
 use crate::config::Role;
-use crate::turn::{Halt, Turn};
+use crate::halt::Halt;
+use crate::turn::Turn;
 
 /// The system prompt and the first user message.
 const OPENING: usize = 2;
 
 /// For what the provider has not counted yet.
 const BYTES_A_TOKEN: usize = 4;
+
+const INSTRUCTION: &str = "Summarise this part of an agent's work in a few sentences. \
+    Keep every fact that it still needs.";
 
 impl Turn<'_> {
     /// Says whether a summary was due.
@@ -20,7 +24,7 @@ impl Turn<'_> {
             .messages
             .iter()
             .rev()
-            .take_while(|it| !matches!(it, Message::Assistant { .. }));
+            .take_while(|message| !matches!(message, Message::Assistant { .. }));
         let size = frame.tokens.saturating_add(
             (json!(Vec::from_iter(uncounted)).to_string().len() / BYTES_A_TOKEN) as u64,
         );
@@ -32,35 +36,18 @@ impl Turn<'_> {
         while let Some(Message::Tool { .. }) = frame.messages.get(kept) {
             kept -= 1;
         }
-        if frame.is_summarised
-            || kept <= OPENING
-            || limits.summarize_tokens.is_none_or(|most| size <= most)
-        {
+        let is_too_long = limits.summarize_tokens.is_some_and(|most| size > most);
+        if frame.is_summarised || kept <= OPENING || !is_too_long {
             return Ok(false);
         }
-        let messages = vec![
-            Message::System { content: "Summarise this part of an agent's work in a few sentences. Keep every fact that it still needs.".into() },
-            Message::User { content: json!(frame.messages[OPENING..kept]).to_string() },
-        ];
-        let summary = self
-            .call_model(
-                &role.model,
-                &Chat {
-                    messages,
-                    tools: Vec::new(),
-                },
-            )?
-            .text;
-        let summary = summary
-            .filter(|it| !it.is_empty())
-            .ok_or(Halt::failed("the model gave no summary"))?;
+        let older = json!(frame.messages[OPENING..kept]);
+        let summary = self.ask_once(&role.model, INSTRUCTION, &older)?;
+        if summary.is_empty() {
+            return Err(Halt::failed("the model gave no summary"));
+        }
+        let summary = Message::user(format!("A summary of your earlier work:\n{summary}"));
         let frame = self.frame();
-        frame.messages.splice(
-            OPENING..kept,
-            [Message::User {
-                content: format!("A summary of your earlier work:\n{summary}"),
-            }],
-        );
+        frame.messages.splice(OPENING..kept, [summary]);
         frame.is_summarised = true;
         Ok(true)
     }

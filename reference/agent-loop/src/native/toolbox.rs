@@ -8,7 +8,8 @@ use harnesscheck_clients::{Endpoint, mcp};
 use serde_json::{Map, Value, json};
 
 use crate::config::{Harness, Role};
-use crate::turn::{Halt, Turn};
+use crate::halt::Halt;
+use crate::turn::Turn;
 use crate::workspace;
 
 pub(super) enum Action {
@@ -51,13 +52,16 @@ impl Toolbox {
         let (agent, mut toolbox) = (turn.agent, Self(BTreeMap::new()));
         let mut submitted = Map::from_iter([("artifact".to_owned(), agent.schema.clone())]);
         if let Some(choose) = &turn.start.choose {
-            let route = json!({"type": "array", "minItems": choose.min.max(1), "items": {"type": "string", "enum": choose.targets}});
+            let target = json!({"type": "string", "enum": choose.targets});
+            let route = json!({"type": "array", "minItems": choose.min.max(1), "items": target});
             submitted.insert("route".into(), route);
         }
         let mut parameters = object(submitted);
         // The Schema's references start from the root, which is now one level up.
-        if let Some(definitions) = agent.schema.get("$defs") {
-            parameters["$defs"] = definitions.clone();
+        if let Some(definitions) = agent.schema.get("$defs")
+            && let Value::Object(root) = &mut parameters
+        {
+            root.insert("$defs".into(), definitions.clone());
         }
         toolbox.add(
             "submit",
@@ -81,14 +85,14 @@ impl Toolbox {
             )?;
         }
         if !agent.subagents.is_empty() {
-            let roster = agent
+            let listed = agent
                 .spec
                 .subagents
                 .iter()
-                .map(|it| format!("\n- {}: {}", it.name, it.description));
+                .map(|subagent| format!("\n- {}: {}", subagent.name, subagent.description));
             let description = format!(
                 "Hands work to one of these subagents, and gives its answer.{}",
-                String::from_iter(roster)
+                String::from_iter(listed)
             );
             toolbox.add(
                 "task",
@@ -109,7 +113,7 @@ impl Toolbox {
                 )?;
             } else if let Some((prefix, at)) = listed
                 .strip_prefix("mcp:")
-                .and_then(|it| turn.config.project.mcp_servers.get_key_value(it))
+                .and_then(|server| turn.config.project.mcp_servers.get_key_value(server))
             {
                 let server = Rc::new(mcp::Client::new(Endpoint::new(&at.url, &at.token)));
                 for Tool {
@@ -174,22 +178,22 @@ impl Toolbox {
             entry.is_offered = entry
                 .listed_as
                 .as_ref()
-                .map_or(is_the_agent, |it| role.tools.contains(it));
+                .map_or(is_the_agent, |listed| role.tools.contains(listed));
         }
     }
 
     pub(super) fn offered(&self) -> Vec<Tool> {
         self.0
             .values()
-            .filter(|it| it.is_offered)
-            .map(|it| it.tool.clone())
+            .filter(|entry| entry.is_offered)
+            .map(|entry| entry.tool.clone())
             .collect()
     }
 
     pub(super) fn find(&self, name: &str) -> Option<&Action> {
         self.0
             .get(name)
-            .filter(|it| it.is_offered)
-            .map(|it| &it.action)
+            .filter(|entry| entry.is_offered)
+            .map(|entry| &entry.action)
     }
 }

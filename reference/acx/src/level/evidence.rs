@@ -12,7 +12,7 @@ const SHA2_256: [u8; 2] = [0x12, 0x20];
 const MAX_DIGEST_BYTES: usize = 300;
 
 /// The rule that an item of `evidence` breaks, and how.
-pub(crate) fn flaw_in(evidence: &Json<'_>) -> Option<(Rule, &'static str)> {
+pub(crate) fn problem_in(evidence: &Json<'_>) -> Option<(Rule, &'static str)> {
     let Some(digest) = evidence["acx:digestMultibase"].text().and_then(read_digest) else {
         return Some((
             Rule::EvidenceDigest,
@@ -25,9 +25,9 @@ pub(crate) fn flaw_in(evidence: &Json<'_>) -> Option<(Rule, &'static str)> {
         Json::Text(_) => None,
         envelope => {
             let trajectory = envelope["payload"].text().and_then(keys::decode);
-            let flaw =
+            let problem =
                 "has an acx:digestMultibase that is not the digest of its envelope's payload";
-            (trajectory.map(Digest::of) != Some(digest)).then_some((Rule::EvidenceDigest, flaw))
+            (trajectory.map(Digest::of) != Some(digest)).then_some((Rule::EvidenceDigest, problem))
         }
     }
 }

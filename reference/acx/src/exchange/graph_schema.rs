@@ -1,20 +1,21 @@
-//! The shape of an Agent Graph (§16.1 to §16.7).
+//! The schema of an Agent Graph (§16.1 to §16.7).
 
-use super::discovery::{ID, IDS, PUBLISHER, SOME_IDS, TAG, VERSION};
+use super::discovery::TAG;
 use crate::rule::Rule;
-use crate::shape::OID;
-use crate::shape::Shape::{
+use crate::schema::Schema::{
     self, Any, Closed, Filled, Form, Integer, List, Number, OneOf, Set, Sized, Tagged, Under,
 };
+use crate::schema::{ID, IDS, OID, PUBLISHER, SOME_IDS, VERSION};
 
-const LONG: Shape = Sized(1, 2000);
-const SHORT: Shape = Sized(1, 1000);
-const NAME: Shape = Sized(1, 120);
-const POSITIVE: Shape = Integer(1);
-const MODE: Shape = OneOf(&["event", "continuous", "periodic", "on-demand", "custom"]);
+const LONG: Schema = Sized(1, 2000);
+const SHORT: Schema = Sized(1, 1000);
+const NAME: Schema = Sized(1, 120);
+const POSITIVE: Schema = Integer(1);
+const EVENT: Schema = Form("a dotted lower-case token", is_event);
+const MODE: Schema = OneOf(&["event", "continuous", "periodic", "on-demand", "custom"]);
 
 #[rustfmt::skip]
-pub(super) const DOCUMENT: Shape = Closed(&[
+pub(super) const DOCUMENT: Schema = Closed(&[
     ("schemaVersion", OneOf(&["acx.agent-graph/1"])),
     ("id", ID),
     ("actors", List(1, &Under(Rule::Actor, &ACTOR))),
@@ -29,20 +30,30 @@ pub(super) const DOCUMENT: Shape = Closed(&[
 ]);
 
 #[rustfmt::skip]
-const ACTOR: Shape = Closed(&[
+const ACTOR: Schema = Closed(&[
     ("id", ID),
     ("kind", OneOf(&["agent", "human", "group", "service", "mixed"])),
     ("name?", NAME),
     ("description", LONG),
-    ("selector?", Filled(&Closed(&[("roles?", Set(1, &NAME)), ("capabilities?", Set(1, &Sized(1, 160))), ("tags?", Set(1, &TAG)), ("description?", SHORT)]))),
+    ("selector?", Filled(&SELECTOR)),
     ("cardinality?", Filled(&Closed(&[("min?", Integer(0)), ("max?", POSITIVE)]))),
     ("responsibilities?", Set(0, &Sized(1, 500))),
 ]);
 
+const SELECTOR: Schema = Closed(&[
+    ("roles?", Set(1, &NAME)),
+    ("capabilities?", Set(1, &Sized(1, 160))),
+    ("tags?", Set(1, &TAG)),
+    ("description?", SHORT),
+]);
+
 #[rustfmt::skip]
-const MODULE: Shape = Closed(&[
+const MODULE: Schema = Closed(&[
     ("id", ID),
-    ("kind", OneOf(&["intent", "requirement", "decision", "status", "evidence", "feedback", "risk", "context", "artifact", "tacit", "custom"])),
+    ("kind", OneOf(&[
+        "intent", "requirement", "decision", "status", "evidence", "feedback", "risk", "context", "artifact",
+        "tacit", "custom",
+    ])),
     ("name?", NAME),
     ("description", LONG),
     ("stewards", SOME_IDS),
@@ -50,13 +61,19 @@ const MODULE: Shape = Closed(&[
     ("durability?", OneOf(&["turn", "session", "workflow", "project", "organization", "public"])),
     ("sensitivity?", OneOf(&["public", "internal", "restricted"])),
     ("freshness?", Closed(&[("mode", MODE), ("description", SHORT), ("maxAgeMs?", POSITIVE)])),
-    ("locator?", Closed(&[("type", OneOf(&["rac", "okf", "mcp-resource", "artifact", "manual", "custom"])), ("description", SHORT)])),
+    ("locator?", Closed(&[
+        ("type", OneOf(&["rac", "okf", "mcp-resource", "artifact", "manual", "custom"])),
+        ("description", SHORT),
+    ])),
 ]);
 
 #[rustfmt::skip]
-const ROUTE: Shape = Closed(&[
+const ROUTE: Schema = Closed(&[
     ("id", ID), ("from", ID), ("to", SOME_IDS),
-    ("intent", OneOf(&["inform", "direct", "request", "report", "advise", "review", "approve", "escalate", "coordinate", "observe", "custom"])),
+    ("intent", OneOf(&[
+        "inform", "direct", "request", "report", "advise", "review", "approve", "escalate", "coordinate",
+        "observe", "custom",
+    ])),
     ("relationship?", TAG),
     ("obligation", OneOf(&["must", "should", "may"])),
     ("authority?", OneOf(&["informational", "advisory", "delegated", "approval", "escalation"])),
@@ -74,14 +91,14 @@ const ROUTE: Shape = Closed(&[
 ]);
 
 #[rustfmt::skip]
-const TRIGGER: Shape = Tagged("type", &[
-    ("event", Closed(&[("type", Any), ("events", Set(1, &Form("a dotted lower-case token", is_event))), ("description?", SHORT)])),
+const TRIGGER: Schema = Tagged("type", &[
+    ("event", Closed(&[("type", Any), ("events", Set(1, &EVENT)), ("description?", SHORT)])),
     ("interval", Closed(&[("type", Any), ("everyMs", POSITIVE), ("description?", SHORT)])),
     ("manual", Closed(&[("type", Any), ("description?", SHORT)])),
 ]);
 
 #[rustfmt::skip]
-const LOOP: Shape = Closed(&[
+const LOOP: Schema = Closed(&[
     ("id", ID),
     ("kind", OneOf(&["acx-workflow", "external", "informal"])),
     ("description", LONG),
@@ -92,13 +109,16 @@ const LOOP: Shape = Closed(&[
 ]);
 
 #[rustfmt::skip]
-const CONVERGENCE: Shape = Closed(&[
+const CONVERGENCE: Schema = Closed(&[
     ("id", ID),
     ("description", LONG),
     ("inputs", List(0, &Closed(&[("loop", ID), ("knowledge", SOME_IDS)]))),
     ("steward", ID),
     ("contributors?", IDS),
-    ("policy", Closed(&[("mode", OneOf(&["steward-synthesis", "consensus", "vote", "priority", "latest", "custom"])), ("description", LONG)])),
+    ("policy", Closed(&[
+        ("mode", OneOf(&["steward-synthesis", "consensus", "vote", "priority", "latest", "custom"])),
+        ("description", LONG),
+    ])),
     ("outputs", SOME_IDS),
     ("trigger", SHORT),
     ("failureMode?", SHORT),

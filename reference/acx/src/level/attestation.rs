@@ -1,18 +1,18 @@
-//! The rows of `attestations`, and the shape of a level credential (§10.1).
+//! The rows of `attestations`, and the schema of a level credential (§10.1).
 
+use super::{Level, TIERS, prove};
 use crate::Host;
 use crate::container::Container;
 use crate::digest::Digest;
 use crate::finding::Findings;
 use crate::json::Json;
-use crate::level::{self, Level, TIERS};
 use crate::rom::Manifest;
 use crate::rule::{Category, Rule};
-use crate::scrub::{self, Scope};
-use crate::shape::Shape::{
+use crate::schema::Schema::{
     self, Form, Including, Integer, List, OneOf, Open, Text, Under, Variant,
 };
-use crate::shape::{FILLED, NUMBER, OID, TEXTS, TIME};
+use crate::schema::{FILLED, NUMBER, OID, TEXTS, TIME};
+use crate::scrub::{self, Scope};
 
 const CONTEXTS: [&str; 3] = [
     "https://www.w3.org/ns/credentials/v2",
@@ -22,7 +22,7 @@ const CONTEXTS: [&str; 3] = [
 
 const UNVERIFIED: &str = "it is outside the signature and is no level, so nothing has verified it";
 
-const CREDENTIAL: Shape = Open(&[
+const CREDENTIAL: Schema = Open(&[
     ("@context", TEXTS),
     (
         "type",
@@ -30,7 +30,7 @@ const CREDENTIAL: Shape = Open(&[
     ),
     (
         "issuer",
-        Open(&[("id", Form("a did:web", |it| it.starts_with("did:web:")))]),
+        Open(&[("id", Form("a did:web", |text| text.starts_with("did:web:")))]),
     ),
     ("validFrom", TIME),
     ("validUntil?", TIME),
@@ -40,14 +40,14 @@ const CREDENTIAL: Shape = Open(&[
     ("proof", PROOF),
 ]);
 
-const SUBJECT: Shape = Open(&[
+const SUBJECT: Schema = Open(&[
     ("id", FILLED),
     ("type", Including(&["AchievementSubject"])),
     ("achievement", ACHIEVEMENT),
     ("result", List(1, &RESULT)),
 ]);
 
-const ACHIEVEMENT: Shape = Open(&[
+const ACHIEVEMENT: Schema = Open(&[
     ("id", FILLED),
     ("type", Including(&["Achievement"])),
     ("criteria", Open(&[("narrative", Text)])),
@@ -57,7 +57,7 @@ const ACHIEVEMENT: Shape = Open(&[
     ),
 ]);
 
-const RESULT: Shape = Open(&[
+const RESULT: Schema = Open(&[
     ("type", Including(&["Result"])),
     ("acx:ratingMu?", Variant(&Text, &NUMBER)),
     ("acx:ratingSigma?", Variant(&Text, &NUMBER)),
@@ -69,31 +69,31 @@ const RESULT: Shape = Open(&[
     ("acx:heldOutSliceDigest?", OID),
 ]);
 
-const MULTIBASE: Shape = Form("a multihash in multibase", |text| {
+const MULTIBASE: Schema = Form("a multihash in multibase", |text| {
     !text.starts_with("sha256:")
 });
 
-const EVIDENCE: Shape = Open(&[
+const EVIDENCE: Schema = Open(&[
     ("id", FILLED),
     ("type", Including(&["Evidence"])),
     ("acx:digestMultibase?", Variant(&MULTIBASE, &Text)),
     ("acx:dsseEnvelope?", Variant(&Text, &Open(&[]))),
 ]);
 
-const STATUS: Shape = Open(&[
+const STATUS: Schema = Open(&[
     ("id", FILLED),
     ("type", OneOf(&["BitstringStatusListEntry"])),
     ("statusPurpose", OneOf(&["revocation"])),
     (
         "statusListIndex",
-        Form("digits", |it| {
-            !it.is_empty() && it.bytes().all(|byte| byte.is_ascii_digit())
+        Form("digits", |text| {
+            !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
         }),
     ),
     ("statusListCredential", FILLED),
 ]);
 
-const PROOF: Shape = Open(&[
+const PROOF: Schema = Open(&[
     ("type", OneOf(&["DataIntegrityProof"])),
     ("cryptosuite", OneOf(&["eddsa-rdfc-2022", "eddsa-jcs-2022"])),
     ("created", TIME),
@@ -135,7 +135,7 @@ pub(crate) fn check(
                         findings,
                     ));
                 }
-                // Some other credential may travel with a cartridge; only a level has a prescribed shape.
+                // Some other credential may travel with a cartridge; only a level has a prescribed schema.
                 ("vc-2.0" | "openbadge-3.0", Some(document)) => {
                     Open(&[("type", Including(&["VerifiableCredential"]))]).check(
                         &document,
@@ -172,7 +172,7 @@ pub(crate) fn check_level(
 ) -> Option<Level> {
     let mut own = findings.fork();
     check_credential(credential, rom, place, &mut own);
-    let level = level::prove(id, credential, host, place, &mut own);
+    let level = prove(id, credential, host, place, &mut own);
     let is_in_doubt =
         own.any_failure() || own.any(Category::Downgrade) || own.has(Rule::NoEnvelope);
     findings.append(own);
@@ -182,13 +182,15 @@ pub(crate) fn check_level(
 fn bound_digests<'a>(credential: &'a Json<'_>) -> Vec<&'a str> {
     let results = credential["credentialSubject"]["result"].items().iter();
     results
-        .filter_map(|it| it["acx:cartridgeRomDigest"].text())
+        .filter_map(|result| result["acx:cartridgeRomDigest"].text())
         .collect()
 }
 
 fn is_a_level(credential: &Json<'_>) -> bool {
     !bound_digests(credential).is_empty()
-        || credential["@context"].texts().any(|it| it == CONTEXTS[2])
+        || credential["@context"]
+            .texts()
+            .any(|context| context == CONTEXTS[2])
 }
 
 fn check_credential(credential: &Json<'_>, rom: Digest, place: &str, findings: &mut Findings) {

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use harnesscheck_clients::chat::{Chat, Reply};
 use harnesscheck_protocol::agent_loop::Entry;
-use serde_json::Value;
+use harnesscheck_protocol::rpc::Message;
 
-use crate::provider::Miss;
+use crate::halt::CallFailure;
+use crate::token::Token;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Seams {
+pub(crate) struct Hooks {
     /// The aliases that a request is to be tried on.
     pub(crate) aliases: fn(&mut Vec<&str>, &Chat),
     /// A request, and how many aliases were tried before this one.
@@ -17,21 +18,21 @@ pub(crate) struct Seams {
     /// The answer to one HTTP request.
     pub(crate) answer: fn(&mut Result<Reply, harnesscheck_clients::Error>),
     /// Why an alias gave no reply.
-    pub(crate) miss: fn(&mut Miss),
+    pub(crate) failure: fn(&mut CallFailure),
     pub(crate) wait: fn(Duration) -> Duration,
     pub(crate) entries: fn(&mut Vec<Entry>),
     /// A token, as it is read back.
-    pub(crate) token: fn(&mut Value),
-    pub(crate) to_agent: fn(&mut Value),
-    pub(crate) from_agent: fn(&mut Value),
+    pub(crate) token: fn(&mut Token),
+    pub(crate) to_agent: fn(&mut Message),
+    pub(crate) from_agent: fn(&mut Message),
 }
 
-impl Seams {
-    pub(crate) const SOUND: Self = Self {
+impl Hooks {
+    pub(crate) const NONE: Self = Self {
         aliases: |_, _| {},
         request: |_, _| {},
         answer: |_| {},
-        miss: |_| {},
+        failure: |_| {},
         wait: |wait| wait,
         entries: |_| {},
         token: |_| {},

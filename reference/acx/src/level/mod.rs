@@ -1,5 +1,8 @@
 //! Whether a level credential proves its level (§10).
 
+pub(crate) mod attestation;
+mod evidence;
+
 use std::io::Read;
 
 use ed25519_dalek::{Signature, VerifyingKey};
@@ -7,11 +10,10 @@ use flate2::read::GzDecoder;
 use sha2::{Digest as _, Sha256};
 
 use crate::Host;
-use crate::documents::evidence;
 use crate::finding::Findings;
+use crate::forms::instant;
 use crate::json::Json;
 use crate::rule::Rule;
-use crate::shape::instant;
 use crate::signing::keys;
 
 /// Each spans five levels.
@@ -63,7 +65,7 @@ pub(crate) fn prove(
     let result = credential["credentialSubject"]["result"]
         .items()
         .iter()
-        .find(|it| it.get("acx:acxLevel").is_some());
+        .find(|result| result.get("acx:acxLevel").is_some());
     let Some(result) = result else {
         doubt(Rule::Rating, "no result has an acx:acxLevel");
         return None;
@@ -104,8 +106,8 @@ pub(crate) fn prove(
         );
     }
     for (index, item) in credential["evidence"].items().iter().enumerate() {
-        if let Some((rule, flaw)) = evidence::flaw_in(item) {
-            doubt(rule, &format!("evidence[{index}] {flaw}"));
+        if let Some((rule, problem)) = evidence::problem_in(item) {
+            doubt(rule, &format!("evidence[{index}] {problem}"));
         }
     }
     let time = |key| credential[key].text().and_then(instant);
@@ -182,7 +184,7 @@ fn verify_proof(credential: &Json<'_>, key: &VerifyingKey) -> Option<()> {
     let digits = credential["proof"]["proofValue"]
         .text()?
         .strip_prefix('z')
-        .filter(|it| it.len() <= 88)?;
+        .filter(|digits| digits.len() <= 88)?;
     let signature = Signature::from_slice(&bs58::decode(digits).into_vec().ok()?).ok()?;
     // Real credentials hash the document's contexts with the options, and then leave them out of the proof.
     let with_context = || {
@@ -224,10 +226,13 @@ mod tests {
         "issuer": "https://vc.example/issuers/5678", "validFrom": "2023-01-01T00:00:00Z",
         "credentialSubject": {"id": "did:example:abcdefgh", "alumniOf": "The School of Examples"},
         "proof": {
-            "type": "DataIntegrityProof", "cryptosuite": "eddsa-jcs-2022", "created": "2023-02-24T23:36:38Z", "proofPurpose": "assertionMethod",
-            "verificationMethod": "did:key:z6MkrJVnaZkeFzdQyMZu1cgjg7k1pZZ6pvBQ7XJPt4swbTQ2#z6MkrJVnaZkeFzdQyMZu1cgjg7k1pZZ6pvBQ7XJPt4swbTQ2",
+            "type": "DataIntegrityProof", "cryptosuite": "eddsa-jcs-2022", "created": "2023-02-24T23:36:38Z",
+            "proofPurpose": "assertionMethod",
+            "verificationMethod":
+    "did:key:z6MkrJVnaZkeFzdQyMZu1cgjg7k1pZZ6pvBQ7XJPt4swbTQ2#z6MkrJVnaZkeFzdQyMZu1cgjg7k1pZZ6pvBQ7XJPt4swbTQ2",
             "@context": ["https://www.w3.org/ns/credentials/v2", "https://www.w3.org/ns/credentials/examples/v2"],
-            "proofValue": "z2HnFSSPPBzR36zdDgK8PbEHeXbR56YF24jwMpt3R1eHXQzJDMWS93FCzpvJpwTWd3GAVFuUfjoJdcnTMuVor51aX"}}"#;
+            "proofValue": "z2HnFSSPPBzR36zdDgK8PbEHeXbR56YF24jwMpt3R1eHXQzJDMWS93FCzpvJpwTWd3GAVFuUfjoJdcnTMuVor51aX"
+        }}"#;
 
     #[test]
     fn the_w3c_vector_verifies_and_no_edit_of_it_does() {

@@ -1,23 +1,21 @@
-//! The shapes of the specification's JSON documents.
+//! The schemas of the specification's JSON documents, as constants.
 //!
 //! A JSON Schema can only accept or refuse. Real cartridges need a third answer, that a part differs
-//! from its schema in a known way; and constant shapes cost nothing when the program starts.
+//! from its schema in a known way; and constant schemas cost nothing when the program starts.
 
 use std::cmp::Ordering;
 use std::fmt;
 
-use time::OffsetDateTime;
-use time::format_description::well_known::Rfc3339;
-
 use crate::digest::{Digest, is_hex};
 use crate::finding::Findings;
+use crate::forms::{instant, is_name, is_reverse_dns};
 use crate::json::Json;
 use crate::rule::Rule;
 
 /// An object's fields. A name that ends in `?` is optional.
-type Fields = &'static [(&'static str, Shape)];
+type Fields = &'static [(&'static str, Schema)];
 
-pub(crate) enum Shape {
+pub(crate) enum Schema {
     Any,
     Never,
     Bool,
@@ -30,51 +28,46 @@ pub(crate) enum Shape {
     /// With its least and greatest values.
     Number(f64, f64),
     /// With its least length.
-    List(usize, &'static Shape),
+    List(usize, &'static Schema),
     /// A list of strings that has at least these.
     Including(&'static [&'static str]),
     Closed(Fields),
     Open(Fields),
-    Nullable(&'static Shape),
+    Nullable(&'static Schema),
     /// What the schema asks for, and what real cartridges hold instead.
-    Variant(&'static Shape, &'static Shape),
+    Variant(&'static Schema, &'static Schema),
     /// A string of so many characters, at least and at most.
     Sized(usize, usize),
     /// A list with no repeat, with its least length.
-    Set(usize, &'static Shape),
+    Set(usize, &'static Schema),
     /// An object with some field.
-    Filled(&'static Shape),
-    /// An object whose shape depends on the value of one key.
-    Tagged(&'static str, &'static [(&'static str, Shape)]),
+    Filled(&'static Schema),
+    /// An object whose schema depends on the value of one key.
+    Tagged(&'static str, &'static [(&'static str, Schema)]),
     /// A part that has a rule of its own.
-    Under(Rule, &'static Shape),
+    Under(Rule, &'static Schema),
 }
 
-pub(crate) const NUMBER: Shape = Shape::Number(f64::MIN, f64::MAX);
-pub(crate) const TEXTS: Shape = Shape::List(0, &Shape::Text);
-pub(crate) const FILLED: Shape = Shape::Form("a text that is not empty", |it| !it.is_empty());
-pub(crate) const TIME: Shape = Shape::Form("an RFC 3339 time", |it| instant(it).is_some());
-pub(crate) const HEX_DIGEST: Shape = Shape::Form("64 hex digits", |it| is_hex(it, 64));
-pub(crate) const OID: Shape = Shape::Form("sha256:<hex>", |it| Digest::from_oid(it).is_some());
-pub(crate) const ENGINE: Shape = Shape::Closed(&[("id", FILLED), ("dim", Shape::Integer(1))]);
+pub(crate) const NUMBER: Schema = Schema::Number(f64::MIN, f64::MAX);
+pub(crate) const TEXTS: Schema = Schema::List(0, &Schema::Text);
+pub(crate) const FILLED: Schema = Schema::Form("a text that is not empty", |text| !text.is_empty());
+pub(crate) const TIME: Schema = Schema::Form("an RFC 3339 time", |text| instant(text).is_some());
+pub(crate) const HEX_DIGEST: Schema = Schema::Form("64 hex digits", |text| is_hex(text, 64));
+pub(crate) const OID: Schema =
+    Schema::Form("sha256:<hex>", |text| Digest::from_oid(text).is_some());
+pub(crate) const ENGINE: Schema = Schema::Closed(&[("id", FILLED), ("dim", Schema::Integer(1))]);
 
-pub(crate) fn instant(text: &str) -> Option<OffsetDateTime> {
-    OffsetDateTime::parse(text, &Rfc3339).ok()
-}
-
-/// Lower-case words joined by single hyphens.
-pub(crate) fn is_token(text: &str) -> bool {
-    text.split('-').all(is_label)
-}
-
-pub(crate) fn is_reverse_dns(text: &str) -> bool {
-    text.contains('.') && text.split('.').all(is_label)
-}
-
-fn is_label(text: &str) -> bool {
-    let is_allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
-    !text.is_empty() && text.trim_matches('-') == text && text.bytes().all(is_allowed)
-}
+pub(crate) const ID: Schema = Schema::Form("a lower-case id of at most 128 characters", |text| {
+    is_name(text, 128) && text.starts_with(|c: char| c.is_ascii_lowercase())
+});
+pub(crate) const IDS: Schema = Schema::Set(0, &ID);
+pub(crate) const SOME_IDS: Schema = Schema::Set(1, &ID);
+pub(crate) const VERSION: Schema = Schema::Form("a SemVer version", |text| {
+    semver::Version::parse(text).is_ok()
+});
+pub(crate) const PUBLISHER: Schema = Schema::Form("a reverse-DNS name", |text| {
+    text.split('/').next().is_some_and(is_reverse_dns)
+});
 
 /// Where a value is, spelled out only if it is wrong.
 enum Path<'a> {
@@ -106,7 +99,7 @@ const WRONG: Difference = Difference::Wrong(None);
 
 type Sink<'a> = &'a mut dyn FnMut(Difference, fmt::Arguments<'_>);
 
-impl Shape {
+impl Schema {
     /// Reports each difference under `rule`, and says whether there was none.
     pub(crate) fn check(
         &self,
@@ -148,8 +141,8 @@ impl Shape {
 
     pub(crate) fn fits(&self, json: &Json<'_>) -> bool {
         let mut fits = true;
-        self.walk(json, &Path::Root, &mut |it, _| {
-            fits &= it == Difference::KnownVariant
+        self.walk(json, &Path::Root, &mut |difference, _| {
+            fits &= difference == Difference::KnownVariant
         });
         fits
     }
@@ -162,11 +155,14 @@ impl Shape {
             | (Self::Nullable(_), Json::Null) => {}
             (Self::OneOf(words), Json::Text(text)) if words.contains(&&**text) => {}
             (Self::Form(_, test), Json::Text(text)) if test(text) => {}
-            (Self::Integer(least), Json::Number(it))
-                if it.fract() == 0.0 && *it >= *least as f64 => {}
-            (Self::Number(least, most), Json::Number(it)) if (least..=most).contains(&it) => {}
+            (Self::Integer(least), Json::Number(number))
+                if number.fract() == 0.0 && *number >= *least as f64 => {}
+            (Self::Number(least, most), Json::Number(number))
+                if (least..=most).contains(&number) => {}
             (Self::Including(words), Json::List(items))
-                if words.iter().all(|word| items.iter().any(|it| it.is(word))) => {}
+                if words
+                    .iter()
+                    .all(|word| items.iter().any(|item| item.is(word))) => {}
             (Self::List(least, each), Json::List(items)) if items.len() >= *least => {
                 for (index, item) in items.iter().enumerate() {
                     each.walk(item, &Path::Item(path, index), sink);
@@ -175,12 +171,12 @@ impl Shape {
             (Self::Closed(fields) | Self::Open(fields), Json::Object(_)) => {
                 self.walk_fields(fields, json, path, sink);
             }
-            (Self::Nullable(shape), _) => shape.walk(json, path, sink),
+            (Self::Nullable(schema), _) => schema.walk(json, path, sink),
             (Self::Variant(literal, real), _) if !literal.fits(json) && real.fits(json) => {
                 sink(Difference::KnownVariant, format_args!("{path}"));
             }
-            (Self::Variant(Self::Never, shape) | Self::Variant(shape, _), _) => {
-                shape.walk(json, path, sink);
+            (Self::Variant(Self::Never, schema) | Self::Variant(schema, _), _) => {
+                schema.walk(json, path, sink);
             }
             (Self::Sized(least, most), Json::Text(text))
                 if (*least..=*most).contains(&text.chars().count()) => {}
@@ -204,13 +200,13 @@ impl Shape {
                     );
                 }
             }
-            (Self::Filled(shape), _) if !json.fields().is_empty() => shape.walk(json, path, sink),
-            (Self::Tagged(key, shapes), _)
-                if let Some((_, shape)) = shapes.iter().find(|(tag, _)| json[*key].is(tag)) =>
+            (Self::Filled(schema), _) if !json.fields().is_empty() => schema.walk(json, path, sink),
+            (Self::Tagged(key, schemas), _)
+                if let Some((_, schema)) = schemas.iter().find(|(tag, _)| json[*key].is(tag)) =>
             {
-                shape.walk(json, path, sink);
+                schema.walk(json, path, sink);
             }
-            (Self::Under(rule, shape), _) => shape.walk(json, path, &mut |difference, what| {
+            (Self::Under(rule, schema), _) => schema.walk(json, path, &mut |difference, what| {
                 sink(
                     if difference == WRONG {
                         Difference::Wrong(Some(*rule))
@@ -226,16 +222,16 @@ impl Shape {
 
     fn walk_fields(&self, fields: Fields, json: &Json<'_>, path: &Path<'_>, sink: Sink<'_>) {
         let mut known = 0;
-        for (written, shape) in fields {
+        for (written, schema) in fields {
             let name = written.strip_suffix('?').unwrap_or(written);
             let path = Path::Key(path, name);
             match json.get(name) {
                 Some(value) => {
                     known += 1;
-                    shape.walk(value, &path, sink);
+                    schema.walk(value, &path, sink);
                 }
                 None if name.len() < written.len() => {}
-                None if let Self::Under(rule, _) = shape => sink(
+                None if let Self::Under(rule, _) = schema => sink(
                     Difference::Wrong(Some(*rule)),
                     format_args!("{path} is missing"),
                 ),
@@ -258,7 +254,7 @@ impl Shape {
     }
 }
 
-impl fmt::Display for Shape {
+impl fmt::Display for Schema {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Any => write!(formatter, "present"),
@@ -282,15 +278,15 @@ impl fmt::Display for Shape {
             }
             Self::Set(least, each) => Self::List(*least, each).fmt(formatter),
             Self::Filled(_) => write!(formatter, "an object that is not empty"),
-            Self::Tagged(key, shapes) => {
+            Self::Tagged(key, schemas) => {
                 write!(
                     formatter,
                     "an object whose {key} is one of {}",
-                    Vec::from_iter(shapes.iter().map(|(tag, _)| *tag)).join(", ")
+                    Vec::from_iter(schemas.iter().map(|(tag, _)| *tag)).join(", ")
                 )
             }
-            Self::Nullable(shape) | Self::Variant(shape, _) | Self::Under(_, shape) => {
-                shape.fmt(formatter)
+            Self::Nullable(schema) | Self::Variant(schema, _) | Self::Under(_, schema) => {
+                schema.fmt(formatter)
             }
         }
     }

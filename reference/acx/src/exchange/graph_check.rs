@@ -1,0 +1,306 @@
+//! Whether an Agent Graph's references, directions and convergences are coherent (§16.1 to §16.7).
+
+use std::collections::HashMap;
+
+use petgraph::algo::toposort;
+use petgraph::graph::DiGraph;
+
+use super::graph_convergence;
+use super::graph_schema::DOCUMENT;
+use super::names::{Names, named, pairs};
+use crate::finding::Findings;
+use crate::json::Json;
+use crate::rule::Rule;
+use crate::scrub;
+
+/// The most pairs of a knowledge module and a target that all routes together may make.
+const MAX_DELIVERIES: usize = 4_000_000;
+
+pub(super) fn check(graph: &Json<'_>, is_public: bool, findings: &mut Findings) {
+    DOCUMENT.check(graph, Rule::GraphSchema, "", findings);
+    let [actors, knowledge, routes, loops, points] =
+        ["actors", "knowledge", "routes", "loops", "convergence"].map(|list| {
+            Names::new(
+                graph,
+                list,
+                "id",
+                [Rule::GraphNames, Rule::GraphReference],
+                findings,
+            )
+        });
+    check_use(graph, &actors, &knowledge, findings);
+    for (place, module) in knowledge.items.iter().enumerate() {
+        if module["freshness"]["mode"].is("periodic")
+            && module["freshness"].get("maxAgeMs").is_none()
+        {
+            findings.report(
+                Rule::Module,
+                "",
+                format!("knowledge[{place}] is periodic, so it needs freshness.maxAgeMs"),
+            );
+        }
+    }
+    check_routes(&routes, graph["limits"]["maxFanout"].number(), findings);
+    loops
+        .items
+        .iter()
+        .enumerate()
+        .for_each(|(place, binding)| check_loop(place, binding, is_public, findings));
+    let deliveries: usize = routes
+        .items
+        .iter()
+        .map(|route| route["carries"].items().len() * route["to"].items().len())
+        .sum();
+    if deliveries > MAX_DELIVERIES {
+        findings.report(
+            Rule::Limit,
+            "",
+            format!("its routes carry modules to targets in more than {MAX_DELIVERIES} pairs"),
+        );
+    } else {
+        check_direction(routes.items, &actors, findings);
+        graph_convergence::check(&points, &loops, &routes, &knowledge, findings);
+    }
+    if is_public {
+        let fields = graph.fields().iter().filter(|(key, _)| key != "integrity");
+        fields.for_each(|(key, value)| scan_field(key, value, findings));
+    }
+}
+
+/// Every reference to an actor or a module resolves, and each of them is referred to.
+fn check_use(
+    graph: &Json<'_>,
+    actors: &Names<'_, '_>,
+    knowledge: &Names<'_, '_>,
+    findings: &mut Findings,
+) {
+    let of_actors = [
+        ("knowledge", "", "stewards"),
+        ("knowledge", "", "audience"),
+        ("routes", "", "from"),
+        ("routes", "", "to"),
+        ("loops", "actorBindings", "actor"),
+        ("convergence", "", "steward"),
+        ("convergence", "", "contributors"),
+    ];
+    let of_modules = [
+        ("routes", "", "carries"),
+        ("routes", "", "returns"),
+        ("loops", "", "imports"),
+        ("loops", "", "exports"),
+        ("convergence", "inputs", "knowledge"),
+        ("convergence", "", "outputs"),
+    ];
+    for (names, references) in [(actors, &of_actors[..]), (knowledge, &of_modules[..])] {
+        let mut is_used = vec![false; names.items.len()];
+        for (list, inner, key) in references {
+            for (place, item) in graph[*list].items().iter().enumerate() {
+                let holders = if inner.is_empty() {
+                    std::slice::from_ref(item)
+                } else {
+                    item[*inner].items()
+                };
+                for name in holders.iter().flat_map(|holder| named(holder, key)) {
+                    names
+                        .resolve(name, &format_args!("{list}[{place}]"), findings)
+                        .inspect(|used| is_used[*used] = true);
+                }
+            }
+        }
+        for id in names
+            .items
+            .iter()
+            .filter_map(|item| item["id"].text())
+            .filter(|id| !is_used[names.places[id]])
+        {
+            findings.report(
+                Rule::Unused,
+                "",
+                format!("nothing uses {id:?} of {}", names.list),
+            );
+        }
+    }
+}
+
+fn check_routes(routes: &Names<'_, '_>, fanout: Option<f64>, findings: &mut Findings) {
+    let (targets, carried) = (pairs(routes.items, "to"), pairs(routes.items, "carries"));
+    for (place, route) in routes.items.iter().enumerate() {
+        let user = format_args!("routes[{place}]");
+        let via = route["expects"]["via"]
+            .text()
+            .and_then(|id| routes.resolve(id, &user, findings));
+        let reaches =
+            |place, actor: &Json<'_>| targets.contains(&(place, actor.text().unwrap_or_default()));
+        let checks = [
+            (
+                reaches(place, &route["from"]),
+                Rule::SelfRoute,
+                "targets its own source",
+            ),
+            (
+                fanout.is_some_and(|most| most >= 1.0 && route["to"].items().len() as f64 > most),
+                Rule::Fanout,
+                "has more targets than limits.maxFanout",
+            ),
+            (
+                route["cadence"]["mode"].is("periodic")
+                    && route["cadence"].get("intervalMs").is_none(),
+                Rule::Route,
+                "is periodic, so it needs cadence.intervalMs",
+            ),
+            (
+                route.get("returns").is_some() && route.get("expects").is_none(),
+                Rule::Response,
+                "has returns, so it needs expects.via",
+            ),
+            (
+                via.is_some_and(|via| {
+                    !reaches(place, &routes.items[via]["from"]) || !reaches(via, &route["from"])
+                }),
+                Rule::Response,
+                "expects a route that does not lead from one of its targets back to its source",
+            ),
+            (
+                via.is_some_and(|via| {
+                    !route["returns"]
+                        .texts()
+                        .all(|id| carried.contains(&(via, id)))
+                }),
+                Rule::Response,
+                "expects a route that does not carry all that it returns",
+            ),
+        ];
+        for (_, rule, what) in checks.into_iter().filter(|(is_wrong, ..)| *is_wrong) {
+            findings.report(rule, "", format!("{user} {what}"));
+        }
+    }
+}
+
+/// §16.4: for each module, an actor has one mandatory director at most, and nobody directs in a circle.
+fn check_direction(routes: &[Json<'_>], actors: &Names<'_, '_>, findings: &mut Findings) {
+    let mandatory = routes
+        .iter()
+        .enumerate()
+        .filter(|(_, route)| route["intent"].is("direct") && route["obligation"].is("must"));
+    let mut carried = Vec::from_iter(
+        mandatory
+            .flat_map(|(place, route)| route["carries"].texts().map(move |name| (name, place))),
+    );
+    carried.sort_unstable();
+    carried.dedup();
+    // One module at a time, since all pairs of a module and a target may be far more than the text.
+    for group in carried.chunk_by(|one, other| one.0 == other.0) {
+        check_direction_on(
+            group[0].0,
+            group.iter().map(|(_, place)| &routes[*place]),
+            actors,
+            findings,
+        );
+    }
+}
+
+fn check_direction_on<'j>(
+    module: &str,
+    routes: impl Iterator<Item = &'j Json<'j>>,
+    actors: &Names<'_, '_>,
+    findings: &mut Findings,
+) {
+    let (mut flow, mut nodes, mut directors) =
+        (DiGraph::<_, ()>::new(), HashMap::new(), HashMap::new());
+    for route in routes {
+        // An actor that is not declared has been reported.
+        let mut node_of = |name: &'j str, flow: &mut DiGraph<&'j str, ()>| {
+            let place = *actors.places.get(name)? as u32;
+            Some(*nodes.entry(place).or_insert_with(|| flow.add_node(name)))
+        };
+        let Some(from) = route["from"]
+            .text()
+            .and_then(|name| node_of(name, &mut flow))
+        else {
+            continue;
+        };
+        for name in route["to"].texts() {
+            let Some(to) = node_of(name, &mut flow) else {
+                continue;
+            };
+            let first = *directors.entry(to).or_insert(from);
+            if first != from {
+                let message = format_args!(
+                    "both {:?} and {:?} must direct {name:?} on {module:?}",
+                    flow[first], flow[from]
+                );
+                findings.report(Rule::Directors, "", message);
+            }
+            if from != to {
+                flow.add_edge(from, to, ());
+            }
+        }
+    }
+    if let Err(cycle) = toposort(&flow, None) {
+        let actor = flow[cycle.node_id()];
+        let message =
+            format!("mandatory direction on {module:?} goes in a circle, through {actor:?}");
+        findings.report(Rule::DirectionCycle, "", message);
+    }
+}
+
+fn check_loop(place: usize, binding: &Json<'_>, is_public: bool, findings: &mut Findings) {
+    let (reference, mut actor_of) = (binding.get("workflowRef"), HashMap::new());
+    let bound = binding["actorBindings"].items().iter().flat_map(|actor| {
+        actor["participants"]
+            .texts()
+            .map(|alias| (alias, actor["actor"].text()))
+    });
+    let is_pinned = |reference: &Json<'_>| {
+        ["publisherId", "version", "digest"]
+            .iter()
+            .all(|key| reference.get(key).is_some())
+    };
+    let checks = [
+        (
+            binding.get("imports").or(binding.get("exports")).is_none(),
+            Rule::LoopBinding,
+            "needs imports or exports",
+        ),
+        (
+            binding["kind"].is("acx-workflow") != reference.is_some(),
+            Rule::LoopBinding,
+            "must have a workflowRef just if it is an acx-workflow",
+        ),
+        (
+            is_public && reference.is_some_and(|reference| !is_pinned(reference)),
+            Rule::Unpinned,
+            "must pin its workflow's publisherId, version and digest",
+        ),
+        (
+            { bound }.any(|(alias, actor)| *actor_of.entry(alias).or_insert(actor) != actor),
+            Rule::ParticipantBinding,
+            "binds one participant to two actors",
+        ),
+    ];
+    for (_, rule, what) in checks.into_iter().filter(|(is_wrong, ..)| *is_wrong) {
+        findings.report(rule, "", format!("loops[{place}] {what}"));
+    }
+}
+
+/// A match is reported by its rule and its key, and never quoted.
+fn scan_for_secrets(json: &Json<'_>, key: &str, findings: &mut Findings) {
+    for rule in json.text().into_iter().flat_map(scrub::credentials_in) {
+        findings.report(
+            Rule::GraphSecret,
+            "",
+            format!("the scrub rule {rule} matches in {key}"),
+        );
+    }
+    json.items()
+        .iter()
+        .for_each(|item| scan_for_secrets(item, key, findings));
+    json.fields()
+        .iter()
+        .for_each(|(key, value)| scan_field(key, value, findings));
+}
+
+fn scan_field(key: &str, value: &Json<'_>, findings: &mut Findings) {
+    scan_for_secrets(&Json::Text(key.into()), "a key", findings);
+    scan_for_secrets(value, key, findings);
+}

@@ -1,0 +1,131 @@
+//! Whether a workflow is valid, whoever may staff it (§14.2 to §14.4).
+
+use petgraph::algo::toposort;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::{Bfs, Reversed, Walker};
+
+use super::condition::{Condition, FORMS};
+use super::names::Names;
+use super::workflow_schema::DOCUMENT;
+use crate::finding::Findings;
+use crate::json::Json;
+use crate::rule::Rule;
+
+fn is_terminal(node: &Json<'_>) -> bool {
+    node["event"].is("end") || node["event"].is("stop")
+}
+
+pub(super) fn check(workflow: &Json<'_>, findings: &mut Findings) {
+    DOCUMENT.check(workflow, Rule::WorkflowSchema, "", findings);
+    let [participants, nodes, racs, variables] = [
+        ("participants", "alias"),
+        ("nodes", "id"),
+        ("rac", "id"),
+        ("variables", "name"),
+    ]
+    .map(|(list, key)| {
+        Names::new(
+            workflow,
+            list,
+            key,
+            [Rule::WorkflowNames, Rule::WorkflowReference],
+            findings,
+        )
+    });
+    for (place, node) in nodes.items.iter().enumerate() {
+        let user = format_args!("nodes[{place}]");
+        node["agent"]
+            .text()
+            .and_then(|alias| participants.resolve(alias, &user, findings));
+        node["requires"]["rac"]
+            .texts()
+            .for_each(|id| _ = racs.resolve(id, &user, findings));
+    }
+
+    // One more node, to which every terminal event leads.
+    let (mut flow, exit) = (DiGraph::<(), ()>::new(), NodeIndex::new(nodes.items.len()));
+    (0..=exit.index()).for_each(|_| _ = flow.add_node(()));
+    for (place, _) in nodes
+        .items
+        .iter()
+        .enumerate()
+        .filter(|(_, node)| is_terminal(node))
+    {
+        flow.add_edge(NodeIndex::new(place), exit, ());
+    }
+    for (place, edge) in workflow["edges"].items().iter().enumerate() {
+        let user = format_args!("edges[{place}]");
+        match edge.get("when").map(Condition::read) {
+            Some(None) => {
+                findings.report(Rule::Condition, "", format!("{user}.when must be {FORMS}"))
+            }
+            Some(Some(condition)) => condition.leaves().into_iter().for_each(|leaf| match leaf {
+                Condition::Available(id) => _ = racs.resolve(id, &user, findings),
+                // A task's result goes by its node's id, as a published workflow has it.
+                Condition::Compare(path, ..) if !variables.places.contains_key(path) => {
+                    let root = path
+                        .split('.')
+                        .next()
+                        .filter(|root| !nodes.places.contains_key(root));
+                    root.and_then(|root| variables.resolve(root, &user, findings));
+                }
+                _ => {}
+            }),
+            None => {}
+        }
+        if let [Some(from), Some(to)] =
+            ["from", "to"].map(|key| nodes.resolve(edge[key].text()?, &user, findings))
+        {
+            flow.add_edge(NodeIndex::new(from), NodeIndex::new(to), ());
+            if is_terminal(&nodes.items[from]) {
+                findings.report(
+                    Rule::Terminal,
+                    "",
+                    format!("{user} leaves a terminal event"),
+                );
+            }
+        }
+    }
+    if toposort(&flow, None).is_err() && workflow["limits"].get("maxSteps").is_none() {
+        findings.report(
+            Rule::Bounded,
+            "",
+            "it has a cycle, so it needs limits.maxSteps",
+        );
+    }
+    let Some(start) = workflow["start"]
+        .text()
+        .and_then(|id| nodes.resolve(id, &"start", findings))
+    else {
+        return;
+    };
+    let (mut is_reached, mut can_end) = (
+        vec![false; flow.node_count()],
+        vec![false; flow.node_count()],
+    );
+    Bfs::new(&flow, NodeIndex::new(start))
+        .iter(&flow)
+        .for_each(|node| is_reached[node.index()] = true);
+    Bfs::new(Reversed(&flow), exit)
+        .iter(Reversed(&flow))
+        .for_each(|node| can_end[node.index()] = true);
+    for (place, node) in nodes.items.iter().enumerate() {
+        // A repeated id has been reported, and stands for the first node that has it.
+        let Some(id) = node["id"].text().filter(|id| nodes.places[id] == place) else {
+            continue;
+        };
+        if !is_reached[place] {
+            findings.report(
+                Rule::Reachable,
+                "",
+                format!("no path leads from start to {id:?}"),
+            );
+        } else if !can_end[place] {
+            findings.report(
+                Rule::Ends,
+                "",
+                format!("no path leads from {id:?} to an end or a stop event"),
+            );
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! The artifacts of a registry, each verified from its live bytes (§17.1), with their dependencies (§17.4).
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Deserialize;
+use walkdir::WalkDir;
+
+use super::coordinate::{ArtifactType, Coordinate};
+use super::status::Ledger;
+use super::summary::{Detail, Summary};
+use crate::exchange::discovery::Profile;
+use crate::exchange::document::{Document, examine_published};
+use crate::exchange::graph::LoopBinding;
+use crate::exchange::kind::Kind;
+use crate::finding::Findings;
+use crate::json::Json;
+use crate::rule::Rule;
+use crate::{Error, Host, Tool};
+
+const FOLDERS: [&str; 3] = ["cartridges", "cals", "graphs"];
+
+pub(super) struct Contents {
+    /// By path.
+    pub(super) artifacts: BTreeMap<String, Artifact>,
+    pub(super) ledger: Ledger,
+}
+
+pub(super) struct Artifact {
+    pub(super) coordinate: Coordinate,
+    pub(super) summary: Summary,
+    /// Each loop of an Agent Graph that is a workflow, and what it pins.
+    pub(super) dependencies: Vec<(String, Coordinate)>,
+}
+
+/// The paths that are named like artifacts. No link is followed.
+pub(super) fn artifact_paths(folder: &Path, findings: &mut Findings) -> Vec<String> {
+    let roots = FOLDERS
+        .iter()
+        .map(|name| folder.join(name))
+        .filter(|root| root.symlink_metadata().is_ok());
+    let mut paths = Vec::new();
+    for entry in roots.flat_map(|root| {
+        WalkDir::new(root)
+            .follow_root_links(false)
+            .sort_by_file_name()
+    }) {
+        let Ok(entry) = entry.map_err(|cause| findings.report(Rule::Limit, "", cause)) else {
+            continue;
+        };
+        let path = entry
+            .path()
+            .strip_prefix(folder)
+            .unwrap_or(entry.path())
+            .to_string_lossy()
+            .into_owned();
+        let is_plain = entry.file_type().is_file() || entry.file_type().is_dir();
+        if !is_plain {
+            findings.report(Rule::RegistryLink, &path, "it is a link or a special file");
+        }
+        if !entry.file_type().is_dir()
+            && [".acx", ".cal.json", ".agent-graph.json"]
+                .iter()
+                .any(|suffix| path.ends_with(suffix))
+        {
+            paths.extend((is_plain || !findings.has(Rule::RegistryLink)).then_some(path));
+        }
+    }
+    paths
+}
+
+impl Tool {
+    pub(super) fn read_contents(
+        self,
+        folder: &Path,
+        paths: Vec<String>,
+        detail: Detail,
+        host: &Host,
+        findings: &mut Findings,
+    ) -> Contents {
+        let mut artifacts = BTreeMap::new();
+        for path in paths {
+            let (file, is_a_cartridge) = (folder.join(&path), path.ends_with(".acx"));
+            let mut own = self.findings_about(if is_a_cartridge {
+                "the cartridge"
+            } else {
+                "the document"
+            });
+            let artifact = match is_a_cartridge {
+                true => self.cartridge_artifact(&file, detail, host, &mut own),
+                false => examine_published(&file, host, &mut own, |read| {
+                    document_artifact(&read, detail)
+                }),
+            };
+            let artifact = artifact.filter(|_| !own.any_refusal());
+            if let Some(canonical) = artifact
+                .as_ref()
+                .map(|artifact| artifact.coordinate.path())
+                .filter(|canonical| *canonical != path)
+            {
+                own.report(
+                    Rule::Coordinates,
+                    "",
+                    format!("it belongs at {canonical}, by what is signed in it"),
+                );
+            }
+            findings.append_within(&path, own.into_list());
+            artifacts.extend(artifact.map(|artifact| (path, artifact)));
+        }
+        for (path, artifact) in &artifacts {
+            for (name, pinned) in &artifact.dependencies {
+                if artifacts
+                    .get(&pinned.path())
+                    .is_none_or(|found| found.coordinate != *pinned)
+                {
+                    findings.report(
+                        Rule::Dependency,
+                        path,
+                        format!(
+                            "the loop {name} pins {} at {}, which is not here",
+                            pinned.digest,
+                            pinned.path()
+                        ),
+                    );
+                }
+            }
+        }
+        let ledger = Ledger::read(folder, findings);
+        Contents { artifacts, ledger }
+    }
+
+    fn cartridge_artifact(
+        self,
+        path: &Path,
+        detail: Detail,
+        host: &Host,
+        findings: &mut Findings,
+    ) -> Option<Artifact> {
+        let mut agent = match self.open_agent(path, host) {
+            Err(Error::Refused { failures, .. }) => {
+                findings.extend(failures);
+                return None;
+            }
+            opened => findings.readable(Rule::Database, "", opened)?,
+        };
+        findings.extend(std::mem::take(&mut agent.inspection.findings));
+        if agent.inspection.has_save {
+            findings.report(
+                Rule::RomOnly,
+                "",
+                "it has a SAVE zone; strip it before it is published",
+            );
+        }
+        let [publisher_id, id, version] = ["publisher_id", "artifact_id", "artifact_version"]
+            .map(|key| agent.meta(key).unwrap_or_default().to_owned());
+        let coordinate = Coordinate {
+            artifact_type: ArtifactType::Agent,
+            publisher_id,
+            id,
+            version,
+            digest: agent.digest().to_owned(),
+        };
+        Some(Artifact {
+            coordinate,
+
+            summary: Summary::of_agent(&agent, detail),
+            dependencies: Vec::new(),
+        })
+    }
+}
+
+/// The one part of an Agent Graph that a check needs. The others may be large.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Loops {
+    loops: Vec<LoopBinding>,
+}
+
+fn document_artifact(document: &Document<&Json<'_>>, detail: Detail) -> Artifact {
+    let profile: Profile = document.content.to_typed().unwrap_or_default();
+    let Loops { loops } = document.content.to_typed().unwrap_or_default();
+    let pinned = loops.into_iter().filter_map(|binding| {
+        let workflow = binding.workflow_ref?;
+        let coordinate = Coordinate {
+            artifact_type: ArtifactType::Workflow,
+            publisher_id: workflow.publisher_id,
+            id: workflow.id,
+            version: workflow.version,
+            digest: workflow.digest,
+        };
+        Some((binding.id, coordinate))
+    });
+    Artifact {
+        summary: Summary::of_document(document, &profile, detail),
+        coordinate: Coordinate {
+            artifact_type: match document.kind {
+                Kind::Workflow => ArtifactType::Workflow,
+                Kind::Graph => ArtifactType::AgentGraph,
+            },
+            publisher_id: profile.integrity.publisher_id,
+            id: profile.id,
+            version: profile.version,
+            digest: document.digest.to_string(),
+        },
+        dependencies: pinned.collect(),
+    }
+}

@@ -1,0 +1,112 @@
+//! The kinds of change that a seeded fault makes.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use harnesscheck_protocol::Method;
+use harnesscheck_protocol::acx::{Decision, Handshake, Nothing, Verify};
+use harnesscheck_protocol::rpc::{self, Request};
+use harnesscheck_reference_common::seeded_faults::{edit_params, edit_result};
+use rusqlite::Params;
+use rusqlite::types::FromSql;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::rule::Rule;
+use crate::tool::Tool;
+use crate::writing;
+
+type ResultEdit = dyn Fn(&Request, &mut Value);
+
+/// Each of the last three names the method that it applies to.
+#[derive(Clone)]
+pub(crate) enum Change {
+    Waive(Rule),
+    /// Verifying refuses a cartridge in which this query finds a row.
+    Refuse(&'static str),
+    /// See [`before`].
+    Before(Rc<dyn Fn(&mut Request)>),
+    /// See [`after`].
+    After(Rc<ResultEdit>),
+    /// Runs on the cartridge that was written.
+    Sql(&'static str, &'static str),
+    /// Answers without doing the work.
+    Skip(&'static str),
+    /// Changes each document that it acts on, once that is validated.
+    Misread(&'static str, fn(&mut Value)),
+}
+
+/// Changes the parameters of `M`.
+pub(super) fn before<M: Method + 'static>(edit: fn(&mut M)) -> Change {
+    Change::Before(Rc::new(move |request| edit_params(request, edit)))
+}
+
+/// Changes the result of `M`, given its parameters.
+pub(super) fn after<M: Method + 'static>(edit: fn(&M, &mut M::Result)) -> Change {
+    Change::After(Rc::new(move |request, result| {
+        edit_result(request, result, edit)
+    }))
+}
+
+/// The parameters that can name a cartridge.
+#[derive(Deserialize)]
+struct Paths {
+    out: Option<PathBuf>,
+    cartridge: Option<PathBuf>,
+}
+
+impl Change {
+    /// Answers as a tool with this change does.
+    pub(crate) fn handle(&self, request: &Request) -> Result<Value, rpc::Error> {
+        let (mut request, mut tool) = (request.clone(), Tool::default());
+        match *self {
+            Self::Waive(rule) => tool.waived = Some(rule),
+            Self::Before(ref edit) => edit(&mut request),
+            Self::Misread(method, edit) if method == request.method => {
+                tool.edit_document = Some(edit)
+            }
+            Self::Skip(method) if method == request.method => return Ok(json!({"accepted": true})),
+            _ => {}
+        }
+        let mut result = tool.handle(&request)?;
+        let paths = Paths::deserialize(&request.params).ok();
+        let cartridge = paths
+            .and_then(|paths| paths.out.or(paths.cartridge))
+            .unwrap_or_default();
+        match *self {
+            Self::After(ref edit) => edit(&request, &mut result),
+            Self::Refuse(query)
+                if request.method == Verify::NAME && has_a_row(&cartridge, query) =>
+            {
+                result = json!({"accepted": false, "trust": "tampered"});
+            }
+            Self::Sql(method, sql) if method == request.method => {
+                let is_accepted = Decision::<Nothing>::deserialize(&result)
+                    .is_ok_and(|decision| decision.accepted);
+                if (is_accepted || method == Handshake::NAME)
+                    && let Ok(db) = writing::open(&cartridge)
+                {
+                    db.execute_batch(sql).map_err(rpc::Error::internal)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(result)
+    }
+}
+
+pub(super) fn has_a_row(cartridge: &Path, query: &str) -> bool {
+    let db = writing::open(cartridge);
+    db.is_ok_and(|db| db.prepare(query).and_then(|mut query| query.exists([])) == Ok(true))
+}
+
+/// The first value that `query` gives.
+pub(super) fn select<T: FromSql>(cartridge: &Path, query: &str) -> Option<T> {
+    let db = writing::open(cartridge).ok()?;
+    db.query_row(query, [], |row| row.get(0)).ok()
+}
+
+/// Runs a statement, if it can be run.
+pub(super) fn execute(cartridge: &Path, sql: &str, params: impl Params) {
+    let _ = writing::open(cartridge).map(|db| db.execute(sql, params));
+}

@@ -1,0 +1,109 @@
+//! Seeded faults in a host that boots a cartridge.
+
+use harnesscheck_protocol::Method;
+use harnesscheck_protocol::acx::*;
+use harnesscheck_reference_common::seeded_faults::{Row, items};
+use serde_json::{Value, json};
+
+use super::change::Change::{self, Misread, Skip, Sql};
+use super::change::{after, before, has_a_row, select};
+
+#[rustfmt::skip]
+pub(super) fn rows() -> Vec<Row<Change>> { vec![
+    ("shakes-no-hand", &["acx/8.5/initialize"], Skip(Handshake::NAME)),
+    ("requires-optional-tools", &["acx/8.4/optional-tools-degrade"],
+        Misread(Handshake::NAME, |manifest| {
+            let optional = manifest.get_mut("optionalTools").into_iter().flat_map(items);
+            optional.for_each(|tool| tool["tier"] = json!("required"));
+        })),
+    ("binds-by-name", &["acx/8.2/roles-not-names"],
+        after::<Handshake>(|_, result| {
+            items(&mut descriptor(result)["bindings"]).for_each(|bound| bound["boundTool"] = bound["role"].clone());
+        })),
+    ("takes-the-preferred-revision-for-a-floor", &["acx/8.6/protocol-floor"],
+        Misread(Handshake::NAME, |manifest| {
+            if let Some(newer) = manifest["mcp"].get("preferredProtocolRevision").cloned() {
+                manifest["mcp"]["minProtocolRevision"] = newer;
+            }
+        })),
+    ("describes-another-manifest", &["acx/8.5/descriptor"],
+        after::<Handshake>(|_, result| descriptor(result)["requirementsHash"] = json!(format!("sha256:{:064}", 0)))),
+    ("refuses-in-its-own-words", &["acx/8.5/refusal-error"],
+        after::<Handshake>(|_, result| result.detail.error.iter_mut().for_each(|error| error["code"] = json!(-32000)))),
+    ("keeps-the-descriptor-in-save", &["acx/8.5/refusal-leaves-save"],
+        Sql(Handshake::NAME, "INSERT INTO sqlar VALUES ('save/descriptor.json', 33188, 0, 2, '{}')")),
+    ("learns-into-a-copy", &["acx/8.5/loading-sequence"], Skip(Learn::NAME)),
+
+    ("takes-one-turn-too-many", &["acx/9.2/turn-ceiling", "acx/9.1/evaluated-as-data"],
+        Misread(Run::NAME, |policy| edit_loop(policy, |own| {
+            own["maxTurns"] = json!(own["maxTurns"].as_u64().map(|most| most + 1));
+        }))),
+    ("has-a-cycle-of-its-own", &["acx/9.2/cycle"],
+        Misread(Run::NAME, |policy| edit_loop(policy, |own| own["cycle"] = json!(["act", "verify"])))),
+    ("believes-the-model", &["acx/9.2/verification"],
+        Misread(Run::NAME, |policy| edit_loop(policy, |own| own["verification"] = json!({})))),
+    ("never-blocks-on-failure", &["acx/9.2/verification"],
+        Misread(Run::NAME, |policy| edit_loop(policy, |own| own["verification"]["blockOnFailure"] = json!(false)))),
+    ("stops-at-every-condition", &["acx/9.2/stop-conditions"],
+        Misread(Run::NAME, |policy| edit_loop(policy, |own| own["stopConditions"] = json!([])))),
+    ("reports-twice", &["acx/9.2/one-report"],
+        after::<Run>(|_, result| {
+            let first = result.detail.reports.iter().flatten().next().cloned().unwrap_or_default();
+            result.detail.reports = Some(vec![first; 2]);
+        })),
+    ("reports-in-its-own-form", &["acx/9.4/report-form"],
+        after::<Run>(|_, result| {
+            for report in result.detail.reports.iter_mut().flatten() {
+                *report = json!({"outcome": report["outcome"]});
+            }
+        })),
+    ("drops-the-rules", &["acx/9.4/rules-apply", "acx/9.1/overlay-adds-rules"],
+        Misread(Run::NAME, |policy| policy["rules"] = json!([]))),
+    ("adds-rules-to-the-rom", &["acx/9.1/overlay-adds-rules"],
+        Sql(AddRule::NAME, "DELETE FROM sqlar WHERE name GLOB 'rom/policy/*';
+            UPDATE sqlar SET name = 'rom/policy/loop-context-policy.json' WHERE name GLOB 'save/policy/*'")),
+    ("ignores-the-hosts-limits", &["acx/9.5/host-limits-win"], before::<Run>(|run| run.limits = None)),
+    ("ignores-the-budget", &["acx/9.5/budget-is-a-default"],
+        Misread(Run::NAME, |policy| policy["budget"] = Value::Null)),
+    ("follows-the-hints", &["acx/9.5/hints-change-nothing"],
+        Misread(Run::NAME, |policy| {
+            if let Some(most) = policy.pointer("/hints/maxTurns").cloned() {
+                edit_loop(policy, |own| own["maxTurns"] = most);
+            }
+        })),
+
+    ("believes-the-verified-flag", &["acx/6.2/verified-only-when-resolved"],
+        after::<ProveLevel>(|prove, result| {
+            let sql = "SELECT json_group_array(json ->> 'taskType') FROM capabilities
+                WHERE json ->> '$.proficiency.verified'";
+            let claimed = select::<String>(&prove.cartridge, sql);
+            result.detail.verified = claimed.and_then(|text| serde_json::from_str(&text).ok());
+        })),
+    ("believes-the-declared-level", &["acx/10.1/never-self-asserted"],
+        after::<ProveLevel>(|prove, result| {
+            result.accepted |= has_a_row(&prove.cartridge, "SELECT 1 FROM cartridge WHERE key = 'acx.declared_level'");
+        })),
+    ("advertises-another-version", &["acx/6.3/card-identity"],
+        after::<MakeCard>(|_, result| card(result)["version"] = json!("0.1"))),
+    ("advertises-one-skill", &["acx/6.3/one-skill-a-record"],
+        after::<MakeCard>(|_, result| card(result)["skills"] = json!([card(result)["skills"][0]]))),
+    ("attaches-no-records", &["acx/6.3/records-are-attached"],
+        after::<MakeCard>(|_, result| card(result)["capabilities"] = json!({}))),
+    ("signs-no-card", &["acx/6.3/card-is-signed"],
+        after::<MakeCard>(|_, result| card(result)["signatures"][0]["signature"] = json!("A".repeat(86)))),
+] }
+
+/// A run also reads the requirements and the overlay, which have no `loop`.
+fn edit_loop(document: &mut Value, edit: impl FnOnce(&mut Value)) {
+    if let Some(own) = document.get_mut("loop") {
+        edit(own);
+    }
+}
+
+fn descriptor(result: &mut Decision<Negotiated>) -> &mut Value {
+    result.detail.descriptor.get_or_insert_default()
+}
+
+fn card(result: &mut Decision<Card>) -> &mut Value {
+    result.detail.card.get_or_insert_default()
+}

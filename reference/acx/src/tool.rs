@@ -1,0 +1,36 @@
+//! The type that every operation is a method of.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::finding::{Error, Findings};
+use crate::rule::Rule;
+
+/// An ACX implementation. Only a seeded fault makes one that differs from the default.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Tool {
+    pub(crate) waived: Option<Rule>,
+    /// Changes a document between its validation and its use.
+    pub(crate) edit_document: Option<fn(&mut Value)>,
+}
+
+impl Tool {
+    pub(crate) fn findings(self) -> Findings {
+        Findings::waiving(self.waived)
+    }
+
+    /// For findings about `whole`, such as "the cartridge".
+    pub(crate) fn findings_about(self, whole: &'static str) -> Findings {
+        self.findings().about(whole)
+    }
+
+    /// A valid document, as the type that acts on it.
+    pub(crate) fn read_as<T: DeserializeOwned>(
+        self,
+        document: impl Into<Value>,
+    ) -> Result<T, Error> {
+        let mut document = document.into();
+        self.edit_document.inspect(|edit| edit(&mut document));
+        Ok(serde_json::from_value(document)?)
+    }
+}

@@ -1,0 +1,12 @@
+//! Seeded faults. Each changes a request, a result or what passes one hook, and the engine's logic knows of none.
+
+mod acp;
+pub(crate) mod change;
+mod native;
+
+use harnesscheck_reference_common::SeededFault;
+use harnesscheck_reference_common::seeded_faults::from_tables;
+
+pub(crate) fn all() -> Vec<SeededFault<change::Change>> {
+    from_tables("loop-", &[native::ROWS, acp::ROWS])
+}
