@@ -9,10 +9,9 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 /// The adapter runs with no seeded fault and on SQLite, so a mutant of these would change nothing.
-const LEFT_OUT: [&str; 4] = [
+const LEFT_OUT: [&str; 3] = [
     "**/seeded_faults/**",
     "**/seeded_faults.rs",
-    "**/flaws/**",
     "**/postgres.rs",
 ];
 
