@@ -1,15 +1,15 @@
-//! What the builder and the judge both do with a cartridge's database.
+//! Opening and querying a cartridge's database.
 
 use std::path::Path;
 use std::sync::Once;
 
+use anyhow::Result;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags};
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::{keys, macros};
-
-pub(super) type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+use super::encoding::{canonical, sha256};
 
 pub(super) fn open(path: &Path, flags: OpenFlags) -> Result<Connection> {
     static VEC0: Once = Once::new();
@@ -24,8 +24,8 @@ pub(super) fn open(path: &Path, flags: OpenFlags) -> Result<Connection> {
     Ok(Connection::open_with_flags(path, flags)?)
 }
 
-/// The rows of a query. A blob is given in hex.
-pub(super) fn select(db: &Connection, sql: &str) -> Result<Vec<Vec<Value>>> {
+/// The rows of a query, as a list of lists. A blob is given in hex.
+pub(super) fn select(db: &Connection, sql: &str) -> Result<Value> {
     let mut statement = db.prepare(sql)?;
     let columns = statement.column_count();
     let rows = statement.query_map([], |row| {
@@ -38,44 +38,49 @@ pub(super) fn select(db: &Connection, sql: &str) -> Result<Vec<Vec<Value>>> {
                 ValueRef::Blob(bytes) => hex::encode(bytes).into(),
             })
         };
-        (0..columns).map(cell).collect()
+        (0..columns).map(cell).collect::<rusqlite::Result<Value>>()
     })?;
     Ok(rows.collect::<rusqlite::Result<_>>()?)
 }
 
+/// The rows of a query, as tuples.
+pub(super) fn rows<T>(db: &Connection, sql: &str) -> Result<Vec<T>>
+where
+    T: for<'a> TryFrom<&'a rusqlite::Row<'a>, Error = rusqlite::Error>,
+{
+    let mut statement = db.prepare(sql)?;
+    let rows = statement.query_map([], |row| row.try_into())?;
+    Ok(rows.collect::<rusqlite::Result<_>>()?)
+}
+
 /// The ROM integrity manifest, as the `objects` table has it (§3.3).
-pub(super) struct Manifest(pub(super) Vec<Value>);
+pub(super) struct Manifest(pub(super) Vec<ManifestEntry>);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct ManifestEntry {
+    pub(super) source_ref: String,
+    pub(super) oid: String,
+    /// These two are hashed as they are stored, whatever their type.
+    canon: Value,
+    sz: Value,
+}
 
 impl Manifest {
     pub(super) fn read(db: &Connection) -> Result<Self> {
         // SQLite compares the bytes of UTF-8, which is the order of code points.
-        let rows = select(
-            db,
-            "SELECT source_ref, oid, canon, sz FROM objects WHERE zone = 'rom' ORDER BY kind, source_ref",
-        )?;
-        let entries = rows
-            .iter()
-            .map(|row| json!({"sourceRef": row[0], "oid": row[1], "canon": row[2], "sz": row[3]}));
-        Ok(Self(entries.collect()))
+        let sql = "SELECT source_ref, oid, canon, sz FROM objects WHERE zone = 'rom' ORDER BY kind, source_ref";
+        Ok(Self(serde_json::from_value(select(db, sql)?)?))
     }
 
     pub(super) fn hex(&self) -> Result<String> {
-        Ok(keys::sha256(macros::serialise(&json!(self.0))?))
+        Ok(sha256(canonical(&self.0)?))
     }
 
     pub(super) fn checksum(&self) -> String {
-        let line = |entry: &Value| {
-            ["oid", "sourceRef"]
-                .map(|key| entry[key].as_str().unwrap_or_default())
-                .join("  ")
-        };
+        let line = |entry: &ManifestEntry| format!("{}  {}", entry.oid, entry.source_ref);
         let mut lines = Vec::from_iter(self.0.iter().map(line));
         lines.sort();
-        keys::sha256(lines.join("\n"))
+        sha256(lines.join("\n"))
     }
-}
-
-/// The bytes that are hashed for a key of the `cartridge` table.
-pub(super) fn meta_bytes(key: &str, value: &str) -> Result<String> {
-    Ok(macros::serialise(&json!({"key": key, "value": value}))?)
 }

@@ -1,0 +1,13 @@
+//! Building a scenario's inputs, calling the adapter, and reading what the implementation wrote.
+
+mod actions;
+mod build;
+mod cartridges;
+mod database;
+mod driver;
+mod encoding;
+mod exchange;
+mod hosting;
+mod inspect;
+
+pub(crate) use actions::drive;

@@ -1,0 +1,77 @@
+//! What `expect.sees` is about, where the suite adds to the answer what it found. The fields' names are public.
+
+use std::collections::BTreeSet;
+
+use harnesscheck_protocol::acx as wire;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Run {
+    #[serde(flatten)]
+    pub(crate) answer: wire::Ran,
+    pub(crate) turns: usize,
+    pub(crate) first_request: Option<Request>,
+    #[schemars(extend("names" = "tool"))]
+    pub(crate) order: Vec<String>,
+    pub(crate) commands: Vec<Value>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Request {
+    pub(crate) text: String,
+    #[schemars(extend("names" = "tool"))]
+    pub(crate) tools: BTreeSet<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Load {
+    #[serde(flatten)]
+    pub(crate) answer: wire::Negotiated,
+    pub(crate) has_its_skills: bool,
+    pub(crate) has_learned: bool,
+    pub(crate) keeps_its_digest: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Card {
+    #[serde(flatten)]
+    pub(crate) answer: wire::Card,
+    pub(crate) is_signed: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Image {
+    pub(crate) manifest: Value,
+    pub(crate) is_the_file: bool,
+    /// Each of their layers has its `content`.
+    pub(crate) referrers: Vec<Value>,
+    /// The referrers that the fallback tag lists.
+    pub(crate) fallback: Vec<Value>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Walk {
+    #[serde(flatten)]
+    pub(crate) answer: wire::Walked,
+    pub(crate) steps: usize,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+pub(crate) struct Index {
+    pub(crate) index: Value,
+    pub(crate) is_repeatable: bool,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+pub(crate) struct Site {
+    pub(crate) scripts: Vec<String>,
+    #[schemars(extend("names" = "label"))]
+    pub(crate) copied: Vec<String>,
+    pub(crate) rooted_links: Vec<String>,
+    pub(crate) has_a_manifest: bool,
+    pub(crate) is_repeatable: bool,
+    pub(crate) pages: Vec<String>,
+    pub(crate) has_a_private_key: bool,
+}

@@ -1,0 +1,41 @@
+//! Keys that are derived from a name, so that none is committed.
+
+use ed25519_dalek::SigningKey;
+use ed25519_dalek::pkcs8::spki::der::pem::LineEnding;
+use ed25519_dalek::pkcs8::{EncodePrivateKey, EncodePublicKey, KeypairBytes};
+use sha2::{Digest, Sha256};
+
+/// The key that signs, unless a case names another.
+pub(crate) const PUBLISHER: &str = "publisher";
+
+/// The namespace of that key's owner.
+pub(crate) const PUBLISHER_ID: &str = "com.example";
+
+pub(crate) fn named(name: &str) -> SigningKey {
+    SigningKey::from_bytes(&Sha256::digest(format!("harnesscheck acx fixture {name}")).into())
+}
+
+pub(crate) fn id(name: &str) -> String {
+    format!("ed25519:{}", hex::encode(Sha256::digest(public_der(name))))
+}
+
+pub(crate) fn public_der(name: &str) -> Vec<u8> {
+    let der = named(name).verifying_key().to_public_key_der();
+    der.expect("the key is valid").into_vec()
+}
+
+pub(crate) fn public_pem(name: &str) -> String {
+    let key = named(name).verifying_key();
+    key.to_public_key_pem(LineEnding::LF)
+        .expect("the key is valid")
+}
+
+pub(crate) fn private_pem(name: &str) -> String {
+    // Without the public half, since OpenSSL reads only that form.
+    let key = KeypairBytes {
+        secret_key: named(name).to_bytes(),
+        public_key: None,
+    };
+    let pem = key.to_pkcs8_pem(LineEnding::LF);
+    pem.expect("the key is valid").to_string()
+}
