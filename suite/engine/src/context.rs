@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::panic::resume_unwind;
 use std::path::PathBuf;
 use std::sync::{Arc, Barrier};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
 use harnesscheck_protocol::{Kill, Method};
@@ -17,6 +17,7 @@ use crate::candidate::Candidate;
 use crate::error::CaseError;
 use crate::launcher::{Launcher, Limit};
 use crate::machine::cleanup::Task;
+use crate::machine::watch;
 use crate::poll::poll;
 use crate::trace::Trace;
 
@@ -63,6 +64,11 @@ impl<'s, 'a> CaseContext<'s, 'a> {
 
     pub fn launcher(&self) -> &Launcher {
         &self.resources.candidate.launcher
+    }
+
+    /// Whether the machine has kept the runner itself waiting, so that a measured time may be too long.
+    pub fn has_stalled_since(&self, start: Instant) -> bool {
+        watch::has_stalled_since(start)
     }
 
     /// Adds a line of the runner's own to the trace.

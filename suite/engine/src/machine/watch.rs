@@ -10,6 +10,12 @@ const INTERVAL: Duration = Duration::from_millis(100);
 /// A longer time between two looks means that the runner was not running, as after Ctrl-Z.
 pub(crate) const SUSPENSION: Duration = Duration::from_millis(700);
 
+/// Between two looks, the watching thread sleeps this many times, and notices when it is woken late.
+const SLEEPS: u32 = 5;
+
+/// A longer sleep is a stall. It spoils no case, but may explain a request that came late.
+const STALL: Duration = Duration::from_millis(250);
+
 /// With less than these to spare, a write or an `open` may well have failed a moment ago.
 const SPARE_BYTES: u64 = 4 << 20;
 const SPARE_INODES: u64 = 64;
@@ -17,6 +23,8 @@ const SPARE_FILES: usize = 8;
 
 struct Incidents {
     looked_at: Instant,
+    woken_at: Instant,
+    stalled_at: Option<Instant>,
     count: u64,
     latest: String,
 }
@@ -26,12 +34,21 @@ fn incidents() -> MutexGuard<'static, Incidents> {
         // With no thread to be had, no adapter starts either.
         let _ = thread::Builder::new().spawn(|| {
             loop {
-                thread::sleep(INTERVAL);
+                for _ in 0..SLEEPS {
+                    thread::sleep(INTERVAL / SLEEPS);
+                    let incidents = &mut *incidents();
+                    if std::mem::replace(&mut incidents.woken_at, Instant::now()).elapsed() > STALL
+                    {
+                        incidents.stalled_at = Some(incidents.woken_at);
+                    }
+                }
                 look();
             }
         });
         Mutex::new(Incidents {
             looked_at: Instant::now(),
+            woken_at: Instant::now(),
+            stalled_at: None,
             count: 0,
             latest: String::new(),
         })
@@ -61,6 +78,11 @@ fn look() -> (u64, Option<String>) {
         incidents.add(shortage.clone());
     }
     (incidents.count, shortage)
+}
+
+pub(crate) fn has_stalled_since(start: Instant) -> bool {
+    let incidents = incidents();
+    incidents.stalled_at > Some(start) || incidents.woken_at.elapsed() > STALL
 }
 
 fn shortage() -> Option<String> {

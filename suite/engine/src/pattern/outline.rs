@@ -98,7 +98,7 @@ impl Outline {
     }
 
     /// Nothing, if it can have no such field.
-    pub(super) fn field(self, key: &str) -> Option<Self> {
+    pub fn field(self, key: &str) -> Option<Self> {
         if self.is_document() {
             return Some(Self::new(&Value::Bool(true)));
         }
