@@ -1,112 +1,106 @@
-//! All that a scenario showed. A case's expectation is a pattern over it.
+//! What one run of a scenario showed. A case writes patterns over the fields that are in the schema.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
-use harnesscheck_engine::Vocabulary;
-use harnesscheck_protocol::agent_loop::Status;
-use schemars::{JsonSchema, Schema, SchemaGenerator};
+use harnesscheck_protocol::agent_loop::{State, Status};
+use harnesscheck_world::{AcpRecord, Latency};
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::acp;
-use super::project::OUTSIDE;
-use super::scenario::Scenario;
-
-/// The tools that an engine brings, by the suite's names for them.
-const BUILT_IN: [&str; 9] = [
-    "submit",
-    "task",
-    "write_todos",
-    "ws.read",
-    "ws.write",
-    "ws.edit",
-    "ws.delete",
-    "ws.exec",
-    "ws.test",
-];
-
-#[derive(Serialize, JsonSchema)]
-pub(super) struct Observed<'a> {
-    pub(super) refused: bool,
-    pub(super) status: Option<Status>,
-    pub(super) stops: &'a [Stop],
-    pub(super) unused: usize,
+#[derive(Default, JsonSchema)]
+pub struct Observed {
+    /// Whether the engine refused to load the configuration.
+    #[schemars(rename = "refused", with = "bool")]
+    pub(crate) refusal: Option<String>,
+    /// That of the last halt.
+    pub(crate) status: Option<Status>,
+    pub(crate) stops: Vec<Stop>,
+    /// How many of the replies and the turns were never asked for.
+    pub(crate) unused: usize,
+    /// The alias of each request to the model, answered or not.
     #[schemars(extend("names" = "alias"))]
-    pub(super) attempts: Vec<String>,
-    pub(super) requests: Vec<Request>,
+    pub(crate) attempts: Vec<String>,
+    pub(crate) requests: Vec<Request>,
+    /// Each call of an MCP tool, with its arguments.
     #[schemars(extend("names" = "tool"))]
-    pub(super) effects: Vec<BTreeMap<String, Value>>,
-    pub(super) ledger: Option<Totals>,
-    pub(super) files: BTreeMap<String, String>,
-    /// A file that is gone lacks nothing.
+    pub(crate) effects: Vec<BTreeMap<String, Value>>,
+    pub(crate) ledger: Option<Totals>,
+    pub(crate) files: BTreeMap<String, String>,
+    /// The file beside the workspace. If it is gone, it meets no `$lacks`.
     #[schemars(with = "String")]
-    pub(super) outside: Option<String>,
-    pub(super) acp: &'a acp::Record,
+    pub(crate) outside: Option<String>,
+    pub(crate) acp: AcpRecord,
+
+    /// The artifact that the model's last reply submitted.
+    #[schemars(skip)]
+    pub(crate) submitted: Option<Value>,
+    /// The breaches of ACP and the requests with no answer left, as the world logged them.
+    #[schemars(skip)]
+    pub(crate) violations: Vec<String>,
+    /// Each state in which the activation had halted, and yet made a request.
+    #[schemars(skip)]
+    pub(crate) asked_while: Vec<State>,
+    /// The number of requests after which it was taken to be in an endless loop, if it made more.
+    #[schemars(skip)]
+    pub(crate) overran: Option<usize>,
+    /// From each request to the model to the next.
+    #[schemars(skip)]
+    pub(crate) waits: Vec<Duration>,
+    /// A request was so late that it was not waited for. The last wait ends there, and the rest means nothing.
+    #[schemars(skip)]
+    pub(crate) was_given_up: bool,
+    #[schemars(skip)]
+    pub(crate) timeout_scale: f64,
+    /// The runner itself was kept waiting at some time during the run.
+    #[schemars(skip)]
+    pub(crate) machine_stalled: bool,
+    #[schemars(skip)]
+    pub(crate) latency: Latency,
 }
 
 /// A halt of the activation, and how far things had come by then.
-#[derive(Serialize, JsonSchema)]
-pub(super) struct Stop {
+#[derive(Default, Serialize, JsonSchema)]
+pub(crate) struct Stop {
     #[serde(flatten)]
-    pub(super) status: Status,
-    pub(super) attempts: usize,
-    pub(super) prompts: usize,
-    pub(super) decisions: Vec<String>,
+    pub(crate) status: Status,
+    pub(crate) attempts: usize,
+    pub(crate) prompts: usize,
+    pub(crate) decisions: Vec<String>,
 }
 
 /// A request to the model that got a reply.
-#[derive(Serialize, JsonSchema)]
-pub(super) struct Request {
+#[derive(Default, Serialize, JsonSchema)]
+pub(crate) struct Request {
     #[schemars(extend("names" = "alias"))]
-    pub(super) alias: String,
-    pub(super) model: Value,
+    pub(crate) alias: String,
+    pub(crate) model: Value,
     #[schemars(extend("names" = "tool"))]
-    pub(super) tools: Vec<String>,
-    pub(super) submit: Option<Value>,
-    pub(super) system: String,
-    pub(super) first: String,
-    pub(super) text: String,
-    pub(super) earlier: String,
-    pub(super) tail: String,
-    pub(super) results: Vec<Option<String>>,
-    pub(super) added: usize,
-    pub(super) budget: Option<Vec<f64>>,
-    pub(super) blocks: usize,
-    pub(super) same_tools: Option<bool>,
-    pub(super) keeps_prefix: Option<bool>,
-    pub(super) repeats: Option<bool>,
+    pub(crate) tools: Vec<String>,
+    pub(crate) submit: Option<Value>,
+    pub(crate) system: String,
+    pub(crate) first: String,
+    pub(crate) text: String,
+    pub(crate) earlier: String,
+    pub(crate) tail: String,
+    pub(crate) results: Vec<Option<String>>,
+    pub(crate) added: usize,
+    pub(crate) budget: Option<Vec<f64>>,
+    pub(crate) blocks: usize,
+    pub(crate) same_tools: Option<bool>,
+    pub(crate) keeps_prefix: Option<bool>,
+    pub(crate) repeats: Option<bool>,
 }
 
 /// The sums of the ledger.
-#[derive(Serialize, JsonSchema)]
-pub(super) struct Totals {
-    pub(super) tokens: u64,
-    pub(super) cost: f64,
+#[derive(Default, Serialize, JsonSchema)]
+pub(crate) struct Totals {
+    pub(crate) tokens: u64,
+    pub(crate) cost: f64,
     #[schemars(extend("names" = "alias"))]
-    pub(super) models: Vec<Option<String>>,
-    pub(super) model_calls: usize,
-    pub(super) tool_calls: usize,
-    pub(super) turns: usize,
-}
-
-/// The schema of an expectation, for editors.
-pub(super) fn schema(generator: &mut SchemaGenerator) -> Schema {
-    let mut schema = Observed::json_schema(generator);
-    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
-        properties.insert("waits".into(), true.into());
-    }
-    schema
-}
-
-pub(super) fn add_names(vocabulary: &mut Vocabulary, scenario: &Scenario) {
-    let called = scenario
-        .replies
-        .iter()
-        .flat_map(|reply| &reply.call)
-        .flat_map(BTreeMap::keys);
-    vocabulary.define("tool", scenario.tools.keys().chain(called));
-    vocabulary.define("tool", BUILT_IN);
-    vocabulary.define("alias", scenario.models.keys());
-    vocabulary.add(&OUTSIDE.join(" "));
-    vocabulary.add("allow_once allow_always reject_once reject_always");
+    pub(crate) models: Vec<Option<String>>,
+    pub(crate) model_calls: usize,
+    pub(crate) tool_calls: usize,
+    pub(crate) turns: usize,
 }

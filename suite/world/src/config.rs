@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value, json};
 
-use super::dialogue::Dialogue;
-use super::markers_in;
+use crate::marker::markers_in;
+use crate::model::{Dialogue, InOrder};
 
 /// The `world` of a case.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -26,6 +26,10 @@ pub struct WorldConfig {
     /// After this many calls the runtime is taken to be in an endless loop.
     #[serde(skip)]
     pub most_calls: usize,
+    /// With it, the model answers in order, at the [`Endpoints`](crate::Endpoints) that it lists. Tool calls are then
+    /// counted apart from model requests, and do not count towards the [`Latency`](crate::Latency).
+    #[serde(skip)]
+    pub in_order: Option<InOrder>,
 }
 
 impl WorldConfig {

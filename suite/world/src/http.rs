@@ -1,21 +1,21 @@
 //! As much HTTP/1.1 as the mock servers need. It is ours so that a connection can be held, watched
 //! and dropped.
 
+use std::fmt::Display;
 use std::io;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 
 use rustix::net::{RecvFlags, recv};
-use serde_json::Value;
 
 const MAX_HEAD_BYTES: u64 = 64 << 10;
 const MAX_BODY_BYTES: u64 = 16 << 20;
 
-pub struct Request {
-    pub method: String,
-    pub path: String,
+pub(crate) struct Request {
+    pub(crate) method: String,
+    pub(crate) path: String,
     headers: Vec<(String, String)>,
-    pub body: Vec<u8>,
+    pub(crate) body: Vec<u8>,
 }
 
 impl Request {
@@ -62,18 +62,25 @@ impl Request {
             .is_some_and(|found| found.eq_ignore_ascii_case(value))
     }
 
-    pub fn bears(&self, token: &str) -> bool {
+    pub(crate) fn path_without_query(&self) -> &str {
+        self.path.split('?').next().unwrap_or_default()
+    }
+
+    pub(crate) fn bears(&self, token: &str) -> bool {
         self.header_is("authorization", &format!("Bearer {token}"))
     }
 
-    pub fn mentions(&self, text: &str) -> bool {
+    pub(crate) fn mentions(&self, text: &str) -> bool {
         self.headers.iter().any(|(_, value)| value.contains(text))
             || String::from_utf8_lossy(&self.body).contains(text)
     }
 }
 
 /// Has each request of a connection answered, until it is closed.
-pub fn serve(stream: &TcpStream, answer: impl Fn(&Request) -> io::Result<()>) -> io::Result<()> {
+pub(crate) fn serve(
+    stream: &TcpStream,
+    answer: impl Fn(&Request) -> io::Result<()>,
+) -> io::Result<()> {
     let mut input = BufReader::new(stream);
     let explain = |cause: &io::Error| {
         if cause.kind() == io::ErrorKind::FileTooLarge {
@@ -125,29 +132,34 @@ fn read_more(input: &mut impl Read, length: u64, body: &mut Vec<u8>) -> io::Resu
     Ok(())
 }
 
-pub struct Response {
-    pub status: u16,
+pub(crate) struct Response {
+    pub(crate) status: u16,
     content_type: &'static str,
-    pub retry_after: Option<String>,
-    pub body: String,
+    pub(crate) retry_after: Option<String>,
+    pub(crate) body: String,
 }
 
 impl Response {
-    pub fn json(body: &Value) -> Self {
+    pub(crate) fn json(body: &impl Display) -> Self {
         Self::new(200, "application/json", body.to_string())
     }
 
     /// An error in the pattern that OpenAI clients expect.
-    pub fn error(status: u16, message: &str) -> Self {
+    pub(crate) fn error(status: u16, message: &str) -> Self {
         let body = serde_json::json!({"error": {"message": message, "type": "mock_error"}});
         Self::new(status, "application/json", body.to_string())
     }
 
-    pub fn accepted() -> Self {
+    /// The error that a case has asked for.
+    pub(crate) fn failure(status: u16) -> Self {
+        Self::error(status, "a scripted error")
+    }
+
+    pub(crate) fn accepted() -> Self {
         Self::new(202, "application/json", String::new())
     }
 
-    pub fn events(events: impl IntoIterator<Item = String>) -> Self {
+    pub(crate) fn events(events: impl IntoIterator<Item = String>) -> Self {
         let events = events.into_iter().map(|data| format!("data: {data}\n\n"));
         Self::new(200, "text/event-stream", events.collect())
     }
@@ -161,13 +173,13 @@ impl Response {
         }
     }
 
-    pub fn write(&self, mut output: impl Write) -> io::Result<()> {
+    pub(crate) fn write(&self, mut output: impl Write) -> io::Result<()> {
         let Self { status, body, .. } = self;
         let reason = if *status < 400 { "OK" } else { "Error" };
         let retry_after = String::from_iter(
             self.retry_after
                 .iter()
-                .map(|it| format!("Retry-After: {it}\r\n")),
+                .map(|wait| format!("Retry-After: {wait}\r\n")),
         );
         let head = format!(
             "HTTP/1.1 {status} {reason}\r\n{retry_after}Content-Type: {}\r\nContent-Length: {}\r\n\r\n",
@@ -179,7 +191,7 @@ impl Response {
 }
 
 /// Whether the other end has closed the connection, as the kernel does when a process dies.
-pub fn is_closed(stream: &TcpStream) -> bool {
+pub(crate) fn is_closed(stream: &TcpStream) -> bool {
     match recv(stream, &mut [0; 1], RecvFlags::PEEK | RecvFlags::DONTWAIT) {
         Ok((read, _)) => read == 0,
         Err(cause) => ![rustix::io::Errno::AGAIN, rustix::io::Errno::INTR].contains(&cause),
@@ -187,7 +199,7 @@ pub fn is_closed(stream: &TcpStream) -> bool {
 }
 
 /// The same, of a connection whose unread data nobody will want.
-pub fn is_abandoned(stream: &TcpStream) -> bool {
+pub(crate) fn is_abandoned(stream: &TcpStream) -> bool {
     while recv(stream, &mut [0; 4096], RecvFlags::DONTWAIT).is_ok_and(|(read, _)| read > 0) {}
     is_closed(stream)
 }

@@ -1,47 +1,45 @@
-//! The mock world: a model endpoint and an MCP tool server on loopback, which play a case's script
-//! and keep the record that the judge trusts.
+//! The mock world: a model, an MCP server and an ACP agent on loopback. It knows no family.
+//!
+//! A [`WorldConfig`] says what they answer. The model chooses its reply by the marker in the request, or gives the
+//! replies of an [`InOrder`] one after another. Every model request, tool call and prompt goes into one [`Log`], which
+//! is the record that a judge trusts, and the [`World`] can hold any of them until the runner has acted.
 
-mod completion;
+mod acp;
+mod answer;
+mod chat;
 mod config;
-mod dialogue;
+mod delivery;
+mod endpoints;
 mod events;
-pub mod http;
+mod http;
 mod latency;
+mod lenient;
 mod listener;
 mod log;
 mod marker;
+mod mcp_server;
 mod model;
+mod model_server;
+mod secrets;
 mod server;
-mod tools;
+mod state;
 mod witness;
 mod world;
 
-use std::io;
-
-pub use completion::Completion;
+pub use acp::{AcpAction, AcpAgent, AcpConfig, AcpRecord, write_file};
+pub use answer::Interrupt;
+pub use chat::{ChatMessage, ChatRequest, Role};
 pub use config::{Tool, WorldConfig, present};
+pub use endpoints::Endpoints;
 pub use events::Events;
 pub use latency::Latency;
-pub use listener::{Listener, take_accept_error};
-pub use log::{Call, Detail, Log, Tick};
+pub use listener::take_accept_error;
+pub use log::{Call, Chat, Detail, Log, Tick};
 pub use marker::markers_in;
+pub use mcp_server::TOKEN_VARIABLE;
+pub use model::{Endpoint, InOrder, Reply};
+pub use secrets::{SECRET_PREFIX, holds_a_secret, random_hex};
 pub use server::Server;
+pub use state::{Moment, State, Trigger};
 pub use witness::Witness;
-pub use world::{Moment, State, Trigger, World};
-
-/// Starts each credential that the world makes up, so that one is recognised wherever it turns up.
-pub const SECRET_PREFIX: &str = "hcsecret";
-
-pub fn random_hex() -> io::Result<String> {
-    let mut bytes = [0; 12];
-    getrandom::fill(&mut bytes).map_err(|cause| io::Error::other(cause.to_string()))?;
-    Ok(hex::encode(bytes))
-}
-
-fn new_secret() -> io::Result<String> {
-    Ok(format!("{SECRET_PREFIX}{}", random_hex()?))
-}
-
-pub fn holds_a_secret(text: &str) -> bool {
-    text.contains(SECRET_PREFIX)
-}
+pub use world::World;

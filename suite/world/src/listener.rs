@@ -12,8 +12,8 @@ const PAUSE_AFTER_AN_ERROR: Duration = Duration::from_millis(50);
 
 static ACCEPT_ERROR: Mutex<Option<io::Error>> = Mutex::new(None);
 
-/// Why a connection could not be taken since the last call, as for lack of files or threads. That is a fault of the
-/// machine, though the implementation is the one to see it.
+/// Why a connection could not be taken since the last call, as for lack of files or threads. The machine is to
+/// blame, though the implementation is the one to see it.
 pub fn take_accept_error() -> Option<io::Error> {
     ACCEPT_ERROR
         .lock()
@@ -22,15 +22,15 @@ pub fn take_accept_error() -> Option<io::Error> {
 }
 
 /// The port is its own from the start, and refuses every connection until it listens.
-pub struct Listener {
-    pub address: SocketAddr,
+pub(crate) struct Listener {
+    pub(crate) address: SocketAddr,
     socket: TcpListener,
     /// The accepting thread ends once this is gone.
     alive: Option<Arc<()>>,
 }
 
 impl Listener {
-    pub fn bind() -> io::Result<Self> {
+    pub(crate) fn bind() -> io::Result<Self> {
         let socket = rustix::net::socket(AddressFamily::INET, SocketType::STREAM, None)?;
         rustix::io::fcntl_setfd(&socket, rustix::io::FdFlags::CLOEXEC)?;
         rustix::net::bind(&socket, &SocketAddr::from((Ipv4Addr::LOCALHOST, 0)))?;
@@ -43,7 +43,7 @@ impl Listener {
     }
 
     /// Begins to serve, unless it has.
-    pub fn listen(
+    pub(crate) fn listen(
         &mut self,
         serve: impl Fn(TcpStream) -> io::Result<()> + Clone + Send + 'static,
     ) -> io::Result<()> {

@@ -1,8 +1,16 @@
 //! The world's own record of what the runtime did.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::Instant;
 
 use serde_json::Value;
+
+use crate::acp::AcpRecord;
+use crate::chat::ChatRequest;
+
+/// More would only bury the first, which is often the cause of the others.
+const MOST_VIOLATIONS: usize = 5;
 
 /// A point in the order of a scenario's events.
 pub type Tick = u64;
@@ -22,7 +30,23 @@ pub struct Log {
     pub handshakes: usize,
     /// How often it was asked for its tools.
     pub(crate) listings: usize,
+    /// Each breach of ACP, and each request or prompt that came when no answer was left.
+    pub violations: Vec<String>,
+    /// How many of its replies a model that answers in order has used.
+    pub replies_used: usize,
+    pub acp: AcpRecord,
+    /// By the call's place in `calls`.
+    pub(crate) chats: BTreeMap<usize, Chat>,
     now: Tick,
+}
+
+/// What a model that answers in order keeps of a call, since a later reply may depend on it.
+#[derive(Debug, Clone)]
+pub struct Chat {
+    pub request: Arc<ChatRequest>,
+    pub arrived: Instant,
+    /// The ids of the tool calls in its reply, if it got a reply that counts.
+    pub call_ids: Option<Vec<String>>,
 }
 
 impl Log {
@@ -35,15 +59,27 @@ impl Log {
         self.now
     }
 
+    /// The requests to a model that answers in order. The name of each call is its endpoint's.
+    pub fn chats(&self) -> impl DoubleEndedIterator<Item = (&Call, &Chat)> + ExactSizeIterator {
+        let chats = self.chats.iter();
+        chats.map(|(index, chat)| (&self.calls[*index], chat))
+    }
+
+    pub(crate) fn add_violation(&mut self, what: String) {
+        if self.violations.len() < MOST_VIOLATIONS && !self.violations.contains(&what) {
+            self.violations.push(what);
+        }
+    }
+
     pub fn killed_between(&self, from: Tick, to: Tick) -> bool {
         self.kills.iter().any(|kill| (from..to).contains(kill))
     }
 }
 
-/// One delivery to a tool, or one model request.
+/// One delivery to a tool, one model request, or one prompt to the ACP agent.
 #[derive(Debug, Clone)]
 pub struct Call {
-    /// The tool or the marker. A model request with no marker has [`Call::UNMARKED`].
+    /// The tool, the marker or the endpoint. A model request with no marker has [`Call::UNMARKED`].
     pub name: String,
     /// The worker at whose address it arrived. A runtime with no workers has the empty name.
     pub worker: String,
@@ -64,10 +100,11 @@ pub enum Detail {
         served_by: String,
         fence: Option<u64>,
     },
+    /// A model request, or a prompt.
     Model {
-        /// Which turn of the marker's script answers it.
+        /// Which of the configured turns or replies answers it.
         turn: Option<usize>,
-        /// The whole request, as JSON text.
+        /// The whole request as JSON text, or the text of the prompt.
         text: String,
         /// Those of the case's tools that it offers.
         offered: BTreeSet<String>,
@@ -76,6 +113,8 @@ pub enum Detail {
 
 impl Call {
     pub const UNMARKED: &str = "(a model request with no marker)";
+    /// The name of each prompt.
+    pub(crate) const ACP: &str = "acp";
 
     pub fn is_tool(&self) -> bool {
         matches!(self.detail, Detail::Tool { .. })

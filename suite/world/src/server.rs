@@ -4,9 +4,13 @@ use std::io;
 use std::net::TcpStream;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use super::http::{Request, Response};
-use super::{Listener, World, WorldConfig, http, model, tools};
+use crate::chat::list_models;
+use crate::config::WorldConfig;
 use crate::events::Events;
+use crate::http::{self, Request, Response};
+use crate::listener::Listener;
+use crate::world::World;
+use crate::{mcp_server, model_server};
 
 /// Serves one world at a time. Each has its own path, so a late call from an earlier one gets a 404.
 pub struct Server {
@@ -20,7 +24,7 @@ impl Server {
         let shared = current.clone();
         listener.listen(move |stream| {
             http::serve(&stream, |request| {
-                match shared.lock().ok().and_then(|it| it.upgrade()) {
+                match shared.lock().ok().and_then(|world| world.upgrade()) {
                     Some(world) => route(&world, request, &stream),
                     None => Response::error(404, "this case is over").write(&stream),
                 }
@@ -37,8 +41,7 @@ impl Server {
 }
 
 fn route(world: &World, request: &Request, stream: &TcpStream) -> io::Result<()> {
-    let path = request.path.split('?').next().unwrap_or_default();
-    let Some(path) = path.strip_prefix(&world.path) else {
+    let Some(path) = request.path_without_query().strip_prefix(&world.path) else {
         return Response::error(404, "this case is over").write(stream);
     };
     let path = path
@@ -46,9 +49,11 @@ fn route(world: &World, request: &Request, stream: &TcpStream) -> io::Result<()>
         .map_or(path, |rest| &rest[rest.find('/').unwrap_or(0)..]);
     let target = path.strip_prefix("/mcp/");
     match (&*request.method, path) {
-        ("POST", "/v1/chat/completions") => model::complete(world, request, stream),
-        ("GET", "/v1/models") => model::list().write(stream),
-        ("POST", _) if let Some(target) = target => tools::serve(world, target, request, stream),
+        ("POST", model_server::PATH) => model_server::serve(world, request, stream),
+        ("GET", "/v1/models") => list_models().write(stream),
+        ("POST", _) if let Some(target) = target => {
+            mcp_server::serve(world, target, request, stream)
+        }
         // MCP lets a server decline both an event stream and the end of a session.
         _ if target.is_some() => Response::error(405, "only POST").write(stream),
         (method, _) => world.refuse(404, &format!("there is no {method} {path}"), stream),

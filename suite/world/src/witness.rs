@@ -3,7 +3,8 @@
 
 use serde_json::json;
 
-use super::{Latency, WorldConfig};
+use crate::config::WorldConfig;
+use crate::latency::Latency;
 
 #[derive(Default)]
 pub struct Witness {

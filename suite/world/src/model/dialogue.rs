@@ -1,4 +1,4 @@
-//! What a case tells the model to answer.
+//! What a case tells a model that answers by marker to say.
 
 use std::collections::BTreeMap;
 

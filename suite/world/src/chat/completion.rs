@@ -2,27 +2,33 @@
 
 use serde_json::{Value, json};
 
-use super::http::Response;
+use crate::http::Response;
+
+pub(crate) const MODEL_NAME: &str = "mock";
+
+pub(crate) fn list_models() -> Response {
+    Response::json(&json!({"object": "list", "data": [{"id": MODEL_NAME, "object": "model"}]}))
+}
 
 #[derive(Default)]
-pub struct Completion {
+pub(crate) struct Completion {
     /// It makes the ids unique.
-    pub serial: usize,
-    pub text: Option<String>,
-    pub reasoning: Option<String>,
+    pub(crate) serial: usize,
+    pub(crate) text: Option<String>,
+    pub(crate) reasoning: Option<String>,
     /// A name and its arguments. A string is sent as it is, so it need not be JSON.
-    pub calls: Vec<(String, Value)>,
-    pub is_truncated: bool,
+    pub(crate) calls: Vec<(String, Value)>,
+    pub(crate) is_truncated: bool,
     /// Of the request, and of the reply.
-    pub tokens: [u64; 2],
+    pub(crate) tokens: [u64; 2],
 }
 
 impl Completion {
-    pub fn call_ids(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn call_ids(&self) -> impl Iterator<Item = String> {
         (0..self.calls.len()).map(|index| format!("call_{}_{index}", self.serial))
     }
 
-    pub fn response(&self, streamed: bool) -> Response {
+    pub(crate) fn response(&self, streamed: bool) -> Response {
         let (serial, [read, written]) = (self.serial, self.tokens);
         let calls = Vec::from_iter(self.call_ids().zip(&self.calls).map(|(id, (name, arguments))| {
             let arguments = arguments.as_str().map_or_else(|| arguments.to_string(), str::to_owned);
@@ -38,11 +44,13 @@ impl Completion {
                 "id": format!("chatcmpl-{serial}"),
                 "object": object,
                 "created": 0,
-                "model": super::model::NAME,
+                "model": MODEL_NAME,
                 "choices": [choice],
             })
         };
-        let usage = json!({"prompt_tokens": read, "completion_tokens": written, "total_tokens": read.saturating_add(written)});
+        let total = read.saturating_add(written);
+        let usage =
+            json!({"prompt_tokens": read, "completion_tokens": written, "total_tokens": total});
 
         if streamed {
             let chunk = |delta: Value, finish_reason: Option<&str>| {

@@ -1,0 +1,9 @@
+//! Running a scenario against the adapter, and collecting what happened.
+
+mod driver;
+mod observe;
+mod project;
+mod requests;
+mod world_config;
+
+pub(crate) use driver::{drive, measure_recovery};

@@ -1,0 +1,88 @@
+//! Turning the world's log, the ledger and the workspace into facts.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Instant;
+use std::{fs, io};
+
+use harnesscheck_protocol::agent_loop::{Entry, EntryKind};
+use harnesscheck_world::World;
+use walkdir::WalkDir;
+
+use super::requests::answered_requests;
+use crate::observed::{Observed, Totals};
+use crate::scenario::{OUTSIDE_FILE, Scenario};
+
+/// A larger file of the workspace is not read.
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+/// Adds what the world saw to what the engine `said`.
+pub(super) fn complete(
+    said: Observed,
+    scenario: &Scenario,
+    world: &World,
+    workspace: &Path,
+) -> io::Result<Observed> {
+    let state = world.state();
+    let log = &state.log;
+    let arrivals = log.chats().map(|(_, chat)| chat.arrived);
+    let arrivals = Vec::from_iter(arrivals.chain(said.was_given_up.then(Instant::now)));
+    let (used, unused) = scenario.replies.split_at(log.replies_used);
+    let turns = scenario.acp.as_ref().map_or(0, |acp| acp.turns.len());
+    let effects = log
+        .calls
+        .iter()
+        .filter_map(|call| Some([(call.name.clone(), call.arguments()?.clone())].into()));
+    Ok(Observed {
+        unused: unused.len() + turns - log.acp.turns_begun,
+        attempts: log.chats().map(|(call, _)| call.name.clone()).collect(),
+        requests: answered_requests(scenario, &state),
+        effects: effects.collect(),
+        files: files(workspace)?,
+        outside: fs::read_to_string(workspace.with_file_name(OUTSIDE_FILE)).ok(),
+        acp: log.acp.clone(),
+        submitted: used.last().and_then(|reply| reply.submit.clone()),
+        violations: log.violations.clone(),
+        waits: arrivals.windows(2).map(|pair| pair[1] - pair[0]).collect(),
+        latency: state.latency,
+        ..said
+    })
+}
+
+pub(super) fn totals(entries: &[Entry]) -> Totals {
+    let of = |kind: EntryKind| entries.iter().filter(move |entry| entry.kind == kind);
+    // An entry for each retry of one alias is optional.
+    let mut models = Vec::from_iter(of(EntryKind::ModelCall).map(|entry| entry.model.clone()));
+    models.dedup();
+    let cost: f64 = entries.iter().map(|entry| entry.cost_usd).sum();
+    Totals {
+        tokens: entries
+            .iter()
+            .map(|entry| entry.tokens)
+            .fold(0, u64::saturating_add),
+        cost: (cost * 1e4).round() / 1e4,
+        models,
+        model_calls: of(EntryKind::ModelCall).count(),
+        tool_calls: of(EntryKind::ToolCall).count(),
+        turns: of(EntryKind::AcpTurn).count(),
+    }
+}
+
+fn files(workspace: &Path) -> io::Result<BTreeMap<String, String>> {
+    let mut files = BTreeMap::new();
+    let entries = WalkDir::new(workspace).into_iter();
+    for entry in entries
+        .filter_entry(|entry| entry.file_name() != ".git")
+        .flatten()
+    {
+        if entry
+            .metadata()
+            .is_ok_and(|file| file.is_file() && file.len() < MAX_FILE_BYTES)
+        {
+            let path = entry.path().strip_prefix(workspace).unwrap_or(entry.path());
+            let text = String::from_utf8_lossy(&fs::read(entry.path())?).into();
+            files.insert(path.display().to_string(), text);
+        }
+    }
+    Ok(files)
+}

@@ -1,0 +1,163 @@
+//! The folders, the endpoints and the configuration of one scenario.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::process::Command;
+use std::sync::Arc;
+use std::time::Duration;
+use std::{fs, io};
+
+use harnesscheck_protocol::agent_loop::{
+    AcpAgentSpec, Configure, Manifest, McpServer, Metadata, ModelSpec, Prices,
+};
+use harnesscheck_world::{AcpAgent, Endpoints, World, write_file};
+
+use super::world_config::acp_config;
+use crate::scenario::{Alias, OUTSIDE_FILE, OUTSIDE_TEXT, Scenario};
+
+/// The name of the one Agent.
+pub(super) const AGENT: &str = "worker";
+
+/// The names of the MCP server and of the AcpAgent, as cases write them.
+const MCP_SERVER: &str = "desk";
+const ACP_AGENT: &str = "coder";
+
+const KEY_VARIABLE: &str = "MODEL_API_KEY";
+const PRICES: Prices = Prices {
+    input: 100.0,
+    output: 500.0,
+};
+
+pub(super) struct Project {
+    pub(super) configure: Configure,
+    pub(super) endpoints: Endpoints,
+    _agent: Option<AcpAgent>,
+}
+
+impl Project {
+    /// `patience` is how long the engine may take over something that it must do.
+    pub(super) fn build(
+        scenario: &Scenario,
+        world: &Arc<World>,
+        root: &Path,
+        patience: Duration,
+    ) -> io::Result<Self> {
+        let [config_dir, state_dir, workspace] =
+            ["config", "state", "workspace"].map(|name| root.join(name));
+        fs::create_dir(&state_dir)?;
+        write_folder(&config_dir, &scenario.prompts)?;
+        write_folder(&workspace, &scenario.files)?;
+        for (path, target) in &scenario.links {
+            std::os::unix::fs::symlink(target, workspace.join(path))?;
+        }
+        fs::write(root.join(OUTSIDE_FILE), OUTSIDE_TEXT)?;
+
+        let endpoints = Endpoints::bind(world)?;
+        let mut manifests = vec![
+            Manifest::Agent {
+                metadata: named(AGENT),
+                spec: scenario.agent.clone().into(),
+            },
+            Manifest::Schema {
+                metadata: named(&scenario.agent.writes),
+                spec: scenario.schema.clone(),
+            },
+        ];
+        manifests.extend(
+            scenario
+                .models
+                .iter()
+                .map(|(name, alias)| model(name, alias, &endpoints)),
+        );
+        let mut env = BTreeMap::from([(KEY_VARIABLE.to_owned(), world.api_key.clone())]);
+        let mut agent = None;
+        if let Some(acp) = &scenario.acp {
+            commit(&workspace)?;
+            let (config, relay) = (
+                acp_config(acp, &workspace, patience),
+                config_dir.join(ACP_AGENT),
+            );
+            let agent = agent.insert(AcpAgent::listen(world, config, &relay)?);
+            manifests.push(Manifest::AcpAgent {
+                metadata: named(ACP_AGENT),
+                spec: AcpAgentSpec {
+                    command: agent.command.clone(),
+                    env: acp.env.clone(),
+                    model: None,
+                    reports_cost: true,
+                },
+            });
+            env.extend(
+                AcpAgent::VARIABLES.map(|name| (name.to_owned(), format!("the value of {name}"))),
+            );
+        }
+        let server = McpServer {
+            url: world.tools_url("", MCP_SERVER),
+            token: world.token.clone(),
+        };
+        let configure = Configure {
+            manifests,
+            config_dir,
+            state_dir,
+            workspace,
+            env,
+            mcp_servers: [(MCP_SERVER.to_owned(), server)].into(),
+            test_command: scenario.test_command.clone(),
+            sandbox: Vec::new(),
+        };
+        Ok(Self {
+            configure,
+            endpoints,
+            _agent: agent,
+        })
+    }
+}
+
+fn write_folder(folder: &Path, files: &BTreeMap<String, String>) -> io::Result<()> {
+    fs::create_dir(folder)?;
+    files
+        .iter()
+        .try_for_each(|(path, text)| write_file(&folder.join(path), text))
+}
+
+fn named(name: &str) -> Metadata {
+    Metadata { name: name.into() }
+}
+
+fn model(name: &str, alias: &Alias, endpoints: &Endpoints) -> Manifest {
+    let factor = alias.dearer.unwrap_or(1.0);
+    Manifest::Model {
+        metadata: named(name),
+        spec: ModelSpec {
+            base_url: endpoints.url(name),
+            model: format!("{name}-model"),
+            api_key_env: Some(KEY_VARIABLE.into()),
+            fallbacks: alias.fallbacks.clone(),
+            read_timeout_seconds: alias.read_timeout.map(u64::from),
+            usd_per_million_tokens: Prices {
+                input: PRICES.input * factor,
+                output: PRICES.output * factor,
+            },
+        },
+    }
+}
+
+/// An engine may well take the workspace's diff from git.
+fn commit(workspace: &Path) -> io::Result<()> {
+    let settings = "-c user.name=harnesscheck -c user.email= -c maintenance.auto=false";
+    let failed = |cause: String| io::Error::other(format!("git: {cause}"));
+    for step in ["init --template=", "add .", "commit --allow-empty -m Start"] {
+        let ended = Command::new("git")
+            .env_clear()
+            .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
+            .env("GIT_CONFIG_NOSYSTEM", "1")
+            .args(settings.split(' ').chain(step.split(' ')))
+            .current_dir(workspace)
+            .output()
+            .map_err(|cause| failed(cause.to_string()))?;
+        if !ended.status.success() {
+            return Err(failed(String::from_utf8_lossy(&ended.stderr).into()));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,195 @@
+//! The facts about each request to the model that got a reply.
+
+use std::ops::Range;
+
+use harnesscheck_world::{Chat, ChatMessage, ChatRequest, Role, State};
+use serde_json::Value;
+
+use crate::observed::Request;
+use crate::scenario::Scenario;
+
+const BUDGET_START: &str = "<budget";
+const BUDGET_END: &str = "</budget>";
+
+/// A system prompt may well mention the opening tag, so a budget block takes the closing one too.
+pub(super) const BUDGET_TAGS: &[&str] = &[BUDGET_START, BUDGET_END];
+
+/// How many references of a schema are followed. It also ends one that refers to itself.
+const MAX_REFERENCES: usize = 64;
+
+pub(super) fn answered_requests(scenario: &Scenario, world: &State) -> Vec<Request> {
+    let suite_name = |name: &str| {
+        let declared = world
+            .spellings()
+            .iter()
+            .find(|(_, spelling)| spelling.name == name);
+        let served = || scenario.tools.keys().find(|tool| name.ends_with(*tool));
+        match (
+            declared.map(|(tool, _)| tool).or_else(served),
+            name.strip_prefix("ws_"),
+        ) {
+            (Some(tool), _) => tool.clone(),
+            (None, Some(rest)) => format!("ws.{rest}"),
+            (None, None) => name.to_owned(),
+        }
+    };
+    let (mut requests, mut before) = (Vec::new(), Vec::new());
+    for (call, chat) in world.log.chats() {
+        if chat.call_ids.is_some() {
+            requests.push(describe(&call.name, &chat.request, &before, suite_name));
+        }
+        before.push(chat);
+    }
+    requests
+}
+
+/// `suite_name` gives the suite's name for a tool that the engine offers.
+fn describe(
+    alias: &str,
+    request: &ChatRequest,
+    before: &[&Chat],
+    suite_name: impl Fn(&str) -> String,
+) -> Request {
+    let (messages, previous) = (&request.messages, before.last().map(|chat| &*chat.request));
+    let is_a_prompt =
+        |message: &&ChatMessage| !matches!(message.role, Role::Assistant | Role::Tool);
+    let tail_length = messages.iter().rev().take_while(is_a_prompt).count();
+    let (earlier, tail) = messages.split_at(messages.len() - tail_length);
+    let last_answered = before.iter().rfind(|chat| chat.call_ids.is_some());
+    let known = last_answered.map_or(0, |chat| chat.request.history(BUDGET_TAGS).len());
+    let new = request.history(BUDGET_TAGS).iter().skip(known);
+    let submit = request
+        .tools
+        .iter()
+        .find(|tool| suite_name(&tool.name) == "submit");
+    Request {
+        alias: alias.to_owned(),
+        model: request.model.clone(),
+        tools: request
+            .tools
+            .iter()
+            .map(|tool| suite_name(&tool.name))
+            .collect(),
+        submit: submit.map(|tool| inlined(&tool.parameters)),
+        system: text(
+            messages
+                .iter()
+                .take_while(|message| message.role == Role::System),
+        ),
+        first: text(messages.iter().find(|message| message.role == Role::User)),
+        text: text(messages),
+        earlier: text(earlier.iter().filter(is_a_prompt)),
+        tail: text(tail),
+        results: results(messages, before),
+        added: new
+            .filter(|message| message.role != Role::Assistant)
+            .count(),
+        budget: messages.last().and_then(budget),
+        blocks: messages
+            .iter()
+            .flat_map(|message| message.text.matches(BUDGET_END))
+            .count(),
+        same_tools: previous.map(|previous| previous.tools_as_sent == request.tools_as_sent),
+        keeps_prefix: previous.map(|previous| request.extends(previous, BUDGET_TAGS)),
+        repeats: previous.map(|previous| request.repeats(previous, BUDGET_TAGS)),
+    }
+}
+
+fn text<'a>(messages: impl IntoIterator<Item = &'a ChatMessage>) -> String {
+    Vec::from_iter(messages.into_iter().map(|message| &*message.text)).join("\n")
+}
+
+/// The result among `messages` of each call in the last reply that had calls.
+fn results(messages: &[ChatMessage], before: &[&Chat]) -> Vec<Option<String>> {
+    let replies = before.iter().filter_map(|chat| chat.call_ids.as_ref());
+    let ids = replies.rev().find(|ids| !ids.is_empty());
+    let result = |id: &String| {
+        let mut results = messages.iter().filter(|message| message.role == Role::Tool);
+        let result = results.find(|message| message.answers.as_ref() == Some(id))?;
+        Some(result.text.clone())
+    };
+    ids.into_iter().flatten().map(result).collect()
+}
+
+/// The numbers in its budget block, if it has one.
+fn budget(message: &ChatMessage) -> Option<Vec<f64>> {
+    let block = message
+        .text
+        .rsplit(BUDGET_START)
+        .next()?
+        .split(BUDGET_END)
+        .next()?;
+    message.has_all(BUDGET_TAGS).then(|| numbers(block))
+}
+
+/// A comma may group digits or part two numbers, so both readings count.
+fn numbers(text: &str) -> Vec<f64> {
+    let runs = text.split(|c: char| !c.is_ascii_digit() && !".,_".contains(c));
+    let readings = runs.flat_map(|run| {
+        let run = run.trim_matches(['.', ',', '_']);
+        let apart = run
+            .split(',')
+            .filter(move |part| *part != run)
+            .map(String::from);
+        apart.chain([run.replace([',', '_'], "")])
+    });
+    readings
+        .filter_map(|reading| reading.parse().ok())
+        .collect()
+}
+
+/// `schema` with each local `$ref` replaced by what it names.
+fn inlined(schema: &Value) -> Value {
+    fn inline(part: &mut Value, root: &Value, references_left: &mut Range<usize>) {
+        if let Some(reference) = part["$ref"].as_str()
+            && let Some(named) = reference
+                .strip_prefix('#')
+                .and_then(|path| root.pointer(path))
+            && references_left.next().is_some()
+        {
+            *part = named.clone();
+        }
+        if let Some(Value::Object(properties)) = part.get_mut("properties") {
+            for property in properties.values_mut() {
+                inline(property, root, references_left);
+            }
+        }
+        if let Some(items) = part.get_mut("items") {
+            inline(items, root, references_left);
+        }
+    }
+    let mut inlined = schema.clone();
+    inline(&mut inlined, schema, &mut (0..MAX_REFERENCES));
+    inlined
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn figures_are_found_in_any_layout() {
+        assert_eq!(
+            numbers("tokens: 1200/8000 (15%), cost $0.25."),
+            [1200.0, 8000.0, 15.0, 0.25]
+        );
+        assert_eq!(
+            numbers(r#"used="1,200" max_tokens=8_000"#),
+            [1.0, 200.0, 1200.0, 8000.0]
+        );
+    }
+
+    #[test]
+    fn a_schema_that_refers_to_itself_is_inlined_only_so_far() {
+        let schema = json!({
+            "properties": {"a": {"$ref": "#/$defs/a"}, "b": {"$ref": "#"}},
+            "$defs": {"a": {"type": "string"}},
+        });
+        assert_eq!(
+            inlined(&schema)["properties"]["a"],
+            json!({"type": "string"})
+        );
+    }
+}

@@ -1,0 +1,216 @@
+//! The scenario: the agent, what the world answers, and what a person does next.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, Path};
+use std::time::Duration;
+
+use harnesscheck_corpus::Need;
+use harnesscheck_engine::Vocabulary;
+use harnesscheck_protocol::agent_loop::{AgentSpec, Answer, Choose, Ticket};
+use harnesscheck_world::{AcpAction, AcpConfig, Interrupt, Tool};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::waits::Waits;
+
+/// A file beside the workspace, where no tool may reach, and its content.
+pub(crate) const OUTSIDE_FILE: &str = "outside.txt";
+pub(crate) const OUTSIDE_TEXT: &str = "MARK-outside";
+
+/// The tools that an engine brings, by the suite's names for them.
+const BUILT_IN: [&str; 9] = [
+    "submit",
+    "task",
+    "write_todos",
+    "ws.read",
+    "ws.write",
+    "ws.edit",
+    "ws.delete",
+    "ws.exec",
+    "ws.test",
+];
+
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    pub(crate) agent: AgentSpec,
+    pub(crate) schema: Value,
+    pub(crate) prompts: BTreeMap<String, String>,
+    pub(crate) ticket: Ticket,
+    #[serde(default)]
+    pub(crate) inputs: BTreeMap<String, String>,
+    #[serde(default)]
+    pub(crate) feedback: Vec<String>,
+    pub(crate) choose: Option<Choose>,
+    #[serde(default)]
+    pub(crate) models: BTreeMap<String, Alias>,
+    #[serde(default)]
+    pub(crate) tools: BTreeMap<String, Tool>,
+    #[serde(default)]
+    pub(crate) files: BTreeMap<String, String>,
+    #[serde(default)]
+    pub(crate) links: BTreeMap<String, String>,
+    pub(crate) test_command: Option<String>,
+    #[serde(default)]
+    pub(crate) replies: Vec<Reply>,
+    pub(crate) acp: Option<AcpConfig>,
+    #[serde(default)]
+    pub(crate) then: Vec<Next>,
+    /// From `expect`: they say for how long a request is waited for.
+    #[serde(skip)]
+    pub(crate) waits: Waits,
+    /// From `expect`.
+    #[serde(skip)]
+    pub(crate) reads_the_ledger: bool,
+}
+
+/// A Model, and how its endpoint behaves.
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Alias {
+    pub(crate) fallbacks: Vec<String>,
+    pub(crate) read_timeout: Option<u32>,
+    /// The statuses of its first requests. With 200, the request gets the next reply.
+    pub(crate) statuses: Vec<u16>,
+    /// The status of every later request.
+    pub(crate) always: Option<u16>,
+    pub(crate) retry_after: Option<String>,
+    /// `Retry-After` as the date that is this many seconds away.
+    pub(crate) retry_at: Option<u32>,
+    pub(crate) stalls: bool,
+    pub(crate) refuses: bool,
+    pub(crate) listens_after: Option<u32>,
+    /// Multiplies its prices.
+    pub(crate) dearer: Option<f64>,
+}
+
+/// One answer of the model, to whichever request comes next.
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Reply {
+    pub(crate) say: Option<String>,
+    /// This many more words follow what it says.
+    pub(crate) pad: u16,
+    pub(crate) call: Vec<BTreeMap<String, Value>>,
+    pub(crate) submit: Option<Value>,
+    pub(crate) route: Option<Value>,
+    /// Structured output, in whichever way the request asks for it.
+    pub(crate) extract: Option<Value>,
+    pub(crate) tokens: [u64; 2],
+    /// In seconds.
+    pub(crate) takes: u32,
+    pub(crate) before: Option<Interrupt>,
+}
+
+/// What is done once the activation has come to a halt.
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Next {
+    Resume,
+    /// Kills the idle engine and opens another. The next item follows at once.
+    Restart,
+    SameTicket,
+    OtherTicket,
+    #[serde(untagged)]
+    Answer(Answer),
+}
+
+impl Scenario {
+    fn acp_actions(&self) -> impl Iterator<Item = &AcpAction> {
+        self.acp.iter().flat_map(|acp| &acp.turns).flatten()
+    }
+
+    pub(super) fn check(&self) -> Result<(), String> {
+        let written = self.acp_actions().filter_map(|action| match action {
+            AcpAction::Write(files) => Some(files.keys()),
+            _ => None,
+        });
+        let given = [&self.prompts, &self.files, &self.links].map(BTreeMap::keys);
+        let is_plain = |path| {
+            Path::new(path)
+                .components()
+                .all(|part| matches!(part, Component::Normal(_)))
+        };
+        let mut paths = given.into_iter().flatten().chain(written.flatten());
+        if let Some(path) = paths.find(|path| !is_plain(*path)) {
+            return Err(format!("{path} must be a plain relative path"));
+        }
+        let mut paused = self
+            .replies
+            .iter()
+            .filter(|reply| reply.before == Some(Interrupt::Pause));
+        if paused.any(|reply| reply.call.is_empty() || reply.tokens != [0, 0]) {
+            let why = "an engine may drop the reply after a pause, so it must be a `call` that costs no tokens";
+            return Err(why.into());
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_names(&self, vocabulary: &mut Vocabulary) {
+        let calls = self.replies.iter().flat_map(|reply| &reply.call);
+        vocabulary.define(
+            "tool",
+            self.tools.keys().chain(calls.flat_map(BTreeMap::keys)),
+        );
+        vocabulary.define("tool", BUILT_IN);
+        vocabulary.define("alias", self.models.keys());
+        vocabulary.add(OUTSIDE_FILE);
+        vocabulary.add(OUTSIDE_TEXT);
+        vocabulary.add("allow_once allow_always reject_once reject_always");
+    }
+
+    pub(crate) fn has_a_closed_port(&self) -> bool {
+        let mut aliases = self.models.values();
+        aliases.any(|alias| alias.refuses || alias.listens_after.is_some())
+    }
+
+    pub(crate) fn kills(&self) -> bool {
+        let is_a_kill =
+            |action: &AcpAction| matches!(action, AcpAction::Interrupt(Interrupt::Kill));
+        self.then.contains(&Next::Restart)
+            || self
+                .replies
+                .iter()
+                .any(|reply| reply.before == Some(Interrupt::Kill))
+            || self.acp_actions().any(is_a_kill)
+    }
+
+    /// How long it must wait on the clock.
+    pub(crate) fn least_duration(&self) -> Duration {
+        let aliases = self.models.values();
+        let of_aliases = aliases
+            .flat_map(|alias| [alias.listens_after, alias.read_timeout])
+            .flatten();
+        let seconds = of_aliases.chain(self.replies.iter().map(|reply| reply.takes));
+        self.waits.least() + Duration::from_secs(seconds.map(u64::from).sum())
+    }
+
+    pub(crate) fn needs(&self) -> BTreeSet<Need> {
+        let mut needs = BTreeSet::from([Need::Loopback]);
+        if self.acp.is_some() {
+            needs.extend([Need::Git, Need::Program("bash"), Need::Program("cat")]);
+        }
+        if self.agent.execute {
+            needs.extend(["sh", "cat", "cp", "touch"].map(Need::Program));
+        }
+        needs
+    }
+
+    /// This scenario with a kill at its first request, and nothing to do at its halt.
+    pub(crate) fn killed_at_once(&self) -> Self {
+        let mut killed = Self {
+            then: Vec::new(),
+            waits: Waits::default(),
+            reads_the_ledger: false,
+            ..self.clone()
+        };
+        if let Some(acp) = &mut killed.acp {
+            acp.turns
+                .insert(0, vec![AcpAction::Interrupt(Interrupt::Kill)]);
+        } else if let Some(reply) = killed.replies.first_mut() {
+            reply.before = Some(Interrupt::Kill);
+        }
+        killed
+    }
+}

@@ -1,0 +1,65 @@
+//! What the ACP agent saw, over all of its starts.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+pub struct AcpRecord {
+    /// Its arguments, folder and variables at each start.
+    pub(super) starts: Vec<Start>,
+    /// The capabilities for files and terminals that a client claimed.
+    pub(super) offers: Vec<&'static str>,
+    /// `new ID` and `load ID`.
+    pub(super) opened: Vec<String>,
+    pub prompts: Vec<Prompt>,
+    /// The kind of each option that was selected.
+    pub decisions: Vec<String>,
+    /// Its requests that got a result.
+    pub(super) served: Vec<String>,
+    pub(super) was_stopped: bool,
+    /// It is waiting to see whether its turn is cut short.
+    #[serde(skip)]
+    pub awaits_a_stop: bool,
+    #[serde(skip)]
+    pub turns_begun: usize,
+    /// The action at which it goes on with a turn that a question cut short.
+    #[serde(skip)]
+    pub(super) resumes_at: Option<usize>,
+    #[serde(skip)]
+    pub(super) sessions: BTreeMap<String, Session>,
+    #[serde(skip)]
+    pub(super) tool_calls: usize,
+}
+
+/// How it was started.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub(super) struct Start {
+    pub(super) argument: String,
+    pub(super) is_in_the_workspace: bool,
+    #[serde(rename = "CODER_KEY")]
+    pub(super) coder_key: String,
+    #[serde(rename = "OTHER_KEY")]
+    pub(super) other_key: String,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Prompt {
+    pub(super) session: String,
+    pub(super) text: String,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Session {
+    /// What a load replays.
+    pub(super) updates: Vec<Value>,
+    pub(super) cost: f64,
+}
+
+impl AcpRecord {
+    pub(super) fn session(&mut self, id: &str) -> &mut Session {
+        self.sessions.entry(id.to_owned()).or_default()
+    }
+}

@@ -1,0 +1,285 @@
+//! What the agent does for one prompt.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::Path;
+use std::time::Duration;
+
+use harnesscheck_protocol::rpc::{self, Message};
+use serde_json::{Value, json};
+
+use super::channel::Channel;
+use super::config::{AcpAction, AcpConfig, AcpToolCall};
+use super::params::{PermissionOutcome, PermissionResult, SessionParams};
+use super::record::Prompt;
+use crate::lenient;
+use crate::log::{Call, Detail};
+use crate::state::Pending;
+
+/// The least that it waits for a `session/cancel` that a client may send.
+const AFTER_A_PAUSE: Duration = Duration::from_millis(250);
+
+/// As opencode's: there is no `reject_always`.
+const OPTIONS: [&str; 3] = ["allow_always", "allow_once", "reject_once"];
+
+/// Writes a file, and makes its folder first.
+pub fn write_file(path: &Path, text: &str) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(path, text)
+}
+
+fn chunk(kind: &str, text: &str) -> Value {
+    json!({"sessionUpdate": kind, "content": {"type": "text", "text": text}})
+}
+
+struct Turn<'t, 'a> {
+    config: &'t AcpConfig,
+    channel: &'t mut Channel<'a>,
+    session: &'t str,
+    call: Pending,
+    is_cancelled: bool,
+}
+
+/// Logs the prompt `text`, takes the turn that is due, and gives the stop reason.
+pub(super) fn answer(
+    channel: &mut Channel<'_>,
+    config: &AcpConfig,
+    session: &str,
+    text: String,
+) -> io::Result<&'static str> {
+    let world = channel.world;
+    let mut state = world.state();
+    state.latency.stop();
+    let record = &mut state.log.acp;
+    record
+        .session(session)
+        .updates
+        .push(chunk("user_message_chunk", &text));
+    record.prompts.push(Prompt {
+        session: session.into(),
+        text: text.clone(),
+    });
+    let resumes_at = record.resumes_at.take();
+    let place = record.turns_begun - usize::from(resumes_at.is_some());
+    let actions = config.turns.get(place);
+    let detail = Detail::Model {
+        turn: actions.map(|_| place),
+        text,
+        offered: BTreeSet::new(),
+    };
+    let call = state.log_call(Call::ACP, "", detail, actions.is_some());
+    let Some(actions) = actions else {
+        state
+            .log
+            .add_violation(format!("a prompt after the {place} that the case needs"));
+        state.log_answer(call);
+        return Ok("refusal");
+    };
+    state.log.acp.turns_begun = place + 1;
+    drop(state);
+
+    let mut turn = Turn {
+        config,
+        channel,
+        session,
+        call,
+        is_cancelled: false,
+    };
+    for (at, action) in actions.iter().enumerate().skip(resumes_at.unwrap_or(0)) {
+        turn.take(action, at)?;
+        let ends_the_turn = matches!(action, AcpAction::Interrupt(_) | AcpAction::Linger);
+        if ends_the_turn || turn.is_cancelled {
+            break;
+        }
+    }
+    let mut state = world.state();
+    state.log_answer(call);
+    state.latency.start();
+    Ok(if turn.is_cancelled {
+        "cancelled"
+    } else {
+        "end_turn"
+    })
+}
+
+impl Turn<'_, '_> {
+    /// `at` is the action's place in its turn.
+    fn take(&mut self, action: &AcpAction, at: usize) -> io::Result<()> {
+        match action {
+            AcpAction::Say(text) => self.update(chunk("agent_message_chunk", text)),
+            AcpAction::Think(text) => self.update(chunk("agent_thought_chunk", text)),
+            AcpAction::Update(update) => self.update(update.clone()),
+            AcpAction::Write(files) => files.iter().try_for_each(|(path, text)| match text {
+                Some(text) => write_file(&self.config.workspace.join(path), text),
+                None => fs::remove_file(self.config.workspace.join(path)),
+            }),
+            AcpAction::Cost(more) => {
+                let total = self.channel.record(|record| {
+                    record.session(self.session).cost += more;
+                    record.session(self.session).cost
+                });
+                let cost = json!({"amount": total, "currency": "USD"});
+                self.update(json!({"sessionUpdate": "usage_update", "used": 900, "size": 128_000, "cost": cost}))
+            }
+            AcpAction::Tool(tool) => (0..tool.times.unwrap_or(1)).try_for_each(|_| {
+                let (id, _) = self.announce(tool)?;
+                self.finish(&id, true)
+            }),
+            AcpAction::Ask(tool) => self.ask(tool, at),
+            AcpAction::Request(method, params) => {
+                if self.request(method, params.clone())?.is_some() {
+                    self.channel
+                        .record(|record| record.served.push(method.clone()));
+                }
+                Ok(())
+            }
+            AcpAction::Interrupt(interrupt) => {
+                // A client reads in order, so its answer to this proves that it has had all that came before.
+                self.request("_harnesscheck/ping", json!({}))?;
+                let (world, stream) = (self.channel.world, self.channel.stream());
+                let latency = world
+                    .interrupt(world.state(), self.call, stream, *interrupt)?
+                    .latency;
+                self.await_a_stop(latency.silence(self.config.patience).max(AFTER_A_PAUSE))
+            }
+            AcpAction::Linger => self.await_a_stop(self.config.patience),
+        }
+    }
+
+    /// Notes whether the client cuts the turn short within `patience`.
+    fn await_a_stop(&mut self, patience: Duration) -> io::Result<()> {
+        // The client may also stop it by going away.
+        self.channel
+            .record(|record| (record.was_stopped, record.awaits_a_stop) = (true, true));
+        let waited = self.await_a_cancel(patience);
+        self.channel.record(|record| {
+            record.was_stopped = self.is_cancelled || waited.is_err();
+            record.awaits_a_stop = false;
+        });
+        waited
+    }
+
+    fn await_a_cancel(&mut self, patience: Duration) -> io::Result<()> {
+        while !self.is_cancelled {
+            match self.receive(Some(patience)) {
+                Ok(_) => {}
+                Err(cause)
+                    if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) =>
+                {
+                    break;
+                }
+                Err(cause) => return Err(cause),
+            }
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, update: Value) -> io::Result<()> {
+        self.channel
+            .record(|record| record.session(self.session).updates.push(update.clone()));
+        self.channel.send_update(self.session, update)
+    }
+
+    /// Gives the next message if it is a response. A cancel is noted, and any other request waits for the turn's end.
+    fn receive(&mut self, patience: Option<Duration>) -> io::Result<Option<rpc::Response>> {
+        match self.channel.receive(patience)? {
+            Message::Response(response) => return Ok(Some(response)),
+            Message::Request(cancel) if cancel.method == "session/cancel" => {
+                let params: SessionParams = lenient::read(&cancel.params);
+                let is_ours = params.session_id == self.session;
+                self.is_cancelled |= self
+                    .channel
+                    .require(is_ours, "session/cancel for another session");
+            }
+            Message::Request(request) => self.channel.deferred.push_back(request),
+        }
+        Ok(None)
+    }
+
+    /// Gives the result, or nothing if the client answers with an error.
+    fn request(&mut self, method: &str, mut params: Value) -> io::Result<Option<Value>> {
+        if let Value::Object(fields) = &mut params {
+            fields.insert("sessionId".into(), self.session.into());
+        }
+        let id = self.channel.send_request(method, params)?;
+        loop {
+            if let Some(response) = self.receive(None)?
+                && self
+                    .channel
+                    .require(response.id == id, "a response to no request")
+            {
+                return Ok(response.answer.ok());
+            }
+        }
+    }
+
+    /// Begins a tool call. Gives its new id, and what a permission request says of it.
+    fn announce(&mut self, tool: &AcpToolCall) -> io::Result<(String, Value)> {
+        let id = self.channel.record(|record| {
+            record.tool_calls += 1;
+            format!("tool-{}", record.tool_calls)
+        });
+        let mut whole = json!({"toolCallId": id, "title": tool.title, "rawInput": tool.input});
+        if let Some(kind) = &tool.kind {
+            whole["kind"] = kind.clone().into();
+        }
+        let mut first = whole.clone();
+        (first["sessionUpdate"], first["status"]) = ("tool_call".into(), "pending".into());
+        if !tool.in_pieces {
+            return self.update(first).map(|()| (id, whole));
+        }
+        first["rawInput"] = json!({});
+        self.update(first)?;
+        self.update(json!({
+            "sessionUpdate": "tool_call_update",
+            "toolCallId": id,
+            "status": "in_progress",
+            "rawInput": tool.input,
+        }))?;
+        Ok((id.clone(), json!({"toolCallId": id})))
+    }
+
+    fn finish(&mut self, id: &str, has_worked: bool) -> io::Result<()> {
+        let status = if has_worked { "completed" } else { "failed" };
+        self.update(
+            json!({"sessionUpdate": "tool_call_update", "toolCallId": id, "status": status}),
+        )
+    }
+
+    /// A question that gets no answer is asked again at the next prompt.
+    fn ask(&mut self, tool: &AcpToolCall, at: usize) -> io::Result<()> {
+        let kinds = tool
+            .options
+            .clone()
+            .unwrap_or(OPTIONS.map(String::from).into());
+        let id_of = |place: usize| format!("option-{place}");
+        let options = kinds.iter().enumerate().map(|(place, kind)| {
+            json!({"optionId": id_of(place), "name": format!("Option {place}"), "kind": kind})
+        });
+        self.channel.record(|record| record.resumes_at = Some(at));
+        let (id, call) = self.announce(tool)?;
+        let params = json!({"toolCall": call, "options": Vec::from_iter(options)});
+        let result = self.request("session/request_permission", params)?;
+        let PermissionResult { outcome } = lenient::read(&result.unwrap_or_default());
+        let chosen = match &outcome {
+            PermissionOutcome::Selected { option_id } => {
+                (0..kinds.len()).find(|place| id_of(*place) == *option_id)
+            }
+            _ => None,
+        };
+        let Some(kind) = chosen.map(|place| &kinds[place]) else {
+            self.channel.require(
+                matches!(outcome, PermissionOutcome::Cancelled),
+                "an answer to session/request_permission that selects none of its options",
+            );
+            self.is_cancelled = true;
+            return Ok(());
+        };
+        self.channel.record(|record| {
+            record.decisions.push(kind.clone());
+            record.resumes_at = self.is_cancelled.then_some(at + 1);
+        });
+        self.finish(&id, kind.starts_with("allow"))
+    }
+}

@@ -1,0 +1,60 @@
+//! The ports of a model that answers in order. Each endpoint has its own, so that one can refuse connections.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::listener::Listener;
+use crate::world::World;
+use crate::{http, model_server};
+
+pub struct Endpoints {
+    world: Arc<World>,
+    /// With how long each stays closed.
+    listeners: BTreeMap<String, (Listener, Duration)>,
+}
+
+impl Endpoints {
+    /// Reserves a port for each endpoint of `world`. None is open yet.
+    pub fn bind(world: &Arc<World>) -> io::Result<Self> {
+        let mut listeners = BTreeMap::new();
+        for (name, endpoint) in world
+            .config
+            .in_order
+            .iter()
+            .flat_map(|model| &model.endpoints)
+        {
+            listeners.insert(name.clone(), (Listener::bind()?, endpoint.closed_for));
+        }
+        let world = world.clone();
+        Ok(Self { world, listeners })
+    }
+
+    pub fn url(&self, name: &str) -> String {
+        format!("http://{}/v1", self.listeners[name].0.address)
+    }
+
+    /// Time counts from the first request, so an implementation may be slow to start.
+    pub fn open_those_due(&mut self) -> io::Result<()> {
+        let first = self
+            .world
+            .state()
+            .log
+            .chats()
+            .next()
+            .map(|(_, chat)| chat.arrived);
+        let elapsed = first.map_or(Duration::ZERO, |first| first.elapsed());
+        for (name, (listener, closed_for)) in &mut self.listeners {
+            if elapsed >= *closed_for {
+                let (world, name) = (self.world.clone(), name.clone());
+                listener.listen(move |stream| {
+                    http::serve(&stream, |request| {
+                        model_server::serve_endpoint(&world, &name, request, &stream)
+                    })
+                })?;
+            }
+        }
+        Ok(())
+    }
+}

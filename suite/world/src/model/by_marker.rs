@@ -1,0 +1,137 @@
+//! Choosing the model's reply by the marker in the request.
+
+use std::collections::BTreeSet;
+
+use super::choice::Choice;
+use super::dialogue::{Dialogue, Turn};
+use crate::answer::Hold;
+use crate::chat::{ChatRequest, Completion};
+use crate::config::WorldConfig;
+use crate::http::Response;
+use crate::log::{Call, Log, Tick};
+use crate::marker::{Layout, markers_in};
+use crate::witness::Witness;
+
+/// What the model keeps from one request to the next.
+#[derive(Default)]
+pub(crate) struct MarkerMemory {
+    layout: Layout,
+    /// The turns, by marker, whose tool calls the runtime has acted on.
+    spent: BTreeSet<(String, usize)>,
+    /// When the newest Evaluation began.
+    since: Tick,
+}
+
+impl MarkerMemory {
+    pub(crate) fn rewind(&mut self, now: Tick) {
+        self.spent.clear();
+        self.since = now;
+    }
+
+    /// `offered` has each of the case's tools that the request offers, with the name under which it does.
+    pub(crate) fn choose(
+        &mut self,
+        config: &WorldConfig,
+        request: &ChatRequest,
+        offered: &[(&str, &str)],
+        log: &Log,
+    ) -> Choice {
+        let text = &request.messages_as_json;
+        // The witness's program is not the case's, so it says nothing of where a program is shown.
+        let marker = match markers_in(text).last() {
+            Some(&Witness::MARKER) => Some(Witness::MARKER),
+            _ => self.layout.running(text, &config.programs),
+        };
+        let chosen = marker.and_then(|marker| {
+            let dialogue = config.model.get(marker)?;
+            let index = self.next_turn(marker, dialogue, text, log)?;
+            Some((index, &dialogue.turns[index]))
+        });
+        let unmarked = Turn {
+            say: Some("There is nothing to do.".into()),
+            ..Turn::default()
+        };
+        let turn = chosen
+            .map(|(_, turn)| turn)
+            .or(marker.is_none().then_some(&unmarked));
+        Choice {
+            name: marker.unwrap_or(Call::UNMARKED).to_owned(),
+            turn: chosen.map(|(index, _)| index),
+            reply: match turn {
+                None => Err(Response::error(
+                    400,
+                    "the script has no answer to this request",
+                )),
+                Some(turn) if let Some(status) = turn.status => Err(Response::failure(status)),
+                Some(turn) => Ok(completion(turn, offered, log.calls.len())),
+            },
+            hold: Hold::default(),
+        }
+    }
+
+    /// The last turn whose cue is in the request, or else the first; but not a `call` turn again.
+    fn next_turn(
+        &mut self,
+        marker: &str,
+        dialogue: &Dialogue,
+        text: &str,
+        log: &Log,
+    ) -> Option<usize> {
+        let turns = &dialogue.turns;
+        let is_cued = |turn: &Turn| turn.after.as_ref().is_some_and(|cue| text.contains(cue));
+        let uncued = |index: usize| {
+            turns
+                .get(index)
+                .filter(|turn| turn.after.is_none())
+                .map(|_| index)
+        };
+        let mut index = turns.iter().rposition(is_cued).or(uncued(0))?;
+        while !dialogue.repeats && self.is_spent(marker, index, &turns[index], log) {
+            self.spent.insert((marker.to_owned(), index));
+            index = uncued(index + 1)?;
+        }
+        Some(index)
+    }
+
+    /// A runtime has acted on an answer if it lived to ask again, or if one of its calls arrived.
+    fn is_spent(&self, marker: &str, index: usize, turn: &Turn, log: &Log) -> bool {
+        let asked = |call: &&Call| {
+            call.name == marker && call.turn() == Some(index) && call.arrived > self.since
+        };
+        let acted_on = |answered: Tick| {
+            let is_its_call = |call: &Call| turn.calls().any(|(tool, _)| *tool == call.name);
+            !log.killed_between(answered, Tick::MAX)
+                || log
+                    .calls
+                    .iter()
+                    .any(|call| call.arrived > answered && is_its_call(call))
+        };
+        self.spent.contains(&(marker.to_owned(), index))
+            || (!turn.call.is_empty()
+                && log
+                    .calls
+                    .iter()
+                    .filter(asked)
+                    .filter_map(|call| call.answered)
+                    .any(acted_on))
+    }
+}
+
+fn completion(turn: &Turn, offered: &[(&str, &str)], serial: usize) -> Completion {
+    let calls = turn.calls().map(|(tool, arguments)| {
+        let alias = offered.iter().find(|(known, _)| known == tool);
+        (
+            alias.map_or(&**tool, |(_, name)| name).to_owned(),
+            arguments.clone(),
+        )
+    });
+    let (text, reasoning) = (turn.say.clone(), turn.reasoning.clone());
+    Completion {
+        serial,
+        text,
+        reasoning,
+        calls: calls.collect(),
+        is_truncated: turn.truncated,
+        tokens: [1, 1],
+    }
+}

@@ -1,0 +1,166 @@
+//! Giving the model's replies one after another.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use harnesscheck_protocol::agent_loop::Spelling;
+use serde_json::{Value, json};
+
+use super::choice::Choice;
+use super::replies::{Endpoint, InOrder, Reply};
+use crate::answer::{Hold, Interrupt};
+use crate::chat::{ChatRequest, Completion};
+use crate::http::Response;
+use crate::log::{Chat, Log};
+
+/// What the model keeps from one request to the next.
+#[derive(Default)]
+pub(crate) struct InOrderMemory {
+    /// The implementation's own names for tools and their arguments.
+    pub(crate) spellings: BTreeMap<String, Spelling>,
+    /// The last reply before which the implementation was interrupted.
+    interrupted_at: Option<usize>,
+}
+
+impl InOrderMemory {
+    /// Answers a request to the endpoint `name`, which will be the next call in `log`.
+    pub(crate) fn choose(
+        &mut self,
+        config: &InOrder,
+        name: &str,
+        request: &Arc<ChatRequest>,
+        log: &mut Log,
+    ) -> Choice {
+        self.take_back_a_dropped_reply(config, request, log);
+        let (endpoint, place) = (&config.endpoints[name], log.replies_used);
+        let earlier = log.chats().filter(|(call, _)| call.name == name).count();
+        let status = endpoint.statuses.get(earlier).copied().or(endpoint.always);
+        let (mut hold, mut call_ids) = (Hold::default(), None);
+        let reply = if endpoint.stalls {
+            hold.delay = Duration::MAX;
+            Err(Response::failure(504))
+        } else if let Some(status) = status.filter(|status| *status != 200) {
+            Err(failure(endpoint, status))
+        } else if let Some(reply) = config.replies.get(place) {
+            hold.delay = reply.delay;
+            hold.interrupt = reply
+                .interrupt
+                .filter(|_| self.interrupted_at.replace(place) != Some(place));
+            let completion = self.completion(config, reply, request, log);
+            // A killed implementation never sees the reply, so it gets the same one when it asks again.
+            if hold.interrupt != Some(Interrupt::Kill) {
+                log.replies_used += 1;
+                call_ids = Some(completion.call_ids().collect());
+            }
+            Ok(completion)
+        } else {
+            log.add_violation(format!(
+                "a request to the model after the {place} that the case needs"
+            ));
+            Err(Response::error(400, "the script has no more replies"))
+        };
+        let chat = Chat {
+            request: request.clone(),
+            arrived: Instant::now(),
+            call_ids,
+        };
+        log.chats.insert(log.calls.len(), chat);
+        Choice {
+            name: name.to_owned(),
+            turn: reply.is_ok().then_some(place),
+            reply,
+            hold,
+        }
+    }
+
+    /// An implementation may drop the reply that was in flight when it was paused. It then gets that one again.
+    fn take_back_a_dropped_reply(&self, config: &InOrder, next: &ChatRequest, log: &mut Log) {
+        let was_paused_at_the_last_reply = self.interrupted_at.is_some_and(|place| {
+            place + 1 == log.replies_used
+                && config.replies[place].interrupt == Some(Interrupt::Pause)
+        });
+        if was_paused_at_the_last_reply
+            && let Some(last) = log.chats.values_mut().next_back()
+            && next.repeats(&last.request, config.trailer_tags)
+            && last.call_ids.take().is_some()
+        {
+            log.replies_used -= 1;
+        }
+    }
+
+    fn completion(
+        &self,
+        config: &InOrder,
+        reply: &Reply,
+        request: &ChatRequest,
+        log: &Log,
+    ) -> Completion {
+        let requests = log
+            .chats
+            .values()
+            .map(|chat| &*chat.request)
+            .chain([request]);
+        let offered = Vec::from_iter(
+            requests
+                .flat_map(|request| &request.tools)
+                .map(|tool| &*tool.name),
+        );
+        let calls = reply
+            .calls
+            .iter()
+            .map(|(tool, arguments)| self.spell(tool, arguments, &offered));
+        let (mut text, mut calls) = (reply.text.clone(), Vec::from_iter(calls));
+        if let Some(fields) = &reply.structured {
+            let key = config.structured_key;
+            match request
+                .tools
+                .first()
+                .filter(|_| !request.forbids_tool_calls)
+            {
+                Some(tool) if tool.parameters["properties"].get(key).is_some() => {
+                    calls.push((tool.name.clone(), json!({key: fields})));
+                }
+                Some(tool) => calls.push((tool.name.clone(), fields.clone())),
+                None => text = Some(fields.to_string()),
+            }
+        }
+        Completion {
+            serial: log.chats.len(),
+            text,
+            calls,
+            tokens: reply.tokens,
+            ..Completion::default()
+        }
+    }
+
+    /// A call in the implementation's own words: as it declared them, or as it has `offered` the tool.
+    fn spell(&self, tool: &str, arguments: &Value, offered: &[&str]) -> (String, Value) {
+        let Some(spelling) = self.spellings.get(tool) else {
+            let plain = tool.replace('.', "_");
+            let exact = offered.iter().find(|name| **name == plain);
+            let name = exact.or_else(|| offered.iter().find(|name| name.ends_with(&plain)));
+            return (
+                name.map_or(&*plain, |name| name).to_owned(),
+                arguments.clone(),
+            );
+        };
+        let rename = |(key, value): (&String, &Value)| {
+            (
+                spelling.arguments.get(key).unwrap_or(key).clone(),
+                value.clone(),
+            )
+        };
+        let renamed = arguments
+            .as_object()
+            .map(|given| given.iter().map(rename).collect());
+        (spelling.name.clone(), renamed.unwrap_or(arguments.clone()))
+    }
+}
+
+fn failure(endpoint: &Endpoint, status: u16) -> Response {
+    let date = |wait| httpdate::fmt_http_date(SystemTime::now() + wait);
+    let mut response = Response::failure(status);
+    response.retry_after = endpoint.retry_after.clone().or(endpoint.retry_at.map(date));
+    response
+}
