@@ -1,0 +1,22 @@
+# Stands in for a coding host: it records how it was started, and writes what the case says.
+# The runner sets $folder, $root and $PATH above this line.
+role=$1
+shift
+run=1
+while [ -d "$folder/runs/$role-$run" ]; do run=$((run + 1)); done
+record=$folder/runs/$role-$run
+mkdir -p "$record"
+
+printf '%s\000' "$@" >"$record/arguments"
+printf %s "${KAPSO_HARNESS_ROOT-}" >"$record/root"
+pwd -P >"$record/directory"
+cat >"$record/prompt"
+find . -name .git -prune -o -name .kapso -prune -o -print >"$record/holds"
+if [ "$role" = verification ]; then
+    git rev-parse HEAD --symbolic-full-name HEAD >"$record/head"
+fi
+
+actions=$folder/actions/$role-$run
+if [ -d "$actions" ]; then cp -R "$actions/." "$root"; fi
+if [ -f "$actions.sh" ]; then . "$actions.sh"; fi
+printf '{"type":"result","subtype":"success","result":"EVENT-%s-%s"}\n' "$role" "$run"

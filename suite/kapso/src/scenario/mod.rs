@@ -1,0 +1,15 @@
+//! The types that a case is parsed into, and the checks that are made on loading it.
+
+mod expect;
+mod read;
+mod setup;
+mod steps;
+mod tree;
+
+pub(crate) use expect::Expect;
+pub(crate) use expect::{Refusal, WantedFinding};
+pub(crate) use read::{VARIABLES, read};
+pub(crate) use setup::Scenario;
+pub(crate) use setup::{Campaign, SessionRun};
+pub(crate) use steps::{Commit, HookCall, Inspection, Options, Remotes, Step};
+pub(crate) use tree::{Entry, Special, Tree};
