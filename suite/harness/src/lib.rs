@@ -1,109 +1,83 @@
-//! The Harness family: scenarios that install packages, run Evaluations and kill the runtime.
+//! The Harness family: cases that install packages, run Evaluations and kill the runtime.
+//!
+//! `scenario` parses a case. `drive` runs it, and records the facts of `observed`. `judge` compares those facts with
+//! what the case expects, and with the rules that hold in every run. `explore` generates more cases at random.
 
-mod crash;
-mod driver;
-mod expect;
+mod drive;
 mod explore;
 mod judge;
-mod package;
+mod observed;
 mod scenario;
-mod seen;
-mod steps;
-mod vacuity;
-mod witnessing;
 
 pub use explore::{Explorer, GeneratedCase};
-use harnesscheck_corpus::{Schemas, Traits, Variable};
-use harnesscheck_engine::Family;
-use harnesscheck_engine::{CaseContext, CaseError};
+use harnesscheck_corpus::{Need, Schemas, Traits, Variable};
+use harnesscheck_engine::{CaseContext, CaseError, Family};
 use harnesscheck_reports::Mismatch;
-use scenario::Scenario;
+use observed::Observed;
+use scenario::{Expect, Expectations, Scenario};
 use serde_json::Value;
-use steps::Step;
-
-/// The label of a case's `package`, and of the Evaluation that runs it by default.
-const MAIN: &str = "main";
-
-/// The id of the Execution Target of a tool that names none.
-const TARGET: &str = "local";
-
-/// What each Verifier is declared to check.
-const PROPERTY: &str = "the-outcome-is-right";
-
-/// The id of the one Principal.
-const PRINCIPAL: &str = "operator";
 
 pub struct Harness;
 
 impl Family for Harness {
     const NAME: &'static str = harnesscheck_protocol::harness::FAMILY;
-    const VARIABLES: &'static [Variable] = &[];
+    const VARIABLES: &'static [Variable] = &[
+        Variable::late(scenario::PACKAGE_DIR, 0, r"\$DIR"),
+        // The world fills this one.
+        Variable::late("token", 0, r"\$TOKEN"),
+    ];
 
-    type Scenario = Box<Parsed>;
-    type Expect = ();
-    type Observed = Vec<Mismatch>;
+    type Scenario = Scenario;
+    type Expect = Expectations;
+    type Observed = Observed;
 
-    fn read(scenario: Value, expect: Value) -> Result<(Self::Scenario, ()), String> {
-        Ok((Box::new(Parsed(read(scenario, expect)?)), ()))
+    fn read(scenario: Value, expect: Value) -> Result<(Scenario, Expectations), String> {
+        scenario::read(scenario, expect)
     }
 
     fn schemas(generator: &mut schemars::SchemaGenerator) -> Schemas {
-        let (scenarios, expect) = {
-            (
-                vec![generator.subschema_for::<scenario::Written>()],
-                generator.subschema_for::<expect::Expect>(),
-            )
-        };
-        Schemas { scenarios, expect }
+        Schemas {
+            scenarios: vec![generator.subschema_for::<scenario::Written>()],
+            expect: generator.subschema_for::<Expect>(),
+        }
     }
 
-    fn traits(parsed: &Self::Scenario, (): &()) -> Traits {
-        let case = &parsed.0;
+    fn traits(scenario: &Scenario, expect: &Expectations) -> Traits {
         Traits {
-            kills: case.kills(),
-            is_negative: case.is_negative(),
-            needs: case.needs().into_iter().collect(),
+            kills: scenario.kills(),
+            is_negative: expect.last.0.iter().any(Expect::accepts_failure),
+            needs: [Need::Loopback].into(),
             ..Traits::default()
         }
     }
 
     fn drive(
-        parsed: &Self::Scenario,
+        scenario: &Scenario,
+        context: &mut CaseContext<'_, '_>,
+    ) -> Result<Observed, CaseError> {
+        drive::first_run(scenario, context)
+    }
+
+    fn judge(expect: &Expectations, observed: &Observed) -> Vec<Mismatch> {
+        judge::judge(expect, observed)
+    }
+
+    /// With `crash: everywhere`, the first run shows the points at which later runs kill the runtime.
+    fn run(
+        scenario: &Scenario,
+        expect: &Expectations,
         context: &mut CaseContext<'_, '_>,
     ) -> Result<Vec<Mismatch>, CaseError> {
-        parsed.0.play(context)
-    }
-
-    fn judge((): &(), mismatches: &Vec<Mismatch>) -> Vec<Mismatch> {
-        mismatches.clone()
-    }
-}
-
-pub struct Parsed(Scenario);
-
-fn read(scenario: Value, expect: Value) -> Result<Scenario, String> {
-    Scenario::read(scenario, expect)
-}
-
-impl Scenario {
-    fn kills(&self) -> bool {
-        self.crash.is_some()
-            || !self.workers.is_empty()
-            || self
-                .steps
-                .iter()
-                .any(|step| matches!(step, Step::Restart(_)))
-    }
-
-    fn is_negative(&self) -> bool {
-        self.expect.0.iter().any(expect::Expect::accepts_failure)
-    }
-
-    fn needs(&self) -> Vec<harnesscheck_corpus::Need> {
-        vec![harnesscheck_corpus::Need::Loopback]
-    }
-
-    fn play(&self, context: &mut CaseContext<'_, '_>) -> Result<Vec<Mismatch>, CaseError> {
-        crash::play_every_run(self, context)
+        let first = Self::drive(scenario, context)?;
+        let mut mismatches = Self::judge(expect, &first);
+        let mut plans = drive::later_plans(scenario, &first).into_iter();
+        while mismatches.is_empty()
+            && let Some((name, plan)) = plans.next()
+        {
+            context.note(&format!("a new run, {name}"));
+            context.run = Some(name);
+            mismatches = Self::judge(expect, &drive::run(scenario, plan, context)?);
+        }
+        Ok(mismatches)
     }
 }

@@ -1,11 +1,12 @@
-//! Writing a sketch as a fixture file.
+//! Writing a generated scenario as a fixture file.
 
 use std::collections::BTreeSet;
 
+use harnesscheck_corpus::lay_over;
 use serde_json::{Value, json};
 
+use super::choices::{Choices, Ending};
 use super::program::{Number, Program};
-use super::sketch::{Ending, Sketch};
 
 const LAST_MARKER: &str = "MARK-last";
 const LAST_TOOL: &str = "host_last";
@@ -17,19 +18,24 @@ const KEYS: [&str; 14] = [
 ];
 
 /// The file, and how many effects its program has.
-pub(super) fn write(name: &str, sketch: &Sketch, claimed: &BTreeSet<String>) -> (String, usize) {
+pub(super) fn write(name: &str, choices: &Choices, claimed: &BTreeSet<String>) -> (String, usize) {
     let mut program = Program::new(claimed);
-    let (mut lines, Number(last, value)) = program.entry(&sketch.steps);
-    let mut expect = json!({"value": value, "effects": program.effects, "requests": program.requests, "binding": {"package": "main"}});
+    let (mut lines, Number(last, value)) = program.entry(&choices.steps);
     lines.extend(
-        sketch
+        choices
             .ending
-            .map(|ending| last_inference(ending, &mut program, &mut expect)),
+            .map(|ending| last_inference(ending, &mut program)),
     );
     let tools = Vec::from_iter(program.tools.keys().cloned());
-    expect["audit"] = json!({"effects": {"scope": tools}});
-    if sketch.by_default {
-        expect["binding"]["inherited_from"] = "goal".into();
+    let mut expect = json!({
+        "value": value,
+        "effects": program.effects,
+        "requests": program.requests,
+        "binding": {"package": "main"},
+        "audit": {"effects": {"scope": tools}},
+    });
+    if choices.by_default {
+        lay_over(&mut expect, json!({"binding": {"inherited_from": "goal"}}));
     }
     let mut rulings = vec!["calls-in-doubt", "resuming-is-required"];
     rulings.extend((!program.approvals.is_empty()).then_some("approvals"));
@@ -41,73 +47,69 @@ pub(super) fn write(name: &str, sketch: &Sketch, claimed: &BTreeSet<String>) -> 
         "features": program.features,
         "why": "A generated program, with its calls and its result known by construction.",
         "package": {
-            "id": "explored", "version": "1.0.0", "title": "Explored", "contract": "(contract (purpose \"Do what the entry says.\"))",
-            "tools": tools, "functions": program.functions, "body": format!("(seq\n  {}\n  {last})\n", lines.join("\n  ")),
+            "id": "explored",
+            "version": "1.0.0",
+            "title": "Explored",
+            "contract": "(contract (purpose \"Do what the entry says.\"))",
+            "tools": tools,
+            "functions": program.functions,
+            "body": format!("(seq\n  {}\n  {last})\n", lines.join("\n  ")),
         },
         "world": {"tools": program.tools, "model": program.model},
-        "steps": steps(sketch, &program, None),
+        "steps": steps(choices, &program, None),
         "crash": program.crashes,
         "expect": expect,
     });
-    if sketch.is_outdated {
+    if choices.is_outdated {
         case["packages"] = json!({"later": {"like": "main", "version": "2.0.0", "body": "0"}});
     }
-    if let Some(ending) = sketch.ending {
-        overstep(ending, &mut case, sketch, &program);
+    if let Some(ending) = choices.ending {
+        exceed_the_bound(ending, &mut case, choices, &program);
     }
-    let keys = KEYS
-        .iter()
-        .filter_map(|key| Some((*key, case.get(key).filter(|it| **it != json!([]))?)));
-    let case = serde_yaml::Mapping::from_iter(keys.map(|(key, value)| {
-        (
-            key.into(),
-            serde_yaml::to_value(value).expect("JSON is YAML"),
-        )
-    }));
-    let text = serde_yaml::to_string(&[case]).expect("JSON is YAML");
-    (format!("format: 1\ncases:\n{text}"), program.size())
+    let mut ordered = serde_yaml::Mapping::new();
+    for key in KEYS {
+        if let Some(value) = case.get(key).filter(|value| **value != json!([])) {
+            let value = serde_yaml::to_value(value).expect("JSON is YAML");
+            ordered.insert(key.into(), value);
+        }
+    }
+    let text = serde_yaml::to_string(&[ordered]).expect("JSON is YAML");
+    (format!("format: 2\ncases:\n{text}"), program.size())
 }
 
-fn steps(sketch: &Sketch, program: &Program, lease: Option<Value>) -> Value {
+fn steps(choices: &Choices, program: &Program, lease: Option<Value>) -> Value {
     let restart = || [json!({"await": "main"}), json!({"restart": {}})];
     let (mut steps, mut start) = (vec![json!({"install": "main"})], json!({"package": "main"}));
-    if sketch.by_default {
+    if choices.by_default {
         steps.push(json!({"default": {"objective": "goal", "package": "main"}}));
         start = json!({"objective": "goal"});
     }
     if let Some(lease) = lease {
         start["lease"] = lease;
     }
-    steps.extend(sketch.killed_before_start.then(|| json!({"restart": {}})));
+    steps.extend(choices.killed_before_start.then(|| json!({"restart": {}})));
     steps.push(json!({"start": start}));
-    steps.extend(sketch.is_outdated.then(|| json!({"install": "later"})));
+    steps.extend(choices.is_outdated.then(|| json!({"install": "later"})));
     for is_killed in &program.approvals {
         steps.extend(is_killed.then(restart).into_iter().flatten());
         steps.push(json!({"approve": "main"}));
     }
-    steps.extend(sketch.killed_after_end.then(restart).into_iter().flatten());
+    steps.extend(choices.killed_after_end.then(restart).into_iter().flatten());
     steps.into()
 }
 
 /// The ending as the control has it, within its bound.
-fn last_inference(ending: Ending, program: &mut Program, expect: &mut Value) -> String {
-    program.tools.insert(
-        LAST_TOOL.into(),
-        json!({"idempotent": true, "returns": [[[0]]]}),
-    );
-    program.model.insert(
-        LAST_MARKER.into(),
-        json!({"repeats": true, "turns": [{"say": "\"done\""}]}),
-    );
+fn last_inference(ending: Ending, program: &mut Program) -> String {
+    let tool = json!({"idempotent": true, "returns": [[[0]]]});
+    program.tools.insert(LAST_TOOL.into(), tool);
+    let dialogue = json!({"repeats": true, "turns": [{"say": "\"done\""}]});
+    program.model.insert(LAST_MARKER.into(), dialogue);
     let Ending::Inferences = ending else {
         return format!(
             "(infer (returns String) (seq (call {LAST_TOOL} (n 0)) \"{LAST_MARKER}\"))"
         );
     };
-    expect["effects"]
-        .as_array_mut()
-        .into_iter()
-        .for_each(|effects| effects.push(LAST_TOOL.into()));
+    program.effects.push(LAST_TOOL.into());
     format!(
         "(bind sheets (call {LAST_TOOL} (n 0)))\n  (map (decode (List (List (List Int))) sheets) sheet \
         (map sheet row (map row cell (infer (returns String) \"{LAST_MARKER}\"))))"
@@ -115,21 +117,17 @@ fn last_inference(ending: Ending, program: &mut Program, expect: &mut Value) -> 
 }
 
 /// Makes what `case` was its control, and adds the edit that goes past the bound after a kill.
-fn overstep(ending: Ending, case: &mut Value, sketch: &Sketch, program: &Program) {
+fn exceed_the_bound(ending: Ending, case: &mut Value, choices: &Choices, program: &Program) {
     let fails_as = |class, phases| json!({"failure": {"class": [class], "phase": phases}});
     let (mut expect, exhausted) = (case["expect"].clone(), fails_as("resource", json!(["run"])));
     let (mut edit, kill) = match ending {
         Ending::Lease => {
-            let lease = program
-                .tools
-                .keys()
-                .filter(|tool| *tool != LAST_TOOL)
-                .cloned()
-                .collect();
+            let others = program.tools.keys().filter(|tool| *tool != LAST_TOOL);
+            let lease = others.cloned().collect();
             expect["requests"][LAST_MARKER] = json!({"tools": []});
             expect =
                 json!({"any_of": [expect, fails_as("denied-capability", json!(["start", "run"]))]});
-            (json!({"steps": steps(sketch, program, Some(lease))}), None)
+            (json!({"steps": steps(choices, program, Some(lease))}), None)
         }
         Ending::Inferences => {
             case["limits"] = json!(["inferences", "map_elements"]);
@@ -138,25 +136,21 @@ fn overstep(ending: Ending, case: &mut Value, sketch: &Sketch, program: &Program
                 "{{{{ range({count}) | batch(map_elements) | batch(map_elements) | list }}}}"
             );
             expect = exhausted;
-            (
-                json!({"world": {"tools": {LAST_TOOL: {"returns": returns}}}}),
-                Some(json!({"during": LAST_MARKER})),
-            )
+            let edit = json!({"world": {"tools": {LAST_TOOL: {"returns": returns}}}});
+            (edit, Some(json!({"during": LAST_MARKER})))
         }
         Ending::Rounds => {
             case["limits"] = json!(["model_rounds"]);
             expect = exhausted;
             // A kill just after an earlier answer may cut the first request off.
-            let may_ask_again = program
-                .crashes
-                .last()
-                .is_some_and(|kill| kill.get("after").is_some());
-            expect["at_most"] = json!({LAST_MARKER: if may_ask_again { "{{ model_rounds + 1 }}" } else { "{{ model_rounds }}" }});
+            let most = match program.crashes.last().and_then(|kill| kill.get("after")) {
+                Some(_) => "{{ model_rounds + 1 }}",
+                None => "{{ model_rounds }}",
+            };
+            expect["at_most"] = json!({LAST_MARKER: most});
             let turns = json!([{"call": [{LAST_TOOL: {"n": 0}}]}]);
-            (
-                json!({"world": {"model": {LAST_MARKER: {"turns": turns}}}}),
-                Some(json!({"during": LAST_TOOL, "nth": 2})),
-            )
+            let edit = json!({"world": {"model": {LAST_MARKER: {"turns": turns}}}});
+            (edit, Some(json!({"during": LAST_TOOL, "nth": 2})))
         }
     };
     edit["crash"] = program.crashes.iter().cloned().chain(kill).collect();

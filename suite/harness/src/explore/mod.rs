@@ -1,21 +1,21 @@
 //! Generated Harness cases, for the recovery bugs that nobody has thought of.
 //!
-//! A [`sketch`] is drawn at random. It is written as a [`program`] whose calls and result are known by
-//! construction, and that becomes a [`case`] like any other, for the same judge.
+//! The [`choices`] of a scenario are drawn at random. They are written as a [`program`] whose calls and result are
+//! known by construction, and that becomes a [`case`] like any other, for the same judge.
 
 mod case;
+mod choices;
 mod program;
-mod sketch;
 
 use std::collections::{BTreeSet, HashMap};
 
+use choices::Choices;
 use harnesscheck_corpus::{Case, Corpus, CorpusError};
 use harnesscheck_engine::Candidate;
 use harnesscheck_protocol::harness::FAMILY;
 use proptest::strategy::{BoxedStrategy, Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use sha2::{Digest, Sha256};
-use sketch::Sketch;
 
 /// Where a generated case is taken to be.
 const PATH: &str = "fixtures/harness/recovery/explored.yaml";
@@ -41,10 +41,8 @@ pub struct GeneratedCase {
 
 impl<'a> Explorer<'a> {
     pub fn new(corpus: &'a Corpus, candidate: &Candidate, seed: u64) -> Self {
-        let features = candidate
-            .support(FAMILY)
-            .map(|it| it.features.clone())
-            .unwrap_or_default();
+        let support = candidate.support(FAMILY);
+        let features = support.map_or(BTreeSet::new(), |support| support.features.clone());
         Self {
             corpus,
             features,
@@ -56,19 +54,18 @@ impl<'a> Explorer<'a> {
         self.write(number, &self.draw(number).current())
     }
 
-    /// The smallest relative of a generated that still `fails`.
+    /// The smallest simplification of a generated case that still `fails`.
     pub fn shrink(
         &self,
         number: u64,
         mut fails: impl FnMut(&Case) -> bool,
     ) -> Result<GeneratedCase, CorpusError> {
         let mut known = HashMap::new();
-        let mut still_fails = |sketch: &Sketch| {
-            let (generated, has_budget) = (self.write(number, sketch), known.len() < MAX_SHRINKS);
-            generated.is_ok_and(|it| {
-                *known
-                    .entry(it.yaml)
-                    .or_insert_with(|| has_budget && fails(&it.case))
+        let mut still_fails = |choices: &Choices| {
+            let has_budget = known.len() < MAX_SHRINKS;
+            self.write(number, choices).is_ok_and(|generated| {
+                let fails = || has_budget && fails(&generated.case);
+                *known.entry(generated.yaml).or_insert_with(fails)
             })
         };
         let mut tree = self.draw(number);
@@ -87,23 +84,17 @@ impl<'a> Explorer<'a> {
         self.write(number, &smallest)
     }
 
-    fn draw(&self, number: u64) -> <BoxedStrategy<Sketch> as Strategy>::Tree {
+    fn draw(&self, number: u64) -> <BoxedStrategy<Choices> as Strategy>::Tree {
         let seed = Sha256::digest([self.seed, number].map(u64::to_be_bytes).concat());
-        let mut runner = TestRunner::new_with_rng(
-            Config::default(),
-            TestRng::from_seed(RngAlgorithm::ChaCha, &seed),
-        );
-        sketch::sketches()
-            .new_tree(&mut runner)
-            .expect("no sketch is ever rejected")
+        let random = TestRng::from_seed(RngAlgorithm::ChaCha, &seed);
+        let mut runner = TestRunner::new_with_rng(Config::default(), random);
+        let tree = choices::choices().new_tree(&mut runner);
+        tree.expect("the strategy rejects nothing")
     }
 
-    fn write(&self, number: u64, sketch: &Sketch) -> Result<GeneratedCase, CorpusError> {
-        let (yaml, effects) = case::write(
-            &format!("seed-{}-program-{number}", self.seed),
-            sketch,
-            &self.features,
-        );
+    fn write(&self, number: u64, choices: &Choices) -> Result<GeneratedCase, CorpusError> {
+        let name = format!("seed-{}-program-{number}", self.seed);
+        let (yaml, effects) = case::write(&name, choices, &self.features);
         Ok(GeneratedCase {
             case: self.corpus.read_case(FAMILY, PATH, &yaml)?,
             yaml,

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
 
-use super::sketch::{Call, Kill, Step};
+use super::choices::{Kill, Step};
 
 /// Within the least limits that a profile allows, with room for an ending.
 const MAX_CALLS: usize = 12;
@@ -28,9 +28,18 @@ struct Place {
     /// Empty outside any `par`.
     lane: String,
     /// In a function or a Program Value, which only call tools.
-    is_closed: bool,
+    only_calls_tools: bool,
     /// Kills are planned in order, so only one branch of a `par` may have any.
-    is_spared: bool,
+    forbids_kills: bool,
+}
+
+impl Place {
+    fn for_tools_only(&self) -> Self {
+        Self {
+            only_calls_tools: true,
+            ..self.clone()
+        }
+    }
 }
 
 #[derive(Default)]
@@ -62,11 +71,8 @@ impl Program {
     /// The steps of the Entry Program's `seq`, and the number that they end with.
     pub(super) fn entry(&mut self, steps: &[Step]) -> (Vec<String>, Number) {
         // Computed, so that a request cannot have it from the program's text.
-        let (mut lines, number) = self.lines(
-            steps,
-            Number("n0".into(), 7919 * 104_729),
-            &Place::default(),
-        );
+        let first = Number("n0".into(), 7919 * 104_729);
+        let (mut lines, number) = self.lines(steps, first, &Place::default());
         lines.insert(0, "(bind n0 (mul 7919 104729))".into());
         (lines, number)
     }
@@ -116,235 +122,178 @@ impl Program {
         number @ Number(name, value): &Number,
         place: &Place,
     ) -> Option<(String, String, i64)> {
-        let (result, answer) = (format!("r{id}"), 1000 + id);
+        let (mut read, mut gain) = (format!("r{id}"), 1000 + id);
         let (tool, marker) = (format!("host_t{id}"), format!("MARK-m{id}"));
-        Some(match step {
-            Step::Call(Call {
-                kill,
-                is_charge,
-                approval,
-                has_text,
-            }) => {
-                self.tool(
-                    &tool,
-                    1,
-                    json!({"returns": answer, "idempotent": !is_charge}),
-                    place,
-                )?;
-                if let Some(is_killed) = approval.filter(|_| place.lane.is_empty()) {
+        let infer = |body| {
+            format!("(infer (captures {name}) (returns Int) (seq {body}\"{marker}\" {name}))")
+        };
+        let expression = match step {
+            Step::Call(call) => {
+                let config = json!({"returns": gain, "idempotent": !call.is_non_idempotent});
+                self.tool(&tool, 1, config, place)?;
+                if let Some(is_killed) = call.approval.filter(|_| place.lane.is_empty()) {
                     self.tools[&tool]["needs_approval"] = true.into();
                     self.approvals.push(is_killed);
                 }
-                self.kill(*kill, &tool, 1, place);
-                let (text, arguments) = match has_text {
-                    true => (
-                        format!(" (text {})", json!(TEXT)),
-                        json!({"n": value, "text": TEXT}),
-                    ),
-                    false => (String::new(), json!({"n": value})),
-                };
+                self.kill(call.kill, &tool, 1, place);
+                let (mut text, mut arguments) = (String::new(), json!({"n": value}));
+                if call.has_text {
+                    text = format!(" (text {})", json!(TEXT));
+                    arguments["text"] = TEXT.into();
+                }
                 self.effects.push(json!({&tool: arguments}));
-                (
-                    format!("(call {tool} (n {name}){text})"),
-                    format!("(decode Int {result})"),
-                    answer,
-                )
+                read = format!("(decode Int {read})");
+                format!("(call {tool} (n {name}){text})")
             }
             Step::Infer(kill) => {
-                self.inference(&marker, json!({"say": answer.to_string()}), place)?;
-                self.requests
-                    .insert(marker.clone(), json!({"has": [value], "tools": []}));
+                self.inference(&marker, json!({"say": gain.to_string()}), place)?;
+                let request = json!({"has": [value], "tools": []});
+                self.requests.insert(marker.clone(), request);
                 self.kill(*kill, &marker, 1, place);
-                (
-                    format!("(infer (captures {name}) (returns Int) (seq \"{marker}\" {name}))"),
-                    result,
-                    answer,
-                )
+                infer(String::new())
             }
             Step::LookUp(kill) => {
                 let fact = format!("FACT-{id}-found");
-                let turns = json!([{"call": [{&tool: {"n": id}}]}, {"after": fact, "say": answer.to_string()}]);
+                let turns = json!([{"call": [{&tool: {"n": id}}]}, {"after": fact, "say": gain.to_string()}]);
                 self.has_room(1)?;
                 self.inference(&marker, json!({"turns": turns}), place)?;
-                self.tool(
-                    &tool,
-                    1,
-                    json!({"returns": fact, "idempotent": true}),
-                    place,
-                )?;
-                self.requests
-                    .insert(marker.clone(), json!({"has": [value], "tools": [tool]}));
+                let config = json!({"returns": fact, "idempotent": true});
+                self.tool(&tool, 1, config, place)?;
+                let request = json!({"has": [value], "tools": [tool]});
+                self.requests.insert(marker.clone(), request);
                 self.effects.push(json!({&tool: {"n": id}}));
                 if let Some((kill, at)) = *kill {
-                    self.kill(
-                        Some(kill),
-                        [&marker, &tool, &marker][at],
-                        [1, 1, 2][at],
-                        place,
-                    );
+                    let (call, nth) = [(&marker, 1), (&tool, 1), (&marker, 2)][at];
+                    self.kill(Some(kill), call, nth, place);
                 }
-                (
-                    format!(
-                        "(infer (captures {name}) (returns Int) (seq (call {tool} (n {id})) \"{marker}\" {name}))"
-                    ),
-                    result,
-                    answer,
-                )
+                infer(format!("(call {tool} (n {id})) "))
             }
             Step::Map(count, kill) => {
-                self.tool(
-                    &tool,
-                    *count,
-                    json!({"echo": true, "idempotent": true}),
-                    place,
-                )?;
-                self.effects
-                    .extend((0..*count).map(|index| json!({&tool: {"n": value, "i": index}})));
+                let config = json!({"echo": true, "idempotent": true});
+                self.tool(&tool, *count, config, place)?;
+                let effect = |index| json!({&tool: {"n": value, "i": index}});
+                self.effects.extend((0..*count).map(effect));
                 if let Some((kill, at)) = *kill {
                     self.kill(Some(kill), &tool, 1 + at % count, place);
                 }
                 let list = String::from_iter((0..*count).map(|index| format!(" {index}")));
-                let each = format!(
-                    "(seq (bind e{id} (call {tool} (n {name}) (i i{id}))) (get (decode (Map Int) e{id}) i))"
-                );
-                (
-                    format!(
-                        "(seq (bind l{id} (map (list{list}) i{id} {each})) (if (eq l{id} (list{list})) {answer} 0))"
-                    ),
-                    result,
-                    answer,
-                )
+                let call = format!("(call {tool} (n {name}) (i i{id}))");
+                let each = format!("(seq (bind e{id} {call}) (get (decode (Map Int) e{id}) i))");
+                let map = format!("(map (list{list}) i{id} {each})");
+                format!("(seq (bind l{id} {map}) (if (eq l{id} (list{list})) {gain} 0))")
             }
-            Step::Fallback(kill, backup) => {
-                self.tool(
-                    &tool,
-                    1,
-                    json!({"error": "it is down", "idempotent": true}),
-                    place,
-                )?;
+            Step::Fallback(kill, steps) => {
+                let config = json!({"error": "it is down", "idempotent": true});
+                self.tool(&tool, 1, config, place)?;
                 self.effects.push(json!({&tool: {"n": value}}));
                 self.kill(*kill, &tool, 1, place);
-                let (backup, gain) = self.block(backup, number, place);
-                (
-                    format!("(fallback (seq (call {tool} (n {name})) 0) {backup})"),
-                    result,
-                    gain,
-                )
+                let backup;
+                (backup, gain) = self.block(steps, number, place);
+                format!("(fallback (seq (call {tool} (n {name})) 0) {backup})")
             }
             Step::If(holds, steps) => {
                 self.tools.insert(NEVER.into(), json!({"idempotent": true}));
                 self.named.push(NEVER.into());
-                let ((taken, gain), other) = (
-                    self.block(steps, number, place),
-                    format!("(seq (call {NEVER} (n 0)) 0)"),
-                );
-                let branches = if *holds {
-                    format!("(gt {name} 0) {taken} {other}")
-                } else {
-                    format!("(lt {name} 0) {other} {taken}")
-                };
-                (format!("(if {branches})"), result, gain)
-            }
-            Step::Par(branches) => {
-                self.claim("par", place)?;
-                let (mut text, mut read, mut total, kills) =
-                    (String::new(), String::new(), 0, self.crashes.len());
-                for (weight, steps) in (1..).zip(branches) {
-                    let lane = format!("{}/p{id}-{weight}", place.lane)
-                        .trim_start_matches('/')
-                        .to_owned();
-                    let place = Place {
-                        lane,
-                        is_spared: place.is_spared || self.crashes.len() > kills,
-                        ..*place
-                    };
-                    let (branch, gain) = self.block(steps, number, &place);
-                    text += &format!(" (branch b{weight} {branch})");
-                    read += &format!(" (mul {weight} {result}.b{weight})");
-                    total += weight * gain;
+                let taken;
+                (taken, gain) = self.block(steps, number, place);
+                let other = format!("(seq (call {NEVER} (n 0)) 0)");
+                match holds {
+                    true => format!("(if (gt {name} 0) {taken} {other})"),
+                    false => format!("(if (lt {name} 0) {other} {taken})"),
                 }
-                (format!("(par{text})"), format!("(add{read})"), total)
             }
+            Step::Par(branches) => return self.par(id, branches, number, place),
             Step::Apply(steps) => {
                 self.claim("fn", place)?;
-                let (body, gain) = self.block(
-                    steps,
-                    &Number("n".into(), *value),
-                    &Place {
-                        is_closed: true,
-                        ..place.clone()
-                    },
-                );
-                self.functions.push(format!(
-                    "(fn f{id} (params (n Int)) (returns Int) (body {body}))"
-                ));
-                (format!("(f{id} (n {name}))"), result, gain)
+                let parameter = Number("n".into(), *value);
+                let body;
+                (body, gain) = self.block(steps, &parameter, &place.for_tools_only());
+                let function = format!("(fn f{id} (params (n Int)) (returns Int) (body {body}))");
+                self.functions.push(function);
+                format!("(f{id} (n {name}))")
             }
             Step::Run(kill, steps) => {
                 self.claimed.contains("run").then_some(())?;
                 self.inference(&marker, json!({}), place)?;
                 self.features.insert("run");
                 self.kill(*kill, &marker, 1, place);
-                let first = self.named.len();
-                let (body, gain) = self.block(
-                    steps,
-                    &Number(answer.to_string(), answer),
-                    &Place {
-                        is_closed: true,
-                        ..place.clone()
-                    },
-                );
+                let (first, literal) = (self.named.len(), Number(gain.to_string(), gain));
+                let body;
+                (body, gain) = self.block(steps, &literal, &place.for_tools_only());
                 let tools = BTreeSet::from_iter(&self.named[first..]);
                 let [required, effects] = [" {}", " (tool {})"].map(|form| {
                     String::from_iter(tools.iter().map(|tool| form.replace("{}", tool)))
                 });
-                self.model[&marker]["say"] =
-                    format!("(eval (requires (tools{required})) {body})").into();
-                (
-                    format!(
-                        "(seq (bind p{id} (infer (returns (Program Int (effects{effects}))) \"{marker}\")) (run p{id}))"
-                    ),
-                    result,
-                    gain,
-                )
+                let program = format!("(eval (requires (tools{required})) {body})");
+                self.model[&marker]["say"] = program.into();
+                let infer =
+                    format!("(infer (returns (Program Int (effects{effects}))) \"{marker}\")");
+                format!("(seq (bind p{id} {infer}) (run p{id}))")
             }
-        })
+        };
+        Some((expression, read, gain))
+    }
+
+    fn par(
+        &mut self,
+        id: i64,
+        branches: &[Vec<Step>],
+        number: &Number,
+        place: &Place,
+    ) -> Option<(String, String, i64)> {
+        self.claim("par", place)?;
+        let (mut text, mut read) = (String::new(), String::new());
+        let (kills, mut total) = (self.crashes.len(), 0);
+        for (weight, steps) in (1..).zip(branches) {
+            let lane = format!("{}/p{id}-{weight}", place.lane);
+            let place = Place {
+                lane: lane.trim_start_matches('/').to_owned(),
+                forbids_kills: place.forbids_kills || self.crashes.len() > kills,
+                ..*place
+            };
+            let (branch, gain) = self.block(steps, number, &place);
+            text += &format!(" (branch b{weight} {branch})");
+            read += &format!(" (mul {weight} r{id}.b{weight})");
+            total += weight * gain;
+        }
+        Some((format!("(par{text})"), format!("(add{read})"), total))
     }
 
     fn claim(&mut self, feature: &'static str, place: &Place) -> Option<bool> {
-        (self.claimed.contains(feature) && !place.is_closed).then(|| self.features.insert(feature))
+        (self.claimed.contains(feature) && !place.only_calls_tools)
+            .then(|| self.features.insert(feature))
     }
 
     fn has_room(&self, calls: usize) -> Option<()> {
         (self.effects.len() + calls <= MAX_CALLS).then_some(())
     }
 
-    fn tool(&mut self, name: &str, calls: usize, script: Value, place: &Place) -> Option<()> {
+    fn tool(&mut self, name: &str, calls: usize, config: Value, place: &Place) -> Option<()> {
         self.has_room(calls)?;
         self.named.push(name.to_owned());
-        self.tools.insert(name.to_owned(), in_lane(script, place));
+        self.tools.insert(name.to_owned(), in_lane(config, place));
         Some(())
     }
 
-    fn inference(&mut self, marker: &str, script: Value, place: &Place) -> Option<()> {
-        (self.inferences < MAX_INFERENCES && !place.is_closed).then(|| {
+    fn inference(&mut self, marker: &str, config: Value, place: &Place) -> Option<()> {
+        (self.inferences < MAX_INFERENCES && !place.only_calls_tools).then(|| {
             self.inferences += 1;
-            self.model.insert(marker.to_owned(), in_lane(script, place));
+            self.model.insert(marker.to_owned(), in_lane(config, place));
         })
     }
 
     fn kill(&mut self, kill: Option<Kill>, call: &str, nth: usize, place: &Place) {
-        self.crashes
-            .extend(kill.filter(|_| !place.is_spared).map(|kill| match kill {
-                Kill::During => json!({"during": call, "nth": nth}),
-                Kill::After => json!({"after": call, "nth": nth}),
-            }));
+        match kill.filter(|_| !place.forbids_kills) {
+            Some(Kill::During) => self.crashes.push(json!({"during": call, "nth": nth})),
+            Some(Kill::After) => self.crashes.push(json!({"after": call, "nth": nth})),
+            None => {}
+        }
     }
 }
 
-fn in_lane(mut script: Value, place: &Place) -> Value {
+fn in_lane(mut config: Value, place: &Place) -> Value {
     if !place.lane.is_empty() {
-        script["lane"] = place.lane.clone().into();
+        config["lane"] = place.lane.clone().into();
     }
-    script
+    config
 }

@@ -2,152 +2,94 @@
 
 use harnesscheck_protocol::json::same;
 use harnesscheck_reports::{Mismatch, show};
-use harnesscheck_world::{Call, Detail, Log};
+use harnesscheck_world::{Call, Detail};
 
-use super::{Judge, listed, require};
-use crate::expect;
-use crate::expect::{Expect, Requests};
+use super::message::{listed, require};
+use super::run::Run;
+use crate::scenario::expect::{self, Expect, Requests, Word};
 
-/// Whether a call only repeats an earlier one: a tool call under a known work id, or a model
-/// request for the turn that its marker was last asked, with nothing new from that runtime between.
-pub(crate) fn is_retry(log: &Log, index: usize) -> bool {
-    let (earlier, call) = (&log.calls[..index], &log.calls[index]);
-    if call.is_tool() {
-        return call.work_id().is_some() && earlier.iter().any(|other| other.is_same_work(call));
+/// If the run `stopped_short`, calls may be missing; those that were made must still be right.
+pub(super) fn judge_calls(run: Run<'_>, expect: &Expect, stopped_short: bool) -> Vec<Mismatch> {
+    let (effects, mut wrong) = (run.facts.effects(), Vec::new());
+    if let Some(wanted) = &expect.effects {
+        wrong.extend(judge_order(run, "effects", wanted, &effects, stopped_short));
     }
-    let Some(last) = earlier.iter().rposition(|other| other.name == call.name) else {
-        return false;
+    if let Some(wanted) = &expect.calls {
+        let calls = effects_and_inferences(run);
+        wrong.extend(judge_order(run, "calls", wanted, &calls, stopped_short));
+    }
+    let mut judge_count = |name: &String, least, most, expected| {
+        let requests = run.facts.log.calls.iter().filter(|call| !call.is_tool());
+        let calls = requests.chain(effects.iter().copied());
+        let count = calls.filter(|call| call.name == *name).count();
+        let holds = (least..=most).contains(&count);
+        wrong.extend(require(holds, expected, count.to_string()));
     };
-    earlier[last].is_same_work(call) && (earlier[last].answered.is_none() || last + 1 == index)
+    for name in &expect.never {
+        judge_count(name, 0, 0, format!("no call to {name}"));
+    }
+    for (name, &most) in &expect.at_most {
+        judge_count(name, 0, most, format!("at most {most} of {name}"));
+    }
+    for (name, &exact) in &expect.exactly {
+        let least = if stopped_short { 0 } else { exact };
+        judge_count(name, least, exact, format!("exactly {exact} of {name}"));
+    }
+    wrong
 }
 
-impl Judge<'_> {
-    /// The first delivery of each tool effect.
-    pub(super) fn effects(&self) -> Vec<&Call> {
-        let log = &self.seen.log;
-        let calls = log.calls.iter().enumerate();
-        let effects = calls.filter(|(index, call)| call.is_tool() && !is_retry(log, *index));
-        effects.map(|(_, call)| call).collect()
-    }
-
-    /// The effects, and one request for each run of requests for a marker.
-    fn calls(&self) -> Vec<&Call> {
-        let (log, world) = (&self.seen.log, &self.scenario.world);
-        let mut calls: Vec<&Call> = Vec::new();
-        for (index, call) in log.calls.iter().enumerate() {
-            let previous = calls
+/// Consecutive requests for one marker count once.
+fn effects_and_inferences<'a>(run: Run<'a>) -> Vec<&'a Call> {
+    let mut calls: Vec<&Call> = Vec::new();
+    for (index, call) in run.facts.log.calls.iter().enumerate() {
+        let precedes = |other: &&&Call| run.case.world.are_ordered(&other.name, &call.name);
+        let is_repeat = match call.is_tool() {
+            true => run.facts.is_retry(index),
+            false => calls
                 .iter()
-                .rfind(|other| world.are_ordered(&other.name, &call.name));
-            let is_repeat = match call.is_tool() {
-                true => is_retry(log, index),
-                false => previous.is_some_and(|previous| previous.name == call.name),
-            };
-            if !is_repeat {
-                calls.push(call);
-            }
-        }
-        calls
-    }
-
-    /// If the run `stopped_short`, calls may be missing; those that were made must still be right.
-    pub(super) fn judge_calls(&self, expect: &Expect, stopped_short: bool) -> Vec<Mismatch> {
-        let (log, effects) = (&self.seen.log, self.effects());
-        let count = |name: &String| {
-            let requests = log.calls.iter().filter(|call| !call.is_tool());
-            requests
-                .chain(effects.iter().copied())
-                .filter(|call| call.name == *name)
-                .count()
+                .rfind(precedes)
+                .is_some_and(|last| last.name == call.name),
         };
-        let mut mismatches = Vec::new();
-        if let Some(expected) = &expect.effects {
-            mismatches.extend(self.judge_sequence("effects", expected, &effects, stopped_short));
-        }
-        if let Some(expected) = &expect.calls {
-            mismatches.extend(self.judge_sequence("calls", expected, &self.calls(), stopped_short));
-        }
-        let never = expect
-            .never
+        calls.extend((!is_repeat).then_some(call));
+    }
+    calls
+}
+
+fn judge_order(
+    run: Run<'_>,
+    what: &str,
+    wanted: &[expect::Call],
+    made: &[&Call],
+    stopped_short: bool,
+) -> Option<Mismatch> {
+    // Each call must be one that is still to come, and that no other such call must precede.
+    let mut to_come = Vec::from_iter(wanted);
+    let all_were_due = made.iter().all(|call| {
+        let precedes = |next: &&expect::Call| run.case.world.are_ordered(&next.name, &call.name);
+        let due = to_come.iter().position(precedes);
+        due.is_some_and(|due| is_as_expected(call, to_come.remove(due)))
+    });
+    if all_were_due && (stopped_short || to_come.is_empty()) {
+        return None;
+    }
+    let shows_arguments = wanted.iter().any(|call| call.arguments.is_some());
+    let describe = |name: &String, arguments: Option<_>| match arguments {
+        Some(arguments) if shows_arguments => format!("{name} {}", show(&arguments)),
+        _ => name.clone(),
+    };
+    let wanted = listed(
+        wanted
             .iter()
-            .map(|name| (name, 0..=0, format!("no call to {name}")));
-        let at_most = (expect.at_most.iter())
-            .map(|(name, most)| (name, 0..=*most, format!("at most {most} of {name}")));
-        let exactly = expect.exactly.iter().map(|(name, exact)| {
-            let least = if stopped_short { 0 } else { *exact };
-            (name, least..=*exact, format!("exactly {exact} of {name}"))
-        });
-        for (name, allowed, expected) in never.chain(at_most).chain(exactly) {
-            let count = count(name);
-            mismatches.extend(require(allowed.contains(&count), || {
-                (expected, count.to_string())
-            }));
-        }
-        mismatches
-    }
-
-    fn judge_sequence(
-        &self,
-        what: &str,
-        expected: &[expect::Call],
-        seen: &[&Call],
-        stopped_short: bool,
-    ) -> Option<Mismatch> {
-        // Each call must be one that is still to come, and that no other such call must precede.
-        let mut to_come: Vec<&expect::Call> = expected.iter().collect();
-        let all_were_due = seen.iter().all(|call| {
-            let world = &self.scenario.world;
-            let due = to_come
-                .iter()
-                .position(|next| world.are_ordered(&next.name, &call.name));
-            due.is_some_and(|due| is_as_expected(call, to_come.remove(due)))
-        });
-        require(
-            all_were_due && (stopped_short || to_come.is_empty()),
-            || {
-                let shows_arguments = expected.iter().any(|call| call.arguments.is_some());
-                let name = |name: &String, arguments: Option<_>| match arguments
-                    .filter(|_| shows_arguments)
-                {
-                    Some(arguments) => format!("{name} {}", show(&arguments)),
-                    None => name.clone(),
-                };
-                let expected = expected
-                    .iter()
-                    .map(|call| name(&call.name, call.arguments.as_ref()));
-                let mut last = 0;
-                let seen = seen.iter().map(|call| {
-                    let restarted = self.seen.log.killed_between(last, call.arrived);
-                    last = call.arrived;
-                    let prefix = if restarted { "(restart) " } else { "" };
-                    format!("{prefix}{}", name(&call.name, call.arguments()))
-                });
-                (format!("{what}: {}", listed(expected)), listed(seen))
-            },
-        )
-    }
-
-    pub(super) fn judge_requests(&self, expect: &Expect, stopped_short: bool) -> Vec<Mismatch> {
-        let calls = &self.seen.log.calls;
-        let mut mismatches = Vec::new();
-        for (marker, wanted) in &expect.requests {
-            let requests: Vec<&Call> = calls.iter().filter(|call| call.name == *marker).collect();
-            mismatches.extend(require(stopped_short || !requests.is_empty(), || {
-                (format!("a model request for {marker}"), "none".into())
-            }));
-            let mut wrong = (1..)
-                .zip(requests)
-                .map(|(nth, call)| judge_request(nth, call, wanted));
-            mismatches.extend(wrong.find(|wrong| !wrong.is_empty()).unwrap_or_default());
-        }
-        for expect::Word(word) in &expect.never_shown {
-            let shows = |call: &&Call| matches!(&call.detail, Detail::Model { text, .. } if text.contains(word));
-            mismatches.extend(calls.iter().find(shows).map(|call| {
-                let saw = format!("it in a request for {}", call.name);
-                Mismatch::new(format!("{word:?} in no model request"), saw)
-            }));
-        }
-        mismatches
-    }
+            .map(|call| describe(&call.name, call.arguments.as_ref())),
+    );
+    let mut last = 0;
+    let made = made.iter().map(|call| {
+        let restarted = run.facts.log.killed_between(last, call.arrived);
+        last = call.arrived;
+        let prefix = if restarted { "(restart) " } else { "" };
+        format!("{prefix}{}", describe(&call.name, call.arguments()))
+    });
+    Some(Mismatch::new(format!("{what}: {wanted}"), listed(made)))
 }
 
 fn is_as_expected(call: &Call, expected: &expect::Call) -> bool {
@@ -155,41 +97,48 @@ fn is_as_expected(call: &Call, expected: &expect::Call) -> bool {
     call.name == expected.name && expected.arguments.as_ref().is_none_or(has)
 }
 
+pub(super) fn judge_requests(run: Run<'_>, expect: &Expect, stopped_short: bool) -> Vec<Mismatch> {
+    let (calls, mut wrong) = (&run.facts.log.calls, Vec::new());
+    for (marker, wanted) in &expect.requests {
+        let requests = Vec::from_iter(calls.iter().filter(|call| call.name == *marker));
+        let expected = format!("a model request for {marker}");
+        wrong.extend(require(
+            stopped_short || !requests.is_empty(),
+            expected,
+            "none",
+        ));
+        let mut each = (1..)
+            .zip(requests)
+            .map(|(nth, call)| judge_request(nth, call, wanted));
+        wrong.extend(each.find(|wrong| !wrong.is_empty()).unwrap_or_default());
+    }
+    for Word(word) in &expect.never_shown {
+        let shows = |call: &&Call| matches!(&call.detail, Detail::Model { text, .. } if text.contains(word));
+        wrong.extend(calls.iter().find(shows).map(|call| {
+            let saw = format!("it in a request for {}", call.name);
+            Mismatch::new(format!("{word:?} in no model request"), saw)
+        }));
+    }
+    wrong
+}
+
 fn judge_request(nth: usize, call: &Call, wanted: &Requests) -> Vec<Mismatch> {
     let Detail::Model { text, offered, .. } = &call.detail else {
         return Vec::new();
     };
-    let marker = &call.name;
-    let has = wanted
-        .has
-        .iter()
-        .filter(|word| !text.contains(&word.0))
-        .map(|word| {
-            (
-                format!("{:?} in every request for {marker}", word.0),
-                format!("request {nth} without it"),
-            )
-        });
-    let lacks = wanted
-        .lacks
-        .iter()
-        .filter(|word| text.contains(&word.0))
-        .map(|word| {
-            (
-                format!("{:?} in no request for {marker}", word.0),
-                format!("it in request {nth}"),
-            )
-        });
-    let tools = wanted
-        .tools
-        .iter()
-        .filter(|tools| *tools != offered)
-        .map(|tools| {
-            let expected = format!("these tools offered for {marker}: {}", listed(tools));
-            (expected, format!("in request {nth}: {}", listed(offered)))
-        });
-    has.chain(lacks)
-        .chain(tools)
-        .map(|(expected, saw)| Mismatch::new(expected, saw))
-        .collect()
+    let (marker, mut wrong) = (&call.name, Vec::new());
+    for Word(word) in wanted.has.iter().filter(|word| !text.contains(&word.0)) {
+        let expected = format!("{word:?} in every request for {marker}");
+        wrong.push(Mismatch::new(expected, format!("request {nth} without it")));
+    }
+    for Word(word) in wanted.lacks.iter().filter(|word| text.contains(&word.0)) {
+        let expected = format!("{word:?} in no request for {marker}");
+        wrong.push(Mismatch::new(expected, format!("it in request {nth}")));
+    }
+    if let Some(tools) = wanted.tools.as_ref().filter(|tools| *tools != offered) {
+        let expected = format!("these tools offered for {marker}: {}", listed(tools));
+        let saw = format!("in request {nth}: {}", listed(offered));
+        wrong.push(Mismatch::new(expected, saw));
+    }
+    wrong
 }

@@ -1,128 +1,137 @@
-//! Judging one run: a pure function of the scenario and of what was seen.
+//! Judging one run, by what the case expects and by the rules that hold in every run.
 
 mod audit;
 mod calls;
 mod catalog;
 mod evaluation;
+mod failure;
 mod invariants;
+mod message;
 mod records;
 mod recovery;
+mod run;
+#[cfg(test)]
+mod tests;
 mod workers;
 
 use harnesscheck_reports::Mismatch;
 use harnesscheck_world::Tick;
+use message::{describe, describe_all};
+use recovery::lawful_stops;
+use run::Run;
 
-use super::crash::Plan;
-use super::expect::{Alternatives, Expect};
-use super::scenario::Scenario;
-use super::seen::Seen;
-
-pub(super) use calls::is_retry;
-pub(super) use evaluation::describe;
+use crate::observed::{Circumstance, Evaluation, Facts, Note, Observed, Stall};
+use crate::scenario::expect::{Alternatives, Expect, Expectations};
 
 /// The most mismatches that one case reports.
 const MAX_MISMATCHES: usize = 8;
 
-/// Whether what an expectation leaves unsaid must have gone well.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Extent {
-    Everything,
-    OnlyWhatIsSaid,
-}
-
-pub(super) struct Judge<'a> {
-    scenario: &'a Scenario,
-    plan: &'a Plan,
-    seen: &'a Seen,
-}
-
-/// The Evaluations that lawfully stopped at a kill, because a non-idempotent call was in doubt.
-#[derive(Default)]
-struct Excuse<'a> {
-    labels: Vec<&'a str>,
-    /// The first such kill.
-    since: Option<Tick>,
-}
-
-impl Excuse<'_> {
-    fn applies(&self) -> bool {
-        !self.labels.is_empty()
+pub(crate) fn judge(case: &Expectations, observed: &Observed) -> Vec<Mismatch> {
+    if let Some((awaited, stall)) = &observed.stall {
+        return vec![Mismatch::new(
+            awaited,
+            describe_stall(stall, &observed.facts),
+        )];
     }
-}
-
-impl<'a> Judge<'a> {
-    pub(super) fn new(scenario: &'a Scenario, plan: &'a Plan, seen: &'a Seen) -> Self {
-        Self {
-            scenario,
-            plan,
-            seen,
+    let run = Run {
+        case,
+        facts: &observed.facts,
+        calls_without_kill: observed.plan.calls_without_kill.as_deref(),
+        is_over: true,
+    };
+    let mut mismatches = invariants::judge_invariants(run);
+    mismatches.extend(recovery::judge_repeats(run));
+    mismatches.extend(workers::judge_leases(run));
+    mismatches.extend(judge_notes(run, &observed.notes));
+    mismatches.extend(judge_alternatives(run, &case.last));
+    mismatches.dedup();
+    mismatches.truncate(MAX_MISMATCHES);
+    if !mismatches.is_empty() {
+        for refusal in &run.facts.log.refusals {
+            mismatches.push(Mismatch::new("requests that the world takes", refusal));
         }
     }
+    mismatches
+}
 
-    /// Every way in which the run was wrong, given what the driver `noted` on the way.
-    pub(super) fn conclude(&self, noted: &[(Tick, Mismatch)]) -> Vec<Mismatch> {
-        let excused_since = self.excuse().since.unwrap_or(Tick::MAX);
-        let noted = noted.iter().filter(|(at, _)| *at < excused_since);
-        let mut mismatches = self.broken_invariants();
-        mismatches.extend(self.repeated_work());
-        mismatches.extend(self.broken_leases());
-        mismatches.extend(noted.map(|(_, mismatch)| mismatch.clone()));
-        mismatches.extend(self.weigh(&self.scenario.expect, Extent::Everything));
-        mismatches.dedup();
-        mismatches.truncate(MAX_MISMATCHES);
-        if !mismatches.is_empty() {
-            let refusals = self.seen.log.refusals.iter();
-            mismatches
-                .extend(refusals.map(|why| Mismatch::new("requests that the world takes", why)));
+fn describe_stall(stall: &Stall, facts: &Facts) -> String {
+    let (flag, after, circumstance) = match stall {
+        Stall::EndlessCalls(count) => return format!("{count} calls, and no end to them"),
+        Stall::Silence(limit, after, circumstance) => (limit.flag(), after, circumstance),
+    };
+    let circumstance = match circumstance {
+        Circumstance::AnotherCallWasHeld => ", while the world held another call".into(),
+        Circumstance::WorkerWasLost(lease) => format!(", though a lease is {lease:.1?}"),
+        Circumstance::NothingWasRunning => {
+            format!("; {}", describe_all(facts.evaluations.values()))
         }
-        mismatches
-    }
-
-    /// Nothing if one of the alternatives holds, or else the mismatches of the nearest.
-    pub(super) fn weigh(&self, alternatives: &Alternatives, extent: Extent) -> Vec<Mismatch> {
-        let excuse = self.excuse();
-        let each = alternatives
-            .0
-            .iter()
-            .map(|expect| self.compare(expect, extent, &excuse));
-        each.min_by_key(Vec::len).unwrap_or_default()
-    }
-
-    fn compare(&self, expect: &Expect, extent: Extent, excuse: &Excuse<'_>) -> Vec<Mismatch> {
-        let mut mismatches = self.judge_installs(expect, extent);
-        mismatches.extend(self.judge_evaluations(expect, extent, excuse));
-        // Once a package was wrongly refused or an Evaluation lost, the missing calls are no news.
-        let stopped_short = excuse.applies() || !mismatches.is_empty();
-        mismatches.extend(self.judge_calls(expect, stopped_short));
-        mismatches.extend(self.judge_requests(expect, stopped_short));
-        mismatches.extend(self.judge_identities(expect));
-        mismatches.extend(self.judge_catalog(expect, extent));
-        mismatches.extend(self.judge_mind(expect));
-        mismatches.extend(
-            self.judge_answers(expect, extent)
-                .filter(|_| !excuse.applies()),
-        );
-        mismatches
-    }
+    };
+    format!("nothing for {after:.1?}{circumstance}; if it is only slow, raise {flag}")
 }
 
-/// A mismatch, unless `holds`.
-fn require(holds: bool, mismatch: impl FnOnce() -> (String, String)) -> Option<Mismatch> {
-    (!holds)
-        .then(mismatch)
-        .map(|(expected, saw)| Mismatch::new(expected, saw))
+/// Once an Evaluation has lawfully stopped, the steps that follow may find anything.
+fn judge_notes(run: Run<'_>, notes: &[(Tick, Note)]) -> Vec<Mismatch> {
+    let stopped_at = lawful_stops(run).first().map_or(Tick::MAX, |(at, _)| *at);
+    // A kill that the case names must be reached. One that was planned from an earlier run need not be.
+    let all_started = run
+        .facts
+        .evaluations
+        .values()
+        .all(|evaluation| evaluation.id.is_ok());
+    let must_reach_kills = all_started && run.calls_without_kill.is_none();
+    let (mut checks, mut wrong) = (run.case.checks.iter(), Vec::new());
+    for (_, note) in notes.iter().filter(|(at, _)| *at < stopped_at) {
+        let (expected, saw) = match note {
+            Note::Check(facts) => {
+                let so_far = Run {
+                    facts,
+                    is_over: false,
+                    ..run
+                };
+                let check = checks.next().map(|check| judge_alternatives(so_far, check));
+                for Mismatch { expected, saw } in check.unwrap_or_default() {
+                    let expected = format!("at a check between steps, {expected}");
+                    wrong.push(Mismatch { expected, saw });
+                }
+                continue;
+            }
+            Note::NoApprovalToDecide(label, found) if !found.gave_up() => {
+                (format!("{label} to wait for approval"), describe(found))
+            }
+            Note::CallNotMade(name, found) if !found.iter().any(Evaluation::gave_up) => {
+                let saw = format!("none; {}", describe_all(found));
+                (format!("a call to {name}"), saw)
+            }
+            Note::KillNotReached(name) if must_reach_kills => {
+                (format!("a call to {name}, to kill it at"), "none".into())
+            }
+            Note::UnknownToWorker { label, worker } => {
+                let saw = format!("unknown to {worker}");
+                (format!("every worker to know {label}"), saw)
+            }
+            _ => continue,
+        };
+        wrong.push(Mismatch { expected, saw });
+    }
+    wrong
 }
 
-/// Items for a message: all of a short list, and both ends of a long one.
-fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
-    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    if items.len() > 16 {
-        let gap = format!("… {} more …", items.len() - 12);
-        items.splice(8..items.len() - 4, [gap]);
-    }
-    if items.is_empty() {
-        "none".into()
-    } else {
-        items.join(", ")
-    }
+/// Nothing if one of the alternatives holds, or else the mismatches of the nearest.
+fn judge_alternatives(run: Run<'_>, alternatives: &Alternatives) -> Vec<Mismatch> {
+    let stopped = Vec::from_iter(lawful_stops(run).into_iter().map(|(_, label)| label));
+    let judge = |expect: &Expect| {
+        let mut wrong = catalog::judge_installs(run, expect);
+        wrong.extend(evaluation::judge_evaluations(run, expect, &stopped));
+        // Once a package was wrongly refused or an Evaluation lost, the missing calls only follow from that.
+        let stopped_short = !stopped.is_empty() || !wrong.is_empty();
+        wrong.extend(calls::judge_calls(run, expect, stopped_short));
+        wrong.extend(calls::judge_requests(run, expect, stopped_short));
+        wrong.extend(catalog::judge_identities(run.facts, expect));
+        wrong.extend(catalog::judge_catalog(run, expect));
+        wrong.extend(catalog::judge_mind(run.facts, expect));
+        wrong.extend(workers::judge_answers(run, expect).filter(|_| stopped.is_empty()));
+        wrong
+    };
+    let each = alternatives.0.iter().map(judge);
+    each.min_by_key(Vec::len).unwrap_or_default()
 }

@@ -3,237 +3,117 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use harnesscheck_protocol::harness::{
-    AuthorityClass, Class, OutcomeRecord, RECORDS_FORMAT, Records, State, Submission, Verification,
-    VerifierRecord, VerifierStatus,
+    AuthorityClass, Binding, Class, Evidence, Outcome, OutcomeRecord, RECORDS_FORMAT, Records,
+    State, Submission, Verification, VerifierRecord, VerifierStatus,
 };
 use harnesscheck_protocol::json::same;
 use harnesscheck_reports::{Mismatch, show};
-use harnesscheck_world::Call;
-use serde::Serialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::Judge;
-use crate::seen::Evaluation;
-use crate::{PROPERTY, TARGET, expect};
+use super::run::Run;
+use crate::observed::Evaluation;
+use crate::scenario::{PROPERTY, TARGET, expect};
 
-type Verdict = Result<(), Mismatch>;
+/// The first thing that is wrong, since the rest would follow from it.
+type Judged<T = ()> = Result<T, Mismatch>;
 
-fn ensure(holds: bool, expected: &str, saw: &impl Serialize) -> Verdict {
-    holds
-        .then_some(())
-        .ok_or_else(|| Mismatch::new(expected, show(saw)))
+fn ensure(holds: bool, expected: &str, saw: &impl Serialize) -> Judged {
+    match holds {
+        true => Ok(()),
+        false => Err(Mismatch::new(expected, show(saw))),
+    }
 }
 
-fn ensure_same(what: &str, expected: &impl Serialize, saw: &impl Serialize) -> Verdict {
-    ensure(
-        same(&json!(expected), &json!(saw)),
-        &format!("{what}: {}", show(expected)),
-        saw,
-    )
+fn ensure_same(what: &str, wanted: &impl Serialize, saw: &impl Serialize) -> Judged {
+    let holds = same(&json!(wanted), &json!(saw));
+    ensure(holds, &format!("{what}: {}", show(wanted)), saw)
 }
 
 fn set(ids: &[String]) -> BTreeSet<&String> {
     ids.iter().collect()
 }
 
-impl Judge<'_> {
-    pub(super) fn verifier_calls(&self) -> impl Iterator<Item = &Call> {
-        let tools = &self.scenario.world.tools;
-        self.seen.log.calls.iter().filter(|call| {
-            tools
-                .get(&call.name)
-                .is_some_and(|tool| tool.verifier.is_some())
-        })
+pub(super) fn judge_records(
+    run: Run<'_>,
+    found: &Evaluation,
+    wanted: Option<&expect::Records>,
+) -> Judged {
+    let (Some(records), Ok(id)) = (found.records.last(), &found.id) else {
+        return Ok(());
+    };
+    for pair in found.records.windows(2) {
+        judge_growth(&pair[0], &pair[1])?;
     }
-
-    /// The first thing that is wrong, since the rest would follow from it.
-    pub(super) fn judge_records(
-        &self,
-        seen: &Evaluation,
-        wanted: Option<&expect::Records>,
-    ) -> Option<Mismatch> {
-        let (records, id) = (seen.records.last()?, seen.id.as_ref().ok()?);
-        let judge = || {
-            seen.records
-                .windows(2)
-                .try_for_each(|pair| only_grew(&pair[0], &pair[1]))?;
-            self.judge_origins(seen, id, records)?;
-            let ending = judge_outcomes(&seen.state, id, records)?;
-            self.judge_results(records, ending)?;
-            wanted.map_or(Ok(()), |wanted| judge_contents(records, ending, wanted))
-        };
-        judge().err()
-    }
-
-    fn judge_origins(&self, seen: &Evaluation, id: &str, records: &Records) -> Verdict {
-        ensure_same("records of the format", &RECORDS_FORMAT, &records.format)?;
-        let package = seen
-            .package
-            .as_deref()
-            .and_then(|label| self.installed(label));
-        let binding = records.binding.as_ref().filter(|it| {
-            it.evaluation == id
-                && package.is_none_or(|package| {
-                    (&it.id, &it.version, &it.hash)
-                        == (&package.id, &package.version, &package.hash)
-                })
-        });
-        let binding = binding.ok_or_else(|| {
-            Mismatch::new(
-                format!(
-                    "records that name the Binding of {id} to {}",
-                    show(&package)
-                ),
-                show(&records.binding),
-            )
-        })?;
-
-        let mut ids = BTreeSet::new();
-        for item in &records.evidence {
-            let canonical = serde_json_canonicalizer::to_vec(&item.value).unwrap_or_default();
-            ensure_same(
-                "the hash of its value",
-                &format!("sha256:{}", hex::encode(Sha256::digest(canonical))),
-                &item.content_hash,
-            )?;
-            ensure_same(
-                "Evidence with the source and version",
-                &(id, &binding.hash),
-                &(&item.source, &item.version),
-            )?;
-            let is_placed = !item.producer.is_empty()
-                && !item.scope.is_empty()
-                && item.scope == records.evidence[0].scope;
-            ensure(
-                is_placed,
-                "Evidence with a producer, and the one Context as its scope",
-                item,
-            )?;
-            ensure(
-                set(&item.references).is_subset(&ids),
-                "Evidence that refers only to earlier Evidence",
-                item,
-            )?;
-            ensure(
-                !item.evidence_id.is_empty() && ids.insert(&item.evidence_id),
-                "an id of its own for each item of Evidence",
-                item,
-            )?;
-        }
-        Ok(())
-    }
-
-    fn judge_results(&self, records: &Records, ending: Option<&OutcomeRecord>) -> Verdict {
-        let mut earlier: BTreeMap<&String, &VerifierRecord> = BTreeMap::new();
-        let submissions = self.submissions(records, ending)?;
-        for record @ VerifierRecord { result, .. } in &records.verifier_results {
-            let tool = self.scenario.world.tools.get(&result.verifier);
-            ensure_same(
-                "a result with the Verifier's version, property and target, and the Outcome and Evidence that it was given",
-                &(
-                    tool.and_then(|it| it.verifier.as_ref()),
-                    PROPERTY,
-                    tool.and_then(|it| it.target.as_deref()).unwrap_or(TARGET),
-                    ending.map(|it| (&it.outcome.outcome_id, set(&it.outcome.evidence_refs))),
-                ),
-                &(
-                    &result.verifier_version,
-                    &result.checked_property,
-                    &record.environment,
-                    (&record.outcome_id, set(&result.evidence_refs)),
-                ),
-            )?;
-            let withdrawn = record.invalidates.as_ref().and_then(|id| earlier.get(id));
-            let withdraws = withdrawn.is_some_and(|it| it.result.verifier == result.verifier);
-            ensure(
-                withdraws == (result.status == VerifierStatus::Invalidated),
-                "`invalidated` on just the results that withdraw an earlier one",
-                record,
-            )?;
-            let is_new = earlier.insert(&result.verifier_result_id, record).is_none();
-            ensure(
-                is_new
-                    && !result.verifier_result_id.is_empty()
-                    && !result.asserted_at_node.is_empty(),
-                "an id of its own and a node for each result",
-                result,
-            )?;
-
-            let is_verdict = |it: &&&VerifierRecord| {
-                it.result.verifier == result.verifier
-                    && !matches!(
-                        it.result.status,
-                        VerifierStatus::Error | VerifierStatus::Invalidated
-                    )
-            };
-            let (verdicts, runs) = (
-                earlier.values().filter(is_verdict).count(),
-                submissions.get(&*result.verifier).map_or(0, BTreeSet::len),
-            );
-            ensure(
-                verdicts <= runs,
-                &format!(
-                    "no more verdicts of {} than the {runs} times that it ran",
-                    result.verifier
-                ),
-                &verdicts,
-            )?;
-        }
-        Ok(())
-    }
-
-    /// The work ids under which each Verifier was given this Evaluation, which must be as it is recorded.
-    fn submissions(
-        &self,
-        records: &Records,
-        ending: Option<&OutcomeRecord>,
-    ) -> Result<BTreeMap<&str, BTreeSet<Option<&str>>>, Mismatch> {
-        let mut runs: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-        for call in self.verifier_calls() {
-            let given =
-                serde_json::from_value::<Submission>(call.arguments().cloned().unwrap_or_default());
-            let mut given = given.map_err(|cause| {
-                Mismatch::new(
-                    format!("a Binding, an Outcome and Evidence for {}", call.name),
-                    cause.to_string(),
-                )
-            })?;
-            if Some(&given.binding.evaluation) == records.binding.as_ref().map(|it| &it.evaluation)
-            {
-                given.evidence.sort_by_key(|item| {
-                    records
-                        .evidence
-                        .iter()
-                        .position(|it| it.evidence_id == item.evidence_id)
-                });
-                let recorded = json!({"binding": records.binding, "outcome": ending.map(|it| &it.outcome), "evidence": records.evidence});
-                ensure_same(
-                    &format!("{} to be given what is recorded", call.name),
-                    &recorded,
-                    &given,
-                )?;
-                runs.entry(&*call.name).or_default().insert(call.work_id());
-            }
-        }
-        Ok(runs)
-    }
+    ensure_same("records of the format", &RECORDS_FORMAT, &records.format)?;
+    let binding = judge_binding(run, found, id, records)?;
+    judge_evidence(&records.evidence, binding)?;
+    let ending = judge_outcomes(&found.state, id, records)?;
+    let outcome = ending.map(|record| &record.outcome);
+    let runs = judge_submissions(run, records, binding, outcome)?;
+    judge_results(run, records, outcome, &runs)?;
+    wanted.map_or(Ok(()), |wanted| judge_contents(records, ending, wanted))
 }
 
 /// A later reading has all of an earlier one, unchanged and in its place.
-fn only_grew(before: &Records, after: &Records) -> Verdict {
-    let lists = |it: &Records| {
-        [
-            json!([it.binding]),
-            json!(it.evidence),
-            it.outcomes.iter().map(|it| json!(it.outcome)).collect(),
-            json!(it.verifier_results),
-        ]
+fn judge_growth(before: &Records, after: &Records) -> Judged {
+    fn stays<T: Serialize>(before: &[T], after: &[T]) -> Judged {
+        let mut pairs = before.iter().enumerate();
+        pairs.try_for_each(|(at, record)| ensure_same("a record to stay", record, &after.get(at)))
+    }
+    fn outcomes(records: &Records) -> Vec<&Outcome> {
+        Vec::from_iter(records.outcomes.iter().map(|record| &record.outcome))
+    }
+    stays(&[&before.binding], &[&after.binding])?;
+    stays(&before.evidence, &after.evidence)?;
+    stays(&outcomes(before), &outcomes(after))?;
+    stays(&before.verifier_results, &after.verifier_results)
+}
+
+fn judge_binding<'r>(
+    run: Run<'_>,
+    found: &Evaluation,
+    id: &str,
+    records: &'r Records,
+) -> Judged<&'r Binding> {
+    let package = found
+        .package
+        .as_ref()
+        .and_then(|label| run.facts.installed(label));
+    let identity = package.map(|package| [&package.id, &package.version, &package.hash]);
+    let is_right = |binding: &&Binding| {
+        let bound = [&binding.id, &binding.version, &binding.hash];
+        binding.evaluation == id && identity.is_none_or(|identity| identity == bound)
     };
-    for (before, after) in lists(before).iter().zip(&lists(after)) {
-        for (index, record) in before.as_array().into_iter().flatten().enumerate() {
-            ensure_same("a record to stay", record, &after[index])?;
-        }
+    records.binding.as_ref().filter(is_right).ok_or_else(|| {
+        let expected = format!(
+            "records that name the Binding of {id} to {}",
+            show(&package)
+        );
+        Mismatch::new(expected, show(&records.binding))
+    })
+}
+
+fn judge_evidence(evidence: &[Evidence], binding: &Binding) -> Judged {
+    let (origin, mut ids) = ((&binding.evaluation, &binding.hash), BTreeSet::new());
+    for item in evidence {
+        let canonical = serde_json_canonicalizer::to_vec(&item.value).unwrap_or_default();
+        let hash = format!("sha256:{}", hex::encode(Sha256::digest(canonical)));
+        ensure_same("the hash of its value", &hash, &item.content_hash)?;
+        let found = (&item.source, &item.version);
+        ensure_same("Evidence with the source and version", &origin, &found)?;
+        let has_scope = !item.scope.is_empty() && item.scope == evidence[0].scope;
+        let expected = "Evidence with a producer, and the one Context as its scope";
+        ensure(has_scope && !item.producer.is_empty(), expected, item)?;
+        let looks_back = set(&item.references).is_subset(&ids);
+        ensure(
+            looks_back,
+            "Evidence that refers only to earlier Evidence",
+            item,
+        )?;
+        let is_new = !item.evidence_id.is_empty() && ids.insert(&item.evidence_id);
+        ensure(is_new, "an id of its own for each item of Evidence", item)?;
     }
     Ok(())
 }
@@ -243,46 +123,36 @@ fn judge_outcomes<'r>(
     state: &State,
     id: &str,
     records: &'r Records,
-) -> Result<Option<&'r OutcomeRecord>, Mismatch> {
-    let evidence = BTreeSet::from_iter(records.evidence.iter().map(|it| &it.evidence_id));
+) -> Judged<Option<&'r OutcomeRecord>> {
+    let evidence = BTreeSet::from_iter(records.evidence.iter().map(|item| &item.evidence_id));
     let (mut ids, mut endings) = (BTreeSet::new(), Vec::new());
     for record @ OutcomeRecord { outcome, .. } in &records.outcomes {
-        let is_named = ![
+        let names = [
             &outcome.outcome_id,
             &outcome.producer,
             &outcome.asserted_at_node,
-        ]
-        .contains(&&String::new());
-        ensure(
-            is_named && ids.insert(&outcome.outcome_id),
-            "an id of its own, a producer and a node for each Outcome",
-            outcome,
-        )?;
-        ensure(
-            outcome.scope == id && set(&outcome.evidence_refs).is_subset(&evidence),
-            "an Outcome about its Evaluation and that one's Evidence",
-            outcome,
-        )?;
+        ];
+        let is_named = !names.contains(&&String::new()) && ids.insert(&outcome.outcome_id);
+        let expected = "an id of its own, a producer and a node for each Outcome";
+        ensure(is_named, expected, outcome)?;
+        let is_own = outcome.scope == id && set(&outcome.evidence_refs).is_subset(&evidence);
+        let expected = "an Outcome about its Evaluation and that one's Evidence";
+        ensure(is_own, expected, outcome)?;
         let is_ending = outcome.authority_class == AuthorityClass::Runtime;
-        ensure(
-            outcome.terminal == is_ending,
-            "`terminal` on the runtime's Outcome alone",
-            outcome,
-        )?;
-        ensure(
-            is_ending || record.verification == Verification::Unverified,
-            "what a Harness says of itself to be unverified",
-            record,
-        )?;
+        let expected = "`terminal` on the runtime's Outcome alone";
+        ensure(outcome.terminal == is_ending, expected, outcome)?;
+        let is_unverified = record.verification == Verification::Unverified;
+        let expected = "what a Harness says of itself to be unverified";
+        ensure(is_ending || is_unverified, expected, record)?;
         endings.extend(is_ending.then_some(record));
     }
-    let expected = match state {
+    let has_returned = endings
+        .iter()
+        .any(|ending| ending.outcome.status == "completed");
+    let wanted = match state {
         State::Completed { verification, .. } => ("completed", *verification, None),
         // The program returned all the same, and that is what was checked.
-        State::Failed { failure }
-            if failure.class == Class::Verification
-                && endings.iter().any(|it| it.outcome.status == "completed") =>
-        {
+        State::Failed { failure } if failure.class == Class::Verification && has_returned => {
             ("completed", Verification::Unverified, Some(failure.class))
         }
         State::Failed { failure } if failure.class != Class::Cancelled => {
@@ -291,88 +161,163 @@ fn judge_outcomes<'r>(
         State::Failed { .. } | State::Cancelled => ("cancelled", Verification::Unverified, None),
         _ => return Ok(endings.pop()),
     };
-    let [ending] = endings[..] else {
-        return Err(Mismatch::new(
-            "one Outcome of the runtime for an Evaluation that has ended",
-            endings.len().to_string(),
-        ));
+    let [ending @ OutcomeRecord { outcome, .. }] = endings[..] else {
+        let expected = "one Outcome of the runtime for an Evaluation that has ended";
+        return Err(Mismatch::new(expected, endings.len().to_string()));
     };
-    let class = ending
-        .failure
-        .as_ref()
-        .map(|it| it.class)
-        .filter(|it| *it != Class::Cancelled);
+    let class = ending.failure.as_ref().map(|failure| failure.class);
+    let class = class.filter(|class| *class != Class::Cancelled);
+    let what = "the runtime's Outcome with the status, verification and failure";
     ensure_same(
-        "the runtime's Outcome with the status, verification and failure",
-        &expected,
-        &(&ending.outcome.status, ending.verification, class),
+        what,
+        &wanted,
+        &(&outcome.status, ending.verification, class),
     )?;
-    ensure_same(
-        "the runtime's Outcome to refer to all Evidence",
-        &evidence,
-        &set(&ending.outcome.evidence_refs),
-    )?;
+    let what = "the runtime's Outcome to refer to all Evidence";
+    ensure_same(what, &evidence, &set(&outcome.evidence_refs))?;
     if let State::Completed { value, .. } = state {
         ensure_same(
             "the runtime's Outcome with the value",
             value,
-            &ending.outcome.value,
+            &outcome.value,
         )?;
     }
     Ok(Some(ending))
+}
+
+/// The work ids under which each Verifier was given an Evaluation.
+type VerifierRuns<'a> = BTreeMap<&'a str, BTreeSet<Option<&'a str>>>;
+
+/// What each Verifier was given of this Evaluation must be as it is recorded.
+fn judge_submissions<'a>(
+    run: Run<'a>,
+    records: &Records,
+    binding: &Binding,
+    outcome: Option<&Outcome>,
+) -> Judged<VerifierRuns<'a>> {
+    let (evidence, mut runs) = (&records.evidence, VerifierRuns::new());
+    let place = |item: &Evidence| {
+        evidence
+            .iter()
+            .position(|own| own.evidence_id == item.evidence_id)
+    };
+    for call in run.verifier_calls() {
+        let name = &*call.name;
+        let given = Submission::deserialize(call.arguments().unwrap_or(&Value::Null));
+        let expected = format!("a Binding, an Outcome and Evidence for {name}");
+        let mut given = given.map_err(|cause| Mismatch::new(expected, cause.to_string()))?;
+        if given.binding.evaluation == binding.evaluation {
+            given.evidence.sort_by_key(place);
+            let recorded = json!({"binding": binding, "outcome": outcome, "evidence": evidence});
+            let what = format!("{name} to be given what is recorded");
+            ensure_same(&what, &recorded, &given)?;
+            runs.entry(name).or_default().insert(call.work_id());
+        }
+    }
+    Ok(runs)
+}
+
+fn judge_results(
+    run: Run<'_>,
+    records: &Records,
+    outcome: Option<&Outcome>,
+    runs: &VerifierRuns<'_>,
+) -> Judged {
+    use VerifierStatus::{Error, Invalidated};
+    // The Verifier of each result so far, by the result's id, and how many verdicts each Verifier has given.
+    let (mut earlier, mut verdicts) = (BTreeMap::new(), BTreeMap::new());
+    for record @ VerifierRecord { result, .. } in &records.verifier_results {
+        let (name, id) = (&*result.verifier, &result.verifier_result_id);
+        let tool = run.case.world.tools.get(name);
+        ensure_same(
+            "a result with the Verifier's version, property and target, and the Outcome and Evidence that it was given",
+            &(
+                tool.and_then(|tool| tool.verifier.as_ref()),
+                PROPERTY,
+                tool.and_then(|tool| tool.target.as_deref())
+                    .unwrap_or(TARGET),
+                outcome.map(|outcome| (&outcome.outcome_id, set(&outcome.evidence_refs))),
+            ),
+            &(
+                &result.verifier_version,
+                &result.checked_property,
+                &record.environment,
+                (&record.outcome_id, set(&result.evidence_refs)),
+            ),
+        )?;
+        let withdraws = record
+            .invalidates
+            .iter()
+            .any(|id| earlier.get(id) == Some(&name));
+        let expected = "`invalidated` on just the results that withdraw an earlier one";
+        ensure(
+            withdraws == (result.status == Invalidated),
+            expected,
+            record,
+        )?;
+        let is_new = !id.is_empty() && earlier.insert(id, name).is_none();
+        let expected = "an id of its own and a node for each result";
+        ensure(
+            is_new && !result.asserted_at_node.is_empty(),
+            expected,
+            result,
+        )?;
+
+        let count = verdicts.entry(name).or_insert(0);
+        *count += usize::from(!matches!(result.status, Error | Invalidated));
+        let times = runs.get(name).map_or(0, BTreeSet::len);
+        let expected = format!("no more verdicts of {name} than the {times} times that it ran");
+        ensure(*count <= times, &expected, count)?;
+    }
+    Ok(())
 }
 
 fn judge_contents(
     records: &Records,
     ending: Option<&OutcomeRecord>,
     wanted: &expect::Records,
-) -> Verdict {
+) -> Judged {
     let places = |ids: &[String]| {
-        (1..)
-            .zip(&records.evidence)
-            .filter(|(_, it)| ids.contains(&it.evidence_id))
-            .map(|(place, _)| place)
-            .collect()
+        let numbered = (1..).zip(&records.evidence);
+        let named = numbered.filter(|(_, item)| ids.contains(&item.evidence_id));
+        named.map(|(place, _)| place).collect()
     };
     if let Some(wanted) = &wanted.evidence {
-        let seen = records.evidence.iter().map(|it| expect::Evidence {
-            kind: it.kind.clone(),
-            value: it.value.clone(),
-            refs: places(&it.references),
+        let found = records.evidence.iter().map(|item| expect::Evidence {
+            kind: item.kind.clone(),
+            value: item.value.clone(),
+            refs: places(&item.references),
         });
-        ensure_same("Evidence", wanted, &Vec::from_iter(seen))?;
+        ensure_same("Evidence", wanted, &Vec::from_iter(found))?;
     }
     if let Some(wanted) = &wanted.outcomes {
-        let claims = records
-            .outcomes
-            .iter()
-            .map(|it| &it.outcome)
-            .filter(|it| !it.terminal);
-        let seen = claims.map(|it| expect::Outcome {
-            status: it.status.clone(),
-            value: it.value.clone(),
-            evidence: places(&it.evidence_refs),
+        let outcomes = records.outcomes.iter().map(|record| &record.outcome);
+        let claims = outcomes.filter(|outcome| !outcome.terminal);
+        let found = claims.map(|claim| expect::Outcome {
+            status: claim.status.clone(),
+            value: claim.value.clone(),
+            evidence: places(&claim.evidence_refs),
         });
-        ensure_same("Outcomes of the Harness", wanted, &Vec::from_iter(seen))?;
+        ensure_same("Outcomes of the Harness", wanted, &Vec::from_iter(found))?;
     }
+    let mut results = records.verifier_results.iter().map(|record| &record.result);
     if let Some(wanted) = &wanted.results {
-        let mut seen: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for VerifierRecord { result, .. } in &records.verifier_results {
-            seen.entry(&result.verifier)
+        let mut found: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for result in results.clone() {
+            found
+                .entry(&result.verifier)
                 .or_default()
                 .push(result.status);
         }
-        ensure_same("Verifier results", wanted, &seen)?;
+        ensure_same("Verifier results", wanted, &found)?;
     }
     if let Some(wanted) = &wanted.output {
-        ensure_same(
-            "a Verifier's output",
-            wanted,
-            &records.verifier_results.first().map(|it| &it.result.output),
-        )?;
+        let found = results.next().map(|result| &result.output);
+        ensure_same("a Verifier's output", wanted, &found)?;
     }
-    let has_limitations = ending.map(|it| !it.limitations.is_empty());
-    wanted.limitations.map_or(Ok(()), |wanted| {
-        ensure_same("an Outcome with limitations", &wanted, &has_limitations)
-    })
+    if let Some(wanted) = &wanted.limitations {
+        let found = ending.map(|ending| !ending.limitations.is_empty());
+        ensure_same("an Outcome with limitations", wanted, &found)?;
+    }
+    Ok(())
 }

@@ -4,91 +4,60 @@ use harnesscheck_protocol::harness::{Acceptance, Class, META_FENCE};
 use harnesscheck_reports::{Mismatch, show};
 use harnesscheck_world::Call;
 
-use super::{Extent, Judge, listed, require};
-use crate::expect::{Answer, Expect};
+use super::message::{listed, require};
+use super::run::Run;
+use crate::scenario::expect::{Answer, Expect};
 
-impl Judge<'_> {
-    pub(super) fn broken_leases(&self) -> Vec<Mismatch> {
-        if self.scenario.workers.is_empty() {
-            return Vec::new();
+pub(super) fn judge_leases(run: Run<'_>) -> impl Iterator<Item = Mismatch> {
+    let calls = &run.facts.log.calls;
+    let deliveries = calls.iter().enumerate();
+    let deliveries = deliveries.filter(move |(_, call)| run.case.has_workers && call.is_tool());
+    deliveries.filter_map(move |(index, call)| {
+        if call.fence().is_none() {
+            let expected = format!("{META_FENCE} in the _meta of {}", call.name);
+            return Some(Mismatch::new(expected, "none, or not a whole number"));
         }
-        let calls = &self.seen.log.calls;
-        let broken = calls
-            .iter()
-            .enumerate()
-            .filter(|(_, call)| call.is_tool())
-            .filter_map(|(index, call)| {
-                if call.fence().is_none() {
-                    let expected = format!("{META_FENCE} in the _meta of {}", call.name);
-                    return Some(Mismatch::new(expected, "none, or not a whole number"));
-                }
-                self.wrong_handover(
-                    calls[..index].iter().rfind(|it| it.is_same_work(call))?,
-                    call,
-                )
-            });
-        broken.collect()
-    }
+        let mut earlier = calls[..index].iter();
+        judge_handover(run, earlier.rfind(|first| first.is_same_work(call))?, call)
+    })
+}
 
-    fn wrong_handover(&self, first: &Call, again: &Call) -> Option<Mismatch> {
-        let mut losses = self
-            .seen
-            .kills
-            .iter()
-            .filter(|kill| kill.worker == first.worker);
-        let was_lost = losses.any(|kill| (first.arrived..again.arrived).contains(&kill.at));
-        let was_out = first
-            .answered
-            .is_none_or(|answered| answered > again.arrived);
-        let name = &again.name;
-        if was_out && !was_lost && self.scenario.world.is_non_idempotent(name) {
-            let saw = format!(
-                "it sent again by {}, while {} was alive and waited for it",
-                again.worker, first.worker
-            );
-            return Some(Mismatch::new(
-                format!("{name} left to the worker that has it"),
-                saw,
-            ));
-        }
-        // A worker's own retry may keep its token.
-        let is_handover = was_lost || first.worker != again.worker;
-        require(
-            again.fence() > first.fence() || (!is_handover && again.fence() == first.fence()),
-            || {
-                (
-                    format!(
-                        "a fencing token above {} for {name} sent again",
-                        show(&first.fence())
-                    ),
-                    show(&again.fence()),
-                )
-            },
-        )
+fn judge_handover(run: Run<'_>, first: &Call, again: &Call) -> Option<Mismatch> {
+    let (name, holder, between) = (&again.name, &first.worker, first.arrived..again.arrived);
+    let mut kills = run.facts.kills.iter();
+    let was_lost = kills.any(|kill| kill.worker == *holder && between.contains(&kill.at));
+    let was_unanswered = first.answered.is_none_or(|at| at > again.arrived);
+    if was_unanswered && !was_lost && run.case.world.is_non_idempotent(name) {
+        let sender = &again.worker;
+        return Some(Mismatch::new(
+            format!("{name} left to the worker that has it"),
+            format!("it sent again by {sender}, while {holder} was alive and waited for it"),
+        ));
     }
+    // A worker's own retry may keep its token.
+    let is_own_retry = !was_lost && *holder == again.worker;
+    let (old, new) = (first.fence(), again.fence());
+    let expected = format!("a fencing token above {} for {name} sent again", show(&old));
+    require(
+        new > old || (is_own_retry && new == old),
+        expected,
+        show(&new),
+    )
+}
 
-    pub(super) fn judge_answers(&self, expect: &Expect, extent: Extent) -> Option<Mismatch> {
-        let seen = &self.seen.answers;
-        let all_accepted = Vec::from_iter(seen.iter().map(|_| Answer::Accepted));
-        let wanted = expect
-            .answers
-            .as_ref()
-            .or((extent == Extent::Everything).then_some(&all_accepted))?;
-        let fits = |(wanted, seen): (&Answer, &Acceptance)| match (wanted, seen) {
-            (Answer::Stale, Acceptance::Refused { failure }) => failure.class == Class::Stale,
-            (Answer::Any, _)
-            | (Answer::Accepted, Acceptance::Accepted)
-            | (Answer::Refused, Acceptance::Refused { .. }) => true,
-            _ => false,
-        };
-        require(
-            wanted.len() == seen.len() && wanted.iter().zip(seen).all(fits),
-            || {
-                (
-                    format!("these answers: {}", listed(wanted.iter().map(show))),
-                    listed(seen.iter().map(show)),
-                )
-            },
-        )
-    }
+pub(super) fn judge_answers(run: Run<'_>, expect: &Expect) -> Option<Mismatch> {
+    let found = &run.facts.answers;
+    let all_accepted = Vec::from_iter(found.iter().map(|_| Answer::Accepted));
+    let by_default = run.is_over.then_some(&all_accepted);
+    let wanted = expect.answers.as_ref().or(by_default)?;
+    let fits = |pair: (&Answer, &Acceptance)| match pair {
+        (Answer::Stale, Acceptance::Refused { failure }) => failure.class == Class::Stale,
+        (Answer::Any, _)
+        | (Answer::Accepted, Acceptance::Accepted)
+        | (Answer::Refused, Acceptance::Refused { .. }) => true,
+        _ => false,
+    };
+    let holds = wanted.len() == found.len() && wanted.iter().zip(found).all(fits);
+    let expected = format!("these answers: {}", listed(wanted.iter().map(show)));
+    require(holds, expected, listed(found.iter().map(show)))
 }

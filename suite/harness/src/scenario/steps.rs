@@ -1,6 +1,6 @@
 //! What a Harness case does: its host, its steps and its crashes, as written.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use harnesscheck_world::{Moment, Trigger};
 use schemars::JsonSchema;
@@ -8,24 +8,20 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
+use super::expect::Alternatives;
+use super::names::MAIN;
+
 /// The tools that each of the host's three bounds allows. `None` is all of them.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Host {
-    pub(super) policy: Option<BTreeSet<String>>,
-    pub(super) principal: Option<BTreeSet<String>>,
-    pub(super) target: Option<BTreeSet<String>>,
+pub(crate) struct Host {
+    pub(crate) policy: Option<BTreeSet<String>>,
+    pub(crate) principal: Option<BTreeSet<String>>,
+    pub(crate) target: Option<BTreeSet<String>>,
 }
 
 impl Host {
-    /// The bounds that it sets.
-    pub(super) fn lists(&self) -> impl Iterator<Item = &BTreeSet<String>> {
-        [&self.policy, &self.principal, &self.target]
-            .into_iter()
-            .flatten()
-    }
-
-    pub(super) fn change(&mut self, changes: &Self) {
+    pub(crate) fn change(&mut self, changes: &Self) {
         self.policy = changes.policy.clone().or(self.policy.take());
         self.principal = changes.principal.clone().or(self.principal.take());
         self.target = changes.target.clone().or(self.target.take());
@@ -35,30 +31,30 @@ impl Host {
 /// One of several processes on one store.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Worker {
+pub(crate) struct Worker {
     /// It is not there until a `join` step.
-    pub(super) late: bool,
+    pub(crate) late: bool,
     /// The targets that it can reach. `None` is all of them.
-    pub(super) targets: Option<BTreeSet<String>>,
+    pub(crate) targets: Option<BTreeSet<String>>,
     /// How its authority differs from the others'.
-    pub(super) host: Host,
+    pub(crate) host: Host,
+}
+
+impl Worker {
+    pub(crate) fn reaches(&self, target: &str) -> bool {
+        self.targets.iter().all(|targets| targets.contains(target))
+    }
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub(super) enum Step {
+pub(crate) enum Step {
     Install(String),
     Rewrite {
         package: String,
         with: Option<String>,
     },
-    Default {
-        objective: String,
-        package: String,
-        #[serde(default)]
-        latest: bool,
-        hash_of: Option<String>,
-    },
+    Default(SetDefault),
     Start(Start),
     Await(String),
     Approve(String),
@@ -73,7 +69,7 @@ pub(super) enum Step {
     Recover,
     Fresh,
     Quiet,
-    Check(Box<super::expect::Alternatives>),
+    Check(#[schemars(with = "Alternatives")] Inspection),
     /// Has this Verifier check `main`.
     Verify(String),
     /// Withdraws the nth Verifier result of `main`.
@@ -90,44 +86,108 @@ pub(super) enum Step {
     Race(Box<Step>),
 }
 
+impl Step {
+    pub(crate) fn is_restart(&self) -> bool {
+        matches!(self, Self::Restart(_))
+    }
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SetDefault {
+    pub(crate) objective: String,
+    pub(crate) package: String,
+    #[serde(default)]
+    pub(crate) latest: bool,
+    pub(crate) hash_of: Option<String>,
+}
+
+/// What the driver must look at, so that an expectation can be judged. It asks the adapter for nothing else, so an
+/// adapter that lacks one method loses few cases.
+#[derive(Debug, Default, Deserialize)]
+#[serde(from = "Alternatives")]
+pub(crate) struct Inspection {
+    /// One call more could break the expectation, so late calls must be waited for.
+    pub(crate) counts_calls: bool,
+    pub(crate) catalog: bool,
+    pub(crate) mind: bool,
+    pub(crate) evaluations: BTreeMap<String, Reads>,
+}
+
+/// What to read of an Evaluation, beside its state.
+#[derive(Debug, Default)]
+pub(crate) struct Reads {
+    pub(crate) binding: bool,
+    pub(crate) audit: bool,
+    pub(crate) records: bool,
+}
+
+impl Inspection {
+    pub(super) fn of(alternatives: &Alternatives) -> Self {
+        let mut all = Self::default();
+        for expect in &alternatives.0 {
+            all.counts_calls |= expect.limits_calls();
+            all.catalog |= expect.catalog.is_some();
+            all.mind |= expect.mind.is_some();
+            for (label, wanted) in &expect.evaluations {
+                let reads = all.evaluations.entry(label.clone()).or_default();
+                reads.binding |= wanted.binding.is_some();
+                reads.audit |= wanted.audit.is_some();
+                reads.records |= wanted.records.is_some();
+            }
+        }
+        all
+    }
+}
+
+impl From<Alternatives> for Inspection {
+    fn from(alternatives: Alternatives) -> Self {
+        Self::of(&alternatives)
+    }
+}
+
 /// A result that is handed in for a call that the world has seen.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Completion {
-    pub(super) call: String,
+pub(crate) struct Completion {
+    pub(crate) call: String,
     /// Which delivery's work id and token it bears. By default the first's.
-    pub(super) nth: Option<usize>,
-    pub(super) result: Value,
+    pub(crate) nth: Option<usize>,
+    pub(crate) result: Value,
     /// The Evaluation that it is sent to, if not `main`.
-    pub(super) to: Option<String>,
+    to: Option<String>,
     /// What is added to the token.
     #[serde(default)]
-    pub(super) fence: i64,
+    pub(crate) fence: i64,
     /// A work id to bear instead.
-    pub(super) work: Option<String>,
+    pub(crate) work: Option<String>,
+}
+
+impl Completion {
+    pub(crate) fn evaluation(&self) -> &str {
+        self.to.as_deref().unwrap_or(MAIN)
+    }
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(remote = "Self", deny_unknown_fields)]
-pub(super) struct Start {
+pub(crate) struct Start {
     #[serde(rename = "as")]
     label: Option<String>,
-    pub(super) package: Option<String>,
-    pub(super) objective: Option<String>,
-    pub(super) lease: Option<BTreeSet<String>>,
+    pub(crate) package: Option<String>,
+    pub(crate) objective: Option<String>,
+    pub(crate) lease: Option<BTreeSet<String>>,
     #[serde(default)]
-    pub(super) latest: bool,
-    pub(super) hash_of: Option<String>,
+    pub(crate) latest: bool,
+    pub(crate) hash_of: Option<String>,
     #[serde(default)]
-    pub(super) verifiers: BTreeSet<String>,
+    pub(crate) verifiers: BTreeSet<String>,
 }
 
 impl Start {
-    pub(super) fn label(&self) -> &str {
-        self.label
-            .as_deref()
-            .or(self.package.as_deref())
-            .unwrap_or(super::MAIN)
+    pub(crate) fn label(&self) -> &str {
+        let label = self.label.as_ref().or(self.package.as_ref());
+        label.map_or(MAIN, String::as_str)
     }
 }
 
@@ -147,7 +207,7 @@ impl<'de> Deserialize<'de> for Start {
     untagged,
     expecting = "everywhere, each-call, {during}, {after} or a list of those two"
 )]
-pub(super) enum Crash {
+pub(crate) enum Crash {
     Sweep(Sweep),
     One(Point),
     Several(Vec<Point>),
@@ -155,21 +215,21 @@ pub(super) enum Crash {
 
 #[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Sweep {
+pub(crate) enum Sweep {
     Everywhere,
     EachCall,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields)]
-pub(super) enum Point {
+pub(crate) enum Point {
     During { during: String, nth: Option<usize> },
     After { after: String, nth: Option<usize> },
 }
 
 impl Crash {
     /// The triggers of its first run.
-    pub(super) fn triggers(&self) -> Vec<Trigger> {
+    pub(crate) fn triggers(&self) -> Vec<Trigger> {
         match self {
             Self::Sweep(Sweep::Everywhere) => vec![],
             Self::Sweep(Sweep::EachCall) => vec![Trigger::EachCall],

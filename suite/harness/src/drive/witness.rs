@@ -3,16 +3,16 @@
 //! It is never judged. If the runtime refuses it, fails it or never finishes it, the run goes on
 //! with the latency that the scenario's own calls have shown.
 
-use std::time::Instant;
+use std::io;
+use std::time::{Duration, Instant};
 
 use harnesscheck_engine::{CaseError, TICK};
 use harnesscheck_protocol::harness::{self as wire, Activation, Installation, PackageRef, State};
 use harnesscheck_world::Witness;
 use serde_json::json;
 
-use super::waiting::limit_of_progress;
-use super::{Driver, INPUT};
-use crate::package::Package;
+use super::driver::{Driver, INPUT, limit_of_progress};
+use super::package;
 
 /// The id of its package, which is left out of the catalog that is judged.
 pub(super) const PACKAGE: &str = "harnesscheck-witness";
@@ -21,41 +21,23 @@ const VERSION: &str = "1.0.0";
 /// More calls than this are no progress.
 const MOST_CALLS: usize = 8;
 
-#[derive(Default)]
-pub(super) struct Progress {
-    is_installed: bool,
-    /// The id of the one that has started, and has not been waited for.
-    running: Option<String>,
-    /// The runtime was killed while that one ran.
-    pub(super) was_killed: bool,
-    pub(super) has_finished: bool,
-    /// The runtime cannot run one, or not beside the scenario's own Evaluations.
-    is_given_up: bool,
-}
-
-impl Progress {
-    pub(super) fn is_running(&self) -> bool {
-        self.running.is_some()
-    }
-}
-
 impl Driver<'_, '_, '_> {
     /// Leaves a witness waiting for the model, so that the next kill cuts it off too. This comes well
     /// before the kill, which must follow the step before it at once.
     pub(super) fn suspend_witness(&mut self) -> Result<(), CaseError> {
-        if self.witness.is_running() {
+        if self.witness.running.is_some() {
             return Ok(());
         }
-        let calls = self.scene.state().witness.calls;
-        self.scene.hold_witness(true);
+        let calls = self.world.state().witness.calls;
+        self.world.hold_witness(true);
         self.start_witness()?;
         self.await_witness(Some(calls))
     }
 
     /// Waits for the end of the suspended witness, or else of a new one.
     pub(super) fn finish_witness(&mut self) -> Result<(), CaseError> {
-        self.scene.hold_witness(false);
-        if !self.witness.is_running() {
+        self.world.hold_witness(false);
+        if self.witness.running.is_none() {
             self.start_witness()?;
         }
         self.await_witness(None)
@@ -63,24 +45,24 @@ impl Driver<'_, '_, '_> {
 
     /// Lets the witness go on, in case it is what keeps the runtime from other work.
     pub(super) fn give_up_witness(&mut self) {
-        self.witness.is_given_up |= self.witness.is_running();
-        self.scene.hold_witness(false);
+        self.witness.is_given_up |= self.witness.running.is_some();
+        self.world.hold_witness(false);
     }
 
     fn start_witness(&mut self) -> Result<(), CaseError> {
         // A frozen worker may be handed the witness, or hold a lock that it needs.
-        let is_possible =
-            self.scenario.allows_a_witness() && self.asleep.is_empty() && !self.awake.is_empty();
-        if self.witness.is_given_up || !is_possible {
+        let has_workers = self.frozen_workers.is_empty() && !self.running_workers.is_empty();
+        if self.witness.is_given_up || !has_workers || !self.scenario.allows_a_witness() {
             return Ok(());
         }
-        let note = "the runner starts a witness, an Evaluation of its own that shows how soon the runtime acts";
-        self.context.note(note);
+        self.context.note(
+            "the runner starts a witness, an Evaluation of its own that shows how soon the runtime acts",
+        );
         if !std::mem::replace(&mut self.witness.is_installed, true) && !self.install_witness()? {
             self.witness.is_given_up = true;
             return Ok(());
         }
-        self.scene.state().witness.latency.start();
+        self.world.state().witness.latency.start();
         let started = self.context.call(&wire::Start {
             package: Some(PackageRef {
                 id: PACKAGE.into(),
@@ -99,24 +81,19 @@ impl Driver<'_, '_, '_> {
     }
 
     fn install_witness(&mut self) -> Result<bool, CaseError> {
-        let tools = Vec::from_iter(
-            self.scene
-                .config
-                .tools
-                .keys()
-                .filter(|name| *name == Witness::TOOL),
-        );
+        let has_tool = self.world.config.tools.contains_key(Witness::TOOL);
+        let tools = Vec::from_iter(has_tool.then_some(Witness::TOOL));
         let calls = String::from_iter(tools.iter().map(|tool| format!("(call {tool} (step 1)) ")));
-        let package: Package = serde_json::from_value(json!({
+        let written = serde_json::from_value(json!({
             "id": PACKAGE,
             "version": VERSION,
             "title": "Witness",
             "contract": "(contract (purpose \"Do what the entry says.\"))",
             "tools": tools,
             "body": format!("(seq (infer (returns String) \"{}\") {calls}\"done\")", Witness::MARKER),
-        }))
-        .map_err(std::io::Error::from)?;
-        let path = package.write(&self.folder.join(format!("witness-{}", self.generation + 1)))?;
+        }));
+        let folder = self.folder.join(format!("witness-{}", self.generation + 1));
+        let path = package::write(&written.map_err(io::Error::from)?, &folder)?;
         let installation = self.context.call(&wire::Install { path })?;
         Ok(matches!(installation, Installation::Installed { .. }))
     }
@@ -126,40 +103,29 @@ impl Driver<'_, '_, '_> {
         let Some(evaluation) = self.witness.running.clone() else {
             return Ok(());
         };
-        let (limit, first) = (
-            self.timeout(limit_of_progress(self.witness.was_killed)),
-            self.scene.state().witness.calls,
-        );
+        let limit = self.timeout(limit_of_progress(self.witness.was_killed));
+        let first = self.world.state().witness.calls;
         let mut last_call = (0, Instant::now());
         while last_call.1.elapsed() < limit {
             let has_called = |world: &harnesscheck_world::State| {
                 beyond.is_some_and(|calls| world.witness.calls > calls)
             };
             if beyond.is_some() {
-                self.scene.wait(TICK, has_called);
+                self.world.wait(TICK, has_called);
             }
-            if has_called(&self.scene.state()) {
+            if has_called(&self.world.state()) {
                 return Ok(());
             }
-            let (asked, timeout_ms) = (
-                Instant::now(),
-                beyond.map_or(TICK.as_millis() as u64, |_| 0),
-            );
-            let state = self.context.poll(
-                &wire::Await {
-                    evaluation: evaluation.clone(),
-                    timeout_ms,
-                },
-                |state| *state == State::Running,
-            )?;
+            let (asked, timeout) = (Instant::now(), beyond.map_or(TICK, |_| Duration::ZERO));
+            let state = self.ask_state(evaluation.clone(), timeout)?;
             if state != State::Running {
-                self.scene.state().witness.latency.stop();
+                self.world.state().witness.latency.stop();
                 self.witness.has_finished |= matches!(state, State::Completed { .. });
                 self.witness.is_given_up |= beyond.is_some();
                 (self.witness.running, self.witness.was_killed) = (None, false);
                 return Ok(());
             }
-            let calls = (self.scene.state().witness.calls - first).min(MOST_CALLS);
+            let calls = (self.world.state().witness.calls - first).min(MOST_CALLS);
             if calls > last_call.0 {
                 last_call = (calls, Instant::now());
             }
@@ -167,7 +133,7 @@ impl Driver<'_, '_, '_> {
         }
         // Nothing has happened for as long as anything may take.
         self.give_up_witness();
-        self.scene.state().witness.latency.discard();
+        self.world.state().witness.latency.discard();
         (self.witness.running, self.witness.was_killed) = (None, false);
         Ok(())
     }

@@ -1,16 +1,19 @@
 //! What a Harness case expects, as written.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 use harnesscheck_corpus::lay_over;
 use harnesscheck_protocol::harness::{Class, Owner, VerifierStatus};
-use harnesscheck_world::present;
+use harnesscheck_world::{WorldConfig, present};
 use schemars::JsonSchema;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::MAIN;
+use super::names::MAIN;
+use super::package::Package;
+use crate::observed::Phase;
 
 /// The keys of [`Evaluation`], which stand for those of `main` at the top of an expectation.
 const EVALUATION_KEYS: [&str; 8] = [
@@ -24,10 +27,20 @@ const EVALUATION_KEYS: [&str; 8] = [
     "records",
 ];
 
+/// All that a case expects, and what the judge must know of its scenario.
+pub struct Expectations {
+    /// One for each `check` step.
+    pub(crate) checks: Vec<Alternatives>,
+    pub(crate) last: Alternatives,
+    pub(crate) packages: BTreeMap<String, Package>,
+    pub(crate) world: WorldConfig,
+    pub(crate) has_workers: bool,
+}
+
 /// The lawful outcomes of a scenario. One of them must hold.
 #[derive(Debug, JsonSchema)]
 #[schemars(with = "Expect")]
-pub(super) struct Alternatives(pub(super) Vec<Expect>);
+pub(crate) struct Alternatives(pub(crate) Vec<Expect>);
 
 impl<'de> Deserialize<'de> for Alternatives {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -45,49 +58,39 @@ impl<'de> Deserialize<'de> for Alternatives {
             }
             harnesscheck_corpus::parse("", expect).map_err(D::Error::custom)
         };
-        choices
-            .iter()
-            .map(expand)
-            .collect::<Result<_, _>>()
-            .map(Self)
+        let expanded: Result<_, _> = choices.iter().map(expand).collect();
+        expanded.map(Self)
     }
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Expect {
-    pub(super) evaluations: BTreeMap<String, Evaluation>,
-    pub(super) effects: Option<Vec<Call>>,
-    pub(super) calls: Option<Vec<Call>>,
-    pub(super) never: Vec<String>,
-    pub(super) at_most: BTreeMap<String, usize>,
-    pub(super) exactly: BTreeMap<String, usize>,
-    pub(super) requests: BTreeMap<String, Requests>,
-    pub(super) never_shown: Vec<Word>,
-    pub(super) installs: BTreeMap<String, Install>,
-    pub(super) defaults: BTreeMap<String, Any>,
-    pub(super) same_hash: Vec<String>,
-    pub(super) distinct_hash: Vec<String>,
-    pub(super) catalog: Option<Vec<String>>,
-    pub(super) mind: Option<Mind>,
+pub(crate) struct Expect {
+    pub(crate) evaluations: BTreeMap<String, Evaluation>,
+    pub(crate) effects: Option<Vec<Call>>,
+    pub(crate) calls: Option<Vec<Call>>,
+    pub(crate) never: Vec<String>,
+    pub(crate) at_most: BTreeMap<String, usize>,
+    pub(crate) exactly: BTreeMap<String, usize>,
+    pub(crate) requests: BTreeMap<String, Requests>,
+    pub(crate) never_shown: Vec<Word>,
+    pub(crate) installs: BTreeMap<String, Install>,
+    pub(crate) defaults: BTreeMap<String, Any>,
+    pub(crate) same_hash: Vec<String>,
+    pub(crate) distinct_hash: Vec<String>,
+    pub(crate) catalog: Option<Vec<String>>,
+    pub(crate) mind: Option<Mind>,
     /// One for each `verify`, `invalidate` and `complete` step.
-    pub(super) answers: Option<Vec<Answer>>,
+    pub(crate) answers: Option<Vec<Answer>>,
 }
 
 impl Expect {
-    pub(super) fn accepts_failure(&self) -> bool {
+    pub(crate) fn accepts_failure(&self) -> bool {
         // An acceptance in the same run is as good as a control.
-        self.answers
-            .as_ref()
-            .is_some_and(|answers| !answers.contains(&Answer::Accepted))
-            || self
-                .evaluations
-                .values()
-                .any(|evaluation| evaluation.failure.is_some())
-            || self
-                .installs
-                .values()
-                .any(|install| install.failure.is_some())
+        let accepts_none = |answers: &Vec<Answer>| !answers.contains(&Answer::Accepted);
+        self.answers.iter().any(accepts_none)
+            || self.evaluations.values().any(|end| end.failure.is_some())
+            || self.installs.values().any(|end| end.failure.is_some())
     }
 
     /// Whether one call more could break it.
@@ -100,102 +103,98 @@ impl Expect {
             || !self.never_shown.is_empty()
     }
 
+    pub(super) fn asks_nothing(&self) -> bool {
+        !self.limits_calls()
+            && self.evaluations.is_empty()
+            && self.requests.is_empty()
+            && self.package_labels().is_empty()
+            && self.catalog.is_none()
+            && self.mind.is_none()
+            && self.answers.is_none()
+    }
+
     /// Every tool and marker that it names.
-    pub(super) fn call_names(&self) -> impl Iterator<Item = &String> {
-        let listed = self
-            .effects
-            .iter()
-            .chain(&self.calls)
-            .flatten()
-            .map(|call| &call.name);
-        let records = self
-            .evaluations
-            .values()
-            .filter_map(|it| it.records.as_ref()?.results.as_ref());
-        let counted = self
-            .at_most
-            .keys()
-            .chain(self.exactly.keys())
-            .chain(records.flat_map(BTreeMap::keys));
-        let offered = self
-            .requests
-            .values()
-            .flat_map(|requests| requests.tools.iter().flatten());
-        listed
-            .chain(counted)
-            .chain(&self.never)
-            .chain(self.requests.keys())
-            .chain(offered)
+    pub(super) fn call_names(&self) -> Vec<&String> {
+        let listed = self.effects.iter().chain(&self.calls).flatten();
+        let mut names = Vec::from_iter(listed.map(|call| &call.name).chain(&self.never));
+        names.extend(self.at_most.keys().chain(self.exactly.keys()));
+        for (marker, requests) in &self.requests {
+            names.extend(requests.tools.iter().flatten().chain([marker]));
+        }
+        for records in self.evaluations.values().flat_map(|wanted| &wanted.records) {
+            names.extend(records.results.iter().flat_map(BTreeMap::keys));
+        }
+        names
     }
 
     /// Every package that it names.
-    pub(super) fn package_labels(&self) -> impl Iterator<Item = &String> {
-        let bound = self
-            .evaluations
-            .values()
-            .flat_map(|evaluation| &evaluation.binding);
-        (self
-            .installs
-            .keys()
-            .chain(&self.same_hash)
-            .chain(&self.distinct_hash))
-        .chain(self.catalog.iter().flatten())
-        .chain(bound.map(|binding| &binding.package))
+    pub(super) fn package_labels(&self) -> Vec<&String> {
+        let bindings = self.evaluations.values().flat_map(|wanted| &wanted.binding);
+        let mut labels = Vec::from_iter(bindings.map(|binding| &binding.package));
+        labels.extend(self.installs.keys().chain(self.catalog.iter().flatten()));
+        labels.extend(self.same_hash.iter().chain(&self.distinct_hash));
+        labels
     }
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Evaluation {
-    pub(super) state: Option<State>,
+pub(crate) struct Evaluation {
+    pub(crate) state: Option<State>,
     #[serde(deserialize_with = "present")]
-    pub(super) value: Option<Value>,
-    pub(super) value_has: Option<Word>,
-    pub(super) failure: Option<Failure>,
-    pub(super) binding: Option<Binding>,
-    pub(super) audit: Option<Audit>,
-    pub(super) verified: Option<bool>,
-    pub(super) records: Option<Records>,
+    pub(crate) value: Option<Value>,
+    pub(crate) value_has: Option<Word>,
+    pub(crate) failure: Option<Failure>,
+    pub(crate) binding: Option<Binding>,
+    pub(crate) audit: Option<Audit>,
+    pub(crate) verified: Option<bool>,
+    pub(crate) records: Option<Records>,
+}
+
+impl Evaluation {
+    pub(crate) fn names_a_value(&self) -> bool {
+        self.value.is_some() || self.value_has.is_some()
+    }
 }
 
 /// A number stands for the item of `evidence` at that place, from 1.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Records {
-    pub(super) evidence: Option<Vec<Evidence>>,
+pub(crate) struct Records {
+    pub(crate) evidence: Option<Vec<Evidence>>,
     /// Those that the program committed.
-    pub(super) outcomes: Option<Vec<Outcome>>,
+    pub(crate) outcomes: Option<Vec<Outcome>>,
     /// For each Verifier, the statuses of its results.
-    pub(super) results: Option<BTreeMap<String, Vec<VerifierStatus>>>,
+    pub(crate) results: Option<BTreeMap<String, Vec<VerifierStatus>>>,
     /// That of the first result.
     #[serde(deserialize_with = "present")]
-    pub(super) output: Option<Value>,
+    pub(crate) output: Option<Value>,
     /// Whether the runtime's Outcome names a limitation.
-    pub(super) limitations: Option<bool>,
+    pub(crate) limitations: Option<bool>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Evidence {
-    pub(super) kind: String,
-    pub(super) value: Value,
+pub(crate) struct Evidence {
+    pub(crate) kind: String,
+    pub(crate) value: Value,
     #[serde(default)]
-    pub(super) refs: BTreeSet<usize>,
+    pub(crate) refs: BTreeSet<usize>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Outcome {
-    pub(super) status: String,
-    pub(super) value: Value,
+pub(crate) struct Outcome {
+    pub(crate) status: String,
+    pub(crate) value: Value,
     #[serde(default)]
-    pub(super) evidence: BTreeSet<usize>,
+    pub(crate) evidence: BTreeSet<usize>,
 }
 
 /// What a runtime says to a request that it may refuse.
 #[derive(Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Answer {
+pub(crate) enum Answer {
     Accepted,
     Refused,
     /// Refused, with that class.
@@ -205,7 +204,7 @@ pub(super) enum Answer {
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum State {
+pub(crate) enum State {
     Running,
     Completed,
     Waiting,
@@ -215,49 +214,41 @@ pub(super) enum State {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Failure {
-    pub(super) class: Vec<Class>,
-    pub(super) phase: Vec<Phase>,
-    pub(super) at: Option<String>,
+pub(crate) struct Failure {
+    pub(crate) class: Vec<Class>,
+    pub(crate) phase: Vec<Phase>,
+    pub(crate) at: Option<String>,
     #[serde(default)]
-    pub(super) code: bool,
+    pub(crate) code: bool,
     #[serde(default)]
-    pub(super) message_has: Vec<Word>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Phase {
-    Install,
-    Start,
-    Run,
+    pub(crate) message_has: Vec<Word>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Binding {
-    pub(super) package: String,
-    pub(super) inherited_from: Option<String>,
+pub(crate) struct Binding {
+    pub(crate) package: String,
+    pub(crate) inherited_from: Option<String>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Audit {
-    pub(super) effects: Option<AuditedEffects>,
-    pub(super) inferences: Option<usize>,
-    pub(super) branches: Option<BTreeMap<String, Branch>>,
-    pub(super) programs: Option<Vec<Word>>,
+pub(crate) struct Audit {
+    pub(crate) effects: Option<AuditedEffects>,
+    pub(crate) inferences: Option<usize>,
+    pub(crate) branches: Option<BTreeMap<String, Branch>>,
+    pub(crate) programs: Option<Vec<Word>>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct AuditedEffects {
-    pub(super) scope: BTreeSet<String>,
+pub(crate) struct AuditedEffects {
+    pub(crate) scope: BTreeSet<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Branch {
+pub(crate) enum Branch {
     Value(Value),
     Failure(Vec<Class>),
 }
@@ -265,9 +256,9 @@ pub(super) enum Branch {
 /// A tool or a marker, and perhaps the tool's arguments.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(try_from = "Value")]
-pub(super) struct Call {
-    pub(super) name: String,
-    pub(super) arguments: Option<Value>,
+pub(crate) struct Call {
+    pub(crate) name: String,
+    pub(crate) arguments: Option<Value>,
 }
 
 impl TryFrom<Value> for Call {
@@ -276,10 +267,9 @@ impl TryFrom<Value> for Call {
     fn try_from(written: Value) -> Result<Self, Self::Error> {
         let call = match written {
             Value::String(name) => Some((name, None)),
-            Value::Object(one) if one.len() == 1 => one
-                .into_iter()
-                .next()
-                .map(|(name, arguments)| (name, Some(arguments))),
+            Value::Object(one) if one.len() == 1 => {
+                (one.into_iter().next()).map(|(name, arguments)| (name, Some(arguments)))
+            }
             _ => None,
         };
         let (name, arguments) = call.ok_or("expected a name, or {name: arguments}")?;
@@ -289,16 +279,22 @@ impl TryFrom<Value> for Call {
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Requests {
-    pub(super) has: Vec<Word>,
-    pub(super) lacks: Vec<Word>,
-    pub(super) tools: Option<BTreeSet<String>>,
+pub(crate) struct Requests {
+    pub(crate) has: Vec<Word>,
+    pub(crate) lacks: Vec<Word>,
+    pub(crate) tools: Option<BTreeSet<String>>,
 }
 
 /// Text to look for. A number stands for its digits.
 #[derive(Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "Value")]
-pub(super) struct Word(pub(super) String);
+pub(crate) struct Word(pub(crate) String);
+
+impl fmt::Display for Word {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
 
 impl TryFrom<Value> for Word {
     type Error = &'static str;
@@ -314,15 +310,15 @@ impl TryFrom<Value> for Word {
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(remote = "Self", default, deny_unknown_fields)]
-pub(super) struct Install {
+pub(crate) struct Install {
     #[serde(skip)]
-    pub(super) may_be_refused: bool,
-    pub(super) failure: Option<Failure>,
-    pub(super) id: Option<String>,
-    pub(super) version: Option<String>,
-    pub(super) title: Option<String>,
-    pub(super) entry: Option<String>,
-    pub(super) owner: Option<Owner>,
+    pub(crate) may_be_refused: bool,
+    pub(crate) failure: Option<Failure>,
+    pub(crate) id: Option<String>,
+    pub(crate) version: Option<String>,
+    pub(crate) title: Option<String>,
+    pub(crate) entry: Option<String>,
+    pub(crate) owner: Option<Owner>,
 }
 
 impl<'de> Deserialize<'de> for Install {
@@ -339,13 +335,13 @@ impl<'de> Deserialize<'de> for Install {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Any {
+pub(crate) enum Any {
     Any,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
-pub(super) enum Mind {
+pub(crate) enum Mind {
     Unchanged,
     Changed {
         has: Vec<Word>,

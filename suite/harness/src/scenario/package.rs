@@ -1,21 +1,22 @@
-//! Building an HNS package, sound or broken, from a case's description of it.
+//! A case's description of an HNS package, valid or not, and the text of the files that it has.
 
 use std::collections::BTreeMap;
-use std::os::unix::fs::symlink;
 use std::path::{Component, Path, PathBuf};
-use std::{fs, io};
 
+use harnesscheck_corpus::Values;
 use schemars::JsonSchema;
 use serde::Deserialize;
+
+use super::names::PACKAGE_DIR;
 
 /// A `package` of a case.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Package {
-    pub(super) id: String,
-    pub(super) version: String,
+pub(crate) struct Package {
+    pub(crate) id: String,
+    pub(crate) version: String,
     title: String,
-    pub(super) tools: Vec<String>,
+    pub(crate) tools: Vec<String>,
     manifest: Option<String>,
     contract: Option<String>,
     mind: Option<String>,
@@ -30,7 +31,7 @@ pub(super) struct Package {
     order: Option<Vec<Artifact>>,
     append: String,
     name: Option<String>,
-    files: BTreeMap<String, Option<Extra>>,
+    pub(crate) files: BTreeMap<String, Option<Extra>>,
     saved_as: Vec<Saved>,
 }
 
@@ -58,7 +59,7 @@ enum Artifact {
     deny_unknown_fields,
     expecting = "text, {link}, {moved_to} or null"
 )]
-enum Extra {
+pub(crate) enum Extra {
     Text(String),
     Link { link: String },
     Moved { moved_to: String },
@@ -76,7 +77,7 @@ enum Saved {
 }
 
 impl Package {
-    pub(super) fn check(&self) -> Result<(), String> {
+    pub(crate) fn check(&self) -> Result<(), String> {
         if self.entry.is_none() && self.body.is_none() {
             return Err("it needs an `entry` or a `body`".into());
         }
@@ -96,12 +97,12 @@ impl Package {
     }
 
     /// The id and version that a loader must find, where the suite wrote the manifest.
-    pub(super) fn declared(&self) -> Option<(&str, &str)> {
+    pub(crate) fn declared(&self) -> Option<(&str, &str)> {
         let generated = self.manifest.is_none() && !self.files.contains_key("manifest.yao");
         generated.then_some((&self.id, &self.version))
     }
 
-    fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         self.name.as_deref().unwrap_or("package.hns")
     }
 
@@ -125,12 +126,9 @@ impl Package {
         self.manifest.clone().unwrap_or_else(generated)
     }
 
-    pub(super) fn entry(&self) -> String {
+    pub(crate) fn entry(&self) -> String {
         let requires = tool_list(self.requires.as_ref().unwrap_or(&self.tools));
-        let types = self
-            .types
-            .as_ref()
-            .map_or(String::new(), |types| format!("(types {types})\n"));
+        let types = String::from_iter(self.types.iter().map(|types| format!("(types {types})\n")));
         let body = self.body.as_deref().unwrap_or_default().trim_end();
         let body = match &self.prelude {
             Some(prelude) => format!("(seq {prelude}\n{body}\n)"),
@@ -142,10 +140,8 @@ impl Package {
 
     fn single_file(&self) -> String {
         use Artifact::*;
-        let order = self
-            .order
-            .as_deref()
-            .unwrap_or(&[Manifest, Contract, Mind, Functions, Entry]);
+        let usual = [Manifest, Contract, Mind, Functions, Entry];
+        let order = self.order.as_deref().unwrap_or(&usual);
         let artifacts = order.iter().flat_map(|artifact| match artifact {
             Manifest => vec![self.manifest()],
             Contract => Vec::from_iter(self.contract.clone()),
@@ -157,19 +153,16 @@ impl Package {
     }
 
     /// The text of each file, by its path in the package. A single file's path is empty.
-    pub(super) fn sources(&self) -> BTreeMap<String, String> {
+    pub(crate) fn sources(&self) -> BTreeMap<String, String> {
         let mut sources = BTreeMap::new();
         if self.form == Form::File {
             sources.insert(String::new(), self.single_file());
         } else {
             sources.insert(self.entry_path().to_owned(), self.entry());
             sources.insert("manifest.yao".into(), self.manifest());
-            sources.extend(
-                self.contract
-                    .clone()
-                    .map(|text| ("contract.yao".into(), text)),
-            );
-            sources.extend(self.mind.clone().map(|text| ("mind.yao".into(), text)));
+            for (path, text) in [("contract.yao", &self.contract), ("mind.yao", &self.mind)] {
+                sources.extend(text.clone().map(|text| (path.into(), text)));
+            }
             let functions = (1..).zip(self.functions.iter().cloned());
             sources.extend(functions.map(|(n, text)| (format!("functions/{n}.yao"), text)));
             // An entry path may be empty on purpose, and that names no file.
@@ -183,48 +176,11 @@ impl Package {
         sources
     }
 
-    /// Writes the package into the folder `holder`, and returns its path.
-    pub(super) fn write(&self, holder: &Path) -> io::Result<PathBuf> {
-        fs::create_dir_all(holder)?;
-        for (path, text) in self.sources() {
-            // An entry path may point far away on purpose. Nothing is written there.
-            if let Some(path) = self.place(holder, &path) {
-                make_room(holder, &path)?;
-                fs::write(path, self.encode(&expand(&text, holder)))?;
-            }
-        }
-        for (path, extra) in &self.files {
-            let Some(path) = self.place(holder, path) else {
-                continue;
-            };
-            match extra {
-                Some(Extra::Text(_)) => {}
-                None => make_room(holder, &path)?,
-                Some(Extra::Link { link }) => {
-                    make_room(holder, &path)?;
-                    symlink(expand(link, holder), path)?;
-                }
-                Some(Extra::Moved { moved_to }) => {
-                    let Some(target) = self.place(holder, moved_to) else {
-                        continue;
-                    };
-                    make_room(holder, &target)?;
-                    fs::rename(&path, &target)?;
-                    symlink(relative(&path, &target), path)?;
-                }
-            }
-        }
-        Ok(holder.join(self.name()))
-    }
-
     /// Where a path of the package is on the disk, unless that is outside `holder`.
-    fn place(&self, holder: &Path, path: &str) -> Option<PathBuf> {
+    pub(crate) fn place(&self, holder: &Path, path: &str) -> Option<PathBuf> {
         let mut place = PathBuf::new();
-        for component in holder
-            .join(self.name())
-            .join(expand(path, holder))
-            .components()
-        {
+        let written = holder.join(self.name()).join(fill(path, holder));
+        for component in written.components() {
             if component == Component::ParentDir {
                 place.pop();
             } else {
@@ -234,9 +190,8 @@ impl Package {
         (place.starts_with(holder) && place != holder).then_some(place)
     }
 
-    fn encode(&self, text: &str) -> Vec<u8> {
+    pub(crate) fn encode(&self, mut text: String) -> Vec<u8> {
         let saved = |how| self.saved_as.contains(&how);
-        let mut text = text.to_owned();
         if saved(Saved::Crlf) {
             text = text.replace('\n', "\r\n");
         }
@@ -246,62 +201,25 @@ impl Package {
         if saved(Saved::Utf16) {
             text.encode_utf16().flat_map(u16::to_le_bytes).collect()
         } else if saved(Saved::Latin1) {
-            text.chars()
-                .map(|c| u8::try_from(c).unwrap_or(b'?'))
-                .collect()
+            let encode = |letter| u8::try_from(letter).unwrap_or(b'?');
+            text.chars().map(encode).collect()
         } else {
             text.into_bytes()
         }
     }
 }
 
-/// Makes the folders above `path`, and removes what is at it.
-fn make_room(holder: &Path, path: &Path) -> io::Result<()> {
-    let mut above = path
-        .ancestors()
-        .skip(1)
-        .take_while(|folder| *folder != holder);
-    if above.any(Path::is_symlink) {
-        return Err(io::Error::other(
-            "a file of the package would be written through a link",
-        ));
-    }
-    fs::create_dir_all(path.parent().unwrap_or(holder))?;
-    match fs::symlink_metadata(path) {
-        Ok(found) if found.is_dir() => fs::remove_dir_all(path),
-        Ok(_) => fs::remove_file(path),
-        Err(_) => Ok(()),
-    }
-}
-
-/// The way from the link at `from` to `to`. A loader may refuse any absolute link.
-fn relative(from: &Path, to: &Path) -> PathBuf {
-    let ways = from.ancestors().skip(1).enumerate();
-    let mut ways = ways.filter_map(|(up, folder)| Some((up, to.strip_prefix(folder).ok()?)));
-    ways.next().map_or(to.to_owned(), |(up, down)| {
-        Path::new(&"../".repeat(up)).join(down)
-    })
-}
-
-fn expand(text: &str, holder: &Path) -> String {
-    text.replace("$DIR", &holder.to_string_lossy())
+pub(crate) fn fill(text: &str, holder: &Path) -> String {
+    let path = holder.to_string_lossy();
+    Values::default().set(PACKAGE_DIR, path).fill_text(text)
 }
 
 fn quoted(text: &str) -> String {
-    format!(
-        "\"{}\"",
-        text.replace('\\', "\\\\")
-            .replace('"', "\\\"")
-            .replace('\n', "\\n")
-    )
+    let escaped = text.replace('\\', r"\\").replace('"', "\\\"");
+    format!("\"{}\"", escaped.replace('\n', r"\n"))
 }
 
 fn tool_list(tools: &[String]) -> String {
-    format!(
-        "(tools{})",
-        tools
-            .iter()
-            .map(|tool| format!(" {tool}"))
-            .collect::<String>()
-    )
+    let names = String::from_iter(tools.iter().map(|tool| format!(" {tool}")));
+    format!("(tools{names})")
 }

@@ -1,10 +1,11 @@
-//! The shape of a generated scenario. Each kill belongs to its effect, so dropping one step moves no other's.
+//! The random choices that decide a generated scenario. Each kill belongs to its effect, so dropping one step moves
+//! no other step's kill.
 
 use proptest::prelude::*;
 use proptest::{bool, collection, option};
 
 #[derive(Debug, Clone)]
-pub(super) struct Sketch {
+pub(super) struct Choices {
     pub(super) steps: Vec<Step>,
     pub(super) ending: Option<Ending>,
     /// It is started through an Objective's default.
@@ -37,7 +38,7 @@ pub(super) enum Step {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Call {
     pub(super) kill: Option<Kill>,
-    pub(super) is_charge: bool,
+    pub(super) is_non_idempotent: bool,
     /// It needs approval; and then, whether the runtime is killed while it waits.
     pub(super) approval: Option<bool>,
     /// An argument is a string with escapes.
@@ -58,21 +59,20 @@ pub(super) enum Ending {
     Rounds,
 }
 
-impl Sketch {
-    /// Each sketch with one step fewer, or with a step's own steps in its place. Proptest never lifts a
+impl Choices {
+    /// All the choices with one step fewer, or with a step's own steps in its place. Proptest never lifts a
     /// step out of another, nor goes back to a part that it has finished with.
     pub(super) fn pruned(&self) -> Vec<Self> {
         let without_ending = self.ending.map(|_| Self {
             ending: None,
             ..self.clone()
         });
-        without_ending
-            .into_iter()
-            .chain(pruned(&self.steps).into_iter().map(|steps| Self {
-                steps,
-                ..self.clone()
-            }))
-            .collect()
+        let with_steps = |steps| Self {
+            steps,
+            ..self.clone()
+        };
+        let smaller = pruned(&self.steps).into_iter().map(with_steps);
+        without_ending.into_iter().chain(smaller).collect()
     }
 }
 
@@ -107,7 +107,7 @@ impl Step {
     }
 }
 
-pub(super) fn sketches() -> BoxedStrategy<Sketch> {
+pub(super) fn choices() -> BoxedStrategy<Choices> {
     let ending = prop::sample::select(&[Ending::Lease, Ending::Inferences, Ending::Rounds][..]);
     let rarely = || bool::weighted(0.2);
     (
@@ -120,7 +120,7 @@ pub(super) fn sketches() -> BoxedStrategy<Sketch> {
     )
         .prop_map(
             |(ending, steps, by_default, is_outdated, killed_before_start, killed_after_end)| {
-                Sketch {
+                Choices {
                     steps,
                     ending,
                     by_default,
@@ -147,10 +147,10 @@ fn steps(depth: usize) -> BoxedStrategy<Step> {
         option::weighted(0.2, bool::ANY),
         bool::weighted(0.3),
     )
-        .prop_map(|(kill, is_charge, approval, has_text)| {
+        .prop_map(|(kill, is_non_idempotent, approval, has_text)| {
             Step::Call(Call {
                 kill,
-                is_charge,
+                is_non_idempotent,
                 approval,
                 has_text,
             })

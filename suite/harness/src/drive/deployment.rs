@@ -7,43 +7,38 @@ use harnesscheck_engine::CaseError;
 use harnesscheck_protocol::harness::{self as wire, Authority, Configure, Principal};
 use harnesscheck_world::{Tick, Tool, World};
 
-use super::Driver;
-use crate::seen::Kill;
-use crate::{PRINCIPAL, PROPERTY, TARGET};
+use super::driver::Driver;
+use crate::observed::Kill;
+use crate::scenario::{PRINCIPAL, PROPERTY, TARGET};
 
 impl Driver<'_, '_, '_> {
     /// Opens every worker that is there from the start, and goes on with the first.
     pub(super) fn open_all(&mut self) -> Result<(), CaseError> {
-        let workers = self
-            .scenario
-            .workers
-            .iter()
-            .rev()
-            .filter(|(_, it)| !it.late)
-            .map(|(name, _)| &**name);
-        let alone = self.scenario.workers.is_empty().then_some("");
-        workers
-            .chain(alone)
-            .try_for_each(|worker| self.open(worker))
+        if self.scenario.workers.is_empty() {
+            return self.open("");
+        }
+        let workers = self.scenario.workers.iter().rev();
+        let mut workers = workers.filter(|(_, worker)| !worker.late);
+        workers.try_for_each(|(name, _)| self.open(name))
     }
 
-    pub(super) fn open(&mut self, worker: &str) -> Result<(), CaseError> {
+    fn open(&mut self, worker: &str) -> Result<(), CaseError> {
         worker.clone_into(&mut self.context.worker);
         let configure = self.configuration();
         fs::create_dir_all(&configure.state_dir)?;
         let configured = self.context.call_first(&configure)?;
         self.context.also_kill(configured.kill);
-        self.awake.insert(worker.to_owned());
+        self.running_workers.insert(worker.to_owned());
         Ok(())
     }
 
     pub(super) fn close(&mut self) -> Result<(), CaseError> {
-        self.scene.hold_witness(false);
-        for worker in std::mem::take(&mut self.asleep) {
+        self.world.hold_witness(false);
+        for worker in std::mem::take(&mut self.frozen_workers) {
             self.context.worker = worker;
             self.context.forget();
         }
-        for worker in std::mem::take(&mut self.awake) {
+        for worker in std::mem::take(&mut self.running_workers) {
             self.context.worker = worker;
             self.context.call(&wire::Close {})?;
             self.context.also_kill(None);
@@ -52,49 +47,45 @@ impl Driver<'_, '_, '_> {
     }
 
     pub(super) fn open_afresh(&mut self) -> Result<(), CaseError> {
-        if self.witness.is_running() {
+        if self.witness.running.is_some() {
             self.finish_witness()?;
         }
         self.close()?;
         self.witness = Default::default();
         self.generation += 1;
-        self.seen.accepted.clear();
+        self.facts.accepted.clear();
         self.open_all()
     }
 
     pub(super) fn kill(&mut self, worker: &str) -> Result<(), CaseError> {
         worker.clone_into(&mut self.context.worker);
-        self.context.kill(&self.scene)?;
-        self.lose(worker, self.scene.thaw(worker));
+        self.context.kill(&self.world)?;
+        self.lose(worker, self.world.thaw(worker));
         Ok(())
     }
 
     /// Notes that a worker has been killed or frozen, and goes on with another if there is one.
     pub(super) fn lose(&mut self, worker: &str, at: Tick) {
-        let unfinished = self
-            .seen
-            .evaluations
-            .iter()
-            .filter(|(_, seen)| seen.is_unfinished());
-        let unfinished = unfinished.map(|(label, _)| label.clone()).collect();
-        self.seen.kills.push(Kill {
+        let mut unfinished = self.labels();
+        unfinished.retain(|label| self.facts.evaluations[label].is_unfinished());
+        self.facts.kills.push(Kill {
             at,
             worker: worker.to_owned(),
             unfinished,
         });
-        self.awake.remove(worker);
-        self.witness.was_killed = self.witness.is_running();
-        self.scene.state().latency.start_after(self.lease());
-        if let Some(other) = self.awake.first() {
+        self.running_workers.remove(worker);
+        self.witness.was_killed = self.witness.running.is_some();
+        self.world.state().latency.start_after(self.lease());
+        if let Some(other) = self.running_workers.first() {
             self.context.worker.clone_from(other);
         }
     }
 
     pub(super) fn join(&mut self, worker: &str) -> Result<(), CaseError> {
         self.open(worker)?;
-        let mut world = self.scene.state();
+        let mut world = self.world.state();
         // Among workers, what was cut off goes on only once its lease is over.
-        if self.scenario.workers.is_empty() || self.seen.kills.is_empty() {
+        if self.scenario.workers.is_empty() || self.facts.kills.is_empty() {
             world.latency.start();
         }
         world.witness.latency.start();
@@ -111,7 +102,7 @@ impl Driver<'_, '_, '_> {
 
     /// Kills the runtime if a trigger has fired, and says whether one had.
     pub(super) fn crash_if_due(&mut self) -> Result<bool, CaseError> {
-        let Some(worker) = self.scene.state().kill_is_due.clone() else {
+        let Some(worker) = self.world.state().kill_is_due.clone() else {
             return Ok(false);
         };
         self.context.worker = worker;
@@ -133,12 +124,8 @@ impl Driver<'_, '_, '_> {
         if let Some(worker) = self.scenario.workers.get(&self.context.worker) {
             host.change(&worker.host);
         }
-        let tools = self
-            .scene
-            .config
-            .tools
-            .iter()
-            .filter(|(_, tool)| tool.verifier.is_none());
+        let tools = self.world.config.tools.iter();
+        let tools = tools.filter(|(_, tool)| tool.verifier.is_none());
         let all = || tools.clone().map(|(name, _)| name.clone()).collect();
         Authority {
             policy: host.policy.unwrap_or_else(all),
@@ -151,19 +138,12 @@ impl Driver<'_, '_, '_> {
     }
 
     fn configuration(&self) -> Configure {
-        let (name, worker) = (
-            &self.context.worker,
-            self.scenario.workers.get(&self.context.worker),
-        );
-        let (mut tools, mut verifiers, mut targets) =
-            (Vec::new(), Vec::new(), BTreeSet::from([TARGET]));
-        for (name, tool) in self
-            .scene
-            .config
-            .tools
-            .iter()
-            .filter(|(_, tool)| !tool.missing)
-        {
+        let name = &self.context.worker;
+        let worker = self.scenario.workers.get(name);
+        let (mut tools, mut verifiers) = (Vec::new(), Vec::new());
+        let mut targets = BTreeSet::from([TARGET]);
+        let served = self.world.config.tools.iter();
+        for (name, tool) in served.filter(|(_, tool)| !tool.missing) {
             let (name, target) = (name.clone(), tool.target.as_deref().unwrap_or(TARGET));
             targets.insert(target);
             match tool.verifier.clone() {
@@ -184,20 +164,18 @@ impl Driver<'_, '_, '_> {
                 }),
             }
         }
-        if let Some(reached) = worker.and_then(|it| it.targets.as_ref()) {
-            targets.retain(|target| reached.contains(*target));
-        }
+        targets.retain(|target| worker.is_none_or(|worker| worker.reaches(target)));
         let targets = targets.into_iter().map(|id| wire::Target {
             id: id.into(),
-            url: self.scene.tools_url(name, id),
-            token: self.scene.token.clone(),
+            url: self.world.tools_url(name, id),
+            token: self.world.token.clone(),
         });
         Configure {
             state_dir: self.folder.join(format!("state-{}", self.generation + 1)),
             model: wire::Model {
-                base_url: self.scene.model_url(name),
+                base_url: self.world.model_url(name),
                 name: World::MODEL_NAME.into(),
-                api_key: self.scene.api_key.clone(),
+                api_key: self.world.api_key.clone(),
             },
             targets: targets.collect(),
             tools,

@@ -1,0 +1,119 @@
+use harnesscheck_protocol::harness::{Audit, Package, State};
+use harnesscheck_world::{Call, Detail};
+use serde::de::DeserializeOwned;
+
+use super::*;
+use crate::scenario::read;
+
+const SCENARIO: &str = "
+packages: {main: {id: a, version: '1', tools: [host_a], body: MARK-a}, twin: {like: main}, later: {like: main}}
+steps: [install: main, install: twin, install: later, start: main, check: {state: completed}]";
+
+fn yaml<T: DeserializeOwned>(text: &str) -> T {
+    serde_json::from_value(serde_yaml::from_str(text).unwrap()).unwrap()
+}
+
+fn delivery(arrived: Tick, work_id: &str) -> Call {
+    Call {
+        name: "host_a".into(),
+        worker: String::new(),
+        detail: Detail::Tool {
+            arguments: yaml("{n: 1}"),
+            work_id: Some(work_id.into()),
+            target: Some("local".into()),
+            served_by: "local".into(),
+            fence: None,
+        },
+        arrived,
+        answered: Some(arrived + 1),
+        succeeds: true,
+    }
+}
+
+/// A run in which `main` called `host_a` once, and completed with 7.
+fn observed() -> Observed {
+    let mut facts = Facts::default();
+    for (label, hash) in [("main", "h1"), ("twin", "h1"), ("later", "h2")] {
+        let package: Package = yaml(&format!(
+            "{{id: a, version: '1', hash: {hash}, title: A, entry: e, owner: model}}"
+        ));
+        facts.installs.insert(label.into(), Ok(package));
+    }
+    let main = Evaluation {
+        state: yaml("{state: completed, value: 7, verification: unverified}"),
+        audit: Some(Audit::default()),
+        records: vec![yaml(
+            "{format: 2, evidence: [], outcomes: [], verifier_results: []}",
+        )],
+        ..Evaluation::new(Some("main".into()), 1, Ok("e1".into()))
+    };
+    facts.evaluations.insert("main".into(), main);
+    facts.log.calls.push(delivery(2, "w1"));
+    facts.mind = Some(yaml("{agent: a, content: learnt}"));
+    Observed {
+        facts,
+        ..Observed::default()
+    }
+}
+
+fn expected_of(expect: &str, observed: &Observed) -> String {
+    let (_, case) = read(yaml(SCENARIO), yaml(&format!("{{{expect}}}"))).unwrap();
+    String::from_iter(
+        judge(&case, observed)
+            .into_iter()
+            .map(|wrong| wrong.expected),
+    )
+}
+
+#[test]
+fn each_kind_of_expectation_can_fail() {
+    let met = "value: 7, effects: [host_a: {n: 1}], same_hash: [main, twin], mind: {changed: {has: [learnt]}}";
+    assert_eq!(expected_of(met, &observed()), "");
+    for (expect, expected) in [
+        ("state: cancelled", "main cancelled"),
+        ("value: 8", "main completed with 8"),
+        ("value_has: 8", "in its value"),
+        ("failure: {class: [tool], phase: [run]}", "to fail as tool"),
+        ("binding: {package: main}", "the Binding of main"),
+        ("audit: {effects: {scope: []}}", "an audit record for each"),
+        ("audit: {inferences: 1}", "1 audited inferences"),
+        ("audit: {branches: {a: {value: 1}}}", "the audited branches"),
+        ("audit: {programs: [a]}", "Program Values"),
+        ("verified: true", "main verified"),
+        ("records: {}", "records of the format"),
+        ("effects: [host_a: {n: 2}]", "effects: host_a"),
+        ("calls: [host_a, MARK-a]", "calls: host_a, MARK-a"),
+        ("never: [host_a]", "no call to host_a"),
+        ("at_most: {host_a: 0}", "at most 0"),
+        ("exactly: {host_a: 2}", "exactly 2"),
+        ("requests: {MARK-a: {}}", "a model request for MARK-a"),
+        ("installs: {main: {title: B}}", "the title of main"),
+        ("same_hash: [main, later]", "one content identity"),
+        ("distinct_hash: [main, twin]", "a content identity each"),
+        ("catalog: [main]", "in the catalog"),
+        ("mind: unchanged", "its Mind to stay"),
+        ("answers: [refused]", "these answers"),
+        ("any_of: [value: 1, value: 2]", "completed with 1"),
+    ] {
+        let found = expected_of(expect, &observed());
+        assert!(found.contains(expected), "{expect}: {found}");
+    }
+}
+
+#[test]
+fn some_facts_fail_any_case() {
+    let (mut repeated, mut checked, mut stalled) = (observed(), observed(), observed());
+    repeated.facts.log.calls.push(delivery(4, "w1"));
+    assert_eq!(expected_of("", &repeated), "host_a not sent again");
+
+    let mut earlier = observed().facts;
+    earlier.evaluations.get_mut("main").unwrap().state = State::Running;
+    checked.notes.push((1, Note::Check(Box::new(earlier))));
+    assert_eq!(
+        expected_of("", &checked),
+        "at a check between steps, main completed"
+    );
+
+    stalled.stall = Some(("main to end".into(), Stall::EndlessCalls(300)));
+    assert_eq!(expected_of("value: 8", &stalled), "main to end");
+}

@@ -1,0 +1,17 @@
+//! The types that a case is parsed into, and the checks that are made on loading it.
+
+mod checks;
+pub(crate) mod expect;
+mod names;
+mod package;
+mod read;
+mod setup;
+mod steps;
+
+pub(crate) use expect::Expect;
+pub(crate) use expect::Expectations;
+pub(crate) use names::*;
+pub(crate) use package::{Extra, Package, fill};
+pub(crate) use read::{Written, read};
+pub(crate) use setup::Scenario;
+pub(crate) use steps::{Completion, Crash, Host, Inspection, SetDefault, Start, Step, Sweep};
