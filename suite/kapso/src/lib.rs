@@ -49,10 +49,21 @@ impl Family for Kapso {
         scenario: &Scenario,
         context: &mut CaseContext<'_, '_>,
     ) -> Result<Observed, CaseError> {
-        drive::drive(scenario, context)
+        drive::drive(scenario, context, |_| true)
     }
 
     fn judge(expect: &Vec<Expect>, observed: &Observed) -> Vec<Mismatch> {
         judge::judge(expect, observed)
+    }
+
+    /// Judges after each `expect` step too, since an error in a later step would hide a failure there.
+    fn run(
+        scenario: &Scenario,
+        expect: &Vec<Expect>,
+        context: &mut CaseContext<'_, '_>,
+    ) -> Result<Vec<Mismatch>, CaseError> {
+        let is_right = |so_far: &Observed| Self::judge(expect, so_far).is_empty();
+        let observed = drive::drive(scenario, context, is_right)?;
+        Ok(Self::judge(expect, &observed))
     }
 }

@@ -50,9 +50,11 @@ pub(crate) fn needs(scenario: &Scenario) -> BTreeSet<Need> {
     needs
 }
 
+/// Takes the steps, for as long as `goes_on` holds of what has been observed so far.
 pub(crate) fn drive(
     scenario: &Scenario,
     context: &mut CaseContext<'_, '_>,
+    goes_on: impl Fn(&Observed) -> bool,
 ) -> Result<Observed, CaseError> {
     let mut driver = Driver {
         scenario,
@@ -71,6 +73,9 @@ pub(crate) fn drive(
     }
     let mut observed = Observed::default();
     for (number, step) in (1..).zip(&scenario.steps) {
+        if !goes_on(&observed) {
+            break;
+        }
         let stop = if driver.answer.result.is_success() || matches!(step, Step::Expect(_)) {
             match driver.take(number, step, &mut observed.points) {
                 Ok(()) => continue,
