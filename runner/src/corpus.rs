@@ -50,7 +50,7 @@ impl Source {
         let here = std::env::current_dir().ok().and_then(|working| {
             working
                 .ancestors()
-                .find(|working| Files::are_in(working))
+                .find(|folder| Files::are_in(folder))
                 .map(Path::to_owned)
         });
         Self {
@@ -109,7 +109,7 @@ pub(crate) fn profiles<'a>(
     Ok(corpus
         .profiles()
         .iter()
-        .filter(|folder| is_named(folder, names))
+        .filter(|profile| is_named(profile, names))
         .collect())
 }
 
