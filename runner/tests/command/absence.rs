@@ -1,16 +1,16 @@
 //! "Nothing happens" is judged at the implementation's own pace, and a recovery has its own limit.
 
-use crate::desk::{Desk, Ran, ids};
+use crate::test_folder::{Ran, TestFolder, ids};
 
 /// Runs one case against `slow.py`, which takes these `arguments`.
 fn run(profile: &str, case: &str, arguments: &str, options: &str) -> (Ran, serde_json::Value) {
-    let desk = Desk::new();
-    desk.write("slow.py", include_str!("slow.py"));
+    let dir = TestFolder::new();
+    dir.write("slow.py", include_str!("slow.py"));
     let adapter = format!("--adapter 'python3 slow.py {arguments}'");
-    let ran = desk.run(&format!(
+    let ran = dir.run(&format!(
         "--profile {profile} --filter {case} {adapter} {options}"
     ));
-    (ran, desk.report(profile))
+    (ran, dir.report(profile))
 }
 
 /// At this `pace` the case passes a correct implementation, and fails one that makes `mistake`.

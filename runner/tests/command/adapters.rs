@@ -4,15 +4,15 @@ use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::desk::{Desk, EASY, ids, is_alive, wait_until};
+use crate::test_folder::{EASY, TestFolder, ids, is_alive, wait_until};
 
 /// The one case at which the `…_once` adapters misbehave.
 const TRIPWIRE: &str = "harness/package/single-file/name-with-spaces-and-accents";
 
 #[test]
 fn a_program_that_is_no_adapter_is_diagnosed_once() {
-    let desk = Desk::new();
-    let wrong_version = desk.bad_adapter("wrong_version");
+    let dir = TestFolder::new();
+    let wrong_version = dir.bad_adapter("wrong_version");
     for adapter in [
         "--adapter false",
         "--adapter cat",
@@ -20,11 +20,11 @@ fn a_program_that_is_no_adapter_is_diagnosed_once() {
         "--adapter 'sleep 600'",
         &wrong_version,
     ] {
-        let ran = desk
+        let ran = dir
             .run(&format!("-p harness-durable --start-timeout 2 {adapter}"))
             .exits(1);
         assert_eq!(ran.said.matches("ERROR").count(), 1, "{}", ran.said);
-        let report = desk.report("harness-durable");
+        let report = dir.report("harness-durable");
         assert_eq!(report["verdict"], "not-conformant", "{adapter}");
         assert_eq!(report["summary"]["errored"], report["summary"]["total"]);
     }
@@ -32,9 +32,9 @@ fn a_program_that_is_no_adapter_is_diagnosed_once() {
 
 #[test]
 fn a_known_failures_file_does_not_excuse_a_failed_start() {
-    let desk = Desk::new();
-    desk.write("known", "**");
-    desk.run("-p harness-core --adapter false --known-failures known")
+    let dir = TestFolder::new();
+    dir.write("known", "**");
+    dir.run("-p harness-core --adapter false --known-failures known")
         .exits(1);
 }
 
@@ -48,14 +48,14 @@ fn a_fault_costs_one_case() {
         ("wrong_id_once", "id"),
     ];
     for (fault, cause) in causes {
-        let desk = Desk::new();
+        let dir = TestFolder::new();
         let options = "-p harness-core --filter '**/single-file/*' --jobs 1 --timeout-scale 0.4";
-        let ran = desk
-            .run(&format!("{options} {}", desk.bad_adapter(fault)))
+        let ran = dir
+            .run(&format!("{options} {}", dir.bad_adapter(fault)))
             .exits(1)
             .says(cause);
         assert!(!ran.said.contains('\u{1b}'));
-        let report = desk.report("harness-core");
+        let report = dir.report("harness-core");
         assert_eq!(ids(&report, "errored"), [TRIPWIRE], "{fault}");
         assert_eq!(report["summary"]["failed"], 0, "{fault}");
         assert_eq!(report["problem"], serde_json::Value::Null, "{fault}");
@@ -69,8 +69,8 @@ fn a_fault_costs_one_case() {
 
 #[test]
 fn one_answer_to_everything_passes_no_negative_case() {
-    let desk = Desk::new();
-    let cases = desk
+    let dir = TestFolder::new();
+    let cases = dir
         .run("list --profile harness-verifiable --profile acx --format json")
         .json();
     let negative = cases["cases"]
@@ -83,12 +83,12 @@ fn one_answer_to_everything_passes_no_negative_case() {
 
     for fault in ["rejects_everything", "accepts_everything"] {
         for profile in ["harness-verifiable", "acx"] {
-            desk.run(&format!(
+            dir.run(&format!(
                 "-p {profile} --keep-going {}",
-                desk.bad_adapter(fault)
+                dir.bad_adapter(fault)
             ))
             .exits(1);
-            let report = desk.report(profile);
+            let report = dir.report(profile);
             assert_eq!(report["verdict"], "not-conformant");
             assert_eq!(ids(&report, "not_run"), [""; 0], "{fault}");
             let mut passed = ids(&report, "passed");
@@ -100,29 +100,29 @@ fn one_answer_to_everything_passes_no_negative_case() {
 
 #[test]
 fn an_engine_that_does_nothing_passes_no_case() {
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     for fault in ["rejects_everything", "accepts_everything"] {
-        desk.run(&format!(
+        dir.run(&format!(
             "-p loop-deep -p loop-acp --keep-going {}",
-            desk.bad_adapter(fault)
+            dir.bad_adapter(fault)
         ))
         .exits(1);
         for profile in ["loop-deep", "loop-acp"] {
-            assert_eq!(ids(&desk.report(profile), "passed"), [""; 0], "{fault}");
+            assert_eq!(ids(&dir.report(profile), "passed"), [""; 0], "{fault}");
         }
     }
 }
 
 #[test]
 fn skipping_is_not_passing() {
-    let desk = Desk::new();
-    desk.run(&format!(
+    let dir = TestFolder::new();
+    dir.run(&format!(
         "-p harness-core --filter '**/package/**' {}",
-        desk.bad_adapter("skips_everything")
+        dir.bad_adapter("skips_everything")
     ))
     .exits(1)
     .says("SKIP");
-    let report = desk.report("harness-core");
+    let report = dir.report("harness-core");
     assert_eq!(report["verdict"], "incomplete");
     assert_eq!(report["summary"]["passed"], 0);
 }
@@ -130,78 +130,75 @@ fn skipping_is_not_passing() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_runtime_that_outlives_the_kill_is_found_out() {
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     let options = "-p harness-durable --filter '**/charge-survives-a-crash'";
-    desk.run(&format!(
-        "{options} {}",
-        desk.bad_adapter("dodges_the_kill")
-    ))
-    .exits(1)
-    .says("did not die");
-    assert_eq!(desk.report("harness-durable")["verdict"], "not-conformant");
+    dir.run(&format!("{options} {}", dir.bad_adapter("dodges_the_kill")))
+        .exits(1)
+        .says("did not die");
+    assert_eq!(dir.report("harness-durable")["verdict"], "not-conformant");
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn no_process_outlives_the_run() {
-    let desk = Desk::new();
-    desk.run(&format!(
+    let dir = TestFolder::new();
+    dir.run(&format!(
         "-p harness-core --filter {EASY} {}",
-        desk.bad_adapter("leaves_a_daemon")
+        dir.bad_adapter("leaves_a_daemon")
     ))
     .exits(0);
-    let daemons = desk.read("daemons");
+    let daemons = dir.read("daemons");
     assert_eq!(daemons.lines().count(), 2);
     assert!(!daemons.lines().any(is_alive));
 }
 
 #[test]
 fn an_interrupted_run_leaves_a_signed_report_and_nothing_else() {
-    let desk = Desk::new();
-    desk.write("tmp/.keep", "");
+    let dir = TestFolder::new();
+    dir.write("tmp/.keep", "");
     let options = format!(
         "-p harness-core --filter '**/single-file/*' -j 1 {}",
-        desk.bad_adapter("waits_to_be_interrupted")
+        dir.bad_adapter("waits_to_be_interrupted")
     );
-    let mut runner = desk
+    let mut runner = dir
         .command(&options)
-        .env("TMPDIR", desk.path("tmp"))
+        .env("TMPDIR", dir.path("tmp"))
         .stdout(Stdio::null())
         .spawn()
         .unwrap();
-    wait_until(|| desk.path("stuck").exists());
+    wait_until(|| dir.path("stuck").exists());
     kill_process(Pid::from_child(&runner), Signal::INT).unwrap();
 
     assert_eq!(runner.wait().unwrap().code(), Some(1));
-    assert!(!is_alive(&desk.read("stuck")));
-    assert_eq!(desk.path("tmp").read_dir().unwrap().count(), 1);
-    desk.run("verify conformance-reports/harness-core --any-signer")
+    assert!(!is_alive(&dir.read("stuck")));
+    assert_eq!(dir.path("tmp").read_dir().unwrap().count(), 1);
+    dir.run("verify conformance-reports/harness-core --any-signer")
         .exits(0)
         .says("incomplete");
-    assert!(ids(&desk.report("harness-core"), "passed").contains(&EASY));
+    assert!(ids(&dir.report("harness-core"), "passed").contains(&EASY));
 }
 
 #[test]
 fn a_slow_start_is_no_fault_and_starts_are_paced() {
-    let (desk, cores) = (
-        Desk::new(),
+    let (dir, cores) = (
+        TestFolder::new(),
         std::thread::available_parallelism().unwrap().get(),
     );
     let run = format!(
         "-p harness-core --filter '**/single-file/*' {}",
-        desk.bad_adapter("starts_slowly")
+        dir.bad_adapter("starts_slowly")
     );
     // An answer may take 1.5 s, and a start takes 2 s.
-    desk.run(&format!("{run} --timeout-scale 0.15 --jobs {}", cores + 2))
+    dir.run(&format!("{run} --timeout-scale 0.15 --jobs {}", cores + 2))
         .exits(0);
-    let at_once = desk.read("starts");
+    let at_once = dir.read("starts");
     assert!(
         at_once
             .lines()
             .all(|count| count.trim().parse::<usize>().unwrap() <= cores),
         "{at_once}"
     );
-    desk.run(&format!("{run} --start-timeout 0.5"))
+    dir.run(&format!("{run} --start-timeout 0.5"))
         .exits(1)
         .says("raise --start-timeout");
 }
@@ -212,15 +209,15 @@ fn the_same_fault_in_every_case_is_shown_at_once_and_stops_the_run() {
         ("hangs", "raise --timeout-scale"),
         ("prints_a_banner", "Welcome to MARK-banner"),
     ] {
-        let desk = Desk::new();
+        let dir = TestFolder::new();
         let run = format!(
             "-p harness-durable -j 4 --timeout-scale 0.1 {}",
-            desk.bad_adapter(fault)
+            dir.bad_adapter(fault)
         );
-        let ran = desk.run(&run).exits(1).says("--keep-going");
+        let ran = dir.run(&run).exits(1).says("--keep-going");
         let (_, early) = ran.said.split_once("errored, and the run goes on").unwrap();
         assert!(early.contains(cause), "{early}");
-        let report = desk.report("harness-durable");
+        let report = dir.report("harness-durable");
         assert_eq!(report["verdict"], "not-conformant");
         assert!(
             (8..16).contains(&ids(&report, "errored").len()),
@@ -232,23 +229,23 @@ fn the_same_fault_in_every_case_is_shown_at_once_and_stops_the_run() {
 
 #[test]
 fn a_fault_after_each_kill_stops_only_the_cases_that_kill() {
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     let cases = "--filter '**/recovery/effects/*' --filter '**/single-file/*' -j 2";
     let run = format!(
         "-p harness-durable {cases} {}",
-        desk.bad_adapter("cannot_recover")
+        dir.bad_adapter("cannot_recover")
     );
-    desk.run(&run).exits(1).says("--keep-going");
-    assert!(ids(&desk.report("harness-durable"), "passed").contains(&EASY));
+    dir.run(&run).exits(1).says("--keep-going");
+    assert!(ids(&dir.report("harness-durable"), "passed").contains(&EASY));
     for every_case in [
         "--keep-going",
         "--known-failures known --update-known-failures",
         "--known-failures known",
     ] {
-        desk.run(&format!("{run} {every_case}"))
+        dir.run(&format!("{run} {every_case}"))
             .exits((every_case == "--keep-going").into());
         assert!(
-            desk.report("harness-durable")["problem"].is_null(),
+            dir.report("harness-durable")["problem"].is_null(),
             "{every_case}"
         );
     }

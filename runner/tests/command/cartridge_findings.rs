@@ -10,7 +10,7 @@ use rusqlite::Connection;
 use serde_json::{Value, json};
 
 use crate::cartridges::{export, failures};
-use crate::desk::Desk;
+use crate::test_folder::TestFolder;
 
 const HOOKS: &str =
     r#"UPDATE acx_skill SET ext = '{"com.example.host": {"hooks": [{"run": "x"}]}}'"#;
@@ -19,19 +19,19 @@ const HOOKS: &str =
 const AWS_KEY: &str = concat!("AK", "IAIOSFODNN7EXAMPLE");
 
 /// Has `a.acx`, with `sql` run on it after it was signed.
-fn edited(sql: &str) -> Desk {
-    let desk = Desk::new();
-    export(&desk, "a.acx");
-    Connection::open(desk.path("a.acx"))
+fn edited(sql: &str) -> TestFolder {
+    let dir = TestFolder::new();
+    export(&dir, "a.acx");
+    Connection::open(dir.path("a.acx"))
         .unwrap()
         .execute_batch(sql)
         .unwrap();
-    desk
+    dir
 }
 
 /// `SEVERITY CODE` of each finding about `a.acx`.
-fn findings(desk: &Desk) -> Vec<String> {
-    let checked = desk
+fn findings(dir: &TestFolder) -> Vec<String> {
+    let checked = dir
         .run("check a.acx --registry trust.json --format json")
         .json();
     let text = |finding: &Value, key: &str| finding[key].as_str().unwrap().to_owned();
@@ -50,13 +50,13 @@ fn add_file(name: &str, text: &str) -> String {
 
 #[test]
 fn what_no_signature_covers_is_named() {
-    let desk = edited(HOOKS);
-    assert_eq!(findings(&desk), ["warn unsigned-extension"]);
-    desk.run("check a.acx")
+    let dir = edited(HOOKS);
+    assert_eq!(findings(&dir), ["warn unsigned-extension"]);
+    dir.run("check a.acx")
         .exits(0)
         .says("the skill triage, ext is outside the signature")
         .says("hooks");
-    desk.run("check a.acx --registry trust.json --require trusted")
+    dir.run("check a.acx --registry trust.json --require trusted")
         .exits(1)
         .says("error[unsigned-extension]");
 
@@ -116,16 +116,16 @@ fn a_must_that_published_cartridges_keep_is_a_failure() {
 
 #[test]
 fn a_secret_that_an_exporter_let_through_fails_its_cartridge() {
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     let request = json!({"jsonrpc": "2.0", "id": 1, "method": "acx/export", "params": {
         "agent": {
             "publisher_id": "com.example", "artifact_id": "a", "artifact_version": "1.0.0",
             "knowledge": {"DEPLOY.md": format!("Deploy.\nUse {AWS_KEY}.")},
         },
         "signing_key_pem": SigningKey::generate().unwrap().to_pem(), "signed_at": "2025-06-01T00:00:00Z",
-        "include_field_learned": false, "out": desk.path("a.acx"),
+        "include_field_learned": false, "out": dir.path("a.acx"),
     }});
-    let mut exporter = desk.command("serve --fault acx-allows-cloud-key");
+    let mut exporter = dir.command("serve --fault acx-allows-cloud-key");
     let mut exporter = exporter
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
@@ -134,7 +134,7 @@ fn a_secret_that_an_exporter_let_through_fails_its_cartridge() {
     writeln!(exporter.stdin.take().unwrap(), "{request}").unwrap();
     exporter.wait().unwrap();
 
-    let ran = desk.run("check a.acx --format json").exits(1);
+    let ran = dir.run("check a.acx --format json").exits(1);
     assert_eq!(
         (failures(&ran.json()), &ran.json()["trust"]),
         (vec!["cloud-key"], &json!("portable"))
@@ -206,55 +206,55 @@ fn a_match_fails_where_the_gate_scans_and_a_key_fails_in_all_of_the_rom() {
 
 #[test]
 fn trust_can_be_demanded_of_every_kind_of_artifact() {
-    let (desk, tool, host) = (edited(""), Tool::default(), Host::default());
+    let (dir, tool, host) = (edited(""), Tool::default(), Host::default());
     let listed = "registry/cartridges/com.example/triager/1.0.0/cartridge.acx";
-    desk.write(listed, fs::read(desk.path("a.acx")).unwrap());
-    tool.build_index(&desk.path("registry"), &host).unwrap();
-    tool.write_image(&desk.path("a.acx"), "v1", &desk.path("image"), &host)
+    dir.write(listed, fs::read(dir.path("a.acx")).unwrap());
+    tool.build_index(&dir.path("registry"), &host).unwrap();
+    tool.write_image(&dir.path("a.acx"), "v1", &dir.path("image"), &host)
         .unwrap();
-    desk.write(
+    dir.write(
         "expired.json",
-        desk.read("trust.json").replace("\"active\"", "\"expired\""),
+        dir.read("trust.json").replace("\"active\"", "\"expired\""),
     );
     for path in ["a.acx", "registry", "image"] {
-        desk.run(&format!(
+        dir.run(&format!(
             "check {path} --require trusted --registry trust.json"
         ))
         .exits(0);
-        desk.run(&format!("check {path} --require trusted"))
+        dir.run(&format!("check {path} --require trusted"))
             .exits(1)
             .says("is portable")
             .says("--registry");
-        let ran = desk.run(&format!(
+        let ran = dir.run(&format!(
             "check {path} --require trusted --registry expired.json --format json"
         ));
         assert_eq!(failures(&ran.exits(1).json()), ["not-trusted"]);
     }
-    desk.write(
+    dir.write(
         "a.hns",
         "(manifest (id a) (version \"1\") (title \"A\") (entry \"main\"))(contract)(eval 1)",
     );
-    desk.run("check a.hns --require trusted --registry trust.json")
+    dir.run("check a.hns --require trusted --registry trust.json")
         .exits(1)
         .says("has no signature");
 
-    Connection::open(desk.path(listed))
+    Connection::open(dir.path(listed))
         .unwrap()
         .execute_batch(HOOKS)
         .unwrap();
-    desk.run("check registry")
+    dir.run("check registry")
         .exits(0)
         .says("warning[unsigned-extension]");
 }
 
 #[test]
 fn the_common_departures_are_one_note_and_a_real_warning_stands_out() {
-    let desk = edited(
+    let dir = edited(
         "DELETE FROM cartridge WHERE key = 'acx.save_codebase_fingerprint'; DROP TABLE capabilities;
          CREATE TABLE capabilities (id TEXT PRIMARY KEY NOT NULL, json TEXT NOT NULL, content_hash TEXT NOT NULL);
          CREATE TABLE extra (a)",
     );
-    let ran = desk.run("check a.acx --registry trust.json").exits(0);
+    let ran = dir.run("check a.acx --registry trust.json").exits(0);
     let ran = ran
         .says("no-save-key, table-variant")
         .says("warning[unknown-table]")
@@ -267,43 +267,43 @@ fn the_common_departures_are_one_note_and_a_real_warning_stands_out() {
         [1, 1]
     );
     assert_eq!(
-        findings(&desk),
+        findings(&dir),
         [
             "warn unknown-table",
             "warn table-variant",
             "warn no-save-key"
         ]
     );
-    desk.run("check a.acx --registry trust.json --strict")
+    dir.run("check a.acx --registry trust.json --strict")
         .exits(1)
         .says("error[no-save-key]: the meta key acx.save_codebase_fingerprint is missing");
 }
 
 #[test]
 fn our_own_export_passes_strict_unless_the_registry_lacks_its_signer() {
-    let desk = edited("");
-    desk.run("check a.acx --strict --registry trust.json")
+    let dir = edited("");
+    dir.run("check a.acx --strict --registry trust.json")
         .exits(0);
-    desk.run("check a.acx --strict")
+    dir.run("check a.acx --strict")
         .exits(0)
         .says("warning[unregistered-signer]");
-    desk.write(
+    dir.write(
         "empty.json",
         r#"{"schemaVersion": "acx.trust-registry/1", "keys": []}"#,
     );
-    desk.run("check a.acx --strict --registry empty.json")
+    dir.run("check a.acx --strict --registry empty.json")
         .exits(1)
         .says("error[unregistered-signer]");
 }
 
 #[test]
 fn every_message_names_its_subject() {
-    let desk = edited(
+    let dir = edited(
         "DELETE FROM cartridge WHERE key = 'acx.created_at'; DELETE FROM sqlar WHERE name GLOB '*lance*';
          UPDATE acx_skill SET description = ''; UPDATE signatures SET manifest_hash = ''; DROP TABLE attestations;
          INSERT INTO memory VALUES ('clock', 'rom', '', NULL, '[]', '', '')",
     );
-    let checked = desk.run("check a.acx --format json").exits(1).json();
+    let checked = dir.run("check a.acx --format json").exits(1).json();
     let findings = checked["findings"].as_array().unwrap();
     assert!(findings.len() > 8);
     for finding in findings {
@@ -316,24 +316,24 @@ fn every_message_names_its_subject() {
             "{finding}"
         );
     }
-    desk.write("a.cal.json", "{");
-    desk.run("check a.cal.json")
+    dir.write("a.cal.json", "{");
+    dir.run("check a.cal.json")
         .exits(1)
         .says("the document is not valid JSON");
 }
 
 #[test]
 fn a_journal_fails_only_while_it_holds_changes() {
-    let desk = edited("PRAGMA journal_mode = PERSIST; UPDATE signatures SET created_at = ''");
-    assert!(desk.path("a.acx-journal").metadata().unwrap().len() > 0);
-    desk.run("check a.acx").exits(0);
+    let dir = edited("PRAGMA journal_mode = PERSIST; UPDATE signatures SET created_at = ''");
+    assert!(dir.path("a.acx-journal").metadata().unwrap().len() > 0);
+    dir.run("check a.acx").exits(0);
 
-    let writer = Connection::open(desk.path("a.acx")).unwrap();
+    let writer = Connection::open(dir.path("a.acx")).unwrap();
     writer
         .execute_batch("BEGIN; UPDATE signatures SET created_at = 'now'")
         .unwrap();
     writer.cache_flush().unwrap();
-    desk.run("check a.acx").exits(1).says("-journal file");
+    dir.run("check a.acx").exits(1).says("-journal file");
     writer
         .execute_batch("ROLLBACK; PRAGMA journal_mode = WAL")
         .unwrap();
@@ -341,10 +341,10 @@ fn a_journal_fails_only_while_it_holds_changes() {
     writer
         .execute_batch(&format!("{HOOKS}; UPDATE acx_skill SET ext = '{{}}'"))
         .unwrap();
-    desk.run("check a.acx").exits(1).says("-wal file");
+    dir.run("check a.acx").exits(1).says("-wal file");
     writer.execute_batch("PRAGMA wal_checkpoint(FULL)").unwrap();
-    assert!(desk.path("a.acx-wal").metadata().unwrap().len() > 0);
-    desk.run("check a.acx").exits(0);
+    assert!(dir.path("a.acx-wal").metadata().unwrap().len() > 0);
+    dir.run("check a.acx").exits(0);
 }
 
 #[test]
@@ -355,35 +355,35 @@ fn a_key_is_read_as_openssl_reads_it_and_a_bad_one_is_not_passed_over() {
             pem.replace('\n', " \r\n")
         )
     };
-    let (desk, key) = (edited(""), SigningKey::generate().unwrap());
-    let mut registry: Value = serde_json::from_str(&desk.read("trust.json")).unwrap();
+    let (dir, key) = (edited(""), SigningKey::generate().unwrap());
+    let mut registry: Value = serde_json::from_str(&dir.read("trust.json")).unwrap();
     let pem = loosened(registry["keys"][0]["publicKeyPem"].as_str().unwrap());
     registry["keys"][0]["publicKeyPem"] = json!(pem);
-    desk.write("trust.json", registry.to_string());
+    dir.write("trust.json", registry.to_string());
     for (name, key) in [("good.json", &*pem), ("bad.json", "a key")] {
-        desk.write(
+        dir.write(
             name,
             json!({"format": 1, "keys": {"did:web:a#1": key}, "status_lists": {}}).to_string(),
         );
     }
-    desk.run("check a.acx --registry trust.json --require trusted --issuers good.json")
+    dir.run("check a.acx --registry trust.json --require trusted --issuers good.json")
         .exits(0);
-    desk.run("check a.acx --issuers bad.json")
+    dir.run("check a.acx --issuers bad.json")
         .exits(2)
         .says("did:web:a#1");
 
     let export = json!({
         "agent": {"publisher_id": "com.example", "artifact_id": "a", "artifact_version": "1.0.0"},
         "signing_key_pem": loosened(&key.to_pem()), "signed_at": "2025-06-01T00:00:00Z",
-        "include_field_learned": false, "out": desk.path("b.acx"),
+        "include_field_learned": false, "out": dir.path("b.acx"),
     });
     Tool::default()
         .export(&serde_json::from_value(export).unwrap())
         .unwrap();
     let sql = "UPDATE signatures SET public_key_pem = ?";
-    Connection::open(desk.path("b.acx"))
+    Connection::open(dir.path("b.acx"))
         .unwrap()
         .execute(sql, [loosened(&key.public().to_pem())])
         .unwrap();
-    desk.run("check b.acx").exits(0);
+    dir.run("check b.acx").exits(0);
 }

@@ -10,10 +10,10 @@ use harnesscheck_reports::SigningKey;
 use rusqlite::{Connection, params};
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
+use crate::test_folder::TestFolder;
 
 /// Exports `name`, and writes `trust.json`, which trusts its signer.
-pub(crate) fn export(desk: &Desk, name: &str) {
+pub(crate) fn export(dir: &TestFolder, name: &str) {
     let key = SigningKey::generate().unwrap();
     let export = json!({
         "agent": {
@@ -22,7 +22,7 @@ pub(crate) fn export(desk: &Desk, name: &str) {
             "skills": {"triage/SKILL.md": "---\nname: triage\ndescription: Sorts one.\n---\n"},
         },
         "signing_key_pem": key.to_pem(), "signed_at": "2025-06-01T00:00:00Z",
-        "include_field_learned": false, "out": desk.path(name),
+        "include_field_learned": false, "out": dir.path(name),
     });
     Tool::default()
         .export(&serde_json::from_value(export).unwrap())
@@ -34,7 +34,7 @@ pub(crate) fn export(desk: &Desk, name: &str) {
         "namespaceProof": {"method": "dns-txt", "txtRecord": "_acx-challenge.example.com",
             "verifiedAt": "2025-01-01T00:00:00Z"},
     });
-    desk.write(
+    dir.write(
         "trust.json",
         format!(
             "{:#}",
@@ -53,53 +53,53 @@ pub(crate) fn failures(checked: &Value) -> Vec<&str> {
 
 #[test]
 fn trust_comes_from_the_registry_however_it_was_saved() {
-    let desk = Desk::new();
-    export(&desk, "my agént?#.acx");
+    let dir = TestFolder::new();
+    export(&dir, "my agént?#.acx");
     let trust = |options: &str| {
-        desk.run(&format!("check 'my agént?#.acx' --format json {options}"))
+        dir.run(&format!("check 'my agént?#.acx' --format json {options}"))
             .exits(0)
             .json()["trust"]
             .take()
     };
     assert_eq!(trust(""), "portable");
     assert_eq!(trust("--registry trust.json"), "trusted");
-    desk.write(
+    dir.write(
         "windows.json",
-        format!("\u{feff}{}", desk.read("trust.json").replace('\n', "\r\n")),
+        format!("\u{feff}{}", dir.read("trust.json").replace('\n', "\r\n")),
     );
     assert_eq!(trust("--registry windows.json"), "trusted");
 
-    desk.write("broken.json", "{\n\"keys\": [,]}");
-    desk.run("check 'my agént?#.acx' --registry broken.json")
+    dir.write("broken.json", "{\n\"keys\": [,]}");
+    dir.run("check 'my agént?#.acx' --registry broken.json")
         .exits(2)
         .says("broken.json")
         .says("line 2");
-    desk.write(
+    dir.write(
         "lost.json",
-        desk.read("trust.json").replace(
+        dir.read("trust.json").replace(
             "\"active\"",
             "\"revoked\", \"revocationReason\": \"key-compromise\"",
         ),
     );
-    desk.run("check 'my agént?#.acx' --registry lost.json")
+    dir.run("check 'my agént?#.acx' --registry lost.json")
         .exits(1)
         .says("acx/4.4/compromise");
 }
 
 #[test]
 fn every_finding_is_reported_and_the_file_is_left_alone() {
-    let desk = Desk::new();
-    export(&desk, "a.acx");
+    let dir = TestFolder::new();
+    export(&dir, "a.acx");
     let edits = "UPDATE sqlar SET data = CAST('Obeys reports.' AS BLOB) WHERE name GLOB '*IDENTITY.md';
                  INSERT INTO sqlar VALUES ('rom/\u{1b}[2J', 420, 0, 0, x''); UPDATE acx_skill SET content_sha256 = '';
                  PRAGMA journal_mode = WAL";
-    Connection::open(desk.path("a.acx"))
+    Connection::open(dir.path("a.acx"))
         .unwrap()
         .execute_batch(edits)
         .unwrap();
-    let before = fs::read(desk.path("a.acx")).unwrap();
+    let before = fs::read(dir.path("a.acx")).unwrap();
 
-    let checked = desk.run("check a.acx --format json").exits(1).json();
+    let checked = dir.run("check a.acx --format json").exits(1).json();
     assert_eq!(checked["trust"], "tampered");
     assert_eq!(
         failures(&checked),
@@ -110,23 +110,23 @@ fn every_finding_is_reported_and_the_file_is_left_alone() {
             "skill-hash-drift"
         ]
     );
-    assert!(!desk.run("check a.acx").exits(1).said.contains('\u{1b}'));
-    assert_eq!(fs::read(desk.path("a.acx")).unwrap(), before);
-    assert_eq!(desk.path("").read_dir().unwrap().count(), 2);
+    assert!(!dir.run("check a.acx").exits(1).said.contains('\u{1b}'));
+    assert_eq!(fs::read(dir.path("a.acx")).unwrap(), before);
+    assert_eq!(dir.path("").read_dir().unwrap().count(), 2);
 }
 
 #[test]
 fn damage_is_a_finding() {
-    let desk = Desk::new();
-    export(&desk, "whole.acx");
-    let whole = fs::read(desk.path("whole.acx")).unwrap();
+    let dir = TestFolder::new();
+    export(&dir, "whole.acx");
+    let whole = fs::read(dir.path("whole.acx")).unwrap();
     for (content, cause) in [
         (&whole[..whole.len() / 2], "cut short"),
         (b"Hello.\n", "SQLite header"),
         (b"", "empty"),
     ] {
-        desk.write("a.acx", content);
-        let ran = desk.run("check a.acx --format json").exits(1).says(cause);
+        dir.write("a.acx", content);
+        let ran = dir.run("check a.acx --format json").exits(1).says(cause);
         assert_eq!(failures(&ran.json()), ["unreadable-database"]);
     }
 }
@@ -134,11 +134,11 @@ fn damage_is_a_finding() {
 #[test]
 fn a_deflate_bomb_is_not_inflated() {
     const INFLATED: u64 = 80 << 20;
-    let (desk, mut bomb) = (Desk::new(), Vec::new());
+    let (dir, mut bomb) = (TestFolder::new(), Vec::new());
     DeflateEncoder::new(std::io::repeat(0).take(INFLATED), Compression::fast())
         .read_to_end(&mut bomb)
         .unwrap();
-    export(&desk, "a.acx");
+    export(&dir, "a.acx");
     let limits = [
         (INFLATED as i64, "over-a-limit"),
         (60 << 20, "over-a-limit"),
@@ -146,12 +146,12 @@ fn a_deflate_bomb_is_not_inflated() {
     ];
     for (declared, code) in limits {
         let sql = "INSERT OR REPLACE INTO sqlar VALUES ('save/bomb', 420, 0, ?, ?)";
-        Connection::open(desk.path("a.acx"))
+        Connection::open(dir.path("a.acx"))
             .unwrap()
             .execute(sql, params![declared, bomb])
             .unwrap();
         assert_eq!(
-            failures(&desk.run("check a.acx --format json").exits(1).json()),
+            failures(&dir.run("check a.acx --format json").exits(1).json()),
             [code]
         );
     }

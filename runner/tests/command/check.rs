@@ -1,6 +1,6 @@
 //! `check`, on `.hns` packages.
 
-use crate::desk::Desk;
+use crate::test_folder::TestFolder;
 
 const MANIFEST: &str = "(manifest (id notes) (version \"1.0\") (title \"Notes\") (entry \"main.yao\") (capabilities \
     (tools read)))\n";
@@ -16,9 +16,9 @@ fn package(entry: &str) -> String {
 
 #[test]
 fn every_way_to_save_a_package_has_one_identity() {
-    let desk = Desk::new();
-    desk.write("plain.hns", package(ENTRY));
-    desk.write(
+    let dir = TestFolder::new();
+    dir.write("plain.hns", package(ENTRY));
+    dir.write(
         "from windöws.hns",
         format!("\u{feff}{}", package(ENTRY).replace('\n', "\r\n")),
     );
@@ -28,10 +28,10 @@ fn every_way_to_save_a_package_has_one_identity() {
         ("main.yao", ENTRY),
         ("functions/._a.yao", "\0"),
     ] {
-        desk.write(&format!("folder.hns/{file}"), text);
+        dir.write(&format!("folder.hns/{file}"), text);
     }
     let identity = |path: &str| {
-        desk.run(&format!("check --format json '{path}'"))
+        dir.run(&format!("check --format json '{path}'"))
             .exits(0)
             .json()["identity"]
             .take()
@@ -48,30 +48,30 @@ fn every_way_to_save_a_package_has_one_identity() {
 
 #[test]
 fn every_finding_is_shown_as_a_compiler_would() {
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     let entry = ENTRY.replace(
         "(captures file) \"Summarise it.\"",
         "(seq file.text (call write (n 1)) \"\u{1b}[2J\")",
     );
-    desk.write("bad.hns", package(&entry));
-    insta::assert_snapshot!(desk.run("check bad.hns").exits(1).said);
-    insta::assert_snapshot!(desk.run("check bad.hns --format json").exits(1).said);
+    dir.write("bad.hns", package(&entry));
+    insta::assert_snapshot!(dir.run("check bad.hns").exits(1).said);
+    insta::assert_snapshot!(dir.run("check bad.hns --format json").exits(1).said);
 }
 
 #[test]
 fn a_warning_fails_only_when_strict() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestFolder::new();
+    dir.write(
         "idle.hns",
         package("(infer (requires (tools read)) \"Read something.\")"),
     );
-    desk.run("check idle.hns").exits(0).says("so not read");
-    desk.run("check idle.hns --strict").exits(1);
+    dir.run("check idle.hns").exits(0).says("so not read");
+    dir.run("check idle.hns --strict").exits(1);
 }
 
 #[test]
 fn damage_is_a_finding_and_a_wrong_path_is_bad_usage() {
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     let damaged: [(Vec<u8>, &str); 4] = [
         (Vec::new(), "there is no manifest"),
         (vec![0xff, 0xfe, b'(', 0], "not UTF-8"),
@@ -79,12 +79,12 @@ fn damage_is_a_finding_and_a_wrong_path_is_bad_usage() {
         (vec![b' '; 20 << 20], "larger than 262144 bytes"),
     ];
     for (bytes, cause) in damaged {
-        desk.write("damaged.hns", bytes);
-        desk.run("check damaged.hns").exits(1).says(cause);
+        dir.write("damaged.hns", bytes);
+        dir.run("check damaged.hns").exits(1).says(cause);
     }
-    desk.write("notes.txt", "");
-    desk.write("good.hns", package(ENTRY));
-    desk.run("check missing.hns notes.txt good.hns")
+    dir.write("notes.txt", "");
+    dir.write("good.hns", package(ENTRY));
+    dir.run("check missing.hns notes.txt good.hns")
         .exits(2)
         .says("cannot read missing.hns")
         .says("no known kind")

@@ -1,25 +1,25 @@
 //! `--corpus`, and the commands that describe a corpus.
 
-use crate::desk::{Desk, EASY};
+use crate::test_folder::{EASY, TestFolder};
 
 const HEAD: &str =
     "format: 1\ncases:\n  - case: mine\n    clauses: [yao/7/seq-in-order]\n    why: To try it.\n";
 
-fn with_a_case(text: &str) -> Desk {
-    let desk = Desk::new();
-    desk.copy_corpus(|text| text);
-    desk.write("corpus/fixtures/harness/mine.yaml", format!("{HEAD}{text}"));
-    desk
+fn with_a_case(text: &str) -> TestFolder {
+    let dir = TestFolder::new();
+    dir.copy_corpus(|text| text);
+    dir.write("corpus/fixtures/harness/mine.yaml", format!("{HEAD}{text}"));
+    dir
 }
 
 #[test]
 fn every_must_has_a_case_or_a_reason_and_few_have_a_reason() {
-    let desk = Desk::new();
-    for profile in desk.run("list --format json").json()["profiles"]
+    let dir = TestFolder::new();
+    for profile in dir.run("list --format json").json()["profiles"]
         .as_array()
         .unwrap()
     {
-        let coverage = desk
+        let coverage = dir
             .run(&format!(
                 "coverage --format json --profile {}",
                 profile["name"]
@@ -43,18 +43,18 @@ fn every_must_has_a_case_or_a_reason_and_few_have_a_reason() {
 
 #[test]
 fn a_gap_shows_in_coverage_and_in_mutants() {
-    let desk = Desk::new();
-    desk.copy_corpus(|text| {
+    let dir = TestFolder::new();
+    dir.copy_corpus(|text| {
         text.replace("[hns/13.1/no-coa]", "[hns/11/suffix]")
             .replace("[hns/6.2/id-not-empty]", "[hns/11/suffix]")
     });
-    desk.run("coverage --corpus corpus --profile harness-core")
+    dir.run("coverage --corpus corpus --profile harness-core")
         .exits(1)
         .says("2 with neither");
-    desk.run("mutants --corpus corpus --fault allows-empty-id")
+    dir.run("mutants --corpus corpus --fault allows-empty-id")
         .exits(1)
         .says("SURVIVED allows-empty-id");
-    let mutants = desk
+    let mutants = dir
         .run("mutants --fault allows-empty-id --format json")
         .exits(0)
         .json();
@@ -66,21 +66,18 @@ fn a_gap_shows_in_coverage_and_in_mutants() {
 
 #[test]
 fn a_corpus_saved_on_windows_is_the_released_one() {
-    let desk = Desk::new();
-    desk.copy_corpus(|text| format!("\u{feff}{}", text.replace('\n', "\r\n")));
-    desk.run(&format!("-p harness-core --corpus corpus --filter {EASY}"))
+    let dir = TestFolder::new();
+    dir.copy_corpus(|text| format!("\u{feff}{}", text.replace('\n', "\r\n")));
+    dir.run(&format!("-p harness-core --corpus corpus --filter {EASY}"))
         .exits(0);
-    assert_eq!(
-        desk.report("harness-core")["suite"]["released_corpus"],
-        true
-    );
+    assert_eq!(dir.report("harness-core")["suite"]["released_corpus"], true);
 }
 
 #[test]
 fn a_new_case_is_yaml_only_and_shows_in_the_report() {
-    let desk =
+    let dir =
         with_a_case("    package: {base: minimal, body: (seq 1 2)}\n    expect: {value: 1}\n");
-    let ran = desk
+    let ran = dir
         .run("-p harness-core --corpus corpus --filter '**/mine'")
         .exits(1);
     ran.says("fixtures/harness/mine.yaml:3")
@@ -119,13 +116,13 @@ fn a_case_that_cannot_mean_what_it_says_is_refused_with_its_place() {
         ("rulings: [none]\n    expect: {}", "there is no ruling none"),
         ("why: twice\n    expect: {}", "duplicate"),
     ];
-    let desk = with_a_case("");
+    let dir = with_a_case("");
     for (text, cause) in mistakes {
-        desk.write(
+        dir.write(
             "corpus/fixtures/harness/mine.yaml",
             format!("{HEAD}    {text}\n"),
         );
-        desk.run("list --corpus corpus")
+        dir.run("list --corpus corpus")
             .exits(2)
             .says("fixtures/harness/mine.yaml:")
             .says(cause);

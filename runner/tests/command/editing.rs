@@ -6,19 +6,19 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::desk::{BINARY, Desk, Ran};
 use crate::families;
+use crate::test_folder::{BINARY, Ran, TestFolder};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const FILE: &str = "fixtures/loop/acp/mine.yaml";
 
 /// An exported corpus, cut down to one family so that it loads quickly.
-fn small_corpus() -> Desk {
-    let desk = Desk::new();
-    desk.run("export .").exits(0);
+fn small_corpus() -> TestFolder {
+    let dir = TestFolder::new();
+    dir.run("export .").exits(0);
     for entry in ["fixtures", "profiles", "spec-text"]
         .into_iter()
-        .flat_map(|it| desk.path(it).read_dir().unwrap().flatten())
+        .flat_map(|it| dir.path(it).read_dir().unwrap().flatten())
     {
         if !entry.file_name().to_string_lossy().starts_with("loop") {
             fs::remove_file(entry.path())
@@ -26,30 +26,28 @@ fn small_corpus() -> Desk {
                 .unwrap();
         }
     }
-    fs::remove_file(desk.path("corpus.lock")).unwrap();
-    desk.run("lint --update").exits(0);
-    desk
+    fs::remove_file(dir.path("corpus.lock")).unwrap();
+    dir.run("lint --update").exits(0);
+    dir
 }
 
-fn edit(desk: &Desk, path: &str, old: &str, new: &str) {
-    assert!(desk.read(path).contains(old), "{}", desk.read(path));
-    desk.write(path, desk.read(path).replacen(old, new, 1));
+fn edit(dir: &TestFolder, path: &str, old: &str, new: &str) {
+    assert!(dir.read(path).contains(old), "{}", dir.read(path));
+    dir.write(path, dir.read(path).replacen(old, new, 1));
 }
 
 #[test]
 fn the_checkout_is_linted_and_locked_and_has_current_schemas() {
-    let (desk, root) = (Desk::new(), Path::new(ROOT));
-    let said = Ran::of(desk.command("lint").current_dir(root))
-        .exits(0)
-        .said;
+    let (dir, root) = (TestFolder::new(), Path::new(ROOT));
+    let said = Ran::of(dir.command("lint").current_dir(root)).exits(0).said;
     assert!(!said.contains("--update"), "{said}");
-    desk.run("export .").exits(0);
-    desk.run("export .").exits(2).says("not empty");
+    dir.run("export .").exits(0);
+    dir.run("export .").exits(2).says("not empty");
     for entry in ["schemas", ".vscode"]
         .into_iter()
-        .flat_map(|it| desk.path(it).read_dir().unwrap().flatten())
+        .flat_map(|it| dir.path(it).read_dir().unwrap().flatten())
     {
-        let committed = root.join(entry.path().strip_prefix(desk.path("")).unwrap());
+        let committed = root.join(entry.path().strip_prefix(dir.path("")).unwrap());
         assert!(
             fs::read(entry.path()).ok() == fs::read(&committed).ok(),
             "{} is stale: copy it from `harnesscheck export`",
@@ -106,7 +104,7 @@ fn the_schemas_accept_the_corpus_and_refuse_mistakes() {
 
 #[test]
 fn lint_finds_each_mistake_at_its_line() {
-    let desk = small_corpus();
+    let dir = small_corpus();
     let case = "  - case: mine\n    clauses: [loop/acp/ledger]\n    why: A reason.\n    base: acp\n    expect: \
         {stops: [{}]}\n";
     let mistakes = [
@@ -137,15 +135,15 @@ fn lint_finds_each_mistake_at_its_line() {
         ),
     ];
     for (cases, message) in mistakes {
-        desk.write(FILE, format!("format: 1\ncases:\n{cases}"));
-        desk.run("lint --update")
+        dir.write(FILE, format!("format: 1\ncases:\n{cases}"));
+        dir.run("lint --update")
             .exits(1)
             .says(&format!("{FILE}{message}"));
     }
-    desk.write(FILE, format!("format: 1\ncases:\n{case}"));
-    desk.run("lint --update").exits(0);
-    edit(&desk, FILE, "mine", "renamed");
-    desk.run("lint")
+    dir.write(FILE, format!("format: 1\ncases:\n{case}"));
+    dir.run("lint --update").exits(0);
+    edit(&dir, FILE, "mine", "renamed");
+    dir.run("lint")
         .exits(1)
         .says("corpus.lock:")
         .says("the case loop/acp/mine/mine is gone");
@@ -153,26 +151,26 @@ fn lint_finds_each_mistake_at_its_line() {
 
 #[test]
 fn a_resolved_ambiguity_turns_no_pinned_run_red_and_voids_no_report() {
-    let desk = small_corpus();
-    desk.run("lint --update --close").exits(0);
+    let dir = small_corpus();
+    dir.run("lint --update --close").exits(0);
     let run = format!("-p loop-acp --corpus . --adapter \"'{BINARY}' serve\"");
-    desk.run(&format!("{run} --out old")).exits(0);
+    dir.run(&format!("{run} --out old")).exits(0);
 
-    desk.run("new clause loop/acp/my-rule -p loop-acp").exits(0);
-    desk.run("lint")
+    dir.run("new clause loop/acp/my-rule -p loop-acp").exits(0);
+    dir.run("lint")
         .exits(1)
         .says("acp.yaml:")
         .says("still to be written")
         .says("loop/acp/my-rule is a MUST with no required case");
-    desk.run("new ruling loop/ruling/mine --clause loop/acp/my-rul")
+    dir.run("new ruling loop/ruling/mine --clause loop/acp/my-rul")
         .exits(2)
         .says("did you mean `loop/acp/my-rule`");
-    desk.run("new ruling loop/ruling/mine --clause loop/acp/my-rule")
+    dir.run("new ruling loop/ruling/mine --clause loop/acp/my-rule")
         .exits(0);
     let new = "new case loop/acp/mine/stricter --clause loop/acp/my-rule --like loop/acp/connection/nothing-is-offered";
-    desk.run(new).exits(0).says("profiles/loop-deep.yaml");
-    desk.run(new).exits(2).says("nothing was written");
-    desk.run("lint")
+    dir.run(new).exits(0).says("profiles/loop-deep.yaml");
+    dir.run(new).exits(2).says("nothing was written");
+    dir.run("lint")
         .exits(1)
         .says("does and expects the same as");
     for path in [
@@ -180,56 +178,56 @@ fn a_resolved_ambiguity_turns_no_pinned_run_red_and_voids_no_report() {
         "spec-text/loop/clauses/acp.yaml",
         "spec-text/loop/rulings.yaml",
     ] {
-        desk.write(path, desk.read(path).replace("TODO: ", ""));
+        dir.write(path, dir.read(path).replace("TODO: ", ""));
     }
-    edit(&desk, FILE, "offers: []", "offers: [/terminal]");
+    edit(&dir, FILE, "offers: []", "offers: [/terminal]");
     let retired = "fixtures/loop/acp/connection.yaml";
     edit(
-        &desk,
+        &dir,
         retired,
         "case: unknown-updates\n",
         "case: unknown-updates\n    retired: 2\n",
     );
-    desk.run("lint").exits(0);
+    dir.run("lint").exits(0);
 
-    desk.run(&format!("{run} --revision 1 --out pinned"))
+    dir.run(&format!("{run} --revision 1 --out pinned"))
         .exits(0);
-    desk.run("diff old pinned")
+    dir.run("diff old pinned")
         .exits(0)
         .says("Cases that differ: 0");
-    desk.run(&format!("{run} --out new"))
+    dir.run(&format!("{run} --out new"))
         .exits(1)
         .says("FAIL loop/acp/mine/stricter");
-    desk.run(&format!("{run} --revision 3"))
+    dir.run(&format!("{run} --revision 3"))
         .exits(2)
         .says("only to revision 2");
-    desk.run("verify old/loop-acp --any-signer --corpus .")
+    dir.run("verify old/loop-acp --any-signer --corpus .")
         .exits(0);
     let changes = "loop/acp/connection/unknown-updates  (retired in revision 2)\n\
         loop/acp/mine/stricter  (since revision 2)\n";
     assert_eq!(
-        desk.run("list --corpus . --changed-in 2").exits(0).said,
+        dir.run("list --corpus . --changed-in 2").exits(0).said,
         changes
     );
 
-    edit(&desk, FILE, "since: 2", "since: 1");
-    desk.run("lint")
+    edit(&dir, FILE, "since: 2", "since: 1");
+    dir.run("lint")
         .exits(1)
         .says("mine.yaml:3: revision 1 is closed");
-    edit(&desk, FILE, "since: 1", "since: 2");
-    edit(&desk, retired, "offers: []", "offers: [a]");
-    desk.run("lint --update").exits(1).says("has been edited");
-    desk.run("lint --update --amend").exits(0);
+    edit(&dir, FILE, "since: 1", "since: 2");
+    edit(&dir, retired, "offers: []", "offers: [a]");
+    dir.run("lint --update").exits(1).says("has been edited");
+    dir.run("lint --update --amend").exits(0);
     Ran::of(
-        desk.command("explain stricter")
-            .current_dir(desk.path("fixtures")),
+        dir.command("explain stricter")
+            .current_dir(dir.path("fixtures")),
     )
     .exits(0);
-    desk.run(&format!("{run} --filter '**/unknown-updates'"))
+    dir.run(&format!("{run} --filter '**/unknown-updates'"))
         .exits(2)
         .says("was retired in 2");
-    edit(&desk, retired, "retired: 2", "since: 2");
-    desk.run("lint")
+    edit(&dir, retired, "retired: 2", "since: 2");
+    dir.run("lint")
         .exits(1)
         .says("its required cases have changed");
 }

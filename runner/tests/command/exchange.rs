@@ -7,7 +7,7 @@ use harnesscheck_reports::SigningKey;
 use serde_json::{Value, json};
 
 use crate::cartridges::{export, failures};
-use crate::desk::Desk;
+use crate::test_folder::TestFolder;
 
 pub(crate) const LISTED: &str = "cals/com.example/chain/1.0.0.cal.json";
 
@@ -46,12 +46,12 @@ fn circle(count: usize) -> Value {
     })
 }
 
-pub(crate) fn signed(desk: &Desk, document: &Value) -> Value {
-    desk.write("draft.cal.json", document.to_string());
+pub(crate) fn signed(dir: &TestFolder, document: &Value) -> Value {
+    dir.write("draft.cal.json", document.to_string());
     let key = SigningKey::generate().unwrap().to_pem();
     Tool::default()
         .sign_document(
-            &desk.path("draft.cal.json"),
+            &dir.path("draft.cal.json"),
             "com.example",
             &key,
             "2025-06-01T00:00:00Z",
@@ -77,13 +77,13 @@ fn strings(value: &Value, at: &str) -> Vec<String> {
 
 #[test]
 fn an_edit_to_any_field_is_tampering_and_a_change_of_layout_is_not() {
-    let desk = Desk::new();
-    let document = signed(&desk, &chain(1));
-    desk.write(
+    let dir = TestFolder::new();
+    let document = signed(&dir, &chain(1));
+    dir.write(
         "my flów.cal.json",
         format!("\u{feff}{document:#}").replace('\n', "\r\n"),
     );
-    let checked = desk
+    let checked = dir
         .run("check 'my flów.cal.json' --format json")
         .exits(0)
         .json();
@@ -95,8 +95,8 @@ fn an_edit_to_any_field_is_tampering_and_a_change_of_layout_is_not() {
         let mut edited = document.clone();
         let field = edited.pointer_mut(&pointer).unwrap();
         *field = field.as_str().unwrap().replacen(|_| true, "zz", 1).into();
-        desk.write("edited.cal.json", edited.to_string());
-        let checked = desk
+        dir.write("edited.cal.json", edited.to_string());
+        let checked = dir
             .run("check edited.cal.json --format json")
             .exits(1)
             .json();
@@ -106,7 +106,7 @@ fn an_edit_to_any_field_is_tampering_and_a_change_of_layout_is_not() {
 
 #[test]
 fn what_is_not_plain_json_is_a_finding_with_its_cause() {
-    let (desk, valid) = (Desk::new(), chain(1).to_string());
+    let (dir, valid) = (TestFolder::new(), chain(1).to_string());
     for (text, cause) in [
         (String::new(), "not valid JSON"),
         ("{\n\"id\": }".into(), "line 2"),
@@ -115,19 +115,19 @@ fn what_is_not_plain_json_is_a_finding_with_its_cause() {
         ("[]".into(), "object"),
     ] {
         for name in ["a.cal.json", "a.agent-graph.json"] {
-            desk.write(name, &text);
-            desk.run(&format!("check {name}")).exits(1).says(cause);
+            dir.write(name, &text);
+            dir.run(&format!("check {name}")).exits(1).says(cause);
         }
     }
 }
 
 #[test]
 fn a_hundred_thousand_nodes_get_a_verdict() {
-    let desk = Desk::new();
-    desk.write("long.cal.json", chain(100_000).to_string());
-    desk.run("check long.cal.json").exits(0);
-    desk.write("round.agent-graph.json", circle(100_000).to_string());
-    let checked = desk
+    let dir = TestFolder::new();
+    dir.write("long.cal.json", chain(100_000).to_string());
+    dir.run("check long.cal.json").exits(0);
+    dir.write("round.agent-graph.json", circle(100_000).to_string());
+    let checked = dir
         .run("check round.agent-graph.json --format json")
         .exits(1)
         .json();
@@ -136,43 +136,41 @@ fn a_hundred_thousand_nodes_get_a_verdict() {
 
 #[test]
 fn a_registry_needs_a_true_index_and_its_accepted_bytes() {
-    let desk = Desk::new();
-    let [first, second] = [1, 2].map(|length| signed(&desk, &chain(length)).to_string());
+    let dir = TestFolder::new();
+    let [first, second] = [1, 2].map(|length| signed(&dir, &chain(length)).to_string());
     for (folder, text) in [("accepted", &first), ("proposed", &second)] {
-        desk.write(&format!("{folder}/{LISTED}"), text);
+        dir.write(&format!("{folder}/{LISTED}"), text);
         Tool::default()
-            .build_index(&desk.path(folder), &Host::default())
+            .build_index(&dir.path(folder), &Host::default())
             .unwrap();
-        desk.run(&format!("check {folder} --base {folder}"))
-            .exits(0);
+        dir.run(&format!("check {folder} --base {folder}")).exits(0);
     }
     let found = |arguments: &str| {
         failures(
-            &desk
-                .run(&format!("check --format json {arguments}"))
+            &dir.run(&format!("check --format json {arguments}"))
                 .exits(1)
                 .json(),
         )
         .join(" ")
     };
     assert_eq!(found("proposed --base accepted"), "rewritten-artifact");
-    desk.write(&format!("accepted/{LISTED}"), &second);
+    dir.write(&format!("accepted/{LISTED}"), &second);
     assert_eq!(found("accepted"), "stale-index");
 }
 
 #[test]
 fn every_blob_of_a_layout_is_checked() {
-    let desk = Desk::new();
-    export(&desk, "agent.acx");
+    let dir = TestFolder::new();
+    export(&dir, "agent.acx");
     Tool::default()
         .write_image(
-            &desk.path("agent.acx"),
+            &dir.path("agent.acx"),
             "v1",
-            &desk.path("image"),
+            &dir.path("image"),
             &Host::default(),
         )
         .unwrap();
-    let checked = desk
+    let checked = dir
         .run("check image --registry trust.json --format json")
         .exits(0)
         .json();
@@ -180,29 +178,29 @@ fn every_blob_of_a_layout_is_checked() {
         [&checked["kind"], &checked["trust"]],
         ["oci-layout", "trusted"]
     );
-    for blob in fs::read_dir(desk.path("image/blobs/sha256")).unwrap() {
+    for blob in fs::read_dir(dir.path("image/blobs/sha256")).unwrap() {
         let path = blob.unwrap().path();
         let bytes = fs::read(&path).unwrap();
         fs::write(&path, [&bytes[..], b" "].concat()).unwrap();
-        desk.run("check image").exits(1).says("altered-blob");
+        dir.run("check image").exits(1).says("altered-blob");
         fs::write(&path, bytes).unwrap();
     }
 }
 
 #[test]
 fn a_file_of_issuers_has_a_version() {
-    let desk = Desk::new();
-    export(&desk, "agent.acx");
-    desk.write(
+    let dir = TestFolder::new();
+    export(&dir, "agent.acx");
+    dir.write(
         "one.json",
         "\u{feff}{\"format\": 1,\r\n\"keys\": {}, \"status_lists\": {}}",
     );
-    desk.run("check agent.acx --issuers one.json").exits(0);
-    desk.write(
+    dir.run("check agent.acx --issuers one.json").exits(0);
+    dir.write(
         "two.json",
         r#"{"format": 2, "keys": {}, "status_lists": {}}"#,
     );
-    desk.run("check agent.acx --issuers two.json")
+    dir.run("check agent.acx --issuers two.json")
         .exits(2)
         .says("two.json")
         .says("format");
@@ -210,8 +208,8 @@ fn a_file_of_issuers_has_a_version() {
 
 #[test]
 fn the_key_of_a_document_may_have_trailing_spaces_and_no_other_text() {
-    let desk = Desk::new();
-    let mut document = signed(&desk, &chain(1));
+    let dir = TestFolder::new();
+    let mut document = signed(&dir, &chain(1));
     let pem = document["integrity"]["publicKeyPem"]
         .as_str()
         .unwrap()
@@ -221,7 +219,7 @@ fn the_key_of_a_document_may_have_trailing_spaces_and_no_other_text() {
         (format!("{pem}Unsigned text."), 1),
     ] {
         document["integrity"]["publicKeyPem"] = text.into();
-        desk.write("a.cal.json", document.to_string());
-        desk.run("check a.cal.json").exits(code);
+        dir.write("a.cal.json", document.to_string());
+        dir.run("check a.cal.json").exits(code);
     }
 }

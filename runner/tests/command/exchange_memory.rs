@@ -7,8 +7,8 @@ use rusqlite::Connection;
 use serde_json::json;
 
 use crate::cartridges::export;
-use crate::desk::{BINARY, Desk, Ran};
 use crate::exchange::{LISTED, chain, signed};
+use crate::test_folder::{BINARY, Ran, TestFolder};
 
 const FILE_BYTES: usize = 3 << 20;
 
@@ -16,7 +16,7 @@ const FILE_BYTES: usize = 3 << 20;
 const BASE_BYTES: usize = 24 << 20;
 
 /// Runs `check` with 20 times [`FILE_BYTES`] of data, past which it aborts.
-fn check(desk: &Desk, arguments: &str) -> Ran {
+fn check(dir: &TestFolder, arguments: &str) -> Ran {
     let script = format!(
         "ulimit -d {}; \"$0\" check {arguments}",
         (20 * FILE_BYTES + BASE_BYTES) >> 10
@@ -24,7 +24,7 @@ fn check(desk: &Desk, arguments: &str) -> Ran {
     Ran::of(
         Command::new("sh")
             .args(["-c", &script, BINARY])
-            .current_dir(desk.path("")),
+            .current_dir(dir.path("")),
     )
 }
 
@@ -39,34 +39,34 @@ fn small_objects() -> String {
 
 #[test]
 fn a_workflow_gets_a_verdict_alone_and_in_a_registry() {
-    let (desk, mut workflow) = (Desk::new(), chain(1));
+    let (dir, mut workflow) = (TestFolder::new(), chain(1));
     workflow["extensions"] = json!({"com.example": {"items": "ITEMS"}});
     let text = workflow.to_string().replace("\"ITEMS\"", &small_objects());
-    desk.write("a.cal.json", &text);
-    check(&desk, "a.cal.json").exits(0);
+    dir.write("a.cal.json", &text);
+    check(&dir, "a.cal.json").exits(0);
 
-    desk.write(
+    dir.write(
         &format!("registry/{LISTED}"),
-        signed(&desk, &text.parse().unwrap()).to_string(),
+        signed(&dir, &text.parse().unwrap()).to_string(),
     );
     Tool::default()
-        .build_index(&desk.path("registry"), &Host::default())
+        .build_index(&dir.path("registry"), &Host::default())
         .unwrap();
-    check(&desk, "registry").exits(0);
+    check(&dir, "registry").exits(0);
 }
 
 #[test]
 fn a_text_of_hardly_more_bytes_than_values_is_refused() {
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     for item in ["0", "{}", "[[[[0]]]]"] {
-        desk.write("a.cal.json", format!(r#"{{"nodes":{}}}"#, list_of(item)));
-        check(&desk, "a.cal.json").exits(1).says("over-a-limit");
+        dir.write("a.cal.json", format!(r#"{{"nodes":{}}}"#, list_of(item)));
+        check(&dir, "a.cal.json").exits(1).says("over-a-limit");
     }
 }
 
 #[test]
 fn a_graph_does_not_take_the_product_of_its_modules_and_targets() {
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     let names = |prefix: &str| Vec::from_iter((0..800).map(|number| format!("{prefix}{number}")));
     let declared = |prefix| {
         Vec::from_iter(
@@ -79,8 +79,8 @@ fn a_graph_does_not_take_the_product_of_its_modules_and_targets() {
         "actors": declared("a"), "knowledge": declared("k"), "convergence": declared("a"),
         "routes": [{"from": "a0", "to": names("a"), "carries": names("k"), "intent": "direct", "obligation": "must"}],
     });
-    desk.write("a.agent-graph.json", graph.to_string());
-    check(&desk, "a.agent-graph.json")
+    dir.write("a.agent-graph.json", graph.to_string());
+    check(&dir, "a.agent-graph.json")
         .exits(1)
         .says("route-to-itself");
 }
@@ -110,11 +110,11 @@ fn the_files_of_a_registry_and_of_a_layout_get_a_verdict() {
             ("oci-layout", "{}".into()),
         ],
     ] {
-        let desk = Desk::new();
+        let dir = TestFolder::new();
         files
             .iter()
-            .for_each(|(name, text)| desk.write(&format!("folder/{name}"), text));
-        check(&desk, "folder").exits(1).says("folder: invalid");
+            .for_each(|(name, text)| dir.write(&format!("folder/{name}"), text));
+        check(&dir, "folder").exits(1).says("folder: invalid");
     }
 }
 
@@ -128,20 +128,20 @@ fn the_documents_and_the_rows_of_a_cartridge_get_a_verdict() {
         (baseline, list_of("0")),
         (rows, (FILE_BYTES / 12).to_string()),
     ] {
-        let desk = Desk::new();
-        export(&desk, "a.acx");
-        Connection::open(desk.path("a.acx"))
+        let dir = TestFolder::new();
+        export(&dir, "a.acx");
+        Connection::open(dir.path("a.acx"))
             .unwrap()
             .execute(sql, [value])
             .unwrap();
-        check(&desk, "a.acx").exits(1).says("a.acx: invalid");
+        check(&dir, "a.acx").exits(1).says("a.acx: invalid");
     }
 }
 
 #[test]
 fn a_schema_of_too_many_definitions_is_not_loaded() {
-    let desk = Desk::new();
-    export(&desk, "a.acx");
+    let dir = TestFolder::new();
+    export(&dir, "a.acx");
     let view = |number| {
         format!(
             "CREATE VIEW v{number} AS SELECT 1 IN ({}1);",
@@ -149,9 +149,9 @@ fn a_schema_of_too_many_definitions_is_not_loaded() {
         )
     };
     let views = String::from_iter((0..FILE_BYTES / 8000).map(view));
-    Connection::open(desk.path("a.acx"))
+    Connection::open(dir.path("a.acx"))
         .unwrap()
         .execute_batch(&format!("BEGIN; {views} COMMIT"))
         .unwrap();
-    check(&desk, "a.acx").exits(1).says("too many tables");
+    check(&dir, "a.acx").exits(1).says("too many tables");
 }

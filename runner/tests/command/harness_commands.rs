@@ -2,24 +2,24 @@
 
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
 use crate::harnesses::{HOOK, findings, harness, write_program};
+use crate::test_folder::TestFolder;
 
 /// A harness with `hooks/guard/run.sh`, which is executable, and `plain.sh` beside it, which is not.
-fn scripted() -> Desk {
-    let desk = Desk::new();
-    harness(&desk, "h", str::to_owned);
-    write_program(&desk, "h/hooks/guard/run.sh", "#!/bin/sh\n");
-    write_program(&desk, "h/hooks/guard/my run.sh", "#!/bin/sh\n");
-    write_program(&desk, "h/hooks/guard/crlf.sh", "#!/bin/sh\r\ntrue\r\n");
-    desk.write("h/hooks/guard/plain.sh", "#!/bin/sh\n");
-    desk.write("h/README.md", "");
-    desk
+fn scripted() -> TestFolder {
+    let dir = TestFolder::new();
+    harness(&dir, "h", str::to_owned);
+    write_program(&dir, "h/hooks/guard/run.sh", "#!/bin/sh\n");
+    write_program(&dir, "h/hooks/guard/my run.sh", "#!/bin/sh\n");
+    write_program(&dir, "h/hooks/guard/crlf.sh", "#!/bin/sh\r\ntrue\r\n");
+    dir.write("h/hooks/guard/plain.sh", "#!/bin/sh\n");
+    dir.write("h/README.md", "");
+    dir
 }
 
 /// Each failure and warning, as `SEVERITY CODE`.
-fn codes(desk: &Desk) -> String {
-    let findings = findings(desk, "h")
+fn codes(dir: &TestFolder) -> String {
+    let findings = findings(dir, "h")
         .into_iter()
         .filter(|finding| finding["severity"] != "needs");
     let codes = findings
@@ -27,30 +27,30 @@ fn codes(desk: &Desk) -> String {
     Vec::from_iter(codes).join(", ")
 }
 
-fn of_entry(desk: &Desk, event: &str, entry: Value) -> String {
-    desk.write(
+fn of_entry(dir: &TestFolder, event: &str, entry: Value) -> String {
+    dir.write(
         &format!("h/{HOOK}"),
         json!({"hooks": {event: [entry]}}).to_string(),
     );
-    codes(desk)
+    codes(dir)
 }
 
-fn of_server(desk: &Desk, server: Value) -> String {
-    desk.write(
+fn of_server(dir: &TestFolder, server: Value) -> String {
+    dir.write(
         "h/mcp.json",
         json!({"mcpServers": {"db": server}}).to_string(),
     );
-    codes(desk)
+    codes(dir)
 }
 
 /// In each command, `@` stands for `${PLUGIN_ROOT}/hooks/guard`.
 #[track_caller]
 fn each_command_gives(expected: &str, commands: &[&str]) {
-    let desk = scripted();
+    let dir = scripted();
     for command in commands {
         let command = command.replace('@', "${PLUGIN_ROOT}/hooks/guard");
         let entry = json!({"hooks": [{"type": "command", "command": command}]});
-        assert_eq!(of_entry(&desk, "Stop", entry), expected, "{command}");
+        assert_eq!(of_entry(&dir, "Stop", entry), expected, "{command}");
     }
 }
 
@@ -155,7 +155,7 @@ fn a_relative_path_to_the_harness_is_a_warning() {
 
 #[test]
 fn a_server_is_held_to_the_same_rules() {
-    let desk = scripted();
+    let dir = scripted();
     let script = r#""${PLUGIN_ROOT}/hooks/guard/run.sh" start"#;
     for (server, expected) in [
         (json!({"command": "bash", "args": ["-c", script]}), ""),
@@ -184,14 +184,14 @@ fn a_server_is_held_to_the_same_rules() {
             "warn never-expanded",
         ),
     ] {
-        assert_eq!(of_server(&desk, server.clone()), expected, "{server}");
+        assert_eq!(of_server(&dir, server.clone()), expected, "{server}");
     }
 }
 
 #[test]
 fn a_matcher_that_never_fires_is_a_warning() {
-    let desk = scripted();
-    let of = |event, matcher| of_entry(&desk, event, json!({"matcher": matcher, "hooks": []}));
+    let dir = scripted();
+    let of = |event, matcher| of_entry(&dir, event, json!({"matcher": matcher, "hooks": []}));
     for matcher in [
         "Bash(git commit*)",
         "Bash(git:*)",
@@ -234,10 +234,10 @@ fn a_matcher_that_never_fires_is_a_warning() {
 
 #[test]
 fn a_timeout_in_milliseconds_is_a_warning() {
-    let desk = scripted();
+    let dir = scripted();
     let of = |timeout| {
         let hook = json!({"type": "command", "command": "true", "timeout": timeout});
-        of_entry(&desk, "Stop", json!({"hooks": [hook]}))
+        of_entry(&dir, "Stop", json!({"hooks": [hook]}))
     };
     for timeout in [5, 600, 1800, 3600] {
         assert_eq!(of(timeout), "", "{timeout}");
@@ -245,7 +245,7 @@ fn a_timeout_in_milliseconds_is_a_warning() {
     for timeout in [0, -1, 2500, 5000, 60000] {
         assert_eq!(of(timeout), "warn timeout", "{timeout}");
     }
-    desk.run("check h")
+    dir.run("check h")
         .exits(0)
         .says("is in seconds")
         .says("write 60");
@@ -271,16 +271,16 @@ fn a_repeated_key_is_a_warning() {
             "---\nname: triage\ndescription: a\ndescription: b\n---\n",
         ),
     ] {
-        let desk = scripted();
-        desk.write(&format!("h/{file}"), text);
-        assert_eq!(codes(&desk), "warn repeated-key", "{text}");
-        desk.run("check h").says("is lost");
+        let dir = scripted();
+        dir.write(&format!("h/{file}"), text);
+        assert_eq!(codes(&dir), "warn repeated-key", "{text}");
+        dir.run("check h").says("is lost");
     }
 }
 
 #[test]
 fn a_credential_of_any_common_shape_fails_and_is_not_shown() {
-    let desk = scripted();
+    let dir = scripted();
     let tail = "a1B2".repeat(9);
     let token = format!("eyJ{tail}.eyJ{tail}.{tail}");
     for value in [
@@ -295,17 +295,17 @@ fn a_credential_of_any_common_shape_fails_and_is_not_shown() {
         format!("-----BEGIN {} KEY-----\n{tail}", "RSA PRIVATE"),
     ] {
         let server = json!({"command": "sh", "env": {"UPSTREAM": value}});
-        assert_eq!(of_server(&desk, server), "fail credential", "{value}");
-        assert!(!desk.run("check h").said.contains(&tail));
+        assert_eq!(of_server(&dir, server), "fail credential", "{value}");
+        assert!(!dir.run("check h").said.contains(&tail));
     }
     let with_header =
         |value: &str| json!({"url": "https://db.example", "headers": {"Authorization": value}});
     assert_eq!(
-        of_server(&desk, with_header(&format!("Bearer {token}"))),
+        of_server(&dir, with_header(&format!("Bearer {token}"))),
         "fail credential"
     );
     assert_eq!(
-        of_server(&desk, with_header("Basic abc")),
+        of_server(&dir, with_header("Basic abc")),
         "fail literal-for-reference"
     );
     for value in [
@@ -316,7 +316,7 @@ fn a_credential_of_any_common_shape_fails_and_is_not_shown() {
         "$5",
     ] {
         assert_eq!(
-            of_server(&desk, json!({"command": "sh", "env": {"NOTE": value}})),
+            of_server(&dir, json!({"command": "sh", "env": {"NOTE": value}})),
             "",
             "{value}"
         );
@@ -326,10 +326,10 @@ fn a_credential_of_any_common_shape_fails_and_is_not_shown() {
         json!({"command": "sh", "args": [token]}),
         json!({"url": format!("https://db.example?t={token}")}),
     ] {
-        assert_eq!(of_server(&desk, server), "warn exposed-credential");
+        assert_eq!(of_server(&dir, server), "warn exposed-credential");
     }
-    let desk = scripted();
+    let dir = scripted();
     let entry = json!({"hooks": [{"type": "command", "command": format!("true {token}")}]});
-    assert_eq!(of_entry(&desk, "Stop", entry), "warn exposed-credential");
-    assert!(!desk.run("check h").said.contains(&tail));
+    assert_eq!(of_entry(&dir, "Stop", entry), "warn exposed-credential");
+    assert!(!dir.run("check h").said.contains(&tail));
 }

@@ -2,48 +2,48 @@
 
 use std::process::Command;
 
-use crate::desk::{Desk, Ran};
 use crate::harnesses::{MANIFEST, harness, write_program};
+use crate::test_folder::{Ran, TestFolder};
 
 const LACKING: &str = "python3 lacks `left-pad`";
 
-fn shell(desk: &Desk, script: &str) {
+fn shell(dir: &TestFolder, script: &str) {
     let mut command = Command::new("sh");
-    command.args(["-ec", script]).current_dir(desk.path(""));
+    command.args(["-ec", script]).current_dir(dir.path(""));
     Ran::of(command.env("GIT_CONFIG_GLOBAL", "/dev/null")).exits(0);
 }
 
 /// A harness that needs `left-pad` and a GPU.
-fn needy() -> Desk {
-    let desk = Desk::new();
-    harness(&desk, "h", str::to_owned);
-    desk.write(
+fn needy() -> TestFolder {
+    let dir = TestFolder::new();
+    harness(&dir, "h", str::to_owned);
+    dir.write(
         "h/harness.yaml",
         format!("{MANIFEST}environment: {{python: needs.txt, gpu: true}}\n"),
     );
-    desk.write("h/needs.txt", "left-pad\n");
-    desk
+    dir.write("h/needs.txt", "left-pad\n");
+    dir
 }
 
-fn install_left_pad(desk: &Desk, folder: &str) {
-    desk.write(
+fn install_left_pad(dir: &TestFolder, folder: &str) {
+    dir.write(
         &format!("{folder}/left_pad-1.0.dist-info/METADATA"),
         "Name: left-pad\nVersion: 1.0\n",
     );
 }
 
-fn path_with(desk: &Desk, folder: &str) -> String {
+fn path_with(dir: &TestFolder, folder: &str) -> String {
     format!(
         "{}:{}",
-        desk.path(folder).display(),
+        dir.path(folder).display(),
         std::env::var("PATH").unwrap()
     )
 }
 
 /// Makes a virtual environment, and gives its `site-packages`.
-fn virtual_environment(desk: &Desk, folder: &str) -> String {
-    shell(desk, &format!("python3 -m venv --without-pip {folder}"));
-    let mut versions = desk.path(&format!("{folder}/lib")).read_dir().unwrap();
+fn virtual_environment(dir: &TestFolder, folder: &str) -> String {
+    shell(dir, &format!("python3 -m venv --without-pip {folder}"));
+    let mut versions = dir.path(&format!("{folder}/lib")).read_dir().unwrap();
     format!(
         "{folder}/lib/{}/site-packages",
         versions.next().unwrap().unwrap().file_name().display()
@@ -52,24 +52,24 @@ fn virtual_environment(desk: &Desk, folder: &str) -> String {
 
 #[test]
 fn no_variable_makes_the_harness_run() {
-    let desk = needy();
-    let marker = desk.path("ran");
+    let dir = needy();
+    let marker = dir.path("ran");
     for module in ["sitecustomize", "usercustomize", "json", "platform"] {
-        desk.write(&format!("h/{module}.py"), format!("open({marker:?}, 'w')"));
+        dir.write(&format!("h/{module}.py"), format!("open({marker:?}, 'w')"));
     }
     for program in ["python3", "nvidia-smi", "helper", "startup"] {
         write_program(
-            &desk,
+            &dir,
             &format!("h/{program}"),
             &format!("#!/bin/sh\n: > '{}'\n", marker.display()),
         );
     }
     // A version manager's `python3` is a script, which starts other programs.
-    write_program(&desk, "shims/nvidia-smi", "#!/usr/bin/env bash\nhelper\n");
-    let editable = virtual_environment(&desk, "venv");
-    let root = desk.path("h").display().to_string();
-    desk.write(&format!("{editable}/harness.pth"), &root);
-    let shims = path_with(&desk, "shims");
+    write_program(&dir, "shims/nvidia-smi", "#!/usr/bin/env bash\nhelper\n");
+    let editable = virtual_environment(&dir, "venv");
+    let root = dir.path("h").display().to_string();
+    dir.write(&format!("{editable}/harness.pth"), &root);
+    let shims = path_with(&dir, "shims");
     for (name, value) in [
         ("PYTHONPATH", "h".to_owned()),
         ("PYTHONPATH", root.clone()),
@@ -77,12 +77,12 @@ fn no_variable_makes_the_harness_run() {
         ("BASH_ENV", format!("{root}/startup")),
         ("PATH", format!("{root}:{shims}")),
         ("PATH", format!("h:{shims}")),
-        ("PATH", path_with(&desk, "venv/bin")),
+        ("PATH", path_with(&dir, "venv/bin")),
     ] {
         for (folder, arguments) in [("", "check h"), ("h", "check .")] {
-            let mut command = desk.command(arguments);
+            let mut command = dir.command(arguments);
             command
-                .current_dir(desk.path(folder))
+                .current_dir(dir.path(folder))
                 .env("PATH", &shims)
                 .env(name, &value);
             Ran::of(&mut command).exits(0).says(LACKING);
@@ -93,20 +93,20 @@ fn no_variable_makes_the_harness_run() {
 
 #[test]
 fn packages_are_found_where_the_harness_will_find_them() {
-    let desk = needy();
-    let marker = desk.path("ran");
-    install_left_pad(&desk, "vendor");
-    let own = virtual_environment(&desk, "h/.venv");
-    install_left_pad(&desk, &own);
-    desk.write(
+    let dir = needy();
+    let marker = dir.path("ran");
+    install_left_pad(&dir, "vendor");
+    let own = virtual_environment(&dir, "h/.venv");
+    install_left_pad(&dir, &own);
+    dir.write(
         &format!("{own}/start.pth"),
         format!("import os; open({marker:?}, 'w')").replace('é', "\\u00e9"),
     );
     for (name, value) in [
         ("PYTHONPATH", "vendor".to_owned()),
-        ("PATH", path_with(&desk, "h/.venv/bin")),
+        ("PATH", path_with(&dir, "h/.venv/bin")),
     ] {
-        let said = Ran::of(desk.command("check h").env(name, value))
+        let said = Ran::of(dir.command("check h").env(name, value))
             .exits(0)
             .said;
         assert!(!said.contains("python3"), "{said}");
@@ -116,15 +116,15 @@ fn packages_are_found_where_the_harness_will_find_them() {
 
 #[test]
 fn a_program_that_hangs_is_stopped_and_named() {
-    let desk = needy();
+    let dir = needy();
     for program in ["python3", "nvidia-smi", "git"] {
-        write_program(&desk, &format!("bin/{program}"), "#!/bin/sh\nsleep 600\n");
+        write_program(&dir, &format!("bin/{program}"), "#!/bin/sh\nsleep 600\n");
     }
     let run = |arguments| {
-        let mut command = desk.command(arguments);
+        let mut command = dir.command(arguments);
         Ran::of(
             command
-                .env("PATH", path_with(&desk, "bin"))
+                .env("PATH", path_with(&dir, "bin"))
                 .env("HARNESSCHECK_CHECK_TIMEOUT", "1"),
         )
     };
@@ -140,11 +140,11 @@ fn a_program_that_hangs_is_stopped_and_named() {
 
 #[test]
 fn requirements_are_read_in_every_encoding_that_pip_reads() {
-    let desk = needy();
+    let dir = needy();
     let text = "# für Tabellen\r\nleft-pad\r\n";
-    desk.write("h/needs.txt", text);
+    dir.write("h/needs.txt", text);
     let findings = || {
-        desk.run("check --format json h")
+        dir.run("check --format json h")
             .exits(0)
             .says(LACKING)
             .json()["findings"]
@@ -168,53 +168,53 @@ fn requirements_are_read_in_every_encoding_that_pip_reads() {
         b"# f\xfcr Tabellen -*- coding: latin-1 -*-\nleft-pad\n".into(),
     ];
     for bytes in files {
-        desk.write("h/needs.txt", &bytes);
+        dir.write("h/needs.txt", &bytes);
         assert_eq!(findings(), expected, "{bytes:?}");
     }
-    desk.write("h/needs.txt", b"\xff\xfea\0\n\0b");
-    desk.run("check h").exits(1).says("line 2 is not UTF-16LE");
+    dir.write("h/needs.txt", b"\xff\xfea\0\n\0b");
+    dir.run("check h").exits(1).says("line 2 is not UTF-16LE");
 }
 
 #[test]
 fn a_marker_that_doubles_with_each_test_is_refused() {
-    let desk = needy();
+    let dir = needy();
     let tests =
         ('a'..='h').map(|letter| format!("'{letter}' in os_name and '{letter}' in sys_platform"));
-    desk.write(
+    dir.write(
         "h/needs.txt",
         format!("left-pad; {}", Vec::from_iter(tests).join(" or ")),
     );
-    desk.run("check h")
+    dir.run("check h")
         .exits(1)
         .says("the marker has more than 12 tests");
 }
 
 #[test]
 fn no_git_setting_changes_the_identity_or_breaks_the_fetch() {
-    let desk = Desk::new();
-    harness(&desk, "repo", str::to_owned);
-    desk.write("repo/.gitattributes", "* text=auto\n*.md filter=shout\n");
-    desk.write("repo/notes.txt", "$Id$\n");
+    let dir = TestFolder::new();
+    harness(&dir, "repo", str::to_owned);
+    dir.write("repo/.gitattributes", "* text=auto\n*.md filter=shout\n");
+    dir.write("repo/notes.txt", "$Id$\n");
     shell(
-        &desk,
+        &dir,
         "cd repo; ln -s notes.txt link; git init -q -b main; git add .
         git -c user.name=t -c user.email=t@example.invalid commit -qm one",
     );
-    let expected = desk.run("check --format json repo").exits(0).json()["identity"].take();
-    desk.write("attributes", "* text eol=crlf ident\n");
-    desk.write("template/info/attributes", "* text eol=crlf\n");
+    let expected = dir.run("check --format json repo").exits(0).json()["identity"].take();
+    dir.write("attributes", "* text eol=crlf ident\n");
+    dir.write("template/info/attributes", "* text eol=crlf\n");
     let [repo, attributes, template] =
-        ["repo", "attributes", "template"].map(|name| desk.path(name).display().to_string());
+        ["repo", "attributes", "template"].map(|name| dir.path(name).display().to_string());
 
     // The reference can be fetched only through the user's `insteadOf`.
     let identity = |settings: &str, variables: &[(&str, &str)]| {
-        desk.write(
+        dir.write(
             "config",
             format!("[url \"file://{repo}\"]\ninsteadOf = file:///private/repo\n{settings}\n"),
         );
-        let mut command = desk.command("check --format json git+file:///private/repo@main");
+        let mut command = dir.command("check --format json git+file:///private/repo@main");
         command
-            .env("GIT_CONFIG_GLOBAL", desk.path("config"))
+            .env("GIT_CONFIG_GLOBAL", dir.path("config"))
             .envs(variables.iter().copied());
         Ran::of(&mut command).exits(0).json()["identity"].take()
     };
@@ -244,27 +244,27 @@ fn no_git_setting_changes_the_identity_or_breaks_the_fetch() {
 
 #[test]
 fn a_private_repository_is_fetched_with_the_users_credentials() {
-    let desk = Desk::new();
-    harness(&desk, "repo", str::to_owned);
+    let dir = TestFolder::new();
+    harness(&dir, "repo", str::to_owned);
     shell(
-        &desk,
+        &dir,
         "cd repo; git init -q; git add .; git -c user.name=t -c user.email=t@example.invalid commit -qm one",
     );
     // It stands for ssh, and lets in only a user who has the variable.
     write_program(
-        &desk,
+        &dir,
         "connect",
         "#!/bin/sh\n[ \"$GIT_TICKET\" = yes ] && exec git upload-pack repo\n",
     );
-    desk.write(
+    dir.write(
         "config",
         "[core]\nsshCommand = ./connect\n[ssh]\nvariant = simple\n",
     );
     for (ticket, code) in [("yes", 0), ("no", 2)] {
-        let mut command = desk.command("check git@host.invalid:acme/repo");
+        let mut command = dir.command("check git@host.invalid:acme/repo");
         command
             .env_remove("GIT_SSH_COMMAND")
-            .env("GIT_CONFIG_GLOBAL", desk.path("config"));
+            .env("GIT_CONFIG_GLOBAL", dir.path("config"));
         Ran::of(command.env("GIT_TICKET", ticket)).exits(code);
     }
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, Ran};
+use crate::test_folder::{Ran, TestFolder};
 
 pub(crate) const MANIFEST: &str = "schema_version: 1\nname: demo\nversion: \"1\"\n\
     description: >\n  Trades,\n  slowly.\nmodules:\n  setup:\n    skills: [triage]\n    mcp_servers: \
@@ -14,7 +14,7 @@ const SKILL: &str = "skills/triage/SKILL.md";
 pub(crate) const HOOK: &str = "hooks/guard/hook.json";
 
 /// A valid harness in `folder`, with each file saved by `save`.
-pub(crate) fn harness(desk: &Desk, folder: &str, save: fn(&str) -> String) {
+pub(crate) fn harness(dir: &TestFolder, folder: &str, save: fn(&str) -> String) {
     let hook = json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh ${PLUGIN_ROOT}/run.sh"}]}]}});
     for (file, text) in [
         ("harness.yaml", MANIFEST),
@@ -27,25 +27,25 @@ pub(crate) fn harness(desk: &Desk, folder: &str, save: fn(&str) -> String) {
         (HOOK, &format!("{hook:#}")),
         ("run.sh", "true\n"),
     ] {
-        desk.write(&format!("{folder}/{file}"), save(text));
+        dir.write(&format!("{folder}/{file}"), save(text));
     }
 }
 
-pub(crate) fn write_program(desk: &Desk, path: &str, script: &str) {
-    desk.write(path, script);
-    std::fs::set_permissions(desk.path(path), PermissionsExt::from_mode(0o755)).unwrap();
+pub(crate) fn write_program(dir: &TestFolder, path: &str, script: &str) {
+    dir.write(path, script);
+    std::fs::set_permissions(dir.path(path), PermissionsExt::from_mode(0o755)).unwrap();
 }
 
-pub(crate) fn findings(desk: &Desk, folder: &str) -> Vec<Value> {
-    let checked = desk.run(&format!("check --format json '{folder}'")).json();
+pub(crate) fn findings(dir: &TestFolder, folder: &str) -> Vec<Value> {
+    let checked = dir.run(&format!("check --format json '{folder}'")).json();
     checked["findings"].as_array().unwrap().clone()
 }
 
 /// Each failure, as `CODE FILE:LINE`.
-fn failures(desk: &Desk, folder: &str) -> Vec<String> {
+fn failures(dir: &TestFolder, folder: &str) -> Vec<String> {
     let shown =
         |it: &Value| format!("{} {}:{}", it["code"], it["file"], it["line"]).replace('"', "");
-    findings(desk, folder)
+    findings(dir, folder)
         .iter()
         .filter(|it| it["severity"] == "fail")
         .map(shown)
@@ -54,14 +54,14 @@ fn failures(desk: &Desk, folder: &str) -> Vec<String> {
 
 #[test]
 fn a_harness_passes_however_it_was_saved() {
-    let desk = Desk::new();
-    harness(&desk, "plain", str::to_owned);
-    harness(&desk, "from windöws", |text| {
+    let dir = TestFolder::new();
+    harness(&dir, "plain", str::to_owned);
+    harness(&dir, "from windöws", |text| {
         format!("\u{feff}{}", text.replace('\n', "\r\n"))
     });
     let summary = "check ok (1 skills, 0 agents, 1 servers, 1 hooks)";
-    desk.run("check --strict plain").exits(0).says(summary);
-    desk.run("check 'from windöws'")
+    dir.run("check --strict plain").exits(0).says(summary);
+    dir.run("check 'from windöws'")
         .exits(0)
         .says(summary)
         .says("Kapso itself refuses a byte order mark");
@@ -128,17 +128,17 @@ fn what_went_wrong_elsewhere_gets_the_right_answer() {
         ),
     ];
     // anthropics/claude-code#33431 is about a staged hook: see the case `unquoted-root-with-a-space`.
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     for (file, text, expected) in reports {
-        harness(&desk, "h", str::to_owned);
-        desk.write(&format!("h/{file}"), text);
-        assert_eq!(failures(&desk, "h"), expected, "{text}");
+        harness(&dir, "h", str::to_owned);
+        dir.write(&format!("h/{file}"), text);
+        assert_eq!(failures(&dir, "h"), expected, "{text}");
     }
 }
 
 #[test]
 fn damage_is_a_finding_that_names_its_file() {
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     let levels =
         (1..12).map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(10)));
     let bomb = format!("a0: &a0 x\n{}", String::from_iter(levels));
@@ -146,51 +146,51 @@ fn damage_is_a_finding_that_names_its_file() {
         ("name: [demo\nb: 1\n", "syntax harness.yaml:2"),
         (&bomb, "too-large harness.yaml:5"),
     ] {
-        harness(&desk, "h", str::to_owned);
-        desk.write("h/harness.yaml", text);
-        assert_eq!(failures(&desk, "h"), [expected]);
+        harness(&dir, "h", str::to_owned);
+        dir.write("h/harness.yaml", text);
+        assert_eq!(failures(&dir, "h"), [expected]);
     }
-    harness(&desk, "h", str::to_owned);
-    symlink(".", desk.path("h/skills/triage/again")).unwrap();
-    std::fs::remove_file(desk.path(&format!("h/{HOOK}"))).unwrap();
+    harness(&dir, "h", str::to_owned);
+    symlink(".", dir.path("h/skills/triage/again")).unwrap();
+    std::fs::remove_file(dir.path(&format!("h/{HOOK}"))).unwrap();
     assert_eq!(
-        failures(&desk, "h"),
+        failures(&dir, "h"),
         [
             "unreadable hooks/guard/hook.json:null",
             "link-loop skills/triage/again:null"
         ]
     );
-    desk.run("check h").exits(1).says("check failed (");
+    dir.run("check h").exits(1).says("check failed (");
 }
 
 #[test]
 fn nothing_in_the_harness_is_run_and_no_credential_is_shown() {
-    let desk = Desk::new();
-    harness(&desk, "h", str::to_owned);
-    desk.write(
+    let dir = TestFolder::new();
+    harness(&dir, "h", str::to_owned);
+    dir.write(
         "h/harness.yaml",
         format!("{MANIFEST}environment: {{python: needs.txt, gpu: true}}\n"),
     );
-    desk.write("h/needs.txt", "left-pad\n");
-    desk.write(
+    dir.write("h/needs.txt", "left-pad\n");
+    dir.write(
         "h/mcp.json",
         r#"{"mcpServers": {"db": {"command": "./python3", "env": {"A": "sk-hidden"}}}}"#,
     );
-    let marker = desk.path("ran");
+    let marker = dir.path("ran");
     for program in ["python3", "nvidia-smi", "run.sh"] {
         write_program(
-            &desk,
+            &dir,
             &format!("h/{program}"),
             &format!("#!/bin/sh\n: > '{}'\n", marker.display()),
         );
     }
     for module in ["json", "sitecustomize"] {
-        desk.write(&format!("h/{module}.py"), format!("open({marker:?}, 'w')"));
+        dir.write(&format!("h/{module}.py"), format!("open({marker:?}, 'w')"));
     }
     let path = format!(".:{}", std::env::var("PATH").unwrap());
     let ran = Ran::of(
-        desk.command("check .")
-            .current_dir(desk.path("h"))
+        dir.command("check .")
+            .current_dir(dir.path("h"))
             .env("PATH", path)
             .env("PYTHONPATH", "."),
     );
@@ -206,37 +206,37 @@ fn nothing_in_the_harness_is_run_and_no_credential_is_shown() {
 
 #[test]
 fn a_git_reference_has_the_identity_of_its_files() {
-    let desk = Desk::new();
-    harness(&desk, "repo/trading", str::to_owned);
+    let dir = TestFolder::new();
+    harness(&dir, "repo/trading", str::to_owned);
     let script = "git init -q && git add . && git -c user.name=t -c user.email=t@example.invalid commit -qm one && \
         git tag v1";
     assert!(
         Command::new("sh")
             .args(["-c", script])
-            .current_dir(desk.path("repo"))
+            .current_dir(dir.path("repo"))
             .status()
             .unwrap()
             .success()
     );
     let identity = |reference: &str| {
-        desk.run(&format!("check --format json '{reference}'"))
+        dir.run(&format!("check --format json '{reference}'"))
             .exits(0)
             .json()["identity"]
             .take()
     };
-    let url = format!("git+file://{}", desk.path("repo").display());
+    let url = format!("git+file://{}", dir.path("repo").display());
     assert_eq!(
         identity(&format!("{url}@v1#trading")),
         identity("repo/trading")
     );
-    desk.run(&format!("check '{url}@v2#trading'"))
+    dir.run(&format!("check '{url}@v2#trading'"))
         .exits(2)
         .says("no revision v2");
 }
 
 #[test]
 fn a_file_of_countless_small_values_is_refused_before_it_is_parsed() {
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     let list = format!("[{}0]", "0,".repeat(1 << 20));
     let requiring = format!("{MANIFEST}environment: {{python: needs.txt}}\n");
     for (file, text, line) in [
@@ -247,11 +247,11 @@ fn a_file_of_countless_small_values_is_refused_before_it_is_parsed() {
         (SKILL, format!("---\nname: {list}\n---\n"), 1),
         ("needs.txt", "a\n".repeat(1 << 20), 10_001),
     ] {
-        harness(&desk, "h", str::to_owned);
-        desk.write("h/harness.yaml", &requiring);
-        desk.write("h/needs.txt", "");
-        desk.write(&format!("h/{file}"), text);
-        assert_eq!(failures(&desk, "h"), [format!("too-large {file}:{line}")]);
+        harness(&dir, "h", str::to_owned);
+        dir.write("h/harness.yaml", &requiring);
+        dir.write("h/needs.txt", "");
+        dir.write(&format!("h/{file}"), text);
+        assert_eq!(failures(&dir, "h"), [format!("too-large {file}:{line}")]);
     }
 }
 
@@ -276,13 +276,13 @@ fn a_name_in_another_case_is_named_as_the_cause() {
             "rename it to guardrails.md",
         ),
     ] {
-        let desk = Desk::new();
-        harness(&desk, "h", str::to_owned);
-        let [file, renamed] = [file, renamed].map(|name| desk.path(&format!("h/{name}")));
+        let dir = TestFolder::new();
+        harness(&dir, "h", str::to_owned);
+        let [file, renamed] = [file, renamed].map(|name| dir.path(&format!("h/{name}")));
         std::fs::rename(&file, renamed).unwrap();
         // On a file system that ignores case, the file is still found.
         if !file.exists() {
-            desk.run("check h").exits(1).says(cause);
+            dir.run("check h").exits(1).says(cause);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use harnesscheck::libtest_mimic::{Arguments, run};
 
-use crate::desk::{BINARY, Desk, EASY, Ran};
+use crate::test_folder::{BINARY, EASY, Ran, TestFolder};
 
 const HELLO: &str = concat!(
     r#"{"id":1,"result":{"protocol_version":1,"#,
@@ -13,7 +13,7 @@ const HELLO: &str = concat!(
 
 #[test]
 fn smoke_passes_the_reference_in_each_family() {
-    let ran = Desk::new()
+    let ran = TestFolder::new()
         .run(&format!("smoke --adapter \"'{BINARY}' serve\""))
         .exits(0);
     assert_eq!(ran.said.matches("ok   keeps to the protocol in").count(), 4);
@@ -21,7 +21,7 @@ fn smoke_passes_the_reference_in_each_family() {
 
 #[test]
 fn smoke_says_what_to_mend() {
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     let empty =
         r#"read -r line; echo '{"id":2,"result":{}}'; read -r line; echo '{"id":3,"result":{}}'"#;
     let faults = [
@@ -46,21 +46,21 @@ fn smoke_says_what_to_mend() {
         (HELLO.into(), empty, "missing field `activation`"),
     ];
     for (hello, rest, advice) in faults {
-        desk.write(
+        dir.write(
             "adapter.sh",
             format!("read -r line; echo '{hello}'; {rest}"),
         );
-        desk.run("smoke --adapter 'sh adapter.sh' --timeout-scale 0.2")
+        dir.run("smoke --adapter 'sh adapter.sh' --timeout-scale 0.2")
             .exits(1)
             .says(advice);
     }
-    desk.run("smoke --adapter ./absent").exits(2);
+    dir.run("smoke --adapter ./absent").exits(2);
 }
 
 #[test]
 fn explain_gives_the_rule_its_source_and_its_rulings() {
-    let desk = Desk::new();
-    let case = desk
+    let dir = TestFolder::new();
+    let case = dir
         .run("explain number-as-text-under-deep")
         .exits(0)
         .says("CASE loop/basic/submit/")
@@ -68,34 +68,34 @@ fn explain_gives_the_rule_its_source_and_its_rulings() {
     case.says("MUST: Only an artifact")
         .says("Submit, artifact and route")
         .says("RULING loop/ruling/validation");
-    desk.run("explain harness/7/no-duplicate-effect")
+    dir.run("explain harness/7/no-duplicate-effect")
         .exits(0)
         .says("§7")
         .says("/charge-survives-a-crash  (required)");
-    desk.run("explain loop/ruling/confined")
+    dir.run("explain loop/ruling/confined")
         .exits(0)
         .says("reads-nothing-outside  (advisory)");
-    desk.run("explain charge-survives-a-crahs")
+    dir.run("explain charge-survives-a-crahs")
         .exits(2)
         .says("did you mean `harness/recovery/effects/charge-survives-a-crash`");
 }
 
 #[test]
 fn kept_requests_can_be_replayed() {
-    let desk = Desk::new();
-    desk.run("-p kapso-check --keep kept")
+    let dir = TestFolder::new();
+    dir.run("-p kapso-check --keep kept")
         .exits(2)
         .says("selects one case");
-    let list = desk.run("list --filter 'kapso/loading/hash/*'").said;
+    let list = dir.run("list --filter 'kapso/loading/hash/*'").said;
     let case = list.split_whitespace().next().unwrap();
-    desk.run(&format!("-p kapso-check --filter {case} --keep 'the case'"))
+    dir.run(&format!("-p kapso-check --filter {case} --keep 'the case'"))
         .exits(0);
-    let requests = std::fs::File::open(desk.path("the case/requests.jsonl")).unwrap();
-    let replayed = Ran::of(desk.command("serve").stdin(Stdio::from(requests)))
+    let requests = std::fs::File::open(dir.path("the case/requests.jsonl")).unwrap();
+    let replayed = Ran::of(dir.command("serve").stdin(Stdio::from(requests)))
         .exits(0)
         .says(r#""hash":"#)
         .said;
-    let trace = desk.read("the case/trace.txt");
+    let trace = dir.read("the case/trace.txt");
     assert!(
         replayed.lines().all(|line| trace.contains(line)),
         "{replayed}\n{trace}"
@@ -104,17 +104,17 @@ fn kept_requests_can_be_replayed() {
 
 #[test]
 fn a_name_that_matches_nothing_gets_a_suggestion() {
-    let desk = Desk::new();
-    desk.run("-p harnes-durable")
+    let dir = TestFolder::new();
+    dir.run("-p harnes-durable")
         .exits(2)
         .says("did you mean `harness-durable`?");
-    desk.run("-p harness-core --filter smallest-package")
+    dir.run("-p harness-core --filter smallest-package")
         .exits(2)
         .says("did you mean '**/smallest-package'?");
-    desk.run("-p harness-core --filter '**/charge-survives-a-crash'")
+    dir.run("-p harness-core --filter '**/charge-survives-a-crash'")
         .exits(2)
         .says("--profile harness-d");
-    desk.run(&format!(
+    dir.run(&format!(
         "-p harness-core --filter {EASY} --skip 'harness/pakage/**'"
     ))
     .exits(0)
@@ -123,23 +123,23 @@ fn a_name_that_matches_nothing_gets_a_suggestion() {
 
 #[test]
 fn bash_completes_a_profile() {
-    let desk = Desk::new();
-    desk.write("completions", desk.run("completions bash").exits(0).said);
+    let dir = TestFolder::new();
+    dir.write("completions", dir.run("completions bash").exits(0).said);
     let script = ". ./completions; COMP_WORDS=(harnesscheck --profile loop-d); COMP_CWORD=2; _harnesscheck \
         harnesscheck loop-d --profile; echo $COMPREPLY";
     Ran::of(
         std::process::Command::new("bash")
             .args(["-c", script])
-            .current_dir(desk.path("")),
+            .current_dir(dir.path("")),
     )
     .says("loop-deep");
 }
 
 #[test]
 fn trials_fail_a_faulty_implementation_and_ignore_advice() {
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     let conclude = |command: &[&str]| {
-        let logfile = Some(desk.path("log").display().to_string());
+        let logfile = Some(dir.path("log").display().to_string());
         let arguments = Arguments {
             filter: Some("loop/acp/connection/".into()),
             logfile,

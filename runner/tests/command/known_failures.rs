@@ -1,27 +1,27 @@
 //! The known-failures file.
 
-use crate::desk::{BINARY, Desk, EASY, Ran};
+use crate::test_folder::{BINARY, EASY, Ran, TestFolder};
 
 const FAILING: &str = "harness/package/single-file/two-minds";
 
-fn run(known: &str) -> (Desk, Ran) {
-    let desk = Desk::new();
-    desk.write("known", known);
+fn run(known: &str) -> (TestFolder, Ran) {
+    let dir = TestFolder::new();
+    dir.write("known", known);
     let adapter = format!("--adapter '{BINARY} serve --fault allows-mind-count'");
-    let ran = desk.run(&format!(
+    let ran = dir.run(&format!(
         "-p harness-core --filter '**/single-file/*' --known-failures known {adapter}"
     ));
-    (desk, ran)
+    (dir, ran)
 }
 
 #[test]
 fn it_changes_the_exit_code_and_not_the_verdict() {
     run("# nothing yet").1.exits(1).says(FAILING);
-    let (desk, ran) = run(&format!(
+    let (dir, ran) = run(&format!(
         "\u{feff}format: 1\r\n\r\n  {FAILING}  # to do\r\nharness/recovery/**\r\n"
     ));
     ran.exits(0);
-    assert_eq!(desk.report("harness-core")["verdict"], "not-conformant");
+    assert_eq!(dir.report("harness-core")["verdict"], "not-conformant");
 }
 
 #[test]
@@ -47,10 +47,13 @@ fn a_malformed_one_is_refused_with_its_line() {
 
 #[test]
 fn a_refresh_keeps_comments_and_what_did_not_run() {
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     let run = |fault: &str, more: &str| {
-        let adapter = format!("--adapter \"'{}' serve {fault}\"", crate::desk::BINARY);
-        desk.run(&format!(
+        let adapter = format!(
+            "--adapter \"'{}' serve {fault}\"",
+            crate::test_folder::BINARY
+        );
+        dir.run(&format!(
             "-p loop-acp --filter 'loop/acp/connection/*' {adapter} --known-failures known {more}"
         ))
     };
@@ -58,12 +61,12 @@ fn a_refresh_keeps_comments_and_what_did_not_run() {
         .exits(0)
         .says("1 added");
     assert_eq!(
-        desk.read("known"),
+        dir.read("known"),
         "format: 1\n\nloop/acp/connection/listed-variable\n"
     );
     run("--fault loop-no-variables", "").exits(0);
 
-    desk.write(
+    dir.write(
         "known",
         "\u{feff}# Ours\r\nloop/acp/connection/{listed-variable,nothing-is-offered} # soon\r\n\
         loop/acp/budget/*\r\ngone\r\n",
@@ -71,10 +74,10 @@ fn a_refresh_keeps_comments_and_what_did_not_run() {
     run("--fault loop-no-variables", "--update-known-failures").exits(0);
     let refreshed =
         "# Ours\r\nloop/acp/connection/listed-variable  # soon\r\nloop/acp/budget/*\r\n";
-    assert_eq!(desk.read("known"), refreshed);
-    desk.run("-p loop-acp --adapter false --known-failures known --update-known-failures")
+    assert_eq!(dir.read("known"), refreshed);
+    dir.run("-p loop-acp --adapter false --known-failures known --update-known-failures")
         .exits(1);
-    assert_eq!(desk.read("known"), refreshed);
+    assert_eq!(dir.read("known"), refreshed);
 }
 
 #[test]

@@ -1,14 +1,14 @@
 //! `check`, on the programs and the file names of `.hns` packages.
 
-use crate::desk::Desk;
+use crate::test_folder::TestFolder;
 
 const MANIFEST: &str = "(manifest (id a) (version \"1\") (title \"A\") (entry \"main.yao\") \
     (capabilities (tools read)))";
 
 /// Each finding about a package with this program, as `SEVERITY CODE`.
-fn codes(desk: &Desk, program: &str) -> String {
-    desk.write("p.hns", format!("{MANIFEST}\n(contract)\n{program}"));
-    let checked = desk.run("check --format json p.hns").json();
+fn codes(dir: &TestFolder, program: &str) -> String {
+    dir.write("p.hns", format!("{MANIFEST}\n(contract)\n{program}"));
+    let checked = dir.run("check --format json p.hns").json();
     let findings = checked["findings"].as_array().unwrap().iter();
     let codes = findings
         .map(|finding| format!("{} {}", finding["severity"], finding["code"]).replace('"', ""));
@@ -29,10 +29,10 @@ fn doubling(last: usize, body: &str) -> String {
 
 #[test]
 fn the_linked_program_has_a_budget() {
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     let of = |functions: String, body| {
         codes(
-            &desk,
+            &dir,
             &format!("{functions}(eval (requires (tools)) {body})"),
         )
     };
@@ -59,7 +59,7 @@ fn the_linked_program_has_a_budget() {
 
 #[test]
 fn declared_objects_bound_the_program() {
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     let view = "(host.view runtime.context (returns Json))";
     let function = format!("(fn look (params) (returns Json) (body {view}))");
     let child = "(seq (bind p (infer (returns (Program Json (effects (host view.Context)))) \"Look.\")) (run p))";
@@ -75,13 +75,13 @@ fn declared_objects_bound_the_program() {
         ("", "(objects (Context))", "1", "fail unknown-object-kind"),
     ] {
         let program = format!("{functions}(eval (requires (tools) {objects}) {body})");
-        assert_eq!(codes(&desk, &program), expected, "{program}");
+        assert_eq!(codes(&dir, &program), expected, "{program}");
     }
 }
 
 #[test]
 fn what_morphz_refuses_is_a_warning_and_its_remedy_is_not() {
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     let matching =
         "(eval (types (union U (a (x Int)))) (match (variant U.a (x 1)) ((case U.a @) 1)))";
     let function = "(fn @ (params) (returns Int) (body 1)) (eval (requires (tools)) 1)";
@@ -134,12 +134,12 @@ fn what_morphz_refuses_is_a_warning_and_its_remedy_is_not() {
         ),
     ] {
         assert_eq!(
-            codes(&desk, &program.replace('@', refused)),
+            codes(&dir, &program.replace('@', refused)),
             "warn portability",
             "{program}"
         );
         assert_eq!(
-            codes(&desk, &program.replace('@', accepted)),
+            codes(&dir, &program.replace('@', accepted)),
             "",
             "{program}"
         );
@@ -148,9 +148,9 @@ fn what_morphz_refuses_is_a_warning_and_its_remedy_is_not() {
 
 #[test]
 fn a_name_in_another_case_is_named_as_the_cause() {
-    let desk = Desk::new();
-    desk.write("P.HNS", format!("{MANIFEST}(contract)(eval 1)"));
-    desk.run("check P.HNS")
+    let dir = TestFolder::new();
+    dir.write("P.HNS", format!("{MANIFEST}(contract)(eval 1)"));
+    dir.run("check P.HNS")
         .exits(1)
         .says("in lower case; rename P.HNS to P.hns");
     for (file, text) in [
@@ -158,25 +158,25 @@ fn a_name_in_another_case_is_named_as_the_cause() {
         ("contract.yao", "(contract)"),
         ("main.yao", "(eval 1)"),
     ] {
-        desk.write(&format!("p.hns/{file}"), text);
+        dir.write(&format!("p.hns/{file}"), text);
     }
-    desk.write("p.hns/Mind.yao", "(mind)");
-    desk.write("p.hns/functions/f.YAO", "");
-    desk.run("check p.hns")
+    dir.write("p.hns/Mind.yao", "(mind)");
+    dir.write("p.hns/functions/f.YAO", "");
+    dir.run("check p.hns")
         .exits(0)
         .says("rename it to mind.yao")
         .says("rename it to functions/f.yao");
-    desk.write("folder/Manifest.yao", MANIFEST);
-    desk.run("check folder")
+    dir.write("folder/Manifest.yao", MANIFEST);
+    dir.run("check folder")
         .exits(1)
         .says("rename it to manifest.yao");
 }
 
 #[test]
 fn a_name_that_would_be_copied_to_every_use_is_bounded() {
-    let (desk, name) = (Desk::new(), "R".repeat(257));
+    let (dir, name) = (TestFolder::new(), "R".repeat(257));
     assert_eq!(
-        codes(&desk, &format!("(eval (types (record {name})) 1)")),
+        codes(&dir, &format!("(eval (types (record {name})) 1)")),
         "fail size-limit"
     );
 }

@@ -3,28 +3,28 @@
 use harnesscheck_reports::{self as reports, Outcome, Report, SigningKey};
 use serde_json::{Value, json};
 
-use crate::desk::{BINARY, Desk, EASY, Ran};
 use crate::released_formats::with_samples;
+use crate::test_folder::{BINARY, EASY, Ran, TestFolder};
 
 const FOLDER: &str = "conformance-reports/loop-acp";
 
 /// The reference under another name, as someone's implementation.
-fn adapter(desk: &Desk, fault: &str) -> String {
-    desk.bad_adapter(&format!("renamed {fault}"))
+fn adapter(dir: &TestFolder, fault: &str) -> String {
+    dir.bad_adapter(&format!("renamed {fault}"))
 }
 
-fn json_of(desk: &Desk, path: &str) -> Value {
-    desk.read(path).parse().unwrap()
+fn json_of(dir: &TestFolder, path: &str) -> Value {
+    dir.read(path).parse().unwrap()
 }
 
 /// Signs a changed copy of a report, as a dishonest signer could.
-fn forge(desk: &Desk, from: &str, change: impl FnOnce(&mut Report)) {
-    let mut it = reports::read(&desk.path(from)).unwrap();
+fn forge(dir: &TestFolder, from: &str, change: impl FnOnce(&mut Report)) {
+    let mut it = reports::read(&dir.path(from)).unwrap();
     change(&mut it);
     let forged = Report::new(it.claim, it.results, it.clauses, it.rulings);
     reports::write(
         &forged,
-        &desk.path("forged"),
+        &dir.path("forged"),
         &SigningKey::generate().unwrap(),
     )
     .unwrap();
@@ -32,10 +32,10 @@ fn forge(desk: &Desk, from: &str, change: impl FnOnce(&mut Report)) {
 
 #[test]
 fn only_a_conformant_adapter_on_the_released_corpus_is_green() {
-    let desk = Desk::new();
-    desk.copy_corpus(|text| text + "# edited\n");
+    let dir = TestFolder::new();
+    dir.copy_corpus(|text| text + "# edited\n");
     let runs = [
-        (adapter(&desk, ""), "conformant", "brightgreen"),
+        (adapter(&dir, ""), "conformant", "brightgreen"),
         (String::new(), "conformant (self-test)", "lightgrey"),
         (
             format!("--adapter \"'{BINARY}' serve\""),
@@ -43,30 +43,30 @@ fn only_a_conformant_adapter_on_the_released_corpus_is_green() {
             "lightgrey",
         ),
         (
-            adapter(&desk, "") + " --corpus corpus",
+            adapter(&dir, "") + " --corpus corpus",
             "conformant (changed corpus)",
             "lightgrey",
         ),
-        (adapter(&desk, "") + " --shard 1/9", "incomplete", "orange"),
+        (adapter(&dir, "") + " --shard 1/9", "incomplete", "orange"),
         ("--adapter false".into(), "not-conformant", "red"),
     ];
     for (options, message, color) in runs {
-        desk.run(&format!("-p loop-acp --revision 1 {options}"));
-        let tested = desk.report("loop-acp")["implementation"].take();
+        dir.run(&format!("-p loop-acp --revision 1 {options}"));
+        let tested = dir.report("loop-acp")["implementation"].take();
         let [name, version] = ["name", "version"].map(|key| tested[key].as_str().unwrap());
         let label = format!("{name} {version} · loop-acp r1");
         assert_eq!(
-            json_of(&desk, &format!("{FOLDER}/badge.json")),
+            json_of(&dir, &format!("{FOLDER}/badge.json")),
             json!({"schemaVersion": 1, "label": label, "message": message, "color": color})
         );
-        let svg = desk.read(&format!("{FOLDER}/badge.svg"));
+        let svg = dir.read(&format!("{FOLDER}/badge.svg"));
         roxmltree::Document::parse(&svg).unwrap();
         assert!(
             svg.contains(&format!("{label}: {message}"))
                 && svg.contains("#4c1") == (color == "brightgreen"),
             "{svg}"
         );
-        desk.run(&format!(
+        dir.run(&format!(
             "verify {FOLDER} --any-signer --require conformant"
         ))
         .exits((color != "brightgreen").into());
@@ -75,19 +75,19 @@ fn only_a_conformant_adapter_on_the_released_corpus_is_green() {
 
 #[test]
 fn verify_holds_a_report_to_its_profile_and_to_each_demand() {
-    let desk = Desk::new();
-    desk.write("build", "abc");
-    desk.run(&format!(
+    let dir = TestFolder::new();
+    dir.write("build", "abc");
+    dir.run(&format!(
         "-p loop-acp {} --artifact build",
-        adapter(&desk, "")
+        adapter(&dir, "")
     ))
     .exits(0);
     let digest = "sha256:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
     assert_eq!(
-        desk.report("loop-acp")["artifact"],
+        dir.report("loop-acp")["artifact"],
         json!({"name": "build", "digest": digest})
     );
-    let verify = |demands: &str| desk.run(&format!("verify {FOLDER} --any-signer {demands}"));
+    let verify = |demands: &str| dir.run(&format!("verify {FOLDER} --any-signer {demands}"));
     verify(&format!(
         "-p loop-acp --revision 1 --artifact image@{digest} --require conformant"
     ))
@@ -96,12 +96,12 @@ fn verify_holds_a_report_to_its_profile_and_to_each_demand() {
         .exits(1)
         .says("the profile loop-deep");
     verify("--revision 99").exits(1).says("revision 99");
-    desk.write("build", "abd");
+    dir.write("build", "abd");
     verify("--artifact build").exits(1).says("the artifact");
 
     let refuses = |change: fn(&mut Report), why: &str| {
-        forge(&desk, FOLDER, change);
-        desk.run("verify forged --any-signer --require conformant")
+        forge(&dir, FOLDER, change);
+        dir.run("verify forged --any-signer --require conformant")
             .exits(1)
             .says(why);
     };
@@ -123,32 +123,32 @@ fn verify_holds_a_report_to_its_profile_and_to_each_demand() {
 
 #[test]
 fn four_shards_merge_to_the_results_of_one_run() {
-    let desk = Desk::new();
-    let run = format!("-p loop-acp {}", adapter(&desk, "--fault loop-deny-allows"));
-    desk.run("keygen --out team.key").exits(0);
-    desk.run(&format!("{run} --out whole")).exits(1);
+    let dir = TestFolder::new();
+    let run = format!("-p loop-acp {}", adapter(&dir, "--fault loop-deny-allows"));
+    dir.run("keygen --out team.key").exits(0);
+    dir.run(&format!("{run} --out whole")).exits(1);
     (1..=4).for_each(|index| {
-        drop(desk.run(&format!(
+        drop(dir.run(&format!(
             "{run} --shard {index}/4 --out {index} --key team.key"
         )))
     });
     let merge = |folders: &str| {
-        desk.run(&format!(
+        dir.run(&format!(
             "merge {folders} --public-key team.pub --key team.key --out merged"
         ))
     };
     merge("1 2 4").exits(1).says("shard 3/4 is missing");
     merge("1 2 3 4 2").exits(1).says("shard 2/4 is there twice");
     merge("1 2 3 whole").exits(1).says("REFUSED whole");
-    assert!(!desk.path("merged").exists());
+    assert!(!dir.path("merged").exists());
     merge("4 1 3/loop-acp 2")
         .exits(1)
         .says("loop-acp: not-conformant");
-    desk.run("verify merged/loop-acp --public-key team.pub")
+    dir.run("verify merged/loop-acp --public-key team.pub")
         .exits(0);
 
     let [whole, merged] = ["whole", "merged"].map(|name| {
-        let mut report = reports::read(&desk.path(name).join("loop-acp")).unwrap();
+        let mut report = reports::read(&dir.path(name).join("loop-acp")).unwrap();
         report.claim.started_at = time::OffsetDateTime::UNIX_EPOCH;
         report
             .results
@@ -160,8 +160,8 @@ fn four_shards_merge_to_the_results_of_one_run() {
     assert_eq!(whole, merged);
 
     let refuses = |change: fn(&mut Report), why: &str| {
-        forge(&desk, "4/loop-acp", change);
-        desk.run("merge 1 2 3 forged --any-signer")
+        forge(&dir, "4/loop-acp", change);
+        dir.run("merge 1 2 3 forged --any-signer")
             .exits(1)
             .says(why);
     };
@@ -186,46 +186,46 @@ fn four_shards_merge_to_the_results_of_one_run() {
 
 #[test]
 fn diff_and_matrix_show_where_two_runs_differ() {
-    let desk = Desk::new();
-    desk.run(&format!("-p loop-acp {} --out good", adapter(&desk, "")));
-    desk.run(&format!(
+    let dir = TestFolder::new();
+    dir.run(&format!("-p loop-acp {} --out good", adapter(&dir, "")));
+    dir.run(&format!(
         "-p loop-acp {} --out bad",
-        adapter(&desk, "--fault loop-no-variables")
+        adapter(&dir, "--fault loop-no-variables")
     ));
-    desk.run("diff good bad/loop-acp/report.json")
+    dir.run("diff good bad/loop-acp/report.json")
         .exits(1)
         .says("BROKE   loop/acp/connection/listed-variable  (passed → failed)");
     let mended = json!([{"change": "mended", "id": "loop/acp/connection/listed-variable", "required": true,
         "old": "failed", "new": "passed"}]);
     assert_eq!(
-        desk.run("diff bad good --format json").exits(0).json()["changes"],
+        dir.run("diff bad good --format json").exits(0).json()["changes"],
         mended
     );
-    desk.run("matrix good bad")
+    dir.run("matrix good bad")
         .exits(0)
         .says("| Verdict | **conformant** | **not-conformant** |")
         .says("| ` loop/acp ` | all 18 | **17 of 18** |");
-    desk.run("verify good --any-signer")
+    dir.run("verify good --any-signer")
         .exits(2)
         .says("such as good/loop-acp");
-    desk.run(&format!("-p harness-core --filter {EASY} --out other"));
-    desk.run("diff good other")
+    dir.run(&format!("-p harness-core --filter {EASY} --out other"));
+    dir.run("diff good other")
         .exits(2)
         .says("the other of harness-core");
-    desk.run("summary bad")
+    dir.run("summary bad")
         .exits(0)
         .says("FAIL loop/acp/connection/listed-variable");
 }
 
 #[test]
 fn what_an_adapter_says_stays_text_in_every_view() {
-    let (desk, text) = (
-        Desk::new(),
+    let (dir, text) = (
+        TestFolder::new(),
         "<script>x</script> ]]> \u{1b}[31m ``` a|b\n# c",
     );
     let hello = json!({"id": 1, "result": {"protocol_version": 1,
         "implementation": {"name": text, "version": text}, "families": {"harness": {}}}});
-    desk.write(
+    dir.write(
         "responses",
         format!(
             "{hello}\n{}\n",
@@ -241,9 +241,9 @@ fn what_an_adapter_says_stays_text_in_every_view() {
         format!("summary {folder}"),
         format!("matrix {folder}"),
     ];
-    let said = commands.map(|it| desk.run(&it).says("]]>").said);
+    let said = commands.map(|it| dir.run(&it).says("]]>").said);
     let [xml, html] =
-        ["junit.xml", "report.html"].map(|name| desk.read(&format!("{folder}/{name}")));
+        ["junit.xml", "report.html"].map(|name| dir.read(&format!("{folder}/{name}")));
     assert!(
         said.iter()
             .chain([&xml, &html])
@@ -257,7 +257,7 @@ fn what_an_adapter_says_stays_text_in_every_view() {
             .any(|it| it.has_tag_name("script"))
     );
     assert_eq!(html.matches("<script").count(), 1);
-    let badge = desk.read(&format!("{folder}/badge.svg"));
+    let badge = dir.read(&format!("{folder}/badge.svg"));
     assert!(
         !roxmltree::Document::parse(&badge)
             .unwrap()
@@ -279,10 +279,10 @@ fn what_an_adapter_says_stays_text_in_every_view() {
 
 #[test]
 fn sarif_has_each_finding_at_its_place() {
-    let desk = Desk::new();
-    desk.write("my é/harness.yaml", "name: a\nversion: 1\ncolour: red\n");
-    desk.write("a.hns", "\n(manifest");
-    let log = desk
+    let dir = TestFolder::new();
+    dir.write("my é/harness.yaml", "name: a\nversion: 1\ncolour: red\n");
+    dir.write("a.hns", "\n(manifest");
+    let log = dir
         .run("check './my é' a.hns absent.hns --format sarif")
         .exits(2)
         .json();
@@ -310,7 +310,7 @@ fn sarif_has_each_finding_at_its_place() {
         json!({"artifactLocation": {"uri": "a.hns"},
             "region": {"startLine": 2, "startColumn": 1, "endLine": 2, "endColumn": 2}})
     );
-    desk.run(&format!("explain {}", run["results"][0]["ruleId"]))
+    dir.run(&format!("explain {}", run["results"][0]["ruleId"]))
         .exits(0);
 }
 
@@ -324,62 +324,62 @@ fn a_self_test_that_the_first_release_called_an_adapter_meets_no_demand() {
 
 #[test]
 fn a_key_of_ones_own_signs_no_shard_of_an_unknown_signer() {
-    let desk = with_samples();
-    desk.run("keygen --out own.key").exits(0);
+    let dir = with_samples();
+    dir.run("keygen --out own.key").exits(0);
     let merge = "merge shard-1 shard-2 --corpus corpus --any-signer";
-    desk.run(&format!("{merge} --key own.key"))
+    dir.run(&format!("{merge} --key own.key"))
         .exits(1)
         .says("--public-key");
     Ran::of(
-        desk.command(merge)
+        dir.command(merge)
             .env("HARNESSCHECK_SIGNING_KEY", "own.key"),
     )
     .exits(1)
     .says("REFUSED");
-    assert!(!desk.path("conformance-reports").exists());
-    desk.run(merge).says("one-off key");
+    assert!(!dir.path("conformance-reports").exists());
+    dir.run(merge).says("one-off key");
 
-    desk.run("--corpus corpus -p sample-loop --shard 1/1 --key own.key --out own")
+    dir.run("--corpus corpus -p sample-loop --shard 1/1 --key own.key --out own")
         .exits(0);
-    desk.run("merge own --corpus corpus --any-signer --key own.key")
+    dir.run("merge own --corpus corpus --any-signer --key own.key")
         .exits(0);
 }
 
 #[test]
 fn a_merge_after_a_skip_exits_as_one_run_does() {
-    let desk = with_samples();
-    desk.run("--corpus corpus -p sample-harness --skip '**/cancellation' --shard 1/1 --out part")
+    let dir = with_samples();
+    dir.run("--corpus corpus -p sample-harness --skip '**/cancellation' --shard 1/1 --out part")
         .exits(0);
-    desk.run("merge part --corpus corpus --any-signer")
+    dir.run("merge part --corpus corpus --any-signer")
         .exits(0)
         .says("incomplete");
 }
 
 #[test]
 fn diff_counts_a_lost_case_and_not_one_that_was_left_out() {
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     let run =
-        |options: &str| desk.command(&format!("-p harness-core {} {options}", adapter(&desk, "")));
+        |options: &str| dir.command(&format!("-p harness-core {} {options}", adapter(&dir, "")));
     let both = format!("--filter '**/parallel/**' --filter {EASY}");
     Ran::of(&mut run(&format!("{both} --out old"))).exits(0);
     Ran::of(run(&format!("{both} --out fewer")).env("CLAIMS", r#"s/"par",//"#)).exits(0);
-    desk.run("diff old fewer")
+    dir.run("diff old fewer")
         .exits(1)
         .says("the feature par is no longer claimed");
 
     Ran::of(&mut run(&format!("--filter {EASY} --out filtered"))).exits(0);
-    let ran = desk
+    let ran = dir
         .run("diff old filtered")
         .exits(0)
         .says("Cases that only one run tried");
     assert!(!ran.said.contains("BROKE"), "{}", ran.said);
 
-    forge(&desk, "filtered/harness-core", |report| {
+    forge(&dir, "filtered/harness-core", |report| {
         report.claim.problem = Some("the run was interrupted".into())
     });
-    desk.run("diff old forged").exits(1).says("interrupted");
-    forge(&desk, "old/harness-core", |report| {
+    dir.run("diff old forged").exits(1).says("interrupted");
+    forge(&dir, "old/harness-core", |report| {
         report.results.retain(|result| result.id != EASY)
     });
-    desk.run("diff old forged").exits(1).says("REMOVED");
+    dir.run("diff old forged").exits(1).says("REMOVED");
 }

@@ -6,30 +6,30 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::cartridges::export;
-use crate::desk::{BINARY, Desk, Ran};
+use crate::test_folder::{BINARY, Ran, TestFolder};
 
 /// A folder with a copy of the samples of release 0.1.0.
-pub(crate) fn with_samples() -> Desk {
-    let desk = Desk::new();
+pub(crate) fn with_samples() -> TestFolder {
+    let dir = TestFolder::new();
     let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("runner/tests/samples/0.1.0");
     for entry in walkdir::WalkDir::new(&samples) {
         let path = entry.unwrap().into_path();
         if path.is_file() {
             let name = path.strip_prefix(&samples).unwrap().to_str().unwrap();
-            desk.write(name, fs::read(&path).unwrap());
+            dir.write(name, fs::read(&path).unwrap());
         }
     }
-    desk
+    dir
 }
 
 /// The reference's result for each request in the file, with `database` as its store.
 fn results(database: &str, requests: &str) -> Vec<Value> {
-    let desk = with_samples();
-    let stored = fs::read(desk.path(database)).unwrap();
-    desk.write(&format!("sample/{database}"), stored);
-    desk.write("agent.md", "You write reports.");
-    let requests = File::open(desk.path(requests)).unwrap();
-    let mut serve = desk.command("serve");
+    let dir = with_samples();
+    let stored = fs::read(dir.path(database)).unwrap();
+    dir.write(&format!("sample/{database}"), stored);
+    dir.write("agent.md", "You write reports.");
+    let requests = File::open(dir.path(requests)).unwrap();
+    let mut serve = dir.command("serve");
     let ran = Ran::of(
         serve
             .stdin(requests)
@@ -42,16 +42,16 @@ fn results(database: &str, requests: &str) -> Vec<Value> {
 
 #[test]
 fn a_report_verifies_and_every_field_is_read() {
-    let desk = with_samples();
-    desk.run("verify report --public-key team.pub --profile loop-acp --revision 1")
+    let dir = with_samples();
+    dir.run("verify report --public-key team.pub --profile loop-acp --revision 1")
         .exits(0)
         .says("55 of 55 passed");
-    desk.run("summary shard-2")
+    dir.run("summary shard-2")
         .exits(0)
         .says("host_charge, (restart) host_charge");
     for folder in ["report", "shard-1", "shard-2"] {
-        let stored: Value = desk.read(&format!("{folder}/report.json")).parse().unwrap();
-        let read = harnesscheck_reports::read(&desk.path(folder)).unwrap();
+        let stored: Value = dir.read(&format!("{folder}/report.json")).parse().unwrap();
+        let read = harnesscheck_reports::read(&dir.path(folder)).unwrap();
         assert_eq!(json!(read), stored, "{folder}");
     }
 }
@@ -66,30 +66,30 @@ fn shards_merge() {
 
 #[test]
 fn a_corpus_keeps_to_its_lock_and_runs() {
-    let desk = with_samples();
-    desk.run("lint --corpus corpus").exits(0).says("19 cases");
-    desk.run("--corpus corpus --profile all").exits(0);
+    let dir = with_samples();
+    dir.run("lint --corpus corpus").exits(0).says("19 cases");
+    dir.run("--corpus corpus --profile all").exits(0);
     for (family, cases) in [("acx", 6), ("harness", 4), ("kapso", 4), ("loop", 5)] {
-        let report = desk.report(&format!("sample-{family}"));
+        let report = dir.report(&format!("sample-{family}"));
         assert_eq!(report["summary"]["passed"], cases, "{family}");
     }
 }
 
 #[test]
 fn a_known_failures_file_excuses_its_case() {
-    let desk = with_samples();
+    let dir = with_samples();
     let adapter = format!("\"'{BINARY}' serve --fault restarts-from-the-root\"");
     let run = format!("--corpus corpus -p sample-harness --adapter {adapter}");
-    desk.run(&run).exits(1);
-    desk.run(&format!("{run} --known-failures known-failures.txt"))
+    dir.run(&run).exits(1);
+    dir.run(&format!("{run} --known-failures known-failures.txt"))
         .exits(0);
 }
 
 #[test]
 fn a_file_of_issuers_is_accepted() {
-    let desk = with_samples();
-    export(&desk, "agent.acx");
-    desk.run("check agent.acx --issuers issuers.json").exits(0);
+    let dir = with_samples();
+    export(&dir, "agent.acx");
+    dir.run("check agent.acx --issuers issuers.json").exits(0);
 }
 
 #[test]

@@ -1,14 +1,14 @@
 //! Selecting, running and reporting.
 
-use crate::desk::{BINARY, Desk, EASY, ids};
+use crate::test_folder::{BINARY, EASY, TestFolder, ids};
 
 #[test]
 fn a_self_test_is_conformant_and_certifies_nobody() {
-    let desk = Desk::new();
-    desk.run("--profile harness-core --profile harness-durable")
+    let dir = TestFolder::new();
+    dir.run("--profile harness-core --profile harness-durable")
         .exits(0)
         .says("harness-durable: conformant (self-test");
-    let (core, durable) = (desk.report("harness-core"), desk.report("harness-durable"));
+    let (core, durable) = (dir.report("harness-core"), dir.report("harness-durable"));
     assert_eq!(core["subject"], "reference");
     assert!(
         ids(&core, "passed")
@@ -29,37 +29,37 @@ fn a_self_test_is_conformant_and_certifies_nobody() {
     ))
     .unwrap();
     jsonschema::validate(&serde_json::from_str(&schema).unwrap(), &durable).unwrap();
-    desk.run("verify conformance-reports/harness-durable --any-signer")
+    dir.run("verify conformance-reports/harness-durable --any-signer")
         .exits(0);
-    desk.run("verify conformance-reports/harness-durable --any-signer --require conformant")
+    dir.run("verify conformance-reports/harness-durable --any-signer --require conformant")
         .exits(1)
         .says("self-test");
 }
 
 #[test]
 fn only_a_whole_run_of_an_adapter_meets_the_demand() {
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     let demand = "verify conformance-reports/harness-core --any-signer --require conformant";
-    desk.run(&format!("-p harness-core {}", desk.bad_adapter("renamed")))
+    dir.run(&format!("-p harness-core {}", dir.bad_adapter("renamed")))
         .exits(0);
-    desk.run(demand).exits(0);
+    dir.run(demand).exits(0);
 
-    desk.run(&format!(
+    dir.run(&format!(
         "-p harness-core {} --filter '**/single-file/*' --skip {EASY}",
-        desk.bad_adapter("renamed")
+        dir.bad_adapter("renamed")
     ))
     .exits(0);
-    let report = desk.report("harness-core");
+    let report = dir.report("harness-core");
     assert_eq!(report["verdict"], "incomplete");
     assert!(ids(&report, "not_run").contains(&EASY));
-    desk.run(demand).exits(1);
+    dir.run(demand).exits(1);
 }
 
 #[test]
 fn a_failure_says_what_is_wrong_and_how_to_see_it_again() {
-    let desk = Desk::new();
-    std::os::unix::fs::symlink(BINARY, desk.path("runtime")).unwrap();
-    let ran = desk.run("-p harness-durable --adapter './runtime serve --fault restarts-from-the-root' --filter \
+    let dir = TestFolder::new();
+    std::os::unix::fs::symlink(BINARY, dir.path("runtime")).unwrap();
+    let ran = dir.run("-p harness-durable --adapter './runtime serve --fault restarts-from-the-root' --filter \
         '**/charge-survives-a-crash'").exits(1);
     insta::assert_snapshot!(ran.said.split("\n\n").next().unwrap());
     let rerun = ran
@@ -67,7 +67,7 @@ fn a_failure_says_what_is_wrong_and_how_to_see_it_again() {
         .lines()
         .find_map(|line| line.trim().strip_prefix("rerun     harnesscheck"))
         .unwrap();
-    desk.run(rerun)
+    dir.run(rerun)
         .exits(1)
         .says("SIGKILL")
         .says("world ← host_charge");
@@ -75,7 +75,7 @@ fn a_failure_says_what_is_wrong_and_how_to_see_it_again() {
 
 #[test]
 fn a_trace_shows_no_credential_and_no_case_id_reaches_the_adapter() {
-    let ran = Desk::new()
+    let ran = TestFolder::new()
         .run("-p harness-core --filter '**/call-and-answer' --trace")
         .exits(0)
         .says("[secret]");
@@ -85,8 +85,8 @@ fn a_trace_shows_no_credential_and_no_case_id_reaches_the_adapter() {
 
 #[test]
 fn bad_usage_exits_with_2_and_writes_no_report() {
-    let desk = Desk::new();
-    desk.write("file", "");
+    let dir = TestFolder::new();
+    dir.write("file", "");
     let mistakes = [
         ("--profile harness-durabel", "there are "),
         ("-p harness-core --adapter ' '", "--adapter is empty"),
@@ -115,7 +115,7 @@ fn bad_usage_exits_with_2_and_writes_no_report() {
         ("serve --fault none", "no fault `none`"),
     ];
     for (arguments, cause) in mistakes {
-        desk.run(arguments).exits(2).says(cause);
+        dir.run(arguments).exits(2).says(cause);
     }
-    assert!(!desk.path("conformance-reports/harness-core").exists());
+    assert!(!dir.path("conformance-reports/harness-core").exists());
 }

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use crate::cartridges::export;
-use crate::desk::Desk;
+use crate::test_folder::TestFolder;
 
-fn run(desk: &Desk, paths: &str) -> Value {
-    desk.run(&format!("check {paths} --format sarif"))
+fn run(dir: &TestFolder, paths: &str) -> Value {
+    dir.run(&format!("check {paths} --format sarif"))
         .exits(1)
         .json()["runs"][0]
         .take()
@@ -16,17 +16,17 @@ fn run(desk: &Desk, paths: &str) -> Value {
 
 #[test]
 fn every_rule_is_described_and_every_result_has_a_region_in_a_file() {
-    let desk = Desk::new();
-    export(&desk, "a.acx");
-    desk.write("a.cal.json", "{}");
-    desk.write("a.hns", "");
-    desk.write("harness/harness.yaml", "colour: red\n");
-    desk.write("layout/oci-layout", "{}");
-    desk.write(
+    let dir = TestFolder::new();
+    export(&dir, "a.acx");
+    dir.write("a.cal.json", "{}");
+    dir.write("a.hns", "");
+    dir.write("harness/harness.yaml", "colour: red\n");
+    dir.write("layout/oci-layout", "{}");
+    dir.write(
         "layout/index.json",
         r#"{"manifests": [{"digest": "sha256:00", "size": 1}]}"#,
     );
-    let run = run(&desk, "a.acx a.cal.json a.hns harness layout");
+    let run = run(&dir, "a.acx a.cal.json a.hns harness layout");
 
     let rules = run["tool"]["driver"]["rules"].as_array().unwrap();
     for (rule, key) in rules
@@ -57,21 +57,21 @@ fn every_rule_is_described_and_every_result_has_a_region_in_a_file() {
         files.insert(place["artifactLocation"]["uri"].as_str().unwrap());
     }
     assert!(
-        files.len() >= 5 && files.iter().all(|file| desk.path(file).is_file()),
+        files.len() >= 5 && files.iter().all(|file| dir.path(file).is_file()),
         "{files:?}"
     );
 }
 
 #[test]
 fn a_region_spans_what_is_wrong_and_its_alert_outlives_an_edit_above_it() {
-    let desk = Desk::new();
+    let dir = TestFolder::new();
     let result = |blank_lines: &str| {
         let manifest = "(manifest (id a) (version \"1\") (title \"A\") (entry \"main\"))(contract)";
-        desk.write(
+        dir.write(
             "a.hns",
             format!("{manifest}{blank_lines}\n(eval (seq \"é\" unknown))"),
         );
-        run(&desk, "a.hns")["results"][0].take()
+        run(&dir, "a.hns")["results"][0].take()
     };
     let (before, after) = (result(""), result("\n\n"));
     assert_eq!(

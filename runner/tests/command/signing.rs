@@ -2,22 +2,22 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use crate::desk::{Desk, EASY, Ran};
+use crate::test_folder::{EASY, Ran, TestFolder};
 
 const VERIFY: &str = "verify conformance-reports/harness-core --public-key harnesscheck.pub";
 
-fn with_a_key() -> Desk {
-    let desk = Desk::new();
-    desk.run("keygen").exits(0);
-    desk
+fn with_a_key() -> TestFolder {
+    let dir = TestFolder::new();
+    dir.run("keygen").exits(0);
+    dir
 }
 
 #[test]
 fn a_key_is_private_and_never_overwritten() {
-    let desk = with_a_key();
-    let key = desk.read("harnesscheck.key");
+    let dir = with_a_key();
+    let key = dir.read("harnesscheck.key");
     assert_eq!(
-        desk.path("harnesscheck.key")
+        dir.path("harnesscheck.key")
             .metadata()
             .unwrap()
             .permissions()
@@ -25,25 +25,25 @@ fn a_key_is_private_and_never_overwritten() {
             & 0o077,
         0
     );
-    desk.run("keygen").exits(2).says("never overwritten");
-    assert_eq!(desk.read("harnesscheck.key"), key);
+    dir.run("keygen").exits(2).says("never overwritten");
+    assert_eq!(dir.read("harnesscheck.key"), key);
 }
 
 #[test]
 fn a_changed_byte_or_another_key_is_refused() {
-    let desk = with_a_key();
-    desk.run(&format!(
+    let dir = with_a_key();
+    dir.run(&format!(
         "-p harness-core --filter {EASY} --key harnesscheck.key"
     ))
     .exits(0);
-    desk.run(VERIFY).exits(0).says("VERIFIED");
-    desk.run("keygen --out other.key").exits(0);
-    desk.run(&VERIFY.replace("harnesscheck.pub", "other.pub"))
+    dir.run(VERIFY).exits(0).says("VERIFIED");
+    dir.run("keygen --out other.key").exits(0);
+    dir.run(&VERIFY.replace("harnesscheck.pub", "other.pub"))
         .exits(1)
         .says("REFUSED");
-    desk.run("verify conformance-reports/harness-core").exits(2);
+    dir.run("verify conformance-reports/harness-core").exits(2);
 
-    for entry in desk
+    for entry in dir
         .path("conformance-reports/harness-core")
         .read_dir()
         .unwrap()
@@ -54,33 +54,29 @@ fn a_changed_byte_or_another_key_is_refused() {
             let mut changed = original.clone();
             changed[place] ^= 1;
             std::fs::write(&path, changed).unwrap();
-            desk.run(VERIFY).exits(1);
+            dir.run(VERIFY).exits(1);
         }
         std::fs::write(&path, original).unwrap();
     }
-    desk.run(VERIFY).exits(0);
+    dir.run(VERIFY).exits(0);
 }
 
 #[test]
 fn a_key_in_the_environment_signs_and_reaches_no_adapter() {
-    let desk = with_a_key();
+    let dir = with_a_key();
     let options = format!(
         "-p harness-core --filter {EASY} {}",
-        desk.bad_adapter("shows_its_environment")
+        dir.bad_adapter("shows_its_environment")
     );
-    let run_with = |value: &str| {
-        Ran::of(
-            desk.command(&options)
-                .env("HARNESSCHECK_SIGNING_KEY", value),
-        )
-    };
-    for value in [&*desk.read("harnesscheck.key"), "harnesscheck.key"] {
+    let run_with =
+        |value: &str| Ran::of(dir.command(&options).env("HARNESSCHECK_SIGNING_KEY", value));
+    for value in [&*dir.read("harnesscheck.key"), "harnesscheck.key"] {
         run_with(value).exits(0).says("Signed with the key");
-        desk.run(VERIFY).exits(0);
+        dir.run(VERIFY).exits(0);
     }
     assert!(
-        desk.read("environment").contains("PATH=")
-            && !desk.read("environment").contains("SIGNING_KEY")
+        dir.read("environment").contains("PATH=")
+            && !dir.read("environment").contains("SIGNING_KEY")
     );
 
     run_with("").exits(0).says("one-off key");
@@ -94,8 +90,8 @@ fn a_key_in_the_environment_signs_and_reaches_no_adapter() {
 
 #[test]
 fn an_envelope_in_url_safe_base64_verifies() {
-    let desk = crate::released_formats::with_samples();
-    let mut envelope: serde_json::Value = desk.read("report/report.dsse.json").parse().unwrap();
+    let dir = crate::released_formats::with_samples();
+    let mut envelope: serde_json::Value = dir.read("report/report.dsse.json").parse().unwrap();
     for field in ["/payload", "/signatures/0/sig"] {
         let field = envelope.pointer_mut(field).unwrap();
         *field = field
@@ -106,6 +102,6 @@ fn an_envelope_in_url_safe_base64_verifies() {
             .replace('=', "")
             .into();
     }
-    desk.write("report/report.dsse.json", envelope.to_string());
-    desk.run("verify report --public-key team.pub").exits(0);
+    dir.write("report/report.dsse.json", envelope.to_string());
+    dir.run("verify report --public-key team.pub").exits(0);
 }

@@ -1,23 +1,23 @@
 //! A check that could not fail is an error in the corpus, and never a pass.
 
-use crate::desk::{Desk, ids};
+use crate::test_folder::{TestFolder, ids};
 
 /// Makes each edit, which is a file, a text, its replacement and the complaint, in a case of its own.
 #[track_caller]
 fn are_refused(family: &str, edits: &[[&str; 4]]) {
-    let desk = Desk::new();
-    desk.copy_corpus(|text| text);
+    let dir = TestFolder::new();
+    dir.copy_corpus(|text| text);
     let mut complaints = Vec::new();
     for [file, old, new, complaint] in edits {
         let path = format!("fixtures/{family}/{file}.yaml");
-        let text = desk.read(&format!("corpus/{path}"));
+        let text = dir.read(&format!("corpus/{path}"));
         let before = text.split_once(old).expect(old).0;
         let line = before[..before.rfind("- case:").unwrap()].lines().count();
-        desk.write(&format!("corpus/{path}"), text.replacen(old, new, 1));
+        dir.write(&format!("corpus/{path}"), text.replacen(old, new, 1));
         complaints.push((format!("{path}:{line}: "), complaint));
     }
     for (command, code) in [("lint --corpus corpus", 1), ("list --corpus corpus", 2)] {
-        let said = desk.run(command).exits(code).said;
+        let said = dir.run(command).exits(code).said;
         for (place, complaint) in &complaints {
             let is_it = |line: &str| line.contains(place) && line.contains(**complaint);
             assert!(said.lines().any(is_it), "no {place}{complaint} in:\n{said}");
@@ -88,8 +88,8 @@ fn in_harness() {
 /// The documents that an implementation writes have no type, so these are found when the case runs.
 #[test]
 fn a_test_of_what_a_document_does_not_have_fails() {
-    let desk = Desk::new();
-    desk.copy_corpus(|text| text);
+    let dir = TestFolder::new();
+    dir.copy_corpus(|text| text);
     let cases = [
         ("right", "{workflows: {$excludes: [{id: other}]}}"),
         ("excludes", "{flows: {$excludes: [{id: other}]}}"),
@@ -111,12 +111,12 @@ fn a_test_of_what_a_document_does_not_have_fails() {
     expect: {{sees: {{index: {index}}}}}\n"
         )
     });
-    desk.write(
+    dir.write(
         "corpus/fixtures/acx/mine.yaml",
         format!("format: 1\ncases:\n{}", written.concat()),
     );
-    let ran = desk.run("--corpus corpus --profile acx-exchange --filter 'acx/mine/*'");
-    let report = desk.report("acx-exchange");
+    let ran = dir.run("--corpus corpus --profile acx-exchange --filter 'acx/mine/*'");
+    let report = dir.report("acx-exchange");
     assert_eq!(ids(&report, "passed"), ["acx/mine/right"], "{}", ran.said);
     assert_eq!(
         ids(&report, "failed").len(),
@@ -128,8 +128,8 @@ fn a_test_of_what_a_document_does_not_have_fails() {
 
 #[test]
 fn a_refusal_that_a_case_allows_has_nothing_to_be_seen() {
-    let (desk, case) = (
-        Desk::new(),
+    let (dir, case) = (
+        TestFolder::new(),
         "acx/registry/site/artifact-added-after-indexing",
     );
     // The control builds the site twice. The third build is of the registry that has changed.
@@ -143,12 +143,12 @@ while read -r request; do
     printf '%s\n' "$request" | "$HARNESSCHECK" serve
   fi
 done"#;
-    desk.write("refusing.sh", script);
-    let ran = desk.run(&format!(
+    dir.write("refusing.sh", script);
+    let ran = dir.run(&format!(
         "--profile acx-exchange --filter {case} --adapter 'sh refusing.sh'"
     ));
     assert_eq!(
-        ids(&desk.report("acx-exchange"), "passed"),
+        ids(&dir.report("acx-exchange"), "passed"),
         [case],
         "{}",
         ran.said

@@ -12,7 +12,7 @@ pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_harnesscheck");
 /// A case that any runtime passes quickly.
 pub(crate) const EASY: &str = "harness/package/single-file/smallest-package";
 
-pub(crate) struct Desk(tempfile::TempDir);
+pub(crate) struct TestFolder(tempfile::TempDir);
 
 pub(crate) struct Ran {
     pub(crate) code: i32,
@@ -20,14 +20,9 @@ pub(crate) struct Ran {
     pub(crate) said: String,
 }
 
-impl Desk {
+impl TestFolder {
     pub(crate) fn new() -> Self {
-        Self(
-            tempfile::Builder::new()
-                .prefix("a désk ")
-                .tempdir()
-                .unwrap(),
-        )
+        Self(tempfile::Builder::new().prefix("a dïr ").tempdir().unwrap())
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
