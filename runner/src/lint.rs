@@ -64,7 +64,7 @@ pub(crate) fn lint(options: &Options) -> Success {
     ));
     if options.update {
         save::write(&source.editable()?.join(Lock::FILE), &lock.to_string())?;
-    } else if lock.to_string() != old.to_string() {
+    } else if !old.has_corpus(corpus.digest()) {
         say(format_args!(
             "{} does not have this corpus yet. When it is ready to publish, run `harnesscheck lint --update`.",
             Lock::FILE

@@ -65,7 +65,7 @@ fn explain_gives_the_rule_its_source_and_its_rulings() {
         .exits(0)
         .says("CASE loop/basic/submit/")
         .says("- case: number-as-text");
-    case.says("MUST: Only an artifact")
+    case.says("MUST: A submitted artifact is accepted only")
         .says("Submit, artifact and route")
         .says("RULING loop/ruling/validation");
     dir.run("explain harness/7/no-duplicate-effect")

@@ -67,7 +67,11 @@ fn shards_merge() {
 #[test]
 fn a_corpus_keeps_to_its_lock_and_runs() {
     let dir = with_samples();
-    dir.run("lint --corpus corpus").exits(0).says("19 cases");
+    let linted = dir.run("lint --corpus corpus").exits(0);
+    assert_eq!(
+        linted.said,
+        "19 cases and 23 clauses, with no mistake found.\n"
+    );
     dir.run("--corpus corpus --profile all").exits(0);
     for (family, cases) in [("acx", 6), ("harness", 4), ("kapso", 4), ("loop", 5)] {
         let report = dir.report(&format!("sample-{family}"));
@@ -113,4 +117,23 @@ fn the_loop_store_keeps_its_artifact_and_its_ledger() {
     assert_eq!(status["artifact"]["count"], 7);
     assert_eq!(ledger["entries"].as_array().unwrap().len(), 3);
     assert_eq!(ledger["entries"][0]["tokens"], 1200);
+}
+
+#[test]
+fn rewriting_a_case_in_format_2_is_no_edit_to_a_closed_revision() {
+    let dir = with_samples();
+    dir.run("lint --corpus corpus --update").exits(0);
+    let file = "corpus/fixtures/acx/workflows/staffing.yaml";
+    let old = dir.read(file);
+    assert!(old.contains("${digest:"), "{old}");
+    let label = |rest: &str| rest.replacen('}', "') }}", 1);
+    let mut parts = old.split("${digest:");
+    let head = parts.next().unwrap().replace("format: 1", "format: 2");
+    let new = parts.fold(head, |text, rest| text + "{{ digest('" + &label(rest));
+    dir.write(file, &new);
+    dir.run("lint --corpus corpus").exits(0);
+    dir.write(file, new.replace("digest('", "keyid('"));
+    dir.run("lint --corpus corpus")
+        .exits(1)
+        .says("a required case has been edited");
 }

@@ -37,7 +37,7 @@ fn in_acx() {
         ["hosting/binding", "satisfied: true}]}}}}", "satisfed: true}]}}}}", "is it satisfied?"],
         ["levels/rating", "$excludes: [debug]", "$excludes: [debgu]", "is it debug?"],
         ["workflows/publishing", "  integrity: null", "  integrty: null", "is it integrity?"],
-        ["workflows/staffing", "\"${digest:b}\"]", "\"${digest:z}\"]", "there is no label z"],
+        ["workflows/staffing", "digest('b') }}\"]", "digest('z') }}\"]", "there is no label z"],
     ]);
 }
 

@@ -135,7 +135,7 @@ impl Reader {
         if let Some((keys, key)) = keys.zip(text)
             && !keys.insert(key.to_owned())
         {
-            return Err(format!("the key `{key}` is repeated"));
+            return Err(format!("`{key}` is a duplicate key"));
         }
         if depth > 2 {
             return Ok(());
@@ -180,6 +180,6 @@ mod tests {
     #[test]
     fn a_repeated_key_is_refused_at_any_depth() {
         let problem = Layout::of("a:\n  - b: {c: c, d: c}\n    b: 2\n").err();
-        assert_eq!(problem, Some((3, "the key `b` is repeated".into())));
+        assert_eq!(problem, Some((3, "`b` is a duplicate key".into())));
     }
 }

@@ -144,9 +144,7 @@ fn call(world: &World, log: &Log, target: &str, id: Value, params: CallParams) -
             (respond(Ok(result(&outcome))), outcome.is_ok())
         }
     };
-    for spelling in [TOKEN_VARIABLE, "$TOKEN"] {
-        response.body = response.body.replace(spelling, &world.token);
-    }
+    response.body = response.body.replace(TOKEN_VARIABLE, &world.token);
     let meta_text = |key: &str| {
         let text = params.meta.get(key)?.as_str()?;
         (!text.is_empty()).then(|| text.to_owned())
