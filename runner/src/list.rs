@@ -121,8 +121,9 @@ fn list_profiles(corpus: &Corpus, format: Format) -> Success {
         Format::Json => {
             let profiles = profiles.map(|(profile, cases)| {
                 json!({
-                    "name": profile.name, "title": profile.title, "family": profile.family, "revision": profile.revision,
-                    "extends": profile.extends, "features": profile.features, "cases": cases,
+                    "name": profile.name, "title": profile.title, "family": profile.family,
+                    "revision": profile.revision, "extends": profile.extends, "features": profile.features,
+                    "cases": cases,
                 })
             });
             say_json(&json!({"profiles": Vec::from_iter(profiles)}))?;

@@ -10,9 +10,11 @@ use crate::exit::Success;
 use crate::terminal::say;
 use crate::{corpus, save, suggest};
 
+const CORPUS_HELP: &str = "The corpus to add to [default: the working folder]";
+
 #[derive(Args)]
 #[group(skip)]
-#[command(mut_arg("corpus", |argument| argument.global(true).help("The corpus to add to [default: the working folder]")))]
+#[command(mut_arg("corpus", |argument| argument.global(true).help(CORPUS_HELP)))]
 pub(crate) struct Options {
     #[command(subcommand)]
     what: What,
