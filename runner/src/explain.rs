@@ -7,6 +7,7 @@ use harnesscheck_reports::{Clause, Labelled, RulingStatus, printable};
 
 use crate::corpus::Source;
 use crate::exit::Success;
+use crate::references;
 use crate::suggest;
 use crate::terminal::say;
 
@@ -155,6 +156,14 @@ fn show_clause(corpus: &Corpus, clause: &Clause) {
         details.line("untested", why);
     } else if clause.self_reported {
         details.line("evidence", "the adapter's word alone");
+    }
+    let mut faults = references::seeded_faults();
+    faults.retain(|fault| fault.clauses.contains(&&*clause.id));
+    if !faults.is_empty() {
+        details.line(
+            "faults",
+            &Vec::from_iter(faults.iter().map(|fault| &*fault.name)).join(", "),
+        );
     }
     show("CLAUSE", &clause.id, corpus.place_of(&clause.id), &details);
 }

@@ -82,7 +82,14 @@ pub(crate) fn new(options: &Options) -> Success {
     };
     for (path, text) in &draft.map_err(|why| anyhow!(why))?.files {
         save::write(&folder.join(path), text)?;
-        say(printable(&format!("wrote {path}")));
+        let opens_a_revision =
+            matches!(options.what, What::Case { .. }) && path.starts_with("profiles/");
+        let change = if opens_a_revision {
+            ", to raise its revision"
+        } else {
+            ""
+        };
+        say(printable(&format!("wrote {path}{change}")));
     }
     say("Fill in each TODO, and then run `harnesscheck lint`.");
     Ok(true)

@@ -10,6 +10,9 @@ use super::attempt::Attempt;
 use super::options::Options;
 use crate::terminal::say;
 
+/// In a run of no more cases than this, those that pass are named too.
+const FEW_CASES: usize = 5;
+
 /// Every case that did not pass, with all that is needed to mend it.
 pub(super) fn show_cases(
     attempt: &Attempt<'_>,
@@ -40,6 +43,8 @@ pub(super) fn show_cases(
                 details.line("rerun", &rerun(result, profiles, options));
             }
             say(format_args!("{}\n{details}", result.heading()));
+        } else if result.outcome == Outcome::Passed && attempt.runs.len() <= FEW_CASES {
+            say(result.heading());
         }
     }
     for (cause, ids) in skipped {
