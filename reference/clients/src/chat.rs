@@ -133,48 +133,32 @@ struct ReplyMessage {
 
 impl Client {
     pub fn new(endpoint: Endpoint, model: impl Into<String>) -> Self {
-        Self {
-            endpoint,
-            model: model.into(),
-        }
+        let model = model.into();
+        Self { endpoint, model }
     }
 
     pub fn complete(&self, chat: &Chat) -> Result<Reply, Error> {
-        let tools = chat
-            .tools
-            .iter()
-            .map(|tool| json!({"type": "function", "function": tool}));
+        let offer = |tool| json!({"type": "function", "function": tool});
         let body = json!(Request {
             model: &self.model,
             messages: &chat.messages,
-            tools: tools.collect()
+            tools: chat.tools.iter().map(offer).collect()
         });
-        let text =
-            self.endpoint
-                .text(&mut self.endpoint.post("/chat/completions", &[], &body)?)?;
-        let malformed = |why: &dyn ToString| {
-            Error::Protocol(format!(
-                "the answer is no chat completion: {}",
-                why.to_string()
-            ))
-        };
+        let mut response = self.endpoint.post("/chat/completions", &[], &body)?;
+        let text = self.endpoint.text(&mut response)?;
+        let malformed = |why| Error::Protocol(format!("the answer is no chat completion: {why}"));
         let completion: Completion =
-            serde_json::from_str(&text).map_err(|cause| malformed(&cause))?;
-        let choice = completion
-            .choices
-            .into_iter()
-            .next()
-            .ok_or_else(|| malformed(&"it has no choice"))?;
+            serde_json::from_str(&text).map_err(|cause| malformed(cause.to_string()))?;
+        let choice = completion.choices.into_iter().next();
+        let choice = choice.ok_or_else(|| malformed("it has no choice".into()))?;
+        let finish_reason = choice.finish_reason.as_deref();
         Ok(Reply {
             tokens: completion.usage.total_tokens,
             prompt_tokens: completion.usage.prompt_tokens,
             text: choice.message.content,
             reasoning: choice.message.reasoning_content,
             tool_calls: choice.message.tool_calls.unwrap_or_default(),
-            is_partial: matches!(
-                choice.finish_reason.as_deref(),
-                Some("length" | "content_filter")
-            ),
+            is_partial: matches!(finish_reason, Some("length" | "content_filter")),
         })
     }
 }

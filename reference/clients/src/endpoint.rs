@@ -4,12 +4,12 @@ use std::fmt;
 use std::io::ErrorKind;
 use std::time::{Duration, SystemTime};
 
-use ureq::Body;
 use ureq::http::Response;
+use ureq::{Body, BodyWithConfig};
 
 const CONNECTING: Duration = Duration::from_secs(10);
 const ANSWERING: Duration = Duration::from_secs(600);
-pub(crate) const MAX_RESPONSE_BYTES: u64 = 16 << 20;
+const MAX_RESPONSE_BYTES: u64 = 16 << 20;
 
 /// How much of an error's body is kept.
 const MAX_ERROR_CHARS: usize = 500;
@@ -45,15 +45,11 @@ pub enum Error {
 impl Error {
     /// Whether the same request may well succeed later.
     pub fn is_transient(&self) -> bool {
-        matches!(
-            self,
-            Self::Unreachable(_)
-                | Self::Transport(_)
-                | Self::Status {
-                    status: 408 | 429 | 500..,
-                    ..
-                }
-        )
+        match self {
+            Self::Unreachable(_) | Self::Transport(_) => true,
+            Self::Status { status, .. } => matches!(status, 408 | 429 | 500..),
+            Self::Protocol(_) => false,
+        }
     }
 }
 
@@ -106,39 +102,31 @@ impl Endpoint {
         if !self.token.is_empty() {
             request = request.header("authorization", format!("Bearer {}", self.token));
         }
-        let request = headers.iter().fold(request, |request, (name, value)| {
-            request.header(*name, *value)
-        });
-        let mut response =
-            request
-                .send(body.to_string())
-                .map_err(|cause| match is_unsent(&cause) {
-                    true => Error::Unreachable(cause.to_string()),
-                    false => self.transport(cause),
-                })?;
+        for (name, value) in headers {
+            request = request.header(*name, *value);
+        }
+        let sent = request.send(body.to_string());
+        let mut response = sent.map_err(|cause| match is_unsent(&cause) {
+            true => Error::Unreachable(cause.to_string()),
+            false => self.transport(cause),
+        })?;
         if response.status().is_success() {
             return Ok(response);
         }
+        let retry_after = header(&response, "retry-after").and_then(delay);
+        let body = self.text(&mut response).unwrap_or_default();
         Err(Error::Status {
             status: response.status().as_u16(),
-            retry_after: header(&response, "retry-after").and_then(delay),
-            body: self
-                .text(&mut response)
-                .unwrap_or_default()
-                .chars()
-                .take(MAX_ERROR_CHARS)
-                .collect(),
+            retry_after,
+            body: body.chars().take(MAX_ERROR_CHARS).collect(),
         })
     }
 
     /// The body, without the token, should the server have echoed it.
     pub(crate) fn text(&self, response: &mut Response<Body>) -> Result<String, Error> {
-        let text = response
-            .body_mut()
-            .with_config()
-            .limit(MAX_RESPONSE_BYTES)
-            .read_to_string();
-        text.map(|text| self.redact(&text))
+        limited_body(response)
+            .read_to_string()
+            .map(|text| self.redact(&text))
             .map_err(|cause| self.transport(cause))
     }
 
@@ -157,6 +145,10 @@ impl fmt::Debug for Endpoint {
 
 pub(crate) fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a str> {
     response.headers().get(name)?.to_str().ok()
+}
+
+pub(crate) fn limited_body(response: &mut Response<Body>) -> BodyWithConfig<'_> {
+    response.body_mut().with_config().limit(MAX_RESPONSE_BYTES)
 }
 
 fn is_unsent(cause: &ureq::Error) -> bool {
@@ -180,9 +172,6 @@ fn is_unsent(cause: &ureq::Error) -> bool {
 /// A `Retry-After` is a number of seconds, or a date.
 fn delay(header: &str) -> Option<Duration> {
     let until = |date: SystemTime| date.duration_since(SystemTime::now()).unwrap_or_default();
-    header
-        .parse()
-        .ok()
-        .map(Duration::from_secs)
-        .or_else(|| httpdate::parse_http_date(header).ok().map(until))
+    let seconds = header.parse().ok().map(Duration::from_secs);
+    seconds.or_else(|| httpdate::parse_http_date(header).ok().map(until))
 }

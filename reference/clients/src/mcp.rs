@@ -12,7 +12,7 @@ use ureq::Body;
 use ureq::http::Response;
 
 use crate::chat::Tool;
-use crate::endpoint::{Endpoint, Error, MAX_RESPONSE_BYTES, header};
+use crate::endpoint::{Endpoint, Error, header, limited_body};
 use crate::lenient::or_default;
 
 const VERSION: &str = "2025-11-25";
@@ -122,19 +122,16 @@ impl Client {
         arguments: &Map<String, Value>,
         meta: &Value,
     ) -> Result<Result<Value, String>, Error> {
-        let result: CallToolResult = self.request(
-            "tools/call",
-            json!({"name": name, "arguments": arguments, "_meta": meta}),
-        )?;
+        let params = json!({"name": name, "arguments": arguments, "_meta": meta});
+        let result: CallToolResult = self.request("tools/call", params)?;
         let texts = result.content.into_iter().filter_map(|block| block.text);
         let text = Vec::from_iter(texts).join("\n");
         if result.is_error {
             return Ok(Err(text));
         }
-        Ok(Ok(result
-            .structured_content
-            .or_else(|| serde_json::from_str(&text).ok())
-            .unwrap_or(text.into())))
+        let parsed = || serde_json::from_str(&text).ok();
+        let value = result.structured_content.or_else(parsed);
+        Ok(Ok(value.unwrap_or(text.into())))
     }
 
     fn request<T: DeserializeOwned>(&self, method: &str, params: Value) -> Result<T, Error> {
@@ -142,10 +139,7 @@ impl Client {
         let answer = match self.exchange(Some(&session), method, &params) {
             // The server has forgotten the session, and so has done nothing.
             Err(Error::Status { status: 404, .. }) if session.id.is_some() => {
-                self.session
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .take();
+                *self.session.lock().unwrap_or_else(PoisonError::into_inner) = None;
                 self.exchange(Some(&self.session()?), method, &params)
             }
             answer => answer,
@@ -165,10 +159,8 @@ impl Client {
             version: result.protocol_version.unwrap_or(VERSION.into()),
             id,
         };
-        let mut accepted = self.post(
-            Some(&session),
-            &Message::notification("notifications/initialized", Value::Null),
-        )?;
+        let initialized = Message::notification("notifications/initialized", Value::Null);
+        let mut accepted = self.post(Some(&session), &initialized)?;
         self.endpoint.text(&mut accepted)?;
         Ok(known.insert(session).clone())
     }
@@ -207,11 +199,7 @@ impl Client {
 
     /// Reads events until one answers `id`. The server may leave the stream open after it.
     fn event_with(&self, id: u64, response: &mut Response<Body>) -> Result<rpc::Response, Error> {
-        let stream = response
-            .body_mut()
-            .with_config()
-            .limit(MAX_RESPONSE_BYTES)
-            .reader();
+        let stream = limited_body(response).reader();
         let mut data = String::new();
         for line in BufReader::new(stream).lines() {
             let line = line.map_err(|cause| self.endpoint.transport(cause))?;
