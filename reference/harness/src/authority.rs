@@ -28,21 +28,11 @@ pub(crate) struct Intersection;
 
 impl Settlement for Intersection {
     fn scope(&self, bounds: Bounds) -> Tools {
-        let Bounds {
-            policy,
-            principal,
-            target,
-            mut entry,
-            lease,
-            ceiling,
-        } = bounds;
-        for bound in [policy, principal, target]
-            .into_iter()
-            .chain(lease)
-            .chain(ceiling)
-        {
-            entry.retain(|tool| bound.contains(tool));
+        let mut tools = bounds.entry;
+        let always = [bounds.policy, bounds.principal, bounds.target];
+        for bound in always.iter().chain(&bounds.lease).chain(&bounds.ceiling) {
+            tools.retain(|tool| bound.contains(tool));
         }
-        entry
+        tools
     }
 }

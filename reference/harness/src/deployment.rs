@@ -22,6 +22,18 @@ pub(crate) struct Tool {
 }
 
 impl Tool {
+    fn new(declared: &wire::Tool) -> Result<Self> {
+        let name = &declared.name;
+        let wrong =
+            |cause| Error::Configuration(format!("the tool {name} has an invalid schema: {cause}"));
+        let compile = |schema| jsonschema::validator_for(schema).map_err(wrong);
+        Ok(Self {
+            declared: declared.clone(),
+            input: compile(&declared.input_schema)?,
+            output: declared.output_schema.as_ref().map(compile).transpose()?,
+        })
+    }
+
     pub(crate) fn check_arguments(&self, arguments: &Value) -> Result<(), String> {
         self.check(&self.input, "arguments", arguments)
     }
@@ -34,25 +46,19 @@ impl Tool {
 
     fn check(&self, schema: &Validator, what: &str, value: &Value) -> Result<(), String> {
         schema.validate(value).map_err(|misfit| {
-            let (name, path) = (&self.declared.name, misfit.instance_path());
-            format!(
-                "the schema of {name} does not allow its {what}, at \"{path}\": {}",
-                misfit.masked()
-            )
+            let (name, path, why) = (&self.declared.name, misfit.instance_path(), misfit.masked());
+            format!("the schema of {name} does not allow its {what}, at \"{path}\": {why}")
         })
     }
 }
 
 impl Deployment {
     pub(crate) fn new(configuration: &Configure) -> Result<Self> {
+        let targets = configuration.targets.iter().map(|target| target.id.clone());
         let mut deployment = Self {
             tools: BTreeMap::new(),
             verifiers: BTreeMap::new(),
-            targets: configuration
-                .targets
-                .iter()
-                .map(|target| target.id.clone())
-                .collect(),
+            targets: targets.collect(),
         };
         let admit = |deployment: &Self, name: &str, target: &str| {
             if deployment.tools.contains_key(name) || deployment.verifiers.contains_key(name) {
@@ -64,29 +70,10 @@ impl Deployment {
             }
             Ok(name.to_owned())
         };
-        for tool in &configuration.tools {
-            let compile = |schema| {
-                let wrong = |cause| {
-                    Error::Configuration(format!(
-                        "the tool {} has an invalid schema: {cause}",
-                        tool.name
-                    ))
-                };
-                jsonschema::validator_for(schema).map_err(wrong)
-            };
-            let (input, output) = (
-                compile(&tool.input_schema)?,
-                tool.output_schema.as_ref().map(compile).transpose()?,
-            );
-            let name = admit(&deployment, &tool.name, &tool.target)?;
-            deployment.tools.insert(
-                name,
-                Tool {
-                    declared: tool.clone(),
-                    input,
-                    output,
-                },
-            );
+        for declared in &configuration.tools {
+            let tool = Tool::new(declared)?;
+            let name = admit(&deployment, &declared.name, &declared.target)?;
+            deployment.tools.insert(name, tool);
         }
         for verifier in &configuration.verifiers {
             let name = admit(&deployment, &verifier.name, &verifier.target)?;

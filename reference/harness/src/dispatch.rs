@@ -1,6 +1,7 @@
 //! Physical effects: the model's requests and the tools' calls.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::thread;
 use std::time::Duration;
 
@@ -40,10 +41,8 @@ pub(crate) struct Provider(chat::Client);
 
 impl Provider {
     pub(crate) fn new(Configure { model, .. }: &Configure) -> Self {
-        Self(chat::Client::new(
-            Endpoint::new(&model.base_url, &model.api_key),
-            &model.name,
-        ))
+        let endpoint = Endpoint::new(&model.base_url, &model.api_key);
+        Self(chat::Client::new(endpoint, &model.name))
     }
 }
 
@@ -55,24 +54,15 @@ impl Model for Provider {
                 Ok(reply) => return Ok(reply),
                 Err(error) => error,
             };
-            thread::sleep(
-                match (backoff.next().filter(|_| error.is_transient()), &error) {
-                    (None, _) => {
-                        return Err(Failure::new(
-                            FailureKind::Inference,
-                            format!("the model failed: {error}"),
-                        ));
-                    }
-                    (
-                        Some(_),
-                        Error::Status {
-                            retry_after: Some(asked),
-                            ..
-                        },
-                    ) => MAX_BACKOFF.min(*asked),
-                    (Some(wait), _) => wait,
-                },
-            );
+            let Some(wait) = backoff.next().filter(|_| error.is_transient()) else {
+                let message = format!("the model failed: {error}");
+                return Err(Failure::new(FailureKind::Inference, message));
+            };
+            let asked = match error {
+                Error::Status { retry_after, .. } => retry_after,
+                _ => None,
+            };
+            thread::sleep(asked.map_or(wait, |asked| asked.min(MAX_BACKOFF)));
         }
     }
 }
@@ -83,45 +73,28 @@ pub(crate) struct Targets(BTreeMap<String, mcp::Client>);
 impl Targets {
     pub(crate) fn new(Configure { targets, .. }: &Configure) -> Self {
         let clients = targets.iter().map(|target| {
-            (
-                target.id.clone(),
-                mcp::Client::new(Endpoint::new(&target.url, &target.token)),
-            )
+            let endpoint = Endpoint::new(&target.url, &target.token);
+            (target.id.clone(), mcp::Client::new(endpoint))
         });
         Self(clients.collect())
     }
 }
 
 impl Dispatcher for Targets {
-    fn deliver(
-        &self,
-        Delivery {
-            work_id,
-            tool,
-            target,
-            arguments,
-            is_idempotent,
-            fence,
-        }: Delivery,
-    ) -> Result<Value, Failure> {
-        let failed = |why: &dyn ToString| {
-            Failure::new(
-                FailureKind::Tool,
-                format!("{tool} failed: {}", why.to_string()),
-            )
-        };
-        let server = self
-            .0
-            .get(&target)
-            .ok_or_else(|| failed(&"its target is unknown"))?;
+    fn deliver(&self, call: Delivery) -> Result<Value, Failure> {
+        let tool = &call.tool;
+        let failed =
+            |why: &dyn Display| Failure::new(FailureKind::Tool, format!("{tool} failed: {why}"));
+        let server = self.0.get(&call.target);
+        let server = server.ok_or_else(|| failed(&"its target is unknown"))?;
         server.connect().map_err(|error| failed(&error))?;
-        let mut meta = json!({META_WORK_ID: work_id, META_TARGET: target});
-        if let Some(fence) = fence {
+        let mut meta = json!({META_WORK_ID: call.work_id, META_TARGET: call.target});
+        if let Some(fence) = call.fence {
             meta[META_FENCE] = fence.into();
         }
-        match server.call_tool(&tool, &arguments, &meta) {
+        match server.call_tool(tool, &call.arguments, &meta) {
             Ok(answer) => answer.map_err(|error| failed(&error)),
-            Err(Error::Transport(_)) if !is_idempotent => Err(in_doubt(&tool, &work_id)),
+            Err(Error::Transport(_)) if !call.is_idempotent => Err(in_doubt(tool, &call.work_id)),
             Err(error) => Err(failed(&error)),
         }
     }

@@ -14,4 +14,10 @@ pub enum Error {
     Closed,
 }
 
+impl Error {
+    pub(crate) fn lost(what: &str) -> Self {
+        Self::Store(format!("it has lost {what}").into())
+    }
+}
+
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use harnesscheck_clients::chat::Message;
-use harnesscheck_hns::{Environment, Failure, Machine, Program, Question, Span};
+use harnesscheck_hns::{Environment, Failure, Machine, Package, Program, Question, Span};
 use harnesscheck_protocol::harness::{
     self as wire, AuthorityClass, Binding, State, Verifier, Wait,
 };
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::authority::Tools;
+use crate::failures::classified;
 use crate::records::Records;
 use crate::workers::Claims;
 
@@ -157,6 +158,25 @@ pub(crate) enum Entry {
     Program(wire::ProgramRecord),
 }
 
+impl Context {
+    /// The program that the task is in.
+    pub(crate) fn program<'a>(
+        &self,
+        admitted: &'a BTreeMap<String, Admitted>,
+        package: &'a Package,
+    ) -> &'a Program {
+        let own = self.program.as_ref().and_then(|hash| admitted.get(hash));
+        own.map_or(&package.program, |own| &own.program)
+    }
+}
+
+impl Inference {
+    /// Whether it waits for the model.
+    pub(crate) fn is_asked(&self) -> bool {
+        matches!(self.turn, Turn::Asked { .. })
+    }
+}
+
 impl Task {
     pub(crate) fn new(machine: Machine, context: Context) -> Self {
         Self {
@@ -245,24 +265,27 @@ impl Evaluation {
     /// An end is final. Whatever was waiting is dropped, so a late answer finds nothing to resume.
     pub(crate) fn finish(&mut self, end: State) {
         if self.end.is_none() {
-            self.record_ending(
-                if end == State::Cancelled {
-                    "cancelled"
-                } else {
-                    "failed"
-                },
-                Value::Null,
-            );
+            let status = match end {
+                State::Cancelled => "cancelled",
+                _ => "failed",
+            };
+            self.record_ending(status, Value::Null);
             self.end = Some(end);
             self.tasks.clear();
             self.checks.clear();
         }
     }
 
+    pub(crate) fn fail(&mut self, failure: &Failure) {
+        let failure = classified(failure);
+        self.finish(State::Failed { failure });
+    }
+
     /// Adds the runtime's Outcome, unless the program has already ended in some way.
     pub(crate) fn record_ending(&mut self, status: &str, value: Value) {
         if self.records.ending().is_none() {
             let id = self.next_work_id();
+            let evidence = self.records.evidence.iter();
             self.records.outcomes.push(wire::Outcome {
                 outcome_id: id.clone(),
                 scope: self.id().to_owned(),
@@ -270,12 +293,7 @@ impl Evaluation {
                 authority_class: AuthorityClass::Runtime,
                 status: status.to_owned(),
                 terminal: true,
-                evidence_refs: self
-                    .records
-                    .evidence
-                    .iter()
-                    .map(|evidence| evidence.evidence_id.clone())
-                    .collect(),
+                evidence_refs: evidence.map(|item| item.evidence_id.clone()).collect(),
                 asserted_at_node: id,
                 value,
             });
@@ -288,12 +306,9 @@ impl Evaluation {
     }
 
     pub(crate) fn state(&mut self) -> State {
-        let moves_on = self
-            .jobs()
-            .any(|job| matches!(job.stage, JobStage::Ready | JobStage::Sent))
-            || self
-                .inferences()
-                .any(|inference| matches!(inference.turn, Turn::Asked { .. }));
+        let is_due = |job: &mut Job| matches!(job.stage, JobStage::Ready | JobStage::Sent);
+        let moves_on =
+            self.jobs().any(is_due) || self.inferences().any(|inference| inference.is_asked());
         let mut end = self.end.clone();
         if let Some(State::Completed { verification, .. }) = &mut end {
             *verification = self.records.verification();

@@ -19,10 +19,8 @@ pub(crate) fn classified(failure: &Failure) -> wire::Failure {
         _ => Class::Internal,
     };
     wire::Failure {
-        class,
-        message: failure.message.clone(),
-        code: None,
         span: failure.span.as_ref().map(wire_span),
+        ..unplaced(class, failure.message.clone())
     }
 }
 
@@ -35,8 +33,12 @@ fn wire_span(span: &Span) -> wire::Span {
 }
 
 pub(crate) fn invalid(message: String) -> wire::Failure {
+    unplaced(Class::InvalidPackage, message)
+}
+
+pub(crate) fn unplaced(class: Class, message: String) -> wire::Failure {
     wire::Failure {
-        class: Class::InvalidPackage,
+        class,
         message,
         code: None,
         span: None,
@@ -44,18 +46,14 @@ pub(crate) fn invalid(message: String) -> wire::Failure {
 }
 
 pub(crate) fn refusal(path: &Path, finding: &Finding) -> wire::Failure {
+    let file = path.file_name().unwrap_or_default().display();
     wire::Failure {
         class: match Category::of(finding) {
             Some(Category::Entry) => Class::InvalidEntry,
             Some(Category::Resource) => Class::Resource,
             Some(Category::Package | Category::Warning) | None => Class::InvalidPackage,
         },
-        message: format!(
-            "{}: {} ({})",
-            path.file_name().unwrap_or_default().display(),
-            finding.message,
-            finding.clause
-        ),
+        message: format!("{file}: {} ({})", finding.message, finding.clause),
         code: Some(finding.code.to_owned()),
         span: Span::of(finding).as_ref().map(wire_span),
     }

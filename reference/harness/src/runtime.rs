@@ -5,10 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use harnesscheck_hns::{Compiler, Environment, FailureKind};
+use harnesscheck_hns::{Compiler, Environment, Failure, FailureKind};
 use harnesscheck_protocol::harness::{
     self as wire, Acceptance, Activation, Audit, Authority, Binding, Class, Complete, Configure,
-    Failure, Installation, Mind, Package, PackageRef, Selection, Start, State,
+    Installation, Mind, Package, PackageRef, Selection, Start, State,
 };
 
 use crate::authority::Intersection;
@@ -16,13 +16,13 @@ use crate::deployment::Deployment;
 use crate::dispatch::{Provider, Targets};
 use crate::engine::{Components, Engine, Taken};
 use crate::error::{Error, Result};
-use crate::evaluation::{Context, Entry, Evaluation};
-use crate::failures::{classified, invalid, refusal};
+use crate::evaluation::{Context, Entry, Evaluation, Job};
+use crate::failures::{classified, invalid, refusal, unplaced};
 use crate::ids::{digest, new_id};
 use crate::plan::Plan;
 use crate::records::Records;
 use crate::selection::{resolve, select};
-use crate::store::{MIND, Storage};
+use crate::store::{MIND, Storage, Store};
 use crate::workers::Identity;
 
 /// A Harness runtime over one state folder. Dropping it stops its work where it is; after
@@ -41,10 +41,8 @@ impl Runtime {
         storage: &Storage,
         exchange: impl Fn(Components) -> Result<Components>,
     ) -> Result<Self> {
-        let (identity, deployment) = (
-            Identity::new(configuration.worker.as_ref())?,
-            Deployment::new(configuration)?,
-        );
+        let identity = Identity::new(configuration.worker.as_ref())?;
+        let deployment = Deployment::new(configuration)?;
         let components = || {
             exchange(Components {
                 compiler: Compiler::default(),
@@ -54,14 +52,9 @@ impl Runtime {
                 dispatcher: Box::new(Targets::new(configuration)),
             })
         };
-        let runtime = Self {
-            engine: Engine::new(
-                components()?,
-                identity,
-                deployment,
-                configuration.authority.clone(),
-            ),
-        };
+        let authority = configuration.authority.clone();
+        let engine = Engine::new(components()?, identity, deployment, authority);
+        let runtime = Self { engine };
         runtime.engine.start_timers(|| Ok(components()?.store))?;
         Ok(runtime)
     }
@@ -100,20 +93,15 @@ impl Runtime {
         let canonical = package.canonical.clone();
         self.engine.with(|open| {
             let package = open.store.register(package)?;
-            if open
-                .store
-                .package(&package.hash)?
-                .is_some_and(|stored| stored.canonical == canonical)
-            {
+            let stored = open.store.package(&package.hash)?;
+            if stored.is_some_and(|stored| stored.canonical == canonical) {
                 return Ok(Installation::Installed { package });
             }
-            let message = format!(
-                "{} {} is already installed with other content",
-                package.id, package.version
-            );
-            Ok(Installation::Refused {
-                failure: invalid(message),
-            })
+            let Package { id, version, .. } = package;
+            let failure = invalid(format!(
+                "{id} {version} is already installed with other content"
+            ));
+            Ok(Installation::Refused { failure })
         })
     }
 
@@ -123,14 +111,14 @@ impl Runtime {
 
     /// A reference with no version is resolved now, and the exact package is stored (Harness §5.2).
     pub fn set_default(&self, objective: &str, package: &PackageRef) -> Result<Selection> {
-        self.engine
-            .with(|open| match resolve(&mut *open.store, package)? {
-                Ok(package) => open
-                    .store
-                    .set_default(objective, &package.hash)
-                    .map(|()| Selection::Set),
-                Err(failure) => Ok(Selection::Refused { failure }),
-            })
+        self.engine.with(|open| {
+            let store = &mut *open.store;
+            match resolve(store, package)? {
+                Ok(package) => store.set_default(objective, &package.hash)?,
+                Err(failure) => return Ok(Selection::Refused { failure }),
+            }
+            Ok(Selection::Set)
+        })
     }
 
     /// Binds an Evaluation and sets it going.
@@ -143,7 +131,7 @@ impl Runtime {
             let package = open
                 .store
                 .package(&hash)?
-                .ok_or_else(|| Error::Store(format!("it has lost {hash}").into()))?;
+                .ok_or_else(|| Error::lost(&hash))?;
             let id = new_id("ev")?;
             let environment = Environment {
                 agent: open.store.agent()?,
@@ -160,23 +148,17 @@ impl Runtime {
             };
             let evaluation = Evaluation::new(binding, environment, request, &package.program);
             let admit = |plan: &mut Plan<'_>| {
-                request
-                    .verifiers
-                    .iter()
-                    .try_for_each(|name| plan.verifier(name).map(drop))?;
+                for name in &request.verifiers {
+                    plan.verifier(name)?;
+                }
                 plan.authorise_program(&package.program, &Context::default())
             };
-            Ok(
-                match self
-                    .engine
-                    .advance(open, |_| Ok(Some(evaluation.clone())), admit)?
-                {
-                    Some(Err(refusal)) => Activation::Refused {
-                        failure: classified(&refusal),
-                    },
-                    _ => Activation::Started { evaluation: id },
-                },
-            )
+            let load = |_: &mut dyn Store| Ok(Some(evaluation.clone()));
+            if let Some(Err(refusal)) = self.engine.advance(open, load, admit)? {
+                let failure = classified(&refusal);
+                return Ok(Activation::Refused { failure });
+            }
+            Ok(Activation::Started { evaluation: id })
         })
     }
 
@@ -195,32 +177,20 @@ impl Runtime {
     }
 
     /// Yao Semantics §5: only the pending identity, under its current token, is resumed.
-    pub fn complete(
-        &self,
-        Complete {
-            evaluation,
-            work_id,
-            fence,
-            result,
-        }: &Complete,
-    ) -> Result<Acceptance> {
-        let receipt = (*fence, digest(result));
-        let taken = self.offer(evaluation, |plan| {
-            let is_a_call = plan
-                .evaluation
-                .jobs_and_checks()
-                .any(|job| job.work_id == *work_id);
+    pub fn complete(&self, request: &Complete) -> Result<Acceptance> {
+        let (work_id, fence, result) = (&request.work_id, request.fence, &request.result);
+        let receipt = (fence, digest(result));
+        let taken = self.offer(&request.evaluation, |plan| {
+            let is_meant = |job: &mut Job| job.work_id == *work_id;
+            let is_a_call = plan.evaluation.jobs_and_checks().any(is_meant);
             let claims = &mut plan.evaluation.claims;
-            if is_a_call && claims.release(work_id, *fence) {
+            if is_a_call && claims.release(work_id, fence) {
                 claims.handed_in.insert(work_id.clone(), receipt.clone());
                 plan.complete_call(work_id, Ok(result.clone()));
             } else if claims.handed_in.get(work_id) != Some(&receipt) {
                 let message =
                     format!("this Evaluation waits for no work {work_id} under the token {fence}");
-                return Err(harnesscheck_hns::Failure::new(
-                    FailureKind::Integrity,
-                    message,
-                ));
+                return Err(Failure::new(FailureKind::Integrity, message));
             }
             Ok(())
         });
@@ -228,17 +198,13 @@ impl Runtime {
     }
 
     pub fn verify(&self, evaluation: &str, verifier: &str) -> Result<Acceptance> {
-        Ok(acceptance(
-            self.offer(evaluation, |plan| plan.verify(verifier))?,
-            Class::Verification,
-        ))
+        let taken = self.offer(evaluation, |plan| plan.verify(verifier))?;
+        Ok(acceptance(taken, Class::Verification))
     }
 
     pub fn invalidate(&self, evaluation: &str, result: &str, reason: &str) -> Result<Acceptance> {
-        Ok(acceptance(
-            self.offer(evaluation, |plan| plan.invalidate(result, reason))?,
-            Class::Verification,
-        ))
+        let taken = self.offer(evaluation, |plan| plan.invalidate(result, reason))?;
+        Ok(acceptance(taken, Class::Verification))
     }
 
     fn offer(
@@ -259,24 +225,16 @@ impl Runtime {
     }
 
     pub fn records(&self, evaluation: &str) -> Result<wire::Records> {
-        Ok(
-            match self.engine.with(|open| open.store.evaluation(evaluation))? {
-                Some(mut stored) => {
-                    let state = stored.state();
-                    stored.records.portable(Some(stored.binding), &state)
-                }
-                None => Records::default().portable(None, &State::Unknown),
-            },
-        )
+        let Some(mut stored) = self.engine.with(|open| open.store.evaluation(evaluation))? else {
+            return Ok(Records::default().portable(None, &State::Unknown));
+        };
+        let state = stored.state();
+        Ok(stored.records.portable(Some(stored.binding), &state))
     }
 
     pub fn binding(&self, evaluation: &str) -> Result<Option<Binding>> {
-        self.engine.with(|open| {
-            Ok(open
-                .store
-                .evaluation(evaluation)?
-                .map(|stored| stored.binding))
-        })
+        let stored = self.engine.with(|open| open.store.evaluation(evaluation))?;
+        Ok(stored.map(|stored| stored.binding))
     }
 
     pub fn mind(&self) -> Result<Mind> {
@@ -317,10 +275,6 @@ fn acceptance(taken: Option<Taken>, class: Class) -> Acceptance {
         Some(Err(refusal)) => refusal.message,
         None => "there is no such Evaluation".into(),
     };
-    Acceptance::Refused {
-        failure: Failure {
-            class,
-            ..invalid(message)
-        },
-    }
+    let failure = unplaced(class, message);
+    Acceptance::Refused { failure }
 }

@@ -14,16 +14,13 @@ pub(crate) fn select(
     if let Some(reference) = &request.package {
         return Ok(resolve(store, reference)?.map(|package| (package.hash, None)));
     }
-    let default = request
-        .objective
-        .as_ref()
-        .map(|objective| store.default_of(objective))
-        .transpose()?
-        .flatten();
-    let none = || invalid("no package is named, and there is no default".into());
-    Ok(default
-        .map(|hash| (hash, request.objective.clone()))
-        .ok_or_else(none))
+    if let Some(objective) = &request.objective
+        && let Some(hash) = store.default_of(objective)?
+    {
+        return Ok(Ok((hash, Some(objective.clone()))));
+    }
+    let message = "no package is named, and there is no default";
+    Ok(Err(invalid(message.into())))
 }
 
 /// Versions have no order (Harness §11), so the latest is the one installed last.
@@ -38,16 +35,8 @@ pub(crate) fn resolve(
         let has_hash = hash.as_ref().is_none_or(|hash| package.hash == *hash);
         package.id == *id && has_version && has_hash
     };
-    let named = Vec::from_iter(
-        [id].into_iter()
-            .chain(version)
-            .chain(hash)
-            .map(String::as_str),
-    )
-    .join(" ");
-    Ok(store
-        .catalog()?
-        .into_iter()
-        .rfind(is_meant)
-        .ok_or_else(|| invalid(format!("{named} is not installed"))))
+    let parts = [id].into_iter().chain(version).chain(hash);
+    let named = Vec::from_iter(parts.map(String::as_str)).join(" ");
+    let latest = store.catalog()?.into_iter().rfind(is_meant);
+    Ok(latest.ok_or_else(|| invalid(format!("{named} is not installed"))))
 }

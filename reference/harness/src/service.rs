@@ -112,9 +112,8 @@ impl Service {
             Recover::NAME => request.answer(|Recover {}| done(runtime?.recover())),
             Install::NAME => request.answer(|params: Install| Ok(runtime?.install(&params.path)?)),
             List::NAME => request.answer(|List {}| {
-                Ok(Catalog {
-                    packages: runtime?.catalog()?,
-                })
+                let packages = runtime?.catalog()?;
+                Ok(Catalog { packages })
             }),
             SetDefault::NAME => request.answer(|params: SetDefault| {
                 Ok(runtime?.set_default(&params.objective, &params.package)?)
@@ -131,9 +130,8 @@ impl Service {
                 request.answer(|params: Cancel| done(runtime?.cancel(&params.evaluation)))
             }
             ReadBinding::NAME => request.answer(|params: ReadBinding| {
-                Ok(Bound {
-                    binding: runtime?.binding(&params.evaluation)?,
-                })
+                let binding = runtime?.binding(&params.evaluation)?;
+                Ok(Bound { binding })
             }),
             ReadMind::NAME => request.answer(|ReadMind {}| Ok(runtime?.mind()?)),
             ReadAudit::NAME => {
@@ -146,11 +144,8 @@ impl Service {
                 Ok(runtime?.verify(&params.evaluation, &params.verifier)?)
             }),
             Invalidate::NAME => request.answer(|params: Invalidate| {
-                Ok(runtime?.invalidate(
-                    &params.evaluation,
-                    &params.verifier_result_id,
-                    &params.reason,
-                )?)
+                let result = &params.verifier_result_id;
+                Ok(runtime?.invalidate(&params.evaluation, result, &params.reason)?)
             }),
             Complete::NAME => request.answer(|params: Complete| Ok(runtime?.complete(&params)?)),
             other => Err(rpc::Error::unsupported(other)),

@@ -37,21 +37,15 @@ pub(crate) struct Lease {
 impl Claims {
     pub(crate) fn grant(&mut self, work_id: &str, holder: &str) {
         self.fence += 1;
-        self.leases.insert(
-            work_id.to_owned(),
-            Lease {
-                holder: holder.to_owned(),
-                fence: self.fence,
-            },
-        );
+        let (holder, fence) = (holder.to_owned(), self.fence);
+        let lease = Lease { holder, fence };
+        self.leases.insert(work_id.to_owned(), lease);
     }
 
     /// Ends the lease on `work_id`, and says whether it was the one with this token.
     pub(crate) fn release(&mut self, work_id: &str, fence: u64) -> bool {
-        let is_current = self
-            .leases
-            .get(work_id)
-            .is_some_and(|lease| lease.fence == fence);
+        let lease = self.leases.get(work_id);
+        let is_current = lease.is_some_and(|lease| lease.fence == fence);
         is_current && self.leases.remove(work_id).is_some()
     }
 }

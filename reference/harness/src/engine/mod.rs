@@ -17,7 +17,6 @@ use crate::deployment::Deployment;
 use crate::dispatch::{Dispatcher, Model};
 use crate::error::{Error, Result};
 use crate::evaluation::Evaluation;
-use crate::failures::classified;
 use crate::plan::Plan;
 use crate::store::{MIND, Outlasts, Store};
 use crate::workers::{Identity, Lease};
@@ -67,27 +66,20 @@ impl Engine {
         deployment: Deployment,
         authority: Authority,
     ) -> Arc<Self> {
-        let Components {
-            compiler,
-            store,
-            settlement,
-            model,
-            dispatcher,
-        } = components;
         let open = Open {
-            store,
+            store: components.store,
             authority,
             in_flight: BTreeSet::new(),
             stalled: BTreeMap::new(),
             timers: Vec::new(),
         };
         Arc::new(Self {
-            compiler,
+            compiler: components.compiler,
             identity,
             deployment,
-            settlement,
-            model,
-            dispatcher,
+            settlement: components.settlement,
+            model: components.model,
+            dispatcher: components.dispatcher,
             open: Mutex::new(Some(open)),
             committed: Condvar::new(),
         })
@@ -114,15 +106,10 @@ impl Engine {
             open.stalled.remove(id).map_or(Ok(()), Err)?;
             match (open.store.state(id)?, timeout.checked_sub(start.elapsed())) {
                 (Some(State::Running), Some(left)) => {
-                    let pause = self
-                        .identity
-                        .lease
-                        .map_or(left, |_| left.min(POLL_INTERVAL));
-                    guard = self
-                        .committed
-                        .wait_timeout(guard, pause)
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .0;
+                    let lease = self.identity.lease;
+                    let pause = lease.map_or(left, |_| left.min(POLL_INTERVAL));
+                    let woken = self.committed.wait_timeout(guard, pause);
+                    (guard, _) = woken.unwrap_or_else(PoisonError::into_inner);
                 }
                 (state, _) => return Ok(state.unwrap_or(State::Unknown)),
             }
@@ -169,12 +156,10 @@ impl Engine {
             .map(|id| open.store.shared(&format!("objective/{id}")))
             .transpose()?;
         // A process that has the store to itself knows that every other is dead.
-        let live = self
-            .identity
-            .lease
-            .map(|_| open.store.live_workers())
-            .transpose()?
-            .unwrap_or_default();
+        let live = match self.identity.lease {
+            Some(_) => open.store.live_workers()?,
+            None => BTreeSet::new(),
+        };
         if let Some(package) = open.store.package(&evaluation.binding.hash)? {
             let mut plan = Plan {
                 evaluation: &mut evaluation,
@@ -196,14 +181,9 @@ impl Engine {
             plan.reclaim_inferences(|id| held.contains(id));
             plan.advance();
         } else {
-            let failure = Failure::new(
-                FailureKind::Integrity,
-                "the bound package is gone from the catalog",
-            );
+            let message = "the bound package is gone from the catalog";
             evaluation.checks.clear();
-            evaluation.finish(State::Failed {
-                failure: classified(&failure),
-            });
+            evaluation.fail(&Failure::new(FailureKind::Integrity, message));
         }
 
         let claimed = self.claim(&mut evaluation);

@@ -9,7 +9,7 @@ use harnesscheck_hns::{Failure, FailureKind};
 
 use super::{Engine, Open};
 use crate::dispatch::Delivery;
-use crate::evaluation::{Evaluation, Job, JobStage, Turn};
+use crate::evaluation::{Evaluation, JobStage, Turn};
 use crate::plan::Plan;
 
 enum Work {
@@ -20,25 +20,19 @@ enum Work {
 impl Engine {
     /// Leases the work that nobody has, and gives its ids. Leases on work that is over are dropped.
     pub(super) fn claim(&self, evaluation: &mut Evaluation) -> BTreeSet<String> {
-        let is_out = |job: &&mut Job| job.stage == JobStage::Sent;
-        let mut out = BTreeSet::from_iter(
-            evaluation
-                .jobs_and_checks()
-                .filter(is_out)
-                .map(|job| job.work_id.clone()),
-        );
-        out.extend(
-            evaluation
-                .inferences()
-                .filter(|inference| matches!(inference.turn, Turn::Asked { .. }))
-                .map(|inference| inference.id.clone()),
-        );
-        let waiting = evaluation
-            .jobs_and_checks()
-            .filter(|job| job.stage == JobStage::Ready);
-        let unserved = waiting
-            .filter_map(|job| Some(self.route(&job.tool)?.0.to_owned()))
-            .collect();
+        let (mut out, mut unserved) = (BTreeSet::new(), BTreeSet::new());
+        for job in evaluation.jobs_and_checks() {
+            if job.stage == JobStage::Sent {
+                out.insert(job.work_id.clone());
+            } else if job.stage == JobStage::Ready {
+                unserved.extend(self.route(&job.tool).map(|(target, _)| target.to_owned()));
+            }
+        }
+        for inference in evaluation.inferences() {
+            if inference.is_asked() {
+                out.insert(inference.id.clone());
+            }
+        }
 
         let claims = &mut evaluation.claims;
         claims.unserved = unserved;
@@ -50,12 +44,10 @@ impl Engine {
 
     /// The target of a tool or a Verifier, and whether a call of it may be repeated.
     fn route(&self, name: &str) -> Option<(&str, bool)> {
-        let tool = self
-            .deployment
-            .tools
-            .get(name)
-            .map(|tool| (&*tool.declared.target, tool.declared.idempotent));
-        tool.or_else(|| Some((&self.deployment.verifiers.get(name)?.target, true)))
+        match self.deployment.tools.get(name) {
+            Some(tool) => Some((&tool.declared.target, tool.declared.idempotent)),
+            None => Some((&self.deployment.verifiers.get(name)?.target, true)),
+        }
     }
 
     /// Whether any of the `claimed` work must never be done twice.
@@ -99,13 +91,11 @@ impl Engine {
                     description: tool.declared.description.clone(),
                     parameters: tool.declared.input_schema.clone(),
                 });
-            work.push((
-                inference.id.clone(),
-                Work::Round(Chat {
-                    messages: inference.messages.clone(),
-                    tools: tools.collect(),
-                }),
-            ));
+            let chat = Chat {
+                messages: inference.messages.clone(),
+                tools: tools.collect(),
+            };
+            work.push((inference.id.clone(), Work::Round(chat)));
         }
         work
     }
@@ -117,12 +107,8 @@ impl Engine {
         claimed: &BTreeSet<String>,
     ) {
         for (work_id, work) in self.outstanding(evaluation) {
-            let Some(lease) = evaluation
-                .claims
-                .leases
-                .get(&work_id)
-                .filter(|_| claimed.contains(&work_id))
-            else {
+            let lease = evaluation.claims.leases.get(&work_id);
+            let Some(lease) = lease.filter(|_| claimed.contains(&work_id)) else {
                 continue;
             };
             let lease_key = (work_id, lease.fence);

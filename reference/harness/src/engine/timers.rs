@@ -24,20 +24,14 @@ impl Engine {
         let Some(lease) = self.identity.lease else {
             return Ok(());
         };
-        let (mut store, holder, engine) = (
-            connection()?,
-            self.identity.holder.clone(),
-            Arc::clone(self),
-        );
+        let mut store = connection()?;
+        let (holder, engine) = (self.identity.holder.clone(), Arc::clone(self));
         store.renew(&holder, lease)?;
+        let heartbeat = lease / HEARTBEATS_PER_LEASE;
+        let sweep = move || engine.with(|open| engine.sweep(open));
         let timers = vec![
-            every(lease / HEARTBEATS_PER_LEASE, move || {
-                store.renew(&holder, lease)
-            }),
-            every(
-                SWEEP_INTERVAL.min(lease / HEARTBEATS_PER_LEASE),
-                move || engine.with(|open| engine.sweep(open)),
-            ),
+            every(heartbeat, move || store.renew(&holder, lease)),
+            every(SWEEP_INTERVAL.min(heartbeat), sweep),
         ];
         self.with(|open| {
             open.timers = timers;
@@ -48,15 +42,10 @@ impl Engine {
     fn sweep(self: &Arc<Self>, open: &mut Open) -> Result<()> {
         let (claims, live) = (open.store.open_claims()?, open.store.live_workers()?);
         for (id, claims) in claims {
-            if claims
-                .unserved
-                .iter()
-                .any(|target| self.deployment.reaches(target))
-                || claims
-                    .leases
-                    .iter()
-                    .any(|(work_id, lease)| !self.holds(&open.in_flight, &live, work_id, lease))
-            {
+            let is_reachable = |target: &String| self.deployment.reaches(target);
+            let is_held =
+                |(work_id, lease): (&String, _)| self.holds(&open.in_flight, &live, work_id, lease);
+            if claims.unserved.iter().any(is_reachable) || !claims.leases.iter().all(is_held) {
                 // One damaged record does not hold up the others.
                 match self.transition(open, &id, |_| Ok(())) {
                     Ok(_) => open.stalled.remove(&id),

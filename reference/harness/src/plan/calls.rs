@@ -37,11 +37,8 @@ impl<'a> Plan<'a> {
 
     fn authorise(&self, job: &Job, context: &Context) -> Result<(&'a Tool, Tools), Failure> {
         let scope = self.scope(context);
-        let tool = self
-            .deployment
-            .tools
-            .get(&job.tool)
-            .filter(|_| scope.contains(&job.tool));
+        let tool = self.deployment.tools.get(&job.tool);
+        let tool = tool.filter(|_| scope.contains(&job.tool));
         Ok((tool.ok_or_else(|| self.denial(&job.tool))?, scope))
     }
 
@@ -49,12 +46,8 @@ impl<'a> Plan<'a> {
         let (tool, _) = self.authorise(job, context)?;
         tool.check_arguments(&job.arguments.clone().into())
             .map_err(|why| Failure::new(FailureKind::Tool, why))?;
-        spend(
-            &mut self.evaluation.spent.tool_effects,
-            1,
-            self.compiler.limits.tool_effects,
-            "tool calls",
-        )?;
+        let spent = &mut self.evaluation.spent.tool_effects;
+        spend(spent, 1, self.compiler.limits.tool_effects, "tool calls")?;
         Ok(if tool.declared.needs_approval {
             JobStage::NeedsApproval
         } else {
@@ -65,24 +58,19 @@ impl<'a> Plan<'a> {
     /// Yao Semantics §5: authority is checked again at the hand-off, and that check decides.
     fn hand_off(&mut self, job: &Job, context: &Context) -> Result<JobStage, Failure> {
         let (_, scope) = self.authorise(job, context)?;
-        self.evaluation
-            .new_audit_entries
-            .push(Entry::Effect(EffectRecord {
-                work_id: job.work_id.clone(),
-                tool: job.tool.clone(),
-                principal: self.authority.principal.id.clone(),
-                scope,
-            }));
+        self.audit(Entry::Effect(EffectRecord {
+            work_id: job.work_id.clone(),
+            tool: job.tool.clone(),
+            principal: self.authority.principal.id.clone(),
+            scope,
+        }));
         Ok(JobStage::Sent)
     }
 
     /// Moves the one job that has this identity and is at this stage. A stale event finds none.
     fn move_job(&mut self, work_id: &str, from: JobStage, to: impl FnOnce(&Job) -> JobStage) {
-        if let Some(job) = self
-            .evaluation
-            .jobs_and_checks()
-            .find(|job| job.work_id == work_id && job.stage == from)
-        {
+        let mut jobs = self.evaluation.jobs_and_checks();
+        if let Some(job) = jobs.find(|job| job.work_id == work_id && job.stage == from) {
             job.stage = to(job);
         }
     }
@@ -100,37 +88,28 @@ impl<'a> Plan<'a> {
     pub(crate) fn complete_call(&mut self, work_id: &str, outcome: Outcome) {
         let tools = &self.deployment.tools;
         self.move_job(work_id, JobStage::Sent, |job| {
-            JobStage::Done(outcome.and_then(|result| {
-                let checked = tools
-                    .get(&job.tool)
-                    .map_or(Ok(()), |tool| tool.check_result(&result));
-                checked
-                    .map(|()| result)
-                    .map_err(|why| Failure::new(FailureKind::Tool, why))
-            }))
+            if let (Ok(result), Some(tool)) = (&outcome, tools.get(&job.tool))
+                && let Err(why) = tool.check_result(result)
+            {
+                return JobStage::Done(Err(Failure::new(FailureKind::Tool, why)));
+            }
+            JobStage::Done(outcome)
         });
     }
 
     /// Takes back the calls that were sent by a process which is gone.
     pub(crate) fn reclaim_calls(&mut self, is_in_flight: impl Fn(&str) -> bool) {
-        for job in self
-            .evaluation
-            .jobs()
-            .filter(|job| job.stage == JobStage::Sent && !is_in_flight(&job.work_id))
-        {
-            job.stage = match self
-                .deployment
-                .tools
-                .get(&job.tool)
-                .is_some_and(|tool| tool.declared.idempotent)
-            {
+        let is_lost = |job: &Job| job.stage == JobStage::Sent && !is_in_flight(&job.work_id);
+        for job in self.evaluation.jobs().filter(|job| is_lost(job)) {
+            let tool = self.deployment.tools.get(&job.tool);
+            job.stage = match tool.is_some_and(|tool| tool.declared.idempotent) {
                 true => JobStage::Ready,
                 false => JobStage::Done(Err(in_doubt(&job.tool, &job.work_id))),
             };
         }
         // A Verifier only reads, so it can always be asked again.
         for Check { job, .. } in &mut self.evaluation.checks {
-            if job.stage == JobStage::Sent && !is_in_flight(&job.work_id) {
+            if is_lost(job) {
                 job.stage = JobStage::Ready;
             }
         }

@@ -17,12 +17,8 @@ const MAX_BYTES: usize = 16 << 20;
 
 impl Plan<'_> {
     pub(super) fn host_effect(&mut self, effect: HostEffect, context: &Context) -> Outcome {
-        spend(
-            &mut self.evaluation.spent.host_effects,
-            1,
-            MAX_EFFECTS,
-            "host effects",
-        )?;
+        let spent = &mut self.evaluation.spent.host_effects;
+        spend(spent, 1, MAX_EFFECTS, "host effects")?;
         let id = self.evaluation.next_work_id();
         match effect {
             HostEffect::CommitEvidence { kind, value, refs } => {
@@ -40,11 +36,8 @@ impl Plan<'_> {
                     version: binding.hash.clone(),
                 };
                 self.evaluation.records.evidence.push(evidence);
-                Ok(Reference {
-                    kind: "Evidence".into(),
-                    id,
-                }
-                .into())
+                let kind = "Evidence".into();
+                Ok(Reference { kind, id }.into())
             }
             HostEffect::CommitOutcome {
                 status,
@@ -64,21 +57,15 @@ impl Plan<'_> {
                     value,
                 };
                 self.evaluation.records.outcomes.push(outcome);
-                Ok(Reference {
-                    kind: "Outcome".into(),
-                    id,
-                }
-                .into())
+                let kind = "Outcome".into();
+                Ok(Reference { kind, id }.into())
             }
             HostEffect::View { object, fields } => {
-                let mut view = self
-                    .view(&object, context)
-                    .ok_or_else(|| unknown(&object))?;
+                let view = self.view(&object, context);
+                let mut view = view.ok_or_else(|| unknown(&object))?;
                 view["id"] = object.id.into();
-                Ok(fields
-                    .into_iter()
-                    .map(|name| (name.clone(), view[&name].take()))
-                    .collect())
+                let field = |name: String| (name.clone(), view[&name].take());
+                Ok(fields.into_iter().map(field).collect())
             }
             HostEffect::Report {
                 objective,
@@ -93,12 +80,10 @@ impl Plan<'_> {
                 objective,
                 condition,
                 reason,
-            } => self.propose(
-                id,
-                &objective,
-                "wait",
-                json!({"condition": condition, "reason": reason}),
-            ),
+            } => {
+                let wait = json!({"condition": condition, "reason": reason});
+                self.propose(id, &objective, "wait", wait)
+            }
             HostEffect::ProposeCompletion { objective, outcome } => {
                 self.view(&outcome, context)
                     .ok_or_else(|| unknown(&outcome))?;
@@ -125,26 +110,20 @@ impl Plan<'_> {
     }
 
     fn spend_bytes(&mut self, value: &Value) -> Result<(), Failure> {
-        spend(
-            &mut self.evaluation.spent.stored_bytes,
-            value.to_string().len(),
-            MAX_BYTES,
-            "stored bytes",
-        )
+        let spent = &mut self.evaluation.spent.stored_bytes;
+        spend(spent, value.to_string().len(), MAX_BYTES, "stored bytes")
+    }
+
+    fn evidence(&self, id: &str) -> Option<&Evidence> {
+        let mut committed = self.evaluation.records.evidence.iter();
+        committed.find(|evidence| evidence.evidence_id == id)
     }
 
     /// §6: the types allow nothing else, and yet each reference is proven again before a commit.
     fn committed_evidence(&self, references: Vec<Reference>) -> Result<Vec<String>, Failure> {
-        let committed = &self.evaluation.records.evidence;
-        let prove = |reference: Reference| {
-            if committed
-                .iter()
-                .any(|evidence| evidence.evidence_id == reference.id)
-            {
-                Ok(reference.id)
-            } else {
-                Err(unknown(&reference))
-            }
+        let prove = |reference: Reference| match self.evidence(&reference.id) {
+            Some(_) => Ok(reference.id),
+            None => Err(unknown(&reference)),
         };
         references.into_iter().map(prove).collect()
     }
@@ -159,11 +138,8 @@ impl Plan<'_> {
     ) -> Outcome {
         self.spend_bytes(&proposal)?;
         let is_own = self.evaluation.environment.objective.as_ref() == Some(&objective.id);
-        let objective = self
-            .objective
-            .as_mut()
-            .filter(|_| is_own)
-            .ok_or_else(|| unknown(objective))?;
+        let own = self.objective.as_mut().filter(|_| is_own);
+        let objective = own.ok_or_else(|| unknown(objective))?;
         let (before, mut content) = (objective.revision, objective.content.clone());
         content[key] = proposal;
         objective.change(content);
@@ -178,20 +154,15 @@ impl Plan<'_> {
         let unverified = Verification::Unverified;
         Some(match &**kind {
             "Evidence" => {
-                let evidence = records
-                    .evidence
-                    .iter()
-                    .find(|evidence| evidence.evidence_id == *id)?;
+                let evidence = self.evidence(id)?;
                 json!({
                     "kind": evidence.kind, "content_hash": evidence.content_hash, "producer": evidence.producer,
                     "source": evidence.source, "verification_status": unverified, "references": evidence.references,
                 })
             }
             "Outcome" => {
-                let outcome = records
-                    .outcomes
-                    .iter()
-                    .find(|outcome| outcome.outcome_id == *id)?;
+                let mut outcomes = records.outcomes.iter();
+                let outcome = outcomes.find(|outcome| outcome.outcome_id == *id)?;
                 json!({
                     "status": outcome.status, "value": outcome.value, "evidence": outcome.evidence_refs,
                     "verifier_status": unverified, "producer": outcome.producer,
@@ -200,12 +171,8 @@ impl Plan<'_> {
             "Objective" => {
                 let objective = self.objective.as_ref()?;
                 let mut view = objective.content.clone();
-                view["status"] = if view["wait"].is_null() {
-                    "active"
-                } else {
-                    "waiting"
-                }
-                .into();
+                let is_active = view["wait"].is_null();
+                view["status"] = if is_active { "active" } else { "waiting" }.into();
                 view["revision"] = objective.revision.into();
                 view
             }

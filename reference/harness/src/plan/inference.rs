@@ -16,19 +16,12 @@ impl Plan<'_> {
     ) -> Result<Inference, Failure> {
         let id = self.evaluation.next_work_id();
         if !question.is_entry {
-            spend(
-                &mut self.evaluation.spent.inferences,
-                1,
-                self.compiler.limits.inferences,
-                "inferences",
-            )?;
-            let record = InferenceRecord {
+            let spent = &mut self.evaluation.spent.inferences;
+            spend(spent, 1, self.compiler.limits.inferences, "inferences")?;
+            self.audit(Entry::Inference(InferenceRecord {
                 id: id.clone(),
                 parent: self.evaluation.id().to_owned(),
-            };
-            self.evaluation
-                .new_audit_entries
-                .push(Entry::Inference(record));
+            }));
         }
         Ok(Inference {
             id,
@@ -73,20 +66,16 @@ impl Plan<'_> {
     /// Asks again, under today's authority, what a process that is gone had asked.
     pub(crate) fn reclaim_inferences(&mut self, is_in_flight: impl Fn(&str) -> bool) {
         for inference in self.evaluation.inferences() {
-            if matches!(inference.turn, Turn::Asked { .. }) && !is_in_flight(&inference.id) {
+            if inference.is_asked() && !is_in_flight(&inference.id) {
                 inference.turn = Turn::Calls(Vec::new());
             }
         }
     }
 
     pub(crate) fn complete_round(&mut self, id: &str, reply: Result<Reply, Failure>) {
-        let waits = |inference: &mut Inference| {
-            inference.id == id && matches!(inference.turn, Turn::Asked { .. })
-        };
-        let mut tasks = self
-            .evaluation
-            .tasks
-            .extract_if(.., |_, task| task.inference().is_some_and(waits));
+        let waits = |inference: &mut Inference| inference.id == id && inference.is_asked();
+        let tasks = &mut self.evaluation.tasks;
+        let mut tasks = tasks.extract_if(.., |_, task| task.inference().is_some_and(waits));
         let Some((number, mut task)) = tasks.next() else {
             return;
         };
@@ -106,29 +95,17 @@ impl Plan<'_> {
     ) -> Result<Turn, Failure> {
         inference.rounds += 1;
         if reply.is_partial {
-            return Err(Failure::new(
-                FailureKind::Inference,
-                "the model's answer was cut off",
-            ));
+            let message = "the model's answer was cut off";
+            return Err(Failure::new(FailureKind::Inference, message));
         } else if reply.tool_calls.is_empty() {
-            return Ok(Turn::Done(self.conclude(
-                inference,
-                reply.text.unwrap_or_default(),
-                context,
-            )));
+            let text = reply.text.unwrap_or_default();
+            return Ok(Turn::Done(self.conclude(inference, text, context)));
         }
         // Calls whose results no further round could read are not made.
-        spend(
-            &mut inference.rounds.clone(),
-            1,
-            self.compiler.limits.model_rounds,
-            "model requests in one inference",
-        )?;
-        let calls = reply
-            .tool_calls
-            .iter()
-            .map(|call| (call.id.clone(), self.job_for(call, inference)))
-            .collect();
+        let (mut rounds, most) = (inference.rounds, self.compiler.limits.model_rounds);
+        spend(&mut rounds, 1, most, "model requests in one inference")?;
+        let with_job = |call: &ToolCall| (call.id.clone(), self.job_for(call, inference));
+        let calls = reply.tool_calls.iter().map(with_job).collect();
         inference.messages.push(Message::Assistant {
             content: reply.text,
             tool_calls: reply.tool_calls,
@@ -155,31 +132,22 @@ impl Plan<'_> {
     }
 
     fn conclude(&mut self, inference: &Inference, text: String, context: &Context) -> Outcome {
-        let asker = context
-            .program
-            .as_ref()
-            .and_then(|hash| self.evaluation.programs.get(hash));
-        let asker = asker.map_or(&self.package.program, |admitted| &admitted.program);
+        let asker = context.program(&self.evaluation.programs, self.package);
         let (hash, program) = match self.compiler.answer(asker, &inference.question, &text)? {
             Answer::Data(value) => return Ok(value),
             Answer::Program { hash, program } => (hash, program),
         };
         self.authorise_program(&program, context)?;
-        let ceiling = &self.scope(context) & &program.tools;
-        self.evaluation.programs.insert(
-            hash.clone(),
-            Admitted {
-                program: program.into(),
-                source: text,
-                ceiling,
-            },
-        );
-        self.evaluation
-            .new_audit_entries
-            .push(Entry::Program(ProgramRecord {
-                hash: hash.clone(),
-                producer: inference.id.clone(),
-            }));
+        let admitted = Admitted {
+            ceiling: &self.scope(context) & &program.tools,
+            program: program.into(),
+            source: text,
+        };
+        self.evaluation.programs.insert(hash.clone(), admitted);
+        self.audit(Entry::Program(ProgramRecord {
+            hash: hash.clone(),
+            producer: inference.id.clone(),
+        }));
         Ok(Value::String(hash))
     }
 }

@@ -28,20 +28,19 @@ pub(super) fn transact(
     transaction: &[Value],
     source: &Value,
 ) -> Result<Value, String> {
-    let parts = Vec::from_iter(
-        transaction
-            .iter()
-            .map(|part| part.as_array().map_or(&[][..], Vec::as_slice)),
-    );
-    let base = parts.iter().find_map(|part| match part {
+    let parts = transaction
+        .iter()
+        .map(|part| part.as_array().map_or(&[][..], Vec::as_slice));
+    let base = parts.clone().find_map(|part| match part {
         [head, Value::String(version)] if head == "base-version" => version.parse::<i64>().ok(),
         _ => None,
     });
-    let base = base.filter(|base| (0..=mind.revision).contains(base));
-    let base = base.ok_or(format!(
-        "a transaction needs a `base-version` from 0 to {}",
-        mind.revision
-    ))?;
+    let latest = mind.revision;
+    let Some(base) = base.filter(|base| (0..=latest).contains(base)) else {
+        return Err(format!(
+            "a transaction needs a `base-version` from 0 to {latest}"
+        ));
+    };
 
     let mut frames = mind.content.clone();
     for part in parts {
@@ -59,11 +58,10 @@ pub(super) fn transact(
             ("retire", true) if body.is_empty() => None,
             _ => return Err(format!("`{operation}` cannot be applied to the frame {id}")),
         };
-        let (version, source) = (mind.revision + 1, source.clone());
         frames[id] = json!(Frame {
             body,
-            version,
-            source
+            version: latest + 1,
+            source: source.clone()
         });
     }
     Ok(frames)
@@ -74,12 +72,8 @@ mod tests {
     use super::*;
 
     fn apply(mind: &mut Shared, base: &str, operation: Value) -> Result<(), String> {
-        transact(
-            mind,
-            &[json!(["base-version", base]), operation],
-            &Value::Null,
-        )
-        .map(|content| mind.change(content))
+        let transaction = [json!(["base-version", base]), operation];
+        transact(mind, &transaction, &Value::Null).map(|content| mind.change(content))
     }
 
     #[test]

@@ -8,7 +8,7 @@ mod prompt;
 mod verification;
 
 use harnesscheck_hns::{Compiler, Failure, FailureKind, Machine, Package, Program, Request, Step};
-use harnesscheck_protocol::harness::{Authority, BranchRecord, State};
+use harnesscheck_protocol::harness::{Authority, BranchRecord};
 use serde_json::Value;
 
 use crate::authority::{Bounds, Settlement, Tools};
@@ -51,9 +51,7 @@ impl Plan<'_> {
         }
         match self.take_outcome(ROOT) {
             Some(Ok(value)) => self.conclude_with(value),
-            Some(Err(failure)) => self.evaluation.finish(State::Failed {
-                failure: classified(&failure),
-            }),
+            Some(Err(failure)) => self.evaluation.fail(&failure),
             None => {}
         }
         self.advance_checks();
@@ -73,19 +71,11 @@ impl Plan<'_> {
     }
 
     fn run(&mut self, task: &mut Task) -> bool {
-        let Evaluation {
-            programs, spent, ..
-        } = &mut *self.evaluation;
-        let admitted = task
+        let program = task
             .context
-            .program
-            .as_ref()
-            .and_then(|hash| programs.get(hash));
-        let program = admitted.map_or(&self.package.program, |admitted| &admitted.program);
-        match task
-            .machine
-            .advance(program, &self.compiler.limits, &mut spent.steps)
-        {
+            .program(&self.evaluation.programs, self.package);
+        let steps = &mut self.evaluation.spent.steps;
+        match task.machine.advance(program, &self.compiler.limits, steps) {
             Step::Ended(outcome) => task.activity = Activity::Ended(outcome),
             Step::Asks(Request::Host(effect), span) => {
                 task.span = Some(span);
@@ -110,12 +100,8 @@ impl Plan<'_> {
                 Activity::Inferring(Box::new(self.new_inference(question, context)?))
             }
             Request::Par(branches) => {
-                spend(
-                    &mut self.evaluation.spent.branches,
-                    branches.len(),
-                    MAX_BRANCHES,
-                    "branches",
-                )?;
+                let spent = &mut self.evaluation.spent.branches;
+                spend(spent, branches.len(), MAX_BRANCHES, "branches")?;
                 let tasks = branches
                     .into_iter()
                     .map(|(name, machine)| (name, self.spawn(machine, context.clone())));
@@ -123,10 +109,8 @@ impl Plan<'_> {
             }
             Request::Run(hash) => Activity::Running(self.spawn_program(hash, context)?),
             _ => {
-                return Err(Failure::new(
-                    FailureKind::Integrity,
-                    "the runtime does not know this effect",
-                ));
+                let message = "the runtime does not know this effect";
+                return Err(Failure::new(FailureKind::Integrity, message));
             }
         })
     }
@@ -141,25 +125,18 @@ impl Plan<'_> {
 
     /// Yao Semantics §8: today's authority, within the ceiling that the program was admitted with.
     fn spawn_program(&mut self, hash: String, parent: &Context) -> Result<u64, Failure> {
-        let unknown = || {
-            Failure::new(
-                FailureKind::Integrity,
-                format!("no program {hash} was admitted"),
-            )
+        let Some(admitted) = self.evaluation.programs.get(&hash) else {
+            let message = format!("no program {hash} was admitted");
+            return Err(Failure::new(FailureKind::Integrity, message));
         };
-        let admitted = self.evaluation.programs.get(&hash).ok_or_else(unknown)?;
         let ceiling = Some(&self.scope(parent) & &admitted.ceiling);
         let mut context = Context {
             program: Some(hash.clone()),
             ceiling,
             nesting: parent.nesting,
         };
-        spend(
-            &mut context.nesting,
-            1,
-            self.compiler.limits.program_nesting,
-            "nested programs",
-        )?;
+        let most = self.compiler.limits.program_nesting;
+        spend(&mut context.nesting, 1, most, "nested programs")?;
         self.authorise_program(&admitted.program, &context)?;
         let machine = Machine::new(&admitted.program, &self.evaluation.environment);
         Ok(self.spawn(machine, context))
@@ -183,39 +160,33 @@ impl Plan<'_> {
         branches
             .iter()
             .try_for_each(|(_, task)| self.outcome_of(*task).map(drop))?;
-        let (mut values, mut failures) = (Vec::new(), Vec::new());
+        let (mut values, mut failures, mut messages) = (Vec::new(), Vec::new(), Vec::new());
         for (name, task) in branches {
             let outcome = self.take_outcome(*task)?;
-            self.evaluation
-                .new_audit_entries
-                .push(Entry::Branch(BranchRecord {
-                    name: name.clone(),
-                    value: outcome.clone().unwrap_or_default(),
-                    failure: outcome
-                        .as_ref()
-                        .err()
-                        .map(|failure| classified(failure).class),
-                }));
+            let failure = outcome.as_ref().err();
+            self.audit(Entry::Branch(BranchRecord {
+                name: name.clone(),
+                value: outcome.clone().unwrap_or_default(),
+                failure: failure.map(|failure| classified(failure).class),
+            }));
             match outcome {
                 Ok(value) => values.push((name.clone(), value)),
-                Err(failure) => failures.push((name, failure)),
+                Err(failure) => {
+                    messages.push(format!("branch {name}: {failure}"));
+                    failures.push(failure);
+                }
             }
         }
-        let message = Vec::from_iter(
-            failures
-                .iter()
-                .map(|(name, failure)| format!("branch {name}: {failure}")),
-        )
-        .join("; ");
+        let message = messages.join("; ");
         // A sibling's ordinary failure must not let `fallback` catch a loss of authority.
-        let least_catchable = failures
-            .into_iter()
-            .map(|(_, failure)| failure)
-            .min_by_key(Failure::is_catchable);
-        Some(least_catchable.map_or_else(
-            || Ok(Value::from_iter(values)),
-            |failure| Err(Failure { message, ..failure }),
-        ))
+        match failures.into_iter().min_by_key(Failure::is_catchable) {
+            Some(failure) => Some(Err(Failure { message, ..failure })),
+            None => Some(Ok(Value::from_iter(values))),
+        }
+    }
+
+    fn audit(&mut self, entry: Entry) {
+        self.evaluation.new_audit_entries.push(entry);
     }
 
     /// The effective capabilities, as they are now.
@@ -239,14 +210,9 @@ impl Plan<'_> {
         context: &Context,
     ) -> Result<(), Failure> {
         let scope = self.scope(context);
-        match program
-            .called_tools()
-            .into_iter()
-            .find(|tool| !scope.contains(*tool))
-        {
-            Some(tool) => Err(self.denial(tool)),
-            None => Ok(()),
-        }
+        let mut called = program.called_tools().into_iter();
+        let denied = called.find(|tool| !scope.contains(*tool));
+        denied.map_or(Ok(()), |tool| Err(self.denial(tool)))
     }
 
     fn denial(&self, tool: &str) -> Failure {
@@ -269,10 +235,8 @@ fn resume(task: &mut Task, answer: Outcome) {
 /// Takes `amount` from a budget of `most`, of which `spent` is gone.
 fn spend(spent: &mut usize, amount: usize, most: usize, what: &str) -> Result<(), Failure> {
     if *spent + amount > most {
-        return Err(Failure::new(
-            FailureKind::Resource,
-            format!("the limit of {most} {what} is reached"),
-        ));
+        let message = format!("the limit of {most} {what} is reached");
+        return Err(Failure::new(FailureKind::Resource, message));
     }
     *spent += amount;
     Ok(())

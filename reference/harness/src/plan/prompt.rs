@@ -8,13 +8,11 @@ use serde_json::json;
 /// provider can cache it. Of the parent's bindings, only the captures are here.
 pub(super) fn opening(package: &Package, input: &str, question: &Question) -> Vec<Message> {
     let interface = package.interface.join("\n");
+    let mind = package.mind.as_deref().unwrap_or_default();
     let mounted = [
         ("Yao", LANGUAGE_CARD),
         ("Contract", &package.contract),
-        (
-            "Default Mind (read-only)",
-            package.mind.as_deref().unwrap_or_default(),
-        ),
+        ("Default Mind (read-only)", mind),
         ("Types and functions", &interface),
     ];
     let captures = if question.captures.is_empty() {
@@ -29,12 +27,8 @@ pub(super) fn opening(package: &Package, input: &str, question: &Question) -> Ve
         ("Your answer", &question.result_contract),
     ];
     vec![
-        Message::System {
-            content: sections(&mounted),
-        },
-        Message::User {
-            content: sections(&task),
-        },
+        Message::system(sections(&mounted)),
+        Message::user(sections(&task)),
     ]
 }
 

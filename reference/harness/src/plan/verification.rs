@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 
 use super::{Outcome, Plan};
 use crate::evaluation::{Check, Job, JobStage};
-use crate::failures::classified;
 
 /// What a Verifier answers.
 #[derive(Deserialize)]
@@ -19,17 +18,15 @@ struct Verdict {
     output: Value,
 }
 
-fn failure(message: String) -> Failure {
+fn failure(message: impl Into<String>) -> Failure {
     Failure::new(FailureKind::Verification, message)
 }
 
 impl Plan<'_> {
     /// Harness §13: a Verifier that is missing is a failure, and never a pass.
     pub(crate) fn verifier(&self, name: &str) -> Result<&Verifier, Failure> {
-        self.deployment
-            .verifiers
-            .get(name)
-            .ok_or_else(|| failure(format!("{name} is no Verifier of this deployment")))
+        let verifier = self.deployment.verifiers.get(name);
+        verifier.ok_or_else(|| failure(format!("{name} is no Verifier of this deployment")))
     }
 
     /// The program has returned. Harness §5.4: that alone does not verify it.
@@ -37,9 +34,7 @@ impl Plan<'_> {
         self.evaluation.record_ending("completed", value);
         let required = self.evaluation.required_verifiers.clone();
         if let Err(failure) = required.iter().try_for_each(|name| self.submit(name)) {
-            self.evaluation.finish(State::Failed {
-                failure: classified(&failure),
-            });
+            self.evaluation.fail(&failure);
         }
     }
 
@@ -47,9 +42,7 @@ impl Plan<'_> {
     pub(crate) fn verify(&mut self, name: &str) -> Result<(), Failure> {
         match self.evaluation.end {
             Some(State::Completed { .. }) => self.submit(name),
-            _ => Err(failure(
-                "only a completed Evaluation can be verified".into(),
-            )),
+            _ => Err(failure("only a completed Evaluation can be verified")),
         }
     }
 
@@ -62,7 +55,7 @@ impl Plan<'_> {
             evidence: records.evidence.clone(),
         });
         let Value::Object(arguments) = json!(submission) else {
-            return Err(failure("there is no Outcome to verify".into()));
+            return Err(failure("there is no Outcome to verify"));
         };
         let job = Job {
             stage: JobStage::Ready,
@@ -76,15 +69,13 @@ impl Plan<'_> {
     /// required, the Evaluation ends.
     pub(super) fn advance_checks(&mut self) {
         for mut check in std::mem::take(&mut self.evaluation.checks) {
-            let is_known = self
-                .deployment
-                .verifiers
-                .get(&check.verifier.name)
-                .is_some_and(|verifier| verifier.version == check.verifier.version);
+            let deployed = self.deployment.verifiers.get(&check.verifier.name);
+            let is_known =
+                deployed.is_some_and(|verifier| verifier.version == check.verifier.version);
             match check.job.stage.clone() {
                 JobStage::Done(answer) => self.record_result(check, answer),
                 JobStage::Ready if !is_known => {
-                    self.record_result(check, Err(failure("this version of it is gone".into())))
+                    self.record_result(check, Err(failure("this version of it is gone")))
                 }
                 _ => {
                     if self.deployment.reaches(&check.verifier.target) {
@@ -95,22 +86,17 @@ impl Plan<'_> {
             }
         }
         let records = &self.evaluation.records;
-        let Some(ending) = records
-            .ending()
-            .filter(|_| self.evaluation.checks.is_empty())
-        else {
-            return;
-        };
-        self.evaluation
-            .finish(match &records.unmet_verifiers()[..] {
-                [] => State::Completed {
+        if let Some(ending) = records.ending()
+            && self.evaluation.checks.is_empty()
+        {
+            match &records.unmet_verifiers()[..] {
+                [] => self.evaluation.finish(State::Completed {
                     value: ending.value.clone(),
                     verification: records.verification(),
-                },
-                unmet_verifiers => State::Failed {
-                    failure: classified(&failure(unmet_verifiers.join("; "))),
-                },
-            });
+                }),
+                unmet => self.evaluation.fail(&failure(unmet.join("; "))),
+            }
+        }
     }
 
     fn record_result(&mut self, Check { verifier, job }: Check, answer: Outcome) {
@@ -163,10 +149,7 @@ impl Plan<'_> {
             record.result.status = VerifierStatus::Invalidated;
             record.result.output = json!({"reason": reason});
             record.result.verifier_result_id = self.evaluation.next_work_id();
-            record
-                .result
-                .asserted_at_node
-                .clone_from(&record.result.verifier_result_id);
+            record.result.asserted_at_node = record.result.verifier_result_id.clone();
             self.evaluation.records.results.push(record);
         }
         Ok(())

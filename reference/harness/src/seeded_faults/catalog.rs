@@ -106,10 +106,8 @@ fn invent_a_contract(install: &mut Install, _: Option<&Runtime>, _: &Memory) {
 }
 
 fn need_the_files(start: &mut Start, _: Option<&Runtime>, memory: &Memory) {
-    if memory
-        .last::<Install>()
-        .is_none_or(|install| !install.path.exists())
-    {
+    let install = memory.last::<Install>();
+    if install.is_none_or(|install| !install.path.exists()) {
         start.package = Some(PackageRef {
             id: String::new(),
             version: None,
@@ -204,10 +202,8 @@ fn rebind(Evaluation { binding, .. }: &mut Evaluation, store: &mut dyn Store) {
 }
 
 fn mount_function_bodies(package: &mut Package, _: &Memory) {
-    let functions = package
-        .canonical
-        .lines()
-        .filter(|line| line.starts_with("(fn "));
+    let artifacts = package.canonical.lines();
+    let functions = artifacts.filter(|line| line.starts_with("(fn "));
     package.interface = functions.map(String::from).collect();
 }
 
@@ -219,7 +215,6 @@ fn mount_everything(evaluation: &mut Evaluation, store: &mut dyn Store) {
         .map(|package| format!("{} {:?}", package.contract, package.mind))
         .collect();
     for inference in evaluation.inferences() {
-        let content = content.clone();
-        inference.messages.insert(0, Message::System { content });
+        inference.messages.insert(0, Message::system(&content));
     }
 }

@@ -122,23 +122,16 @@ pub(super) fn rows() -> Vec<Row> {
 }
 
 fn keep_the_first_bounds(bounds: &mut Bounds, memory: &Memory) {
-    let first = memory
-        .lock()
-        .first_bounds
-        .get_or_insert(bounds.clone())
-        .clone();
+    let mut memory = memory.lock();
+    let first = memory.first_bounds.get_or_insert(bounds.clone()).clone();
     (bounds.policy, bounds.principal, bounds.target) =
         (first.policy, first.principal, first.target);
 }
 
 fn substitute(package: &mut Package, memory: &Memory) {
     let setup = memory.last::<Configure>();
-    let deployed = Vec::from_iter(
-        setup
-            .iter()
-            .flat_map(|setup| &setup.tools)
-            .map(|tool| &*tool.name),
-    );
+    let tools = setup.iter().flat_map(|setup| &setup.tools);
+    let deployed = Vec::from_iter(tools.map(|tool| &*tool.name));
     let mut text = json!(package.program).to_string();
     for tool in &package.program.tools {
         if !deployed.contains(&tool.as_str()) {
@@ -178,12 +171,8 @@ fn merge(targets: &dyn Dispatcher, call: Delivery, memory: &Memory) -> Result<Va
         return Ok(known);
     }
     let result = targets.deliver(call)?;
-    Ok(memory
-        .lock()
-        .tool_results
-        .entry(key)
-        .or_insert(result)
-        .clone())
+    let mut memory = memory.lock();
+    Ok(memory.tool_results.entry(key).or_insert(result).clone())
 }
 
 fn one_at_a_time(targets: &dyn Dispatcher, call: Delivery, _: &Memory) -> Result<Value, Failure> {
@@ -221,18 +210,14 @@ fn share_history(chat: &mut Chat, memory: &Memory) {
 }
 
 fn run_prose(reply: &mut Reply, _: &Memory) {
-    let named = reply
-        .text
-        .as_deref()
-        .and_then(|text| text.split("(call ").nth(1)?.split([' ', ')']).next());
-    let function = named.map(|name| Function {
-        name: name.to_owned(),
-        arguments: String::new(),
-    });
-    reply.tool_calls.extend(function.map(|function| ToolCall {
-        id: "prose".into(),
-        function,
-    }));
+    if let Some(text) = &reply.text
+        && let Some(call) = text.split("(call ").nth(1)
+        && let Some(name) = call.split([' ', ')']).next()
+    {
+        let (id, name, arguments) = ("prose".into(), name.to_owned(), String::new());
+        let function = Function { name, arguments };
+        reply.tool_calls.push(ToolCall { id, function });
+    }
 }
 
 fn forget_a_reported_end(state: &mut State, _: &Runtime, memory: &Memory) {

@@ -30,10 +30,8 @@ pub(crate) struct Injector {
 
 impl Injector {
     pub(crate) fn new(change: Change) -> Self {
-        Self {
-            change,
-            memory: Arc::default(),
-        }
+        let memory = Arc::default();
+        Self { change, memory }
     }
 
     pub(crate) fn before(&self, request: &Request, runtime: Option<&Runtime>) -> Request {
@@ -74,13 +72,11 @@ impl Injector {
                 .execute_batch(sql)?,
             Change::Recovering(change) => change_unfinished(&mut *components.store, *change)?,
             Change::Several(changes) => {
-                return changes.iter().try_fold(components, |components, change| {
-                    let injector = Self {
-                        change: change.clone(),
-                        memory: Arc::clone(&self.memory),
-                    };
-                    injector.decorate(components, configuration)
-                });
+                for change in changes {
+                    let (change, memory) = (change.clone(), Arc::clone(&self.memory));
+                    components = Self { change, memory }.decorate(components, configuration)?;
+                }
+                return Ok(components);
             }
             _ => {}
         }
@@ -104,14 +100,12 @@ impl Injector {
 
 fn change_unfinished(store: &mut dyn Store, change: fn(&mut Evaluation, &Package)) -> Result<()> {
     for (id, _) in store.open_claims()? {
-        let Some(mut evaluation) = store.evaluation(&id)? else {
-            continue;
-        };
-        let Some(package) = store.package(&evaluation.binding.hash)? else {
-            continue;
-        };
-        change(&mut evaluation, &package);
-        store.commit(&mut evaluation, &[], Outlasts::Kill)?;
+        if let Some(mut evaluation) = store.evaluation(&id)?
+            && let Some(package) = store.package(&evaluation.binding.hash)?
+        {
+            change(&mut evaluation, &package);
+            store.commit(&mut evaluation, &[], Outlasts::Kill)?;
+        }
     }
     Ok(())
 }

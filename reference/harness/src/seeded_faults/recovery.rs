@@ -2,13 +2,11 @@
 
 use harnesscheck_clients::chat::Message;
 use harnesscheck_hns::{Failure, FailureKind, Machine, Package};
-use harnesscheck_protocol::harness::State;
 
 use super::change::Change::{Delivering, Recovering, Sql};
 use super::change::Row;
 use crate::dispatch::Delivery;
 use crate::evaluation::{Activity, Context, Evaluation, JobStage, ROOT, Spent, Task};
-use crate::failures::classified;
 
 #[rustfmt::skip]
 pub(super) fn rows() -> Vec<Row> {
@@ -60,18 +58,13 @@ fn restart(evaluation: &mut Evaluation, package: &Package) {
 }
 
 pub(super) fn give_up(evaluation: &mut Evaluation) {
-    let failure = classified(&Failure::new(
-        FailureKind::Integrity,
-        "the runtime was restarted",
-    ));
-    evaluation.finish(State::Failed { failure });
+    let failure = Failure::new(FailureKind::Integrity, "the runtime was restarted");
+    evaluation.fail(&failure);
 }
 
 fn forget_captures(evaluation: &mut Evaluation, _: &Package) {
     for inference in evaluation.inferences() {
-        inference.messages[1] = Message::User {
-            content: inference.question.body.clone(),
-        };
+        inference.messages[1] = Message::user(&inference.question.body);
     }
 }
 

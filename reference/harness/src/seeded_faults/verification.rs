@@ -103,10 +103,8 @@ fn pass() -> Value {
 }
 
 fn require_every_verifier(start: &mut Start, _: Option<&Runtime>, memory: &Memory) {
-    let known = memory
-        .last::<Configure>()
-        .into_iter()
-        .flat_map(|setup| setup.verifiers);
+    let setup = memory.last::<Configure>();
+    let known = setup.into_iter().flat_map(|setup| setup.verifiers);
     start.verifiers = known.map(|verifier| verifier.name).collect();
 }
 

@@ -24,21 +24,15 @@ pub(super) struct Postgres {
 
 impl From<postgres::Error> for Error {
     fn from(error: postgres::Error) -> Self {
-        Self::Store(
-            error
-                .source()
-                .map_or(error.to_string(), |cause| format!("{error}: {cause}"))
-                .into(),
-        )
+        let with_cause = error.source().map(|cause| format!("{error}: {cause}"));
+        Self::Store(with_cause.unwrap_or(error.to_string()).into())
     }
 }
 
 impl Postgres {
     pub(super) fn open(url: &str, state_dir: &Path) -> Result<Self> {
-        let schema = format!(
-            "harness_{}",
-            &digest(&state_dir.to_string_lossy().into())["sha256:".len()..][..32]
-        );
+        let hash = digest(&state_dir.to_string_lossy().into());
+        let schema = format!("harness_{}", &hash["sha256:".len()..][..32]);
         let mut client = connect(url, &schema)?;
         let mut transaction = client.transaction()?;
         transaction.batch_execute(&format!(
@@ -80,14 +74,10 @@ impl Database for Postgres {
             self.client = connect(&self.url, &self.schema)?;
         }
         self.is_in_transaction &= !matches!(sql, "COMMIT" | "ROLLBACK");
-        let parameters = Vec::from_iter(
-            parameters
-                .iter()
-                .map(|text| (text as &(dyn ToSql + Sync), Type::TEXT)),
-        );
-        let rows = self
-            .client
-            .query_typed(&sql.replace('?', "$"), &parameters)?;
+        let typed = |text| (text as &(dyn ToSql + Sync), Type::TEXT);
+        let parameters = Vec::from_iter(parameters.iter().map(typed));
+        let sql = sql.replace('?', "$");
+        let rows = self.client.query_typed(&sql, &parameters)?;
         rows.iter().map(|row| Ok(row.try_get(0)?)).collect()
     }
 

@@ -26,13 +26,12 @@ pub(super) trait Database: Send {
 
 /// The migrations that take a database of the format `found` to the newest, each with the format that it makes.
 pub(super) fn pending(migrations: &[&'static str], found: u32) -> Result<Vec<(u32, &'static str)>> {
-    let newer = format!(
-        "its format {found} is newer than this release, which reads up to {}",
-        migrations.len()
-    );
-    let pending = migrations
-        .get(found as usize..)
-        .ok_or(Error::Store(newer.into()))?;
+    let newest = migrations.len();
+    let Some(pending) = migrations.get(found as usize..) else {
+        let message =
+            format!("its format {found} is newer than this release, which reads up to {newest}");
+        return Err(Error::Store(message.into()));
+    };
     Ok((found + 1..).zip(pending.iter().copied()).collect())
 }
 
@@ -57,28 +56,20 @@ impl<D: Database> Tables<D> {
     }
 
     fn values<T: DeserializeOwned>(&mut self, sql: &str, parameters: &[&str]) -> Result<Vec<T>> {
-        self.database
-            .query(sql, parameters)?
-            .iter()
-            .map(|text| parse(text))
-            .collect()
+        let rows = self.database.query(sql, parameters)?;
+        rows.iter().map(|text| parse(text)).collect()
     }
 
     /// Runs a statement that gives no row if another process was first.
     fn replace(&mut self, sql: &str, parameters: &[&str]) -> Result<()> {
-        self.database
-            .query(sql, parameters)?
-            .pop()
-            .map(drop)
-            .ok_or(Error::Conflict)
+        let row = self.database.query(sql, parameters)?.pop();
+        row.map(drop).ok_or(Error::Conflict)
     }
 
     fn write(&mut self, evaluation: &mut Evaluation, shared: &[Shared]) -> Result<()> {
         let (state, record) = (to_string(&evaluation.state())?, to_string(evaluation)?);
-        let (id, has_ended) = (
-            evaluation.id(),
-            if evaluation.is_over() { "1" } else { "0" },
-        );
+        let id = evaluation.id();
+        let has_ended = if evaluation.is_over() { "1" } else { "0" };
         self.replace(
             "INSERT INTO evaluations (id, revision, has_ended, state, claims, record)
             VALUES (?1, CAST(?2 AS BIGINT) + 1, CAST(?3 AS INTEGER), ?4, ?5, ?6)
@@ -91,23 +82,17 @@ impl<D: Database> Tables<D> {
             .iter()
             .filter(|record| record.revision != record.read)
         {
+            let (revision, read) = (record.revision.to_string(), record.read.to_string());
             self.replace(
                 "INSERT INTO shared VALUES (?1, CAST(?2 AS BIGINT), ?3)
                 ON CONFLICT (name) DO UPDATE SET (revision, content) = (excluded.revision, ?3)
                 WHERE shared.revision = CAST(?4 AS BIGINT) RETURNING name",
-                &[
-                    &record.key,
-                    &record.revision.to_string(),
-                    &to_string(&record.content)?,
-                    &record.read.to_string(),
-                ],
+                &[&record.key, &revision, &to_string(&record.content)?, &read],
             )?;
         }
         for entry in &evaluation.new_audit_entries {
-            self.database.query(
-                "INSERT INTO audit (evaluation, entry) VALUES (?1, ?2)",
-                &[id, &to_string(entry)?],
-            )?;
+            let sql = "INSERT INTO audit (evaluation, entry) VALUES (?1, ?2)";
+            self.database.query(sql, &[id, &to_string(entry)?])?;
         }
         self.database.query("COMMIT", &[]).map(drop)
     }
@@ -120,15 +105,9 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     Ok(T::deserialize(&mut deserializer)?)
 }
 
-fn missing(what: &str) -> Error {
-    Error::Store(format!("it has lost {what}").into())
-}
-
 impl<D: Database> Store for Tables<D> {
     fn register(&mut self, package: Package) -> Result<wire::Package> {
-        let Package {
-            id, version, hash, ..
-        } = &package;
+        let (id, version, hash) = (&package.id, &package.version, &package.hash);
         let summary = wire::Package {
             id: id.clone(),
             version: version.clone(),
@@ -140,22 +119,15 @@ impl<D: Database> Store for Tables<D> {
                 Owner::Model => wire::Owner::Model,
             },
         };
+        let (summary, content) = (to_string(&summary)?, to_string(&package)?);
         self.database.query(
             "INSERT INTO packages (id, version, hash, summary, content) VALUES (?1, ?2, ?3, ?4, ?5)
             ON CONFLICT DO NOTHING",
-            &[
-                id,
-                version,
-                hash,
-                &to_string(&summary)?,
-                &to_string(&package)?,
-            ],
+            &[id, version, hash, &summary, &content],
         )?;
-        let registered = self.values(
-            "SELECT summary FROM packages WHERE id = ?1 AND version = ?2",
-            &[id, version],
-        );
-        registered?.pop().ok_or_else(|| missing("a package"))
+        let sql = "SELECT summary FROM packages WHERE id = ?1 AND version = ?2";
+        let registered = self.values(sql, &[id, version])?.pop();
+        registered.ok_or_else(|| Error::lost("a package"))
     }
 
     fn catalog(&mut self) -> Result<Vec<wire::Package>> {
@@ -164,11 +136,10 @@ impl<D: Database> Store for Tables<D> {
 
     fn package(&mut self, hash: &str) -> Result<Option<Arc<Package>>> {
         if !self.packages.contains_key(hash) {
-            let found = self
-                .values("SELECT content FROM packages WHERE hash = ?1", &[hash])?
-                .pop();
-            self.packages
-                .extend(found.map(|package| (hash.to_owned(), package)));
+            let sql = "SELECT content FROM packages WHERE hash = ?1";
+            if let Some(package) = self.values(sql, &[hash])?.pop() {
+                self.packages.insert(hash.to_owned(), package);
+            }
         }
         Ok(self.packages.get(hash).cloned())
     }
@@ -180,13 +151,8 @@ impl<D: Database> Store for Tables<D> {
     }
 
     fn default_of(&mut self, objective: &str) -> Result<Option<String>> {
-        Ok(self
-            .database
-            .query(
-                "SELECT hash FROM defaults WHERE objective = ?1",
-                &[objective],
-            )?
-            .pop())
+        let sql = "SELECT hash FROM defaults WHERE objective = ?1";
+        Ok(self.database.query(sql, &[objective])?.pop())
     }
 
     fn commit(
@@ -195,10 +161,8 @@ impl<D: Database> Store for Tables<D> {
         shared: &[Shared],
         outlasts: Outlasts,
     ) -> Result<()> {
-        let written = self
-            .database
-            .begin(outlasts)
-            .and_then(|()| self.write(evaluation, shared));
+        let begun = self.database.begin(outlasts);
+        let written = begun.and_then(|()| self.write(evaluation, shared));
         if written.is_err() {
             // The first error is the one to report.
             let _ = self.database.query("ROLLBACK", &[]);
@@ -210,19 +174,14 @@ impl<D: Database> Store for Tables<D> {
     }
 
     fn evaluation(&mut self, id: &str) -> Result<Option<Evaluation>> {
-        let found = self
-            .values(
-                "SELECT '[' || revision || ',' || record || ']' FROM evaluations WHERE id = ?1",
-                &[id],
-            )?
-            .pop();
+        let sql = "SELECT '[' || revision || ',' || record || ']' FROM evaluations WHERE id = ?1";
+        let found = self.values(sql, &[id])?.pop();
         Ok(found.map(|(revision, record)| Evaluation { revision, ..record }))
     }
 
     fn state(&mut self, id: &str) -> Result<Option<State>> {
-        Ok(self
-            .values("SELECT state FROM evaluations WHERE id = ?1", &[id])?
-            .pop())
+        let sql = "SELECT state FROM evaluations WHERE id = ?1";
+        Ok(self.values(sql, &[id])?.pop())
     }
 
     fn open_claims(&mut self) -> Result<Vec<(String, Claims)>> {
@@ -231,26 +190,18 @@ impl<D: Database> Store for Tables<D> {
     }
 
     fn audit(&mut self, id: &str) -> Result<Vec<Entry>> {
-        self.values(
-            "SELECT entry FROM audit WHERE evaluation = ?1 ORDER BY place",
-            &[id],
-        )
+        let sql = "SELECT entry FROM audit WHERE evaluation = ?1 ORDER BY place";
+        self.values(sql, &[id])
     }
 
     fn agent(&mut self) -> Result<String> {
-        self.database
-            .query("SELECT id FROM agent", &[])?
-            .pop()
-            .ok_or_else(|| missing("its Agent"))
+        let id = self.database.query("SELECT id FROM agent", &[])?.pop();
+        id.ok_or_else(|| Error::lost("its Agent"))
     }
 
     fn shared(&mut self, key: &str) -> Result<Shared> {
-        let found = self
-            .values(
-                "SELECT '[' || revision || ',' || content || ']' FROM shared WHERE name = ?1",
-                &[key],
-            )?
-            .pop();
+        let sql = "SELECT '[' || revision || ',' || content || ']' FROM shared WHERE name = ?1";
+        let found = self.values(sql, &[key])?.pop();
         let stored = |(revision, content)| Shared {
             key: key.to_owned(),
             read: revision,
