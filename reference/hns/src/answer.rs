@@ -35,11 +35,10 @@ impl Compiler {
         let wrong = |why: String| Failure::new(FailureKind::Inference, why);
         match &question.returns {
             _ if text.trim().is_empty() => Err(wrong("the model's answer is empty".into())),
-            Type::String if question.is_entry => Ok(Answer::Data(
-                serde_json::from_str(text)
-                    .unwrap_or_else(|_| text.to_owned())
-                    .into(),
-            )),
+            Type::String if question.is_entry => {
+                let text = serde_json::from_str(text).unwrap_or_else(|_| text.to_owned());
+                Ok(Answer::Data(text.into()))
+            }
             Type::Program(result, effects) => self.admit(asker, text, result, effects),
             ty => {
                 let value = data::parse_strictly(text).map_err(|cause| {
@@ -63,10 +62,8 @@ impl Compiler {
         let mut findings = self.findings();
         let most = self.limits.source_bytes;
         let refused = |why: &str| {
-            Failure::new(
-                FailureKind::Admission,
-                format!("the model's program is refused: {why}"),
-            )
+            let message = format!("the model's program is refused: {why}");
+            Failure::new(FailureKind::Admission, message)
         };
         if text.len() > most {
             return Err(refused(&format!("it is larger than {most} bytes")));
@@ -82,42 +79,27 @@ impl Compiler {
         let program = root.map(|root| {
             check::candidate(root, asker, (result, bound), &self.limits, &mut findings)
         });
-        match (
-            findings.list.iter().find(|finding| finding.is_failure()),
-            root.zip(program),
-        ) {
-            (Some(finding), _) => Err(refused(&finding.message)),
-            (None, None) => Err(refused(not_bare)),
-            (None, Some((root, mut program))) => {
-                let mut root = root.clone();
-                sort_keys(&mut root);
-                self.miscompile(&mut program);
-                Ok(Answer::Program {
-                    hash: sha256(root.to_string()),
-                    program: Box::new(program),
-                })
-            }
+        if let Some(finding) = findings.list.iter().find(|finding| finding.is_failure()) {
+            return Err(refused(&finding.message));
         }
+        let (root, mut program) = root.zip(program).ok_or_else(|| refused(not_bare))?;
+        let mut root = root.clone();
+        sort_keys(&mut root);
+        self.miscompile(&mut program);
+        Ok(Answer::Program {
+            hash: sha256(root.to_string()),
+            program: Box::new(program),
+        })
     }
 }
 
 /// §12: the order in which a map's keys are written is no part of a program's identity.
 fn sort_keys(tree: &mut Tree) {
-    let first_pair = match tree.head() {
-        Some("dict" | "json-object") => 1,
-        _ => usize::MAX,
-    };
+    let is_map = matches!(tree.head(), Some("dict" | "json-object"));
     if let Kind::List(items) = &mut tree.kind {
         items.iter_mut().for_each(sort_keys);
-        let key = |pair: &Tree| {
-            pair.items()
-                .first()
-                .and_then(Tree::scalar)
-                .map(str::to_owned)
-        };
-        items
-            .get_mut(first_pair..)
-            .unwrap_or_default()
-            .sort_by_cached_key(key);
+        if is_map {
+            items[1..].sort_by_cached_key(|pair| pair.key().map(str::to_owned));
+        }
     }
 }

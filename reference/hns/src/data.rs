@@ -100,11 +100,8 @@ pub(crate) fn conform(value: &Value, ty: &Type, definitions: &Definitions) -> Re
             });
         }
         (Type::Map(element), Value::Object(fields)) => {
-            return conform_fields(
-                value,
-                fields.keys().map(|key| (&**key, &**element)),
-                definitions,
-            );
+            let fields = fields.keys().map(|key| (&**key, &**element));
+            return conform_fields(value, fields, definitions);
         }
         (Type::Option(_), _) if case == Some("none") => {
             return conform_fields(value, [("case", &Type::String)], definitions);
@@ -120,9 +117,8 @@ pub(crate) fn conform(value: &Value, ty: &Type, definitions: &Definitions) -> Re
             Definition::Union(variants) => {
                 let unknown =
                     || Misfit::new(format!("{} is no case of {name}", value["case"])).under("case");
-                let fields = case
-                    .and_then(|case| variants.get(case))
-                    .ok_or_else(unknown)?;
+                let fields = case.and_then(|case| variants.get(case));
+                let fields = fields.ok_or_else(unknown)?;
                 return tagged("fields", &Type::Struct(fields.clone().into()));
             }
         },
@@ -212,17 +208,12 @@ fn record(fields: &Fields) -> Value {
 }
 
 fn case(name: &str, payload: Option<(&str, Value)>) -> Value {
-    closed(
-        [("case", json!({"const": name}))]
-            .into_iter()
-            .chain(payload),
-    )
+    let tag = ("case", json!({"const": name}));
+    closed([tag].into_iter().chain(payload))
 }
 
 fn closed<'a>(properties: impl Iterator<Item = (&'a str, Value)>) -> Value {
-    let properties: Map<_, _> = properties
-        .map(|(name, schema)| (name.to_owned(), schema))
-        .collect();
+    let properties = Map::from_iter(properties.map(|(name, schema)| (name.to_owned(), schema)));
     let required = Vec::from_iter(properties.keys());
     json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 }

@@ -42,11 +42,8 @@ pub(crate) fn of_running(effects: &Effects) -> Effects {
 
 /// The tools that an expression names itself, and not through a Program Value.
 pub(crate) fn tools(effects: &Effects) -> impl Iterator<Item = &String> {
-    effects.iter().filter_map(|effect| match effect {
-        Effect {
-            within: 0,
-            action: Action::Tool(tool),
-        } => Some(tool),
+    effects.iter().filter_map(|effect| match &effect.action {
+        Action::Tool(tool) if effect.within == 0 => Some(tool),
         _ => None,
     })
 }

@@ -49,10 +49,9 @@ impl Findings {
     }
 
     pub(crate) fn append(&mut self, other: Self) {
-        other
-            .list
-            .into_iter()
-            .for_each(|finding| self.push(finding));
+        for finding in other.list {
+            self.push(finding);
+        }
     }
 
     fn push(&mut self, finding: Finding) {

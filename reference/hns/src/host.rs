@@ -63,12 +63,8 @@ pub struct Reference {
 
 impl From<Value> for Reference {
     fn from(value: Value) -> Self {
-        let text = |key| {
-            value.get("value").unwrap_or(&value)[key]
-                .as_str()
-                .unwrap_or_default()
-                .to_owned()
-        };
+        let reference = value.get("value").unwrap_or(&value);
+        let text = |key| reference[key].as_str().unwrap_or_default().to_owned();
         Self {
             kind: text("ref"),
             id: text("id"),

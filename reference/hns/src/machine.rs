@@ -71,10 +71,8 @@ enum Move {
 
 impl Machine {
     pub fn new(program: &Program, environment: &Environment) -> Self {
-        Self::at(
-            program.root,
-            vec![(RUNTIME.to_owned(), environment.value())],
-        )
+        let locals = vec![(RUNTIME.to_owned(), environment.value())];
+        Self::at(program.root, locals)
     }
 
     fn at(node: NodeId, locals: Vec<(String, Value)>) -> Self {
@@ -94,13 +92,11 @@ impl Machine {
     pub fn advance(&mut self, program: &Program, limits: &Limits, steps: &mut usize) -> Step {
         loop {
             match self.next.take() {
-                Some(Next::Enter(node)) => {
-                    self.frames.push(Frame {
-                        node,
-                        scope: self.locals.len(),
-                        values: Vec::new(),
-                    });
-                }
+                Some(Next::Enter(node)) => self.frames.push(Frame {
+                    node,
+                    scope: self.locals.len(),
+                    values: Vec::new(),
+                }),
                 Some(Next::Return(value)) => match self.frames.last_mut() {
                     Some(frame) => frame.values.push(value),
                     None => return Step::Ended(Ok(value)),
@@ -131,12 +127,9 @@ impl Machine {
     /// Unwinds to the nearest `fallback` that is still in its primary, if the failure can be caught.
     fn catch(&mut self, failure: &Failure, program: &Program) -> bool {
         while let Some(frame) = self.frames.last_mut().filter(|_| failure.is_catchable()) {
-            if let Some(Node {
-                op: Op::Fallback,
-                operands,
-                ..
-            }) = program.module.nodes.get(frame.node)
-                && let ([], [_, backup]) = (&frame.values[..], &operands[..])
+            if let Some(node) = program.module.nodes.get(frame.node)
+                && matches!(node.op, Op::Fallback)
+                && let ([], [_, backup]) = (&frame.values[..], &node.operands[..])
             {
                 frame.values.push(Value::Null);
                 self.locals.truncate(frame.scope);
@@ -166,33 +159,27 @@ impl Machine {
                 .map(|id| Move::Enter(*id))
                 .ok_or_else(corrupt)
         };
-        let (done, last) = (values.len(), |values: &mut Vec<Value>| {
-            Move::Leave(values.pop().unwrap_or_default())
-        });
+        let done = values.len();
+        let last = |values: &mut Vec<Value>| Move::Leave(values.pop().unwrap_or_default());
         let fails = |why| Failure::new(FailureKind::Value, why);
         Ok(match (&node.op, &mut values[..]) {
             (Op::If, [condition]) => enter(if *condition == true { 1 } else { 2 })?,
             (Op::If | Op::Match(_), [_, _]) | (Op::Fallback, [_, ..]) => last(values),
             (Op::And, [.., Value::Bool(false)]) | (Op::Or, [.., Value::Bool(true)]) => last(values),
             (Op::Match(arms), [subject]) => {
-                let index = arms
-                    .iter()
-                    .position(|arm| subject["case"] == arm.case)
-                    .ok_or_else(corrupt)?;
-                let bindings = arms[index].bindings.iter();
-                self.locals.extend(
-                    bindings.map(|(field, name)| (name.clone(), subject["fields"][field].clone())),
-                );
+                let index = arms.iter().position(|arm| subject["case"] == arm.case);
+                let index = index.ok_or_else(corrupt)?;
+                for (field, name) in &arms[index].bindings {
+                    let value = subject["fields"][field].clone();
+                    self.locals.push((name.clone(), value));
+                }
                 enter(index + 1)?
             }
             (Op::Map(name), [list, results @ ..]) => {
                 let elements = list.as_array_mut().ok_or_else(corrupt)?;
-                if elements.len() > limits.map_elements {
-                    let message = format!(
-                        "`map` walks at most {} elements, not {}",
-                        limits.map_elements,
-                        elements.len()
-                    );
+                let (count, most) = (elements.len(), limits.map_elements);
+                if count > most {
+                    let message = format!("`map` walks at most {most} elements, not {count}");
                     return Err(Failure::new(FailureKind::Resource, message));
                 }
                 match elements.get_mut(results.len()) {
@@ -216,12 +203,9 @@ impl Machine {
             _ if done < operands.len() => enter(done)?,
 
             (Op::Apply { body, parameters }, _) if done == operands.len() => {
-                self.locals.extend(
-                    parameters
-                        .iter()
-                        .cloned()
-                        .zip(values.iter_mut().map(Value::take)),
-                );
+                let arguments = values.iter_mut().map(Value::take);
+                self.locals
+                    .extend(parameters.iter().cloned().zip(arguments));
                 Move::Enter(*body)
             }
             (Op::Seq | Op::And | Op::Or | Op::Apply { .. }, _) => last(values),
@@ -231,37 +215,29 @@ impl Machine {
             }
             (Op::Name(path), _) => {
                 let (name, fields) = path.split_first().ok_or_else(corrupt)?;
-                let mut fields = fields.iter();
-                let selected =
-                    fields.try_fold(self.local(name)?, |value, key| value.get(key).ok_or(key));
-                Move::Leave(
-                    selected
-                        .map_err(|key| fails(operators::missing(key)))?
-                        .clone(),
-                )
+                let mut value = self.local(name)?;
+                for key in fields {
+                    value = value
+                        .get(key)
+                        .ok_or_else(|| fails(operators::missing(key)))?;
+                }
+                Move::Leave(value.clone())
             }
-            (Op::Pure(operator), _) => Move::Leave(
-                operators::apply(
-                    operator,
-                    std::mem::take(values),
-                    &program.module.definitions,
-                )
-                .map_err(fails)?,
-            ),
+            (Op::Pure(operator), _) => {
+                let definitions = &program.module.definitions;
+                let value = operators::apply(operator, std::mem::take(values), definitions);
+                Move::Leave(value.map_err(fails)?)
+            }
             (Op::Call { tool, arguments }, _) => Move::Ask(Request::Call {
                 tool: tool.clone(),
                 arguments: arguments.iter().cloned().zip(values.drain(..)).collect(),
             }),
             (Op::Infer(inference), _) => {
-                let captures = inference
-                    .captures
-                    .iter()
-                    .map(|name| Ok((name.clone(), self.local(name)?.clone())));
-                Move::Ask(Request::Infer(Question::new(
-                    inference,
-                    captures.collect::<Result<_, _>>()?,
-                    program,
-                )))
+                let mut captures = Map::new();
+                for name in &inference.captures {
+                    captures.insert(name.clone(), self.local(name)?.clone());
+                }
+                Move::Ask(Request::Infer(Question::new(inference, captures, program)))
             }
             (Op::Run, [Value::String(hash)]) => Move::Ask(Request::Run(hash.clone())),
             (Op::Host(form), [parts]) => {
@@ -280,10 +256,8 @@ impl Machine {
 
 /// What a checked program cannot come to.
 fn corrupt() -> Failure {
-    Failure::new(
-        FailureKind::Integrity,
-        "the machine's state does not suit its program",
-    )
+    let message = "the machine's state does not suit its program";
+    Failure::new(FailureKind::Integrity, message)
 }
 
 fn charge(moved: Move, limits: &Limits, steps: &mut usize) -> Result<Move, Failure> {
@@ -321,11 +295,9 @@ fn bounded_size(value: &Value, depth: usize) -> Result<usize, Failure> {
             .sum::<Result<_, _>>()?,
         _ => 0,
     };
-    match bytes > MAX_VALUE_BYTES {
-        true => too(format!(
-            "a value is larger than {} MiB",
-            MAX_VALUE_BYTES >> 20
-        )),
-        false => Ok(bytes),
+    if bytes > MAX_VALUE_BYTES {
+        let most = MAX_VALUE_BYTES >> 20;
+        return too(format!("a value is larger than {most} MiB"));
     }
+    Ok(bytes)
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::effects::Effects;
+use crate::effects::{Action, Effects};
 use crate::span::Span;
 use crate::types::{Definitions, Fields, Type};
 
@@ -153,6 +153,15 @@ pub(crate) struct Footprint {
 }
 
 impl Footprint {
+    pub(crate) fn add(&mut self, action: Action) {
+        match action {
+            Action::Tool(_) => self.calls += 1,
+            Action::Infer => self.inferences += 1,
+            Action::Host(_) | Action::Run => {}
+        }
+        self.effects.insert(action.into());
+    }
+
     pub(crate) fn then(&mut self, next: &Self) {
         self.join(next, usize::saturating_add);
     }

@@ -60,6 +60,18 @@ impl Tree {
     pub(crate) fn operands(&self) -> &[Self] {
         self.items().get(1..).unwrap_or_default()
     }
+
+    /// The operands that are lists with this head.
+    pub(crate) fn clauses(&self, head: &str) -> impl Iterator<Item = &Self> {
+        self.operands()
+            .iter()
+            .filter(move |tree| tree.head() == Some(head))
+    }
+
+    /// The name of a `(NAME …)` pair.
+    pub(crate) fn key(&self) -> Option<&str> {
+        self.items().first()?.scalar()
+    }
 }
 
 /// The canonical form: one space between tokens, no comments, and every string escaped.
@@ -126,11 +138,7 @@ pub(crate) fn parse(
                 reader.take(1);
                 let span = reader.since(start);
                 let message = || format!("lists nest more than {nesting} deep");
-                if open.len() >= nesting
-                    && reader
-                        .findings
-                        .report(Rule::SyntaxNesting, &span, message())
-                {
+                if open.len() >= nesting && reader.report(Rule::SyntaxNesting, &span, &message()) {
                     return Vec::new();
                 }
                 open.push((span, std::mem::take(&mut items)));
@@ -140,9 +148,7 @@ pub(crate) fn parse(
                 reader.take(1);
                 let Some((start, outer)) = open.pop() else {
                     let span = reader.since(start);
-                    reader
-                        .findings
-                        .report(Rule::Balanced, &span, "this `)` closes nothing");
+                    reader.report(Rule::Balanced, &span, "this `)` closes nothing");
                     continue;
                 };
                 (start, Kind::List(std::mem::replace(&mut items, outer)))
@@ -155,17 +161,13 @@ pub(crate) fn parse(
                 };
                 // One is enough: after an open string or list, every outer list is open too.
                 if !reader.findings.any_failure() {
-                    reader
-                        .findings
-                        .report(Rule::Balanced, &start, "this `(` is never closed");
+                    reader.report(Rule::Balanced, &start, "this `(` is never closed");
                 }
                 (start, Kind::List(std::mem::replace(&mut items, outer)))
             }
         };
-        items.push(Tree {
-            kind,
-            span: reader.since(start),
-        });
+        let span = reader.since(start);
+        items.push(Tree { kind, span });
     }
 }
 
@@ -181,6 +183,10 @@ struct Reader<'a, 'f> {
 }
 
 impl<'a> Reader<'a, '_> {
+    fn report(&mut self, rule: Rule, span: &Span, message: &str) -> bool {
+        self.findings.report(rule, span, message)
+    }
+
     fn rest(&self) -> &'a str {
         &self.text[self.here.bytes.end..]
     }
@@ -238,7 +244,7 @@ impl<'a> Reader<'a, '_> {
                 Some(line_end) => {
                     let message =
                         "this string does not end on its line; write `\\n`, or use triple quotes";
-                    if self.findings.report(Rule::RawNewline, &quote, message) {
+                    if self.report(Rule::RawNewline, &quote, message) {
                         // What follows would be read inside out.
                         self.take(self.rest().len());
                         return text;
@@ -246,8 +252,7 @@ impl<'a> Reader<'a, '_> {
                     text.push(line_end);
                 }
                 None => {
-                    self.findings
-                        .report(Rule::StringsEnd, &quote, "this string never ends");
+                    self.report(Rule::StringsEnd, &quote, "this string never ends");
                     return text;
                 }
             }
@@ -261,8 +266,7 @@ impl<'a> Reader<'a, '_> {
             let message = format!(
                 "`\\{letter}` is no escape; there are `\\\\`, `\\\"`, `\\n`, `\\r` and `\\t`"
             );
-            self.findings
-                .report(Rule::Escapes, &self.since(start), message);
+            self.report(Rule::Escapes, &self.since(start), &message);
         }
         Some(known.map_or(letter, |(_, meaning)| *meaning))
     }
@@ -271,11 +275,8 @@ impl<'a> Reader<'a, '_> {
     fn block_string(&mut self, start: Span) -> String {
         self.take(BLOCK_QUOTE.len());
         let Some(length) = self.rest().find(BLOCK_QUOTE) else {
-            self.findings.report(
-                Rule::StringsEnd,
-                &self.since(start),
-                "this block string never ends",
-            );
+            let span = self.since(start);
+            self.report(Rule::StringsEnd, &span, "this block string never ends");
             return self.take(self.rest().len()).to_owned();
         };
         let text = self.take(length).to_owned();

@@ -73,14 +73,10 @@ impl Type {
     pub(crate) fn runtime() -> Self {
         let fields = RUNTIME_FIELDS.map(|(field, kind, is_optional)| {
             let reference = Self::Ref(kind.to_owned());
-            (
-                field.to_owned(),
-                if is_optional {
-                    Self::Option(reference.into())
-                } else {
-                    reference
-                },
-            )
+            match is_optional {
+                true => (field.to_owned(), Self::Option(reference.into())),
+                false => (field.to_owned(), reference),
+            }
         });
         Self::Struct(Arc::new(fields.into()))
     }
@@ -100,11 +96,8 @@ impl Type {
                 result.fits(wanted) && effects.is_subset(bound)
             }
             (Struct(given), Struct(wanted)) => {
-                given.keys().eq(wanted.keys())
-                    && given
-                        .values()
-                        .zip(wanted.values())
-                        .all(|(given, wanted)| given.fits(wanted))
+                let mut fields = given.values().zip(wanted.values());
+                given.keys().eq(wanted.keys()) && fields.all(|(given, wanted)| given.fits(wanted))
             }
             _ => self == wanted,
         }
@@ -129,6 +122,17 @@ impl Type {
         }
     }
 
+    /// Those of a record, be it declared or made by the compiler.
+    pub(crate) fn fields<'a>(&'a self, definitions: &'a Definitions) -> Option<&'a Fields> {
+        match self {
+            Self::Struct(fields) => Some(fields),
+            Self::Named(name) if let Definition::Record(fields) = definitions.get(name)? => {
+                Some(fields)
+            }
+            _ => None,
+        }
+    }
+
     /// How many parts it has in all, and how deep they nest.
     pub(crate) fn extent(&self) -> (usize, usize) {
         let parts = self.parts().into_iter().map(Self::extent);
@@ -145,13 +149,9 @@ impl Type {
             found.extend(ty.parts());
             if let Self::Named(name) = ty
                 && opened.insert(name)
+                && let Some(definition) = definitions.get(name)
             {
-                found.extend(
-                    definitions
-                        .get(name)
-                        .into_iter()
-                        .flat_map(Definition::parts),
-                );
+                found.extend(definition.parts());
             }
             next += 1;
         }
@@ -183,11 +183,10 @@ impl fmt::Display for Type {
             Self::Result(ok, err) => write!(f, "(Result {ok} {err})"),
             Self::Named(name) => f.write_str(name),
             Self::Ref(kind) => write!(f, "(Ref {kind})"),
-            Self::Struct(fields) => write!(
-                f,
-                "a record of {}",
-                Vec::from_iter(fields.keys().cloned()).join(", ")
-            ),
+            Self::Struct(fields) => {
+                let names = Vec::from_iter(fields.keys().cloned());
+                write!(f, "a record of {}", names.join(", "))
+            }
             Self::Program(result, effects) => {
                 write!(f, "(Program {result} (effects")?;
                 effects

@@ -14,11 +14,7 @@ type Alternative<'t> = (Vec<(&'t str, Type)>, &'t Tree);
 
 impl Checker<'_> {
     pub(super) fn seq(&mut self, tree: &Tree) -> Option<Typed> {
-        let steps: Vec<_> = tree
-            .operands()
-            .iter()
-            .map(|step| self.expression(step))
-            .collect();
+        let steps = Vec::from_iter(tree.operands().iter().map(|step| self.expression(step)));
         let ty = steps.last()?.ty.clone();
         Some(self.emit(tree, Op::Seq, steps, ty))
     }
@@ -66,9 +62,9 @@ impl Checker<'_> {
 
     fn with(&mut self, bindings: &[(&str, Type)], body: &Tree) -> Typed {
         self.scoped(|checker| {
-            bindings
-                .iter()
-                .for_each(|(name, ty)| checker.declare(name, ty.clone(), body));
+            for (name, ty) in bindings {
+                checker.declare(name, ty.clone(), body);
+            }
             checker.expression(body)
         })
     }
@@ -101,11 +97,8 @@ impl Checker<'_> {
         let union = subject.ty.to_string();
         let Some(cases) = self.cases_of(&union).cloned() else {
             if subject.ty != Type::Never {
-                self.report(
-                    Rule::Pattern,
-                    subject_tree,
-                    format!("`match` needs a union, and this is {union}"),
-                );
+                let message = format!("`match` needs a union, and this is {union}");
+                self.report(Rule::Pattern, subject_tree, message);
             }
             return Some(self.nothing(tree));
         };
@@ -117,32 +110,20 @@ impl Checker<'_> {
             };
             let (case, bindings) = self.pattern(pattern, &union, &cases)?;
             if arms.iter().any(|other| other.case == case.case) {
-                self.report(
-                    Rule::CaseOnce,
-                    pattern,
-                    format!("`{union}.{}` is matched twice", case.case),
-                );
+                let message = format!("`{union}.{}` is matched twice", case.case);
+                self.report(Rule::CaseOnce, pattern, message);
             }
             arms.push(case);
             alternatives.push((bindings, body));
         }
-        for missing in cases
-            .keys()
-            .filter(|case| arms.iter().all(|arm| arm.case != **case))
-        {
-            self.report(
-                Rule::Exhaustive,
-                tree,
-                format!("`{union}.{missing}` is not matched"),
-            );
+        let is_unmatched = |case: &&String| arms.iter().all(|arm| arm.case != **case);
+        for missing in cases.keys().filter(is_unmatched) {
+            let message = format!("`{union}.{missing}` is not matched");
+            self.report(Rule::Exhaustive, tree, message);
         }
         let (bodies, ty) = self.alternatives(alternatives);
-        Some(self.emit(
-            tree,
-            Op::Match(arms),
-            [subject].into_iter().chain(bodies),
-            ty,
-        ))
+        let operands = [subject].into_iter().chain(bodies);
+        Some(self.emit(tree, Op::Match(arms), operands, ty))
     }
 
     fn pattern<'t>(
@@ -157,11 +138,8 @@ impl Checker<'_> {
         let (named_union, case) = name.atom()?.split_once('.')?;
         let fields = cases.get(case).filter(|_| named_union == union);
         if fields.is_none() {
-            self.report(
-                Rule::Pattern,
-                name,
-                format!("`{name}` is no case of {union}"),
-            );
+            let message = format!("`{name}` is no case of {union}");
+            self.report(Rule::Pattern, name, message);
         }
         self.portable_pattern(pattern, pairs, fields);
         let mut arm = Arm {
@@ -170,16 +148,11 @@ impl Checker<'_> {
         };
         let mut bindings = Vec::new();
         for (field, local_tree) in self.pairs(pairs, Rule::Pattern)? {
-            let (local, ty) = (
-                identifier(local_tree)?,
-                fields.and_then(|fields| fields.get(field)),
-            );
+            let local = identifier(local_tree)?;
+            let ty = fields.and_then(|fields| fields.get(field));
             if fields.is_some() && ty.is_none() {
-                self.report(
-                    Rule::Pattern,
-                    local_tree,
-                    format!("`{name}` has no field `{field}`"),
-                );
+                let message = format!("`{name}` has no field `{field}`");
+                self.report(Rule::Pattern, local_tree, message);
             }
             arm.bindings.push((field.to_owned(), local.to_owned()));
             bindings.push((local, ty.cloned().unwrap_or(Type::Never)));

@@ -32,11 +32,8 @@ const CONSTRUCTORS: [&str; 6] = ["List", "Map", "Option", "Result", "Ref", "Prog
 impl Checker<'_> {
     pub(super) fn ty(&mut self, tree: &Tree) -> Type {
         let ty = self.known_type(tree).unwrap_or_else(|| {
-            self.report(
-                Rule::TypeName,
-                tree,
-                format!("`{tree}` is no type; names are case-sensitive"),
-            );
+            let message = format!("`{tree}` is no type; names are case-sensitive");
+            self.report(Rule::TypeName, tree, message);
             Type::Json
         });
         self.bounded(ty, tree)
@@ -44,33 +41,22 @@ impl Checker<'_> {
 
     fn known_type(&mut self, tree: &Tree) -> Option<Type> {
         if let Some(name) = tree.atom() {
-            let declared = self
-                .module
-                .definitions
-                .contains_key(name)
-                .then(|| Type::Named(name.to_owned()));
-            return SCALARS
-                .into_iter()
-                .find(|(scalar, _)| *scalar == name)
-                .map(|(_, ty)| ty)
-                .or(declared)
-                .or_else(|| {
-                    let fields = view_of(name.strip_suffix("View")?)?;
-                    let fix = "declare a record of the fields that you need, or use `Json`";
-                    self.unportable(tree, &format!("the type `{name}`"), fix);
-                    Some(Type::Struct(fields.into()))
-                });
+            if let Some(scalar) = scalar_named(name) {
+                return Some(scalar);
+            } else if self.module.definitions.contains_key(name) {
+                return Some(Type::Named(name.to_owned()));
+            }
+            let fields = view_of(name.strip_suffix("View")?)?;
+            let fix = "declare a record of the fields that you need, or use `Json`";
+            self.unportable(tree, &format!("the type `{name}`"), fix);
+            return Some(Type::Struct(fields.into()));
         }
         Some(match tree.form()? {
             ("List", [element]) => Type::List(self.ty(element).into()),
             ("Map", [value]) => Type::Map(self.ty(value).into()),
             ("Option", [value]) => Type::Option(self.ty(value).into()),
             ("Result", [ok, err]) => Type::Result(self.ty(ok).into(), self.ty(err).into()),
-            ("Ref", [kind]) => Type::Ref(
-                kind.atom()
-                    .filter(|kind| OBJECT_KINDS.contains(kind))?
-                    .to_owned(),
-            ),
+            ("Ref", [kind]) if OBJECT_KINDS.contains(&kind.atom()?) => Type::Ref(kind.to_string()),
             ("Program", [result, effects]) if effects.head() == Some("effects") => Type::Program(
                 self.ty(result).into(),
                 self.effects(effects.operands()).into(),
@@ -83,11 +69,8 @@ impl Checker<'_> {
         self.portable_set(trees);
         let mut all = Effects::new();
         for tree in trees {
-            let name = tree
-                .operands()
-                .first()
-                .and_then(Tree::atom)
-                .map(|name| self.bounded_name(name, tree));
+            let name = tree.operands().first().and_then(Tree::atom);
+            let name = name.map(|name| self.bounded_name(name, tree));
             match (tree.form(), name) {
                 _ if tree.atom() == Some("infer") => all.extend([Action::Infer.into()]),
                 (Some(("tool", [_])), Some(tool)) => all.extend([Action::Tool(tool).into()]),
@@ -112,22 +95,16 @@ impl Checker<'_> {
         let inherited = self.module.definitions.clone();
         let mut written = BTreeMap::new();
         for tree in declarations {
-            let Some(("record" | "union", name)) = tree
-                .head()
-                .zip(tree.operands().first().and_then(identifier))
-            else {
+            let name = tree.operands().first().and_then(identifier);
+            let (Some("record" | "union"), Some(name)) = (tree.head(), name) else {
                 let message = "write this as `(record NAME (FIELD TYPE)…)` or `(union NAME (CASE (FIELD TYPE)…)…)`";
                 self.report(Rule::WellFormed, tree, message);
                 continue;
             };
-            let is_built_in =
-                CONSTRUCTORS.contains(&name) || SCALARS.iter().any(|(scalar, _)| *scalar == name);
+            let is_built_in = CONSTRUCTORS.contains(&name) || scalar_named(name).is_some();
             if is_built_in || written.contains_key(name) {
-                self.report(
-                    Rule::UniqueTypeNames,
-                    tree,
-                    format!("there is already a type `{name}`"),
-                );
+                let message = format!("there is already a type `{name}`");
+                self.report(Rule::UniqueTypeNames, tree, message);
                 continue;
             }
             if self.bounded_name(name, tree) != name {
@@ -136,47 +113,33 @@ impl Checker<'_> {
             self.portable_definition(tree);
             written.insert(name, tree);
             // So that a type may name one that is declared after it.
-            self.module
-                .definitions
-                .insert(name.to_owned(), Definition::Record(Fields::new()));
+            let placeholder = Definition::Record(Fields::new());
+            self.module.definitions.insert(name.to_owned(), placeholder);
         }
-        for (name, tree) in &written {
+        for (&name, tree) in &written {
             let Some(definition) = self.definition(tree) else {
-                self.report(
-                    Rule::WellFormed,
-                    tree,
-                    "a field is `(NAME TYPE)`, and a case is `(NAME FIELD…)`",
-                );
+                let message = "a field is `(NAME TYPE)`, and a case is `(NAME FIELD…)`";
+                self.report(Rule::WellFormed, tree, message);
                 continue;
             };
             if inherited
-                .get(*name)
+                .get(name)
                 .is_some_and(|shared| *shared != definition)
             {
-                self.report(
-                    Rule::UniqueTypeNames,
-                    tree,
-                    format!("the package has another type `{name}`"),
-                );
+                let message = format!("the package has another type `{name}`");
+                self.report(Rule::UniqueTypeNames, tree, message);
             }
-            self.module
-                .definitions
-                .insert((*name).to_owned(), definition);
+            self.module.definitions.insert(name.to_owned(), definition);
         }
 
-        let graph = self
-            .module
-            .definitions
-            .iter()
+        let definitions = self.module.definitions.iter();
+        let graph = definitions
             .map(|(name, definition)| (name.clone(), names_in(definition)))
             .collect();
         for name in sort_by_dependency(&graph).1 {
             if let Some(tree) = written.get(&**name) {
-                self.report(
-                    Rule::RecursiveType,
-                    tree,
-                    format!("`{name}` is recursive, or holds a type that is"),
-                );
+                let message = format!("`{name}` is recursive, or holds a type that is");
+                self.report(Rule::RecursiveType, tree, message);
             }
         }
     }
@@ -184,37 +147,34 @@ impl Checker<'_> {
     fn definition(&mut self, tree: &Tree) -> Option<Definition> {
         let parts = &tree.operands()[1..];
         if tree.head() == Some("record") {
-            return self
-                .fields(parts, Rule::UniqueTypeNames)
-                .map(Definition::Record);
+            let fields = self.fields(parts, Rule::UniqueTypeNames)?;
+            return Some(Definition::Record(fields));
         }
-        let cases = self.named(parts, Rule::UniqueTypeNames)?.into_iter();
-        let cases = cases.map(|(name, case)| {
-            Some((
-                name.to_owned(),
-                self.fields(case.operands(), Rule::UniqueTypeNames)?,
-            ))
-        });
-        cases.collect::<Option<_>>().map(Definition::Union)
+        let mut cases = BTreeMap::new();
+        for (name, case) in self.named(parts, Rule::UniqueTypeNames)? {
+            let fields = self.fields(case.operands(), Rule::UniqueTypeNames)?;
+            cases.insert(name.to_owned(), fields);
+        }
+        Some(Definition::Union(cases))
     }
 
     /// `(NAME TYPE)` pairs.
     pub(super) fn fields(&mut self, pairs: &[Tree], unique: Rule) -> Option<Fields> {
         let pairs = self.pairs(pairs, unique)?.into_iter();
-        Some(
-            pairs
-                .map(|(name, ty)| (name.to_owned(), self.ty(ty)))
-                .collect(),
-        )
+        let fields = pairs.map(|(name, ty)| (name.to_owned(), self.ty(ty)));
+        Some(fields.collect())
     }
+}
+
+fn scalar_named(name: &str) -> Option<Type> {
+    let found = SCALARS.into_iter().find(|(scalar, _)| *scalar == name);
+    found.map(|(_, ty)| ty)
 }
 
 fn names_in(definition: &Definition) -> BTreeSet<String> {
     let unopened = Definitions::new();
-    let parts = definition
-        .parts()
-        .into_iter()
-        .flat_map(|part| part.closure(&unopened));
+    let parts = definition.parts().into_iter();
+    let parts = parts.flat_map(|part| part.closure(&unopened));
     let names = parts.filter_map(|part| match part {
         Type::Named(name) => Some(name.clone()),
         _ => None,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::names::identifier;
-use super::{Checker, Place, Typed, only};
+use super::{Checker, Place, Typed, only, operands_of};
 use crate::effects::{self, Action};
 use crate::program::{Footprint, Inference, Op, Operator};
 use crate::rule::Rule;
@@ -18,15 +18,13 @@ impl Checker<'_> {
         let (name, pairs) = tree.operands().split_first()?;
         let tool = self.bounded_name(name.atom()?, name);
         if !self.tools.0.contains(&tool) {
-            let rule = if self.place == Place::Function {
-                Rule::ModuleBound
-            } else {
-                self.tools.1
+            let rule = match self.place {
+                Place::Function => Rule::ModuleBound,
+                _ => self.tools.1,
             };
-            let list = if rule == Rule::CallsAreInManifest {
-                "the manifest's tools"
-            } else {
-                "`(requires (tools …))`"
+            let list = match rule {
+                Rule::CallsAreInManifest => "the manifest's tools",
+                _ => "`(requires (tools …))`",
             };
             self.report(rule, name, format!("`{tool}` is not in {list}"));
             // One finding for each tool is enough.
@@ -34,29 +32,21 @@ impl Checker<'_> {
         }
         let (mut arguments, mut values) = (Vec::new(), Vec::new());
         for (argument, pair) in self.named(pairs, Rule::UniqueKeys)? {
-            let mut operands: Vec<_> = pair
-                .operands()
-                .iter()
-                .map(|operand| self.operand(operand))
-                .collect();
+            let mut operands = self.operands(pair.operands());
             arguments.push(argument.to_owned());
             values.push(match operands.len() {
                 1 => operands.remove(0),
                 _ => self.emit(pair, Op::Pure(Operator::List), operands, Type::Json),
             });
         }
-        self.footprint
-            .effects
-            .insert(Action::Tool(tool.clone()).into());
-        self.footprint.calls += 1;
+        self.footprint.add(Action::Tool(tool.clone()));
         Some(self.emit(tree, Op::Call { tool, arguments }, values, Type::Json))
     }
 
     pub(super) fn infer(&mut self, tree: &Tree) -> Option<Typed> {
         let (body, declarations) = tree.operands().split_last()?;
         let declarations = self.declarations(declarations, body, &["captures", "returns"]);
-        self.footprint.effects.insert(Action::Infer.into());
-        self.footprint.inferences += 1;
+        self.footprint.add(Action::Infer);
         self.inference(tree, &declarations, body, false)
     }
 
@@ -69,19 +59,14 @@ impl Checker<'_> {
         is_entry: bool,
     ) -> Option<Typed> {
         let mut captures = BTreeMap::new();
-        for capture in declarations
-            .get("captures")
-            .into_iter()
-            .flat_map(|list| list.operands())
-        {
+        for capture in operands_of(declarations, "captures") {
             let name = identifier(capture)?;
             match self.scope.get(name) {
                 Some(ty) => drop(captures.insert(name.to_owned(), ty.clone())),
-                None => self.report(
-                    Rule::CapturesExist,
-                    capture,
-                    format!("`{name}` is not bound, so it cannot be captured"),
-                ),
+                None => {
+                    let message = format!("`{name}` is not bound, so it cannot be captured");
+                    self.report(Rule::CapturesExist, capture, message);
+                }
             }
         }
         let names = captures.keys().cloned().collect();
@@ -120,11 +105,10 @@ impl Checker<'_> {
         let most = self.limits.par_branches;
         match tree.operands().len() {
             0 | 1 => self.report(Rule::Branches, tree, "`par` needs at least two branches"),
-            count if count > most => self.report(
-                Rule::ProgramSize,
-                tree,
-                format!("`par` has more than {most} branches"),
-            ),
+            count if count > most => {
+                let message = format!("`par` has more than {most} branches");
+                self.report(Rule::ProgramSize, tree, message);
+            }
             _ => {}
         }
         let (mut names, mut branches, mut fields) = (Vec::new(), Vec::new(), Fields::new());
@@ -134,11 +118,8 @@ impl Checker<'_> {
             };
             let (name, body) = (identifier(name_tree)?, self.branch(body));
             if fields.insert(name.to_owned(), body.ty.clone()).is_some() {
-                self.report(
-                    Rule::Branches,
-                    name_tree,
-                    format!("there are two branches `{name}`"),
-                );
+                let message = format!("there are two branches `{name}`");
+                self.report(Rule::Branches, name_tree, message);
             }
             names.push(name.to_owned());
             branches.push(body);
@@ -150,11 +131,8 @@ impl Checker<'_> {
         let program = self.operand(only(tree.operands())?);
         let Type::Program(result, effects) = program.ty.clone() else {
             if program.ty != Type::Never {
-                self.report(
-                    Rule::RunOperand,
-                    tree,
-                    format!("`run` needs a Program, and this is {}", program.ty),
-                );
+                let message = format!("`run` needs a Program, and this is {}", program.ty);
+                self.report(Rule::RunOperand, tree, message);
             }
             return Some(self.nothing(tree));
         };

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::effectful::REMOVED_FIELDS;
 use super::scope::Scope;
-use super::{Checker, Place, Typed};
+use super::{Checker, Place, Typed, operands_of};
 use crate::effects::{self, Action, Effects};
 use crate::findings::Findings;
 use crate::limits::Limits;
@@ -40,28 +40,21 @@ pub(crate) fn entry(
         );
     }
     let exports = checker.define_functions(functions);
-    let types = envelope
-        .declarations
-        .get("types")
-        .map(|types| types.to_string());
+    let types = envelope.declarations.get("types").map(ToString::to_string);
     let body = checker.close(&envelope);
 
     let called = BTreeSet::from_iter(effects::tools(&checker.footprint.effects).cloned());
     let uncalled = Vec::from_iter(checker.tools.0.difference(&called).cloned());
-    if let Some(list) = envelope
-        .tools
-        .filter(|_| envelope.owner == Owner::Model && !uncalled.is_empty())
-    {
+    let withholds_tools = envelope.owner == Owner::Model && !uncalled.is_empty();
+    if let Some(list) = envelope.tools.filter(|_| withholds_tools) {
         let message = format!(
             "the model is offered only the tools that the body names in a `call`, so not {}",
             uncalled.join(", ")
         );
         checker.report(Rule::NeverOffered, list, message);
     }
-    (
-        checker.finish(envelope.owner, &body),
-        types.into_iter().chain(exports).collect(),
-    )
+    let interface = types.into_iter().chain(exports).collect();
+    (checker.finish(envelope.owner, &body), interface)
 }
 
 /// Checks a program that the model wrote for `asker`, against the result and effects that it must have.
@@ -73,13 +66,8 @@ pub(crate) fn candidate(
     findings: &mut Findings,
 ) -> Program {
     let tools = (asker.tools.clone(), Rule::ProgramEffects);
-    let mut checker = Checker::new(
-        asker.module.clone(),
-        tools,
-        Place::Candidate,
-        limits,
-        findings,
-    );
+    let module = asker.module.clone();
+    let mut checker = Checker::new(module, tools, Place::Candidate, limits, findings);
     let envelope = checker.open(root, Rule::ProgramEffects);
     let body = checker.close(&envelope);
     checker.expect(&body.ty, result, Rule::ProgramResult, root);
@@ -138,37 +126,21 @@ impl<'a> Checker<'a> {
         let declarations = self.declarations(before_body, body.unwrap_or(root), known);
 
         let mut required = BTreeMap::new();
-        for list in declarations
-            .get("requires")
-            .into_iter()
-            .flat_map(|declaration| declaration.operands())
-        {
-            match list.head() {
-                Some(kind @ ("tools" | "effects" | "objects"))
-                    if required.insert(kind, list).is_some() =>
-                {
-                    self.report(
-                        Rule::DeclaredOnce,
-                        list,
-                        format!("`{kind}` is declared twice"),
-                    );
-                }
-                Some("tools" | "effects" | "objects") => {}
-                _ => self.report(
-                    Rule::KnownDeclaration,
-                    list,
-                    "`requires` holds only `tools`, `effects` and `objects`",
-                ),
+        for list in operands_of(&declarations, "requires") {
+            let Some(kind @ ("tools" | "effects" | "objects")) = list.head() else {
+                let message = "`requires` holds only `tools`, `effects` and `objects`";
+                self.report(Rule::KnownDeclaration, list, message);
+                continue;
+            };
+            if required.insert(kind, list).is_some() {
+                let message = format!("`{kind}` is declared twice");
+                self.report(Rule::DeclaredOnce, list, message);
             }
         }
         if let Some(list) = required.get("tools") {
             self.narrow_tools(list, wider);
         }
-        self.define_types(
-            declarations
-                .get("types")
-                .map_or(&[], |types| types.operands()),
-        );
+        self.define_types(operands_of(&declarations, "types"));
         Envelope {
             root,
             owner,
@@ -189,16 +161,12 @@ impl<'a> Checker<'a> {
                 continue;
             };
             if !self.tools.0.contains(tool) {
-                let whose = if self.place == Place::Entry {
-                    "the manifest"
-                } else {
-                    "the program that asked"
+                let whose = match self.place {
+                    Place::Entry => "the manifest",
+                    _ => "the program that asked",
                 };
-                self.report(
-                    wider,
-                    tree,
-                    format!("`{tool}` is not among the tools of {whose}"),
-                );
+                let message = format!("`{tool}` is not among the tools of {whose}");
+                self.report(wider, tree, message);
             }
             tools.insert(tool.to_owned());
         }
@@ -231,10 +199,8 @@ impl<'a> Checker<'a> {
                     if head != "requires" || !declarations.contains_key("types") {
                         continue;
                     }
-                    (
-                        Rule::DeclarationOrder,
-                        "`requires` comes before `types`".into(),
-                    )
+                    let message = "`requires` comes before `types`";
+                    (Rule::DeclarationOrder, message.into())
                 }
                 None if head == "version" => {
                     (Rule::NoVersion, "Yao source declares no version".into())
@@ -244,13 +210,11 @@ impl<'a> Checker<'a> {
                     Rule::OneBody,
                     "there is one body, and it comes last; join steps with `seq`".into(),
                 ),
-                None => (
-                    Rule::KnownDeclaration,
-                    format!(
-                        "`{head}` is no declaration; known here are {}",
-                        known.join(", ")
-                    ),
-                ),
+                None => {
+                    let known = known.join(", ");
+                    let message = format!("`{head}` is no declaration; known here are {known}");
+                    (Rule::KnownDeclaration, message)
+                }
             };
             self.report(rule, tree, message);
         }
@@ -266,23 +230,17 @@ impl<'a> Checker<'a> {
 
     /// Checks the body, and the bounds on the whole program.
     fn close(&mut self, envelope: &Envelope<'_>) -> Typed {
-        let root = envelope.root;
+        let (root, is_entry) = (envelope.root, self.place == Place::Entry);
         let typed = match (envelope.body, envelope.owner) {
             (None, _) => Some(self.nothing(root)),
             (Some(body), Owner::Runtime) => Some(self.expression(body)),
-            (Some(body), Owner::Model) => self.inference(
-                root,
-                &envelope.declarations,
-                body,
-                self.place == Place::Entry,
-            ),
+            (Some(body), Owner::Model) => {
+                self.inference(root, &envelope.declarations, body, is_entry)
+            }
         };
         let typed = typed.unwrap_or_else(|| {
-            self.refuse(
-                Rule::WellFormed,
-                root,
-                "`captures` takes names, and `returns` one type",
-            )
+            let message = "`captures` takes names, and `returns` one type";
+            self.refuse(Rule::WellFormed, root, message)
         });
 
         let footprint = self.footprint.clone();
@@ -290,48 +248,33 @@ impl<'a> Checker<'a> {
         if let Some(declared) = envelope.objects {
             self.within_objects(declared);
         }
-        let Footprint {
-            effects,
-            calls,
-            inferences,
-            ..
-        } = footprint;
         if let Some(declared) = envelope.effects {
             let bound = self.effects(declared.operands());
-            self.within(&effects, &bound, Rule::EffectBound, declared);
+            self.within(&footprint.effects, &bound, Rule::EffectBound, declared);
         }
-        let counts = [
-            (
-                Rule::ToolEffects,
-                "tool calls",
-                calls,
-                self.limits.tool_effects,
-            ),
-            (
-                Rule::Inferences,
-                "inferences",
-                inferences,
-                self.limits.inferences,
-            ),
-        ];
-        for (rule, what, count, most) in counts.into_iter().filter(|(.., count, most)| count > most)
-        {
-            self.report(
-                rule,
-                root,
-                format!("the program's longest path makes {count} {what}, and the limit is {most}"),
-            );
-        }
+        let mut bound_count = |rule, what, count: usize, most| {
+            if count > most {
+                let message = format!(
+                    "the program's longest path makes {count} {what}, and the limit is {most}"
+                );
+                self.findings.report(rule, &root.span, message);
+            }
+        };
+        let (calls, inferences, limits) = (footprint.calls, footprint.inferences, self.limits);
+        bound_count(Rule::ToolEffects, "tool calls", calls, limits.tool_effects);
+        bound_count(
+            Rule::Inferences,
+            "inferences",
+            inferences,
+            limits.inferences,
+        );
         typed
     }
 
     pub(super) fn within(&mut self, effects: &Effects, bound: &Effects, rule: Rule, tree: &Tree) {
         for effect in effects.difference(bound) {
-            self.report(
-                rule,
-                tree,
-                format!("the effect {effect} is outside the declared bound"),
-            );
+            let message = format!("the effect {effect} is outside the declared bound");
+            self.report(rule, tree, message);
         }
     }
 

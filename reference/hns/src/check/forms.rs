@@ -65,11 +65,8 @@ impl<'a> Checker<'a> {
 
     pub(super) fn form(&mut self, tree: &Tree) -> Typed {
         let Some(head) = tree.head() else {
-            return self.refuse(
-                Rule::KnownForm,
-                tree,
-                "a form starts with the name of an operator or a function",
-            );
+            let message = "a form starts with the name of an operator or a function";
+            return self.refuse(Rule::KnownForm, tree, message);
         };
         self.portable_form(tree);
         let checked = match Self::built_in(head) {
@@ -80,19 +77,13 @@ impl<'a> Checker<'a> {
             // As a body it has just been reported, as removed syntax.
             None if self.findings.last_is_at(&tree.span) => return self.nothing(tree),
             None => {
-                return self.refuse(
-                    Rule::KnownForm,
-                    tree,
-                    format!("there is no operator or function `{head}`"),
-                );
+                let message = format!("there is no operator or function `{head}`");
+                return self.refuse(Rule::KnownForm, tree, message);
             }
         };
         checked.unwrap_or_else(|usage| {
-            self.refuse(
-                Rule::WellFormed,
-                tree,
-                format!("write this as `({head} {usage})`"),
-            )
+            let message = format!("write this as `({head} {usage})`");
+            self.refuse(Rule::WellFormed, tree, message)
         })
     }
 }

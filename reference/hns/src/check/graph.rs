@@ -10,9 +10,9 @@ pub(super) fn sort_by_dependency(
     let mut dependents: BTreeMap<&String, Vec<&String>> = BTreeMap::new();
     for (name, needs) in graph {
         waiting.insert(name, needs.len());
-        needs
-            .iter()
-            .for_each(|need| dependents.entry(need).or_default().push(name));
+        for need in needs {
+            dependents.entry(need).or_default().push(name);
+        }
     }
     let mut sorted: Vec<&String> = graph.keys().filter(|name| waiting[name] == 0).collect();
     let mut next = 0;
@@ -26,8 +26,6 @@ pub(super) fn sort_by_dependency(
         }
         next += 1;
     }
-    (
-        sorted,
-        graph.keys().filter(|name| waiting[name] > 0).collect(),
-    )
+    let cyclic = graph.keys().filter(|name| waiting[name] > 0).collect();
+    (sorted, cyclic)
 }

@@ -8,7 +8,7 @@ use crate::host::view_of;
 use crate::program::{Op, Operator};
 use crate::rule::Rule;
 use crate::syntax::Tree;
-use crate::types::{Definition, Fields, Type};
+use crate::types::{Fields, Type};
 
 const STATUSES: [&str; 3] = ["succeeded", "failed", "blocked"];
 
@@ -40,10 +40,8 @@ impl Checker<'_> {
                 Type::ContextTransaction,
             ),
         };
-        Some(Typed {
-            ty,
-            ..self.slots(tree, slots)?
-        })
+        let node = self.slots(tree, slots)?.node;
+        Some(Typed { node, ty })
     }
 
     pub(super) fn commit(&mut self, tree: &Tree) -> Option<Typed> {
@@ -75,12 +73,8 @@ impl Checker<'_> {
             _ => &[("objective", One("Objective")), ("outcome", One("Outcome"))],
         };
         let operand = self.slots(tree, slots)?;
-        self.host_effect(
-            tree,
-            tree.head()?,
-            operand,
-            receipt(&["proposal_id"], &["before_revision", "after_revision"]),
-        )
+        let answer = receipt(&["proposal_id"], &["before_revision", "after_revision"]);
+        self.host_effect(tree, tree.head()?, operand, answer)
     }
 
     pub(super) fn view(&mut self, tree: &Tree) -> Option<Typed> {
@@ -95,35 +89,24 @@ impl Checker<'_> {
             kind_of(&object.ty).and_then(|kind| Some((kind.to_owned(), view_of(kind)?)))
         else {
             if object.ty != Type::Never {
-                self.report(
-                    Rule::HostOperand,
-                    tree,
-                    format!("{} has no view", object.ty),
-                );
+                let message = format!("{} has no view", object.ty);
+                self.report(Rule::HostOperand, tree, message);
             }
             return Some(self.nothing(tree));
         };
         self.portable_reference(&object.ty, tree);
         let fields = match &ty {
             Type::Json => Some(&view),
-            Type::Struct(fields) => Some(&**fields),
-            Type::Named(name)
-                if let Some(Definition::Record(fields)) = self.module.definitions.get(name) =>
-            {
-                Some(fields)
-            }
-            _ => None,
+            _ => ty.fields(&self.module.definitions),
         };
         let is_in_view =
             |(name, ty): (&String, &Type)| view.get(name).is_some_and(|given| given.fits(ty));
         let is_allowed = fields.is_some_and(|fields| fields.iter().all(is_in_view));
         let names = Value::from_iter(fields.into_iter().flat_map(Fields::keys).cloned());
         if !is_allowed {
-            self.report(
-                Rule::Projection,
-                wanted,
-                format!("`{wanted}` is neither {kind}View nor a record of some of its fields"),
-            );
+            let message =
+                format!("`{wanted}` is neither {kind}View nor a record of some of its fields");
+            self.report(Rule::Projection, wanted, message);
         }
         let names = self.literal(tree, names, Type::Json);
         let keys = Operator::Object(vec!["object".into(), "fields".into()]);
@@ -138,9 +121,7 @@ impl Checker<'_> {
         operand: Typed,
         ty: Type,
     ) -> Option<Typed> {
-        self.footprint
-            .effects
-            .insert(Action::Host(effect.to_owned()).into());
+        self.footprint.add(Action::Host(effect.to_owned()));
         Some(self.emit(tree, Op::Host(tree.head()?.to_owned()), [operand], ty))
     }
 
@@ -153,11 +134,8 @@ impl Checker<'_> {
         if is_optional {
             self.portable_reference(&typed.ty, tree);
         } else if !typed.ty.fits(wanted) {
-            self.report(
-                Rule::HostOperand,
-                tree,
-                format!("expected {wanted}, found {}", typed.ty),
-            );
+            let message = format!("expected {wanted}, found {}", typed.ty);
+            self.report(Rule::HostOperand, tree, message);
         }
         typed
     }
@@ -165,45 +143,36 @@ impl Checker<'_> {
     /// An object of the form's named parts.
     fn slots(&mut self, tree: &Tree, slots: &[(&str, Slot)]) -> Option<Typed> {
         let given = self.named(tree.operands(), Rule::UniqueKeys)?;
-        if !given
-            .iter()
-            .all(|(name, _)| slots.iter().any(|(slot, _)| slot == name))
-        {
+        let is_slot = |name: &str| slots.iter().any(|(slot, _)| *slot == name);
+        if !given.iter().all(|(name, _)| is_slot(name)) {
             return None;
         }
         let mut values = Vec::new();
         for (name, slot) in slots {
             let part = given.iter().find(|(given, _)| given == name);
-            values.push(
-                match (slot, part.map_or(&[][..], |(_, part)| part.operands())) {
-                    (Slot::Text, [text]) => self.operand_of(&Type::String, Rule::HostOperand, text),
-                    (Slot::Data, [value]) => self.operand(value),
-                    (Slot::One(kind), [object]) => self.sealed(&Type::Ref((*kind).into()), object),
-                    (Slot::Evidence, items) => {
-                        let wanted = Type::Ref("Evidence".into());
-                        let items =
-                            Vec::from_iter(items.iter().map(|item| self.sealed(&wanted, item)));
-                        self.emit(tree, Op::Pure(Operator::List), items, Type::Json)
+            let operands = part.map_or(&[][..], |(_, part)| part.operands());
+            values.push(match (slot, operands) {
+                (Slot::Text, [text]) => self.operand_of(&Type::String, Rule::HostOperand, text),
+                (Slot::Data, [value]) => self.operand(value),
+                (Slot::One(kind), [object]) => self.sealed(&Type::Ref((*kind).into()), object),
+                (Slot::Evidence, items) => {
+                    let wanted = Type::Ref("Evidence".into());
+                    let items = Vec::from_iter(items.iter().map(|item| self.sealed(&wanted, item)));
+                    self.emit(tree, Op::Pure(Operator::List), items, Type::Json)
+                }
+                (Slot::Status, [status]) => {
+                    if !STATUSES.contains(&status.atom()?) {
+                        let message = "a status is `succeeded`, `failed` or `blocked`";
+                        self.report(Rule::OutcomeStatus, status, message);
                     }
-                    (Slot::Status, [status]) => {
-                        if !STATUSES.contains(&status.atom()?) {
-                            self.report(
-                                Rule::OutcomeStatus,
-                                status,
-                                "a status is `succeeded`, `failed` or `blocked`",
-                            );
-                        }
-                        self.literal(status, status.atom().into(), Type::String)
-                    }
-                    (Slot::Transaction, [source]) if source.head() == Some("context-tx") => self
-                        .literal(
-                            source,
-                            source.operands().iter().map(quoted).collect(),
-                            Type::Json,
-                        ),
-                    _ => return None,
-                },
-            );
+                    self.literal(status, status.atom().into(), Type::String)
+                }
+                (Slot::Transaction, [source]) if source.head() == Some("context-tx") => {
+                    let parts = source.operands().iter().map(quoted).collect();
+                    self.literal(source, parts, Type::Json)
+                }
+                _ => return None,
+            });
         }
         let keys = slots.iter().map(|(name, _)| (*name).to_owned()).collect();
         Some(self.emit(tree, Op::Pure(Operator::Object(keys)), values, Type::Json))
@@ -219,11 +188,9 @@ fn kind_of(ty: &Type) -> Option<&str> {
 }
 
 fn receipt(texts: &[&str], numbers: &[&str]) -> Type {
-    let fields = texts
-        .iter()
-        .map(|name| (name, Type::String))
-        .chain(numbers.iter().map(|name| (name, Type::Int)));
-    Type::Struct(Fields::from_iter(fields.map(|(name, ty)| ((*name).to_owned(), ty))).into())
+    let texts = texts.iter().map(|&name| (name.to_owned(), Type::String));
+    let numbers = numbers.iter().map(|&name| (name.to_owned(), Type::Int));
+    Type::Struct(Fields::from_iter(texts.chain(numbers)).into())
 }
 
 fn quoted(tree: &Tree) -> Value {

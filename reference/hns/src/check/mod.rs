@@ -16,7 +16,7 @@ mod portability;
 mod scope;
 mod values;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
@@ -66,18 +66,12 @@ impl Checker<'_> {
     fn expression(&mut self, tree: &Tree) -> Typed {
         self.expressions += 1;
         self.footprint.linked_nodes = self.footprint.linked_nodes.saturating_add(1);
-        let Limits {
-            typed_nodes,
-            expression_depth,
-            ..
-        } = *self.limits;
+        let typed_nodes = self.limits.typed_nodes;
+        let expression_depth = self.limits.expression_depth;
         if self.expressions > typed_nodes {
             if self.expressions == typed_nodes + 1 {
-                self.report(
-                    Rule::ProgramSize,
-                    tree,
-                    format!("the program has more than {typed_nodes} expressions"),
-                );
+                let message = format!("the program has more than {typed_nodes} expressions");
+                self.report(Rule::ProgramSize, tree, message);
             }
             // The program is refused, so no node is kept for what is over the limit.
             return Typed {
@@ -85,11 +79,8 @@ impl Checker<'_> {
                 ty: Type::Never,
             };
         } else if self.depth >= expression_depth {
-            return self.refuse(
-                Rule::ProgramSize,
-                tree,
-                format!("expressions nest more than {expression_depth} deep"),
-            );
+            let message = format!("expressions nest more than {expression_depth} deep");
+            return self.refuse(Rule::ProgramSize, tree, message);
         }
         self.depth += 1;
         let typed = match &tree.kind {
@@ -98,10 +89,8 @@ impl Checker<'_> {
             Kind::List(_) => self.form(tree),
         };
         self.depth -= 1;
-        Typed {
-            ty: self.bounded(typed.ty, tree),
-            ..typed
-        }
+        let ty = self.bounded(typed.ty, tree);
+        Typed { ty, ..typed }
     }
 
     /// Checks an expression whose bindings end with it.
@@ -113,13 +102,10 @@ impl Checker<'_> {
     fn operand(&mut self, tree: &Tree) -> Typed {
         let (typed, footprint) = self.measure(|checker| checker.branch(tree));
         if let Some(effect) = footprint.effects.first() {
-            self.report(
-                Rule::Pure,
-                tree,
-                format!(
-                    "an operand must be pure, and this has the effect {effect}; `bind` it first"
-                ),
+            let message = format!(
+                "an operand must be pure, and this has the effect {effect}; `bind` it first"
             );
+            self.report(Rule::Pure, tree, message);
         }
         self.footprint.then(&footprint);
         typed
@@ -140,11 +126,8 @@ impl Checker<'_> {
             (Type::Named(_), Type::Named(_)) => (Rule::Nominal, ""),
             _ => (rule, ""),
         };
-        self.report(
-            rule,
-            tree,
-            format!("expected {wanted}, found {given}{hint}"),
-        );
+        let message = format!("expected {wanted}, found {given}{hint}");
+        self.report(rule, tree, message);
     }
 
     /// The type that all of `parts` share.
@@ -157,14 +140,9 @@ impl Checker<'_> {
         let mut common = Type::Never;
         for (part, tree) in parts {
             let Some(wider) = common.common(&part.ty) else {
-                self.report(
-                    rule,
-                    tree,
-                    format!(
-                        "this is {}, but what comes before it is {common}{hint}",
-                        part.ty
-                    ),
-                );
+                let ty = &part.ty;
+                let message = format!("this is {ty}, but what comes before it is {common}{hint}");
+                self.report(rule, tree, message);
                 return Type::Never;
             };
             common = wider;
@@ -182,15 +160,12 @@ impl Checker<'_> {
     /// `(NAME REST…)` pairs, by name and in source order. A repeated name breaks `rule`, and is left out.
     fn named<'t>(&mut self, pairs: &'t [Tree], rule: Rule) -> Option<Vec<(&'t str, &'t Tree)>> {
         if let Some(extra) = pairs.get(self.limits.fields) {
-            self.report(
-                Rule::ProgramSize,
-                extra,
-                format!("there are more than {} fields", self.limits.fields),
-            );
+            let message = format!("there are more than {} fields", self.limits.fields);
+            self.report(Rule::ProgramSize, extra, message);
         }
         let (mut seen, mut named) = (BTreeSet::new(), Vec::new());
         for pair in pairs {
-            let name = pair.items().first()?.scalar()?;
+            let name = pair.key()?;
             match seen.insert(name) {
                 true => named.push((name, pair)),
                 false => self.report(rule, pair, format!("`{name}` is given twice")),
@@ -210,11 +185,8 @@ impl Checker<'_> {
     /// A name that is copied to each place that uses it. One that is too long is refused, and cut short.
     fn bounded_name(&mut self, name: &str, tree: &Tree) -> String {
         if name.len() > MAX_NAME_BYTES {
-            self.report(
-                Rule::ProgramSize,
-                tree,
-                format!("this name is longer than {MAX_NAME_BYTES} bytes"),
-            );
+            let message = format!("this name is longer than {MAX_NAME_BYTES} bytes");
+            self.report(Rule::ProgramSize, tree, message);
         }
         name[..name.floor_char_boundary(MAX_NAME_BYTES)].to_owned()
     }
@@ -238,11 +210,8 @@ impl Checker<'_> {
         if parts <= MAX_TYPE_PARTS && 2 * depth <= MAX_NESTING {
             return ty;
         }
-        self.report(
-            Rule::ProgramSize,
-            tree,
-            "the type of this is too large or too deep",
-        );
+        let message = "the type of this is too large or too deep";
+        self.report(Rule::ProgramSize, tree, message);
         Type::Never
     }
 
@@ -254,15 +223,9 @@ impl Checker<'_> {
         ty: Type,
     ) -> Typed {
         let operands = operands.into_iter().map(|operand| operand.node).collect();
-        self.module.nodes.push(Node {
-            op,
-            operands,
-            span: tree.span.clone(),
-        });
-        Typed {
-            node: self.module.nodes.len() - 1,
-            ty,
-        }
+        let (node, span) = (self.module.nodes.len(), tree.span.clone());
+        self.module.nodes.push(Node { op, operands, span });
+        Typed { node, ty }
     }
 
     fn literal(&mut self, tree: &Tree, value: Value, ty: Type) -> Typed {
@@ -281,6 +244,11 @@ impl Checker<'_> {
         self.report(rule, tree, message);
         self.nothing(tree)
     }
+}
+
+/// What follows the head of the declaration or clause `kind`, which may be absent.
+fn operands_of<'t>(by_kind: &BTreeMap<&str, &'t Tree>, kind: &str) -> &'t [Tree] {
+    by_kind.get(kind).map_or(&[], |tree| tree.operands())
 }
 
 fn only(trees: &[Tree]) -> Option<&Tree> {

@@ -6,7 +6,7 @@ use super::{Checker, Place, Typed};
 use crate::program::Op;
 use crate::rule::Rule;
 use crate::syntax::Tree;
-use crate::types::{Definition, Type};
+use crate::types::Type;
 
 pub(super) fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| c.is_alphabetic() || c == '_')
@@ -24,9 +24,8 @@ impl Checker<'_> {
     pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.scope.locals.len();
         let checked = check(self);
-        self.scope
-            .ended
-            .extend(self.scope.locals.drain(outer..).map(|(name, _)| name));
+        let ended = self.scope.locals.drain(outer..).map(|(name, _)| name);
+        self.scope.ended.extend(ended);
         checked
     }
 
@@ -49,14 +48,12 @@ impl Checker<'_> {
         if self.scope.get(name).is_some() {
             self.report(Rule::Rebinding, tree, format!("`{name}` is already bound"));
         }
-        self.scope.push(name, ty);
+        self.scope.locals.push((name.to_owned(), ty));
     }
 
     pub(super) fn atom(&mut self, tree: &Tree, atom: &str) -> Typed {
-        let is_numeric = atom
-            .strip_prefix(['-', '+'])
-            .unwrap_or(atom)
-            .starts_with(|c: char| c.is_ascii_digit() || c == '.');
+        let unsigned = atom.strip_prefix(['-', '+']).unwrap_or(atom);
+        let is_numeric = unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.');
         match (atom, atom.parse::<f64>()) {
             ("true" | "false", _) => self.literal(tree, (atom == "true").into(), Type::Bool),
             ("nil", _) => self.literal(tree, Value::Null, Type::Nil),
@@ -79,11 +76,8 @@ impl Checker<'_> {
     fn reference(&mut self, tree: &Tree, atom: &str) -> Typed {
         let bare = atom.strip_prefix('$').unwrap_or(atom);
         if bare != atom {
-            self.report(
-                Rule::BareNames,
-                tree,
-                format!("a name has no `$`; write `{bare}`"),
-            );
+            let message = format!("a name has no `$`; write `{bare}`");
+            self.report(Rule::BareNames, tree, message);
         }
         let path: Vec<String> = bare.split('.').map(str::to_owned).collect();
         let Some(ty) = self.scope.get(&path[0]).cloned() else {
@@ -97,28 +91,25 @@ impl Checker<'_> {
     }
 
     fn explain_absence(&self, name: &str) -> (Rule, String) {
-        let (rule, why) = if self.scope.locals.iter().any(|(bound, _)| bound == name) {
-            (
+        let is_uncaptured = self.scope.locals.iter().any(|(bound, _)| bound == name);
+        let (rule, why) = match self.place {
+            _ if is_uncaptured => (
                 Rule::EmptyScope,
                 "is outside this `infer`; name it in `(captures …)`",
-            )
-        } else if self.scope.ended.contains(name) {
-            (
+            ),
+            _ if self.scope.ended.contains(name) => (
                 Rule::BranchScope,
                 "was bound in a branch, and ended with it",
-            )
-        } else {
-            match self.place {
-                Place::Entry => (Rule::KnownName, "is not bound"),
-                Place::Function => (
-                    Rule::FunctionScope,
-                    "is not bound; a function sees only its parameters",
-                ),
-                Place::Candidate => (
-                    Rule::ProgramIsClosed,
-                    "is not bound; a Program Value sees no binding of its caller",
-                ),
-            }
+            ),
+            Place::Entry => (Rule::KnownName, "is not bound"),
+            Place::Function => (
+                Rule::FunctionScope,
+                "is not bound; a function sees only its parameters",
+            ),
+            Place::Candidate => (
+                Rule::ProgramIsClosed,
+                "is not bound; a Program Value sees no binding of its caller",
+            ),
         };
         (rule, format!("`{name}` {why}"))
     }
@@ -128,26 +119,16 @@ impl Checker<'_> {
         let found = match ty {
             Type::Never => Some(ty),
             Type::Map(value) => Some(&**value),
-            Type::Struct(fields) => fields.get(field),
-            Type::Named(name) => match self.module.definitions.get(name) {
-                Some(Definition::Record(fields)) => fields.get(field),
-                _ => None,
-            },
-            _ => None,
+            _ => ty
+                .fields(&self.module.definitions)
+                .and_then(|fields| fields.get(field)),
         };
         found.cloned().unwrap_or_else(|| {
-            match ty {
-                Type::Json => self.report(
-                    Rule::JsonIsDecoded,
-                    tree,
-                    format!("Json has no field `{field}`; `decode` it to a Map first"),
-                ),
-                _ => self.report(
-                    Rule::KnownField,
-                    tree,
-                    format!("{ty} has no field `{field}`"),
-                ),
-            }
+            let (rule, hint) = match ty {
+                Type::Json => (Rule::JsonIsDecoded, "; `decode` it to a Map first"),
+                _ => (Rule::KnownField, ""),
+            };
+            self.report(rule, tree, format!("{ty} has no field `{field}`{hint}"));
             Type::Never
         })
     }

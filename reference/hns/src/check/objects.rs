@@ -35,10 +35,8 @@ impl Checker<'_> {
         for tree in declared.operands() {
             let kind = tree.scalar().filter(|kind| OBJECT_KINDS.contains(kind));
             if kind.is_none() {
-                let message = format!(
-                    "`{tree}` is no kind of object; the kinds are {}",
-                    OBJECT_KINDS.join(", ")
-                );
+                let known = OBJECT_KINDS.join(", ");
+                let message = format!("`{tree}` is no kind of object; the kinds are {known}");
                 self.report(Rule::ObjectKind, tree, message);
             }
             kinds.extend(kind);
@@ -48,15 +46,12 @@ impl Checker<'_> {
 
     /// As its tools do, an entry's objects bound every function of the package, applied or not.
     fn host_operations(&self) -> BTreeSet<String> {
-        let functions = self
-            .module
-            .functions
-            .values()
-            .filter(|_| self.place == Place::Entry);
-        let footprints = functions
-            .map(|function| &function.footprint)
-            .chain([&self.footprint]);
-        let effects = footprints.flat_map(|footprint| &footprint.effects);
+        let mut footprints = vec![&self.footprint];
+        if self.place == Place::Entry {
+            let functions = self.module.functions.values();
+            footprints.extend(functions.map(|function| &function.footprint));
+        }
+        let effects = footprints.iter().flat_map(|footprint| &footprint.effects);
         let operations = effects.filter_map(|effect| match &effect.action {
             Action::Host(operation) => Some(operation.clone()),
             _ => None,

@@ -14,11 +14,8 @@ const RESERVED_NAMES: [&str; 4] = ["eval", "fn", "requires", "types"];
 
 impl Checker<'_> {
     pub(super) fn unportable(&mut self, tree: &Tree, what: &str, fix: &str) {
-        self.report(
-            Rule::Portability,
-            tree,
-            format!("Morphz itself refuses {what}; {fix}"),
-        );
+        let message = format!("Morphz itself refuses {what}; {fix}");
+        self.report(Rule::Portability, tree, message);
     }
 
     /// Morphz takes each declaration only at its own place in [`DECLARATIONS`].
@@ -34,11 +31,8 @@ impl Checker<'_> {
             let (first, second) = (DECLARATIONS[*earlier], DECLARATIONS[*later]);
             // `types` before `requires` breaks Yao Core §4 itself.
             if earlier > later && first != "types" {
-                self.unportable(
-                    tree,
-                    &format!("`{first}` before `{second}`"),
-                    &format!("put `{second}` first"),
-                );
+                let what = format!("`{first}` before `{second}`");
+                self.unportable(tree, &what, &format!("put `{second}` first"));
             }
         }
         for captures in trees.iter().filter(|tree| tree.head() == Some("captures")) {
@@ -73,23 +67,14 @@ impl Checker<'_> {
     pub(super) fn portable_form(&mut self, tree: &Tree) {
         match tree.form() {
             Some((head @ ("and" | "or" | "add" | "mul"), [_])) => {
-                self.unportable(
-                    tree,
-                    &format!("`{head}` with one operand"),
-                    "write the operand alone",
-                );
+                let what = format!("`{head}` with one operand");
+                self.unportable(tree, &what, "write the operand alone");
             }
             Some(("call", [_, arguments @ ..])) => {
                 self.portable_names(arguments);
-                for empty in arguments
-                    .iter()
-                    .filter(|argument| argument.items().len() == 1)
-                {
-                    self.unportable(
-                        empty,
-                        "an argument with no value",
-                        "give it `(list)`, or leave it out",
-                    );
+                for empty in arguments.iter().filter(|pair| pair.items().len() == 1) {
+                    let what = "an argument with no value";
+                    self.unportable(empty, what, "give it `(list)`, or leave it out");
                 }
             }
             Some(("record" | "variant", [_, fields @ ..])) => self.portable_names(fields),
@@ -138,17 +123,10 @@ impl Checker<'_> {
             text.atom().is_some() || text.scalar().is_none_or(|text| text.trim().is_empty())
         };
         if let Some(description) = description.filter(is_unusable) {
-            self.unportable(
-                description,
-                "a description that is blank or not a string",
-                "write a sentence in quotes",
-            );
+            let what = "a description that is blank or not a string";
+            self.unportable(description, what, "write a sentence in quotes");
         }
-        for parameters in tree
-            .operands()
-            .iter()
-            .filter(|clause| clause.head() == Some("params"))
-        {
+        for parameters in tree.clauses("params") {
             self.portable_identifiers(parameters.operands());
         }
     }
@@ -161,36 +139,25 @@ impl Checker<'_> {
     ) {
         self.portable_names(pairs);
         if fields.is_some_and(|fields| fields.len() > pairs.len()) {
-            self.unportable(
-                pattern,
-                "a pattern that leaves out a field",
-                "bind every field of the case",
-            );
+            let what = "a pattern that leaves out a field";
+            self.unportable(pattern, what, "bind every field of the case");
         }
     }
 
     pub(super) fn portable_reference(&mut self, ty: &Type, tree: &Tree) {
         if matches!(ty, Type::Option(_)) {
-            self.unportable(
-                tree,
-                &format!("{ty} in place of the reference in it"),
-                "there it takes only a `Ref`",
-            );
+            let what = format!("{ty} in place of the reference in it");
+            self.unportable(tree, &what, "there it takes only a `Ref`");
         }
     }
 
     /// Inside an `infer` it is the model that decodes, and Morphz does not.
     pub(super) fn portable_decode(&mut self, ty: &Type, tree: &Tree) {
-        let holds_named = ty
-            .closure(&self.module.definitions)
-            .iter()
-            .any(|part| matches!(part, Type::Named(_)));
+        let parts = ty.closure(&self.module.definitions);
+        let holds_named = parts.iter().any(|part| matches!(part, Type::Named(_)));
         if holds_named && !self.scope.is_inside_infer() {
-            self.unportable(
-                tree,
-                &format!("at run time to `decode` plain JSON as {ty}"),
-                "use `from-json`",
-            );
+            let what = format!("at run time to `decode` plain JSON as {ty}");
+            self.unportable(tree, &what, "use `from-json`");
         }
     }
 

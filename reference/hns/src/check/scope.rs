@@ -34,8 +34,4 @@ impl Scope {
     pub(super) fn is_inside_infer(&self) -> bool {
         self.floor > 0
     }
-
-    pub(super) fn push(&mut self, name: &str, ty: Type) {
-        self.locals.push((name.to_owned(), ty));
-    }
 }

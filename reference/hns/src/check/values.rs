@@ -7,8 +7,13 @@ use crate::syntax::Tree;
 use crate::types::{Definition, Fields, Type};
 
 impl Checker<'_> {
-    fn operands<'t>(&mut self, trees: impl IntoIterator<Item = &'t Tree>) -> Vec<Typed> {
+    pub(super) fn operands<'t>(&mut self, trees: impl IntoIterator<Item = &'t Tree>) -> Vec<Typed> {
         trees.into_iter().map(|tree| self.operand(tree)).collect()
+    }
+
+    fn operands_of_type(&mut self, wanted: &Type, tree: &Tree) -> Vec<Typed> {
+        let check = |operand| self.operand_of(wanted, Rule::Operands, operand);
+        tree.operands().iter().map(check).collect()
     }
 
     fn pure(
@@ -30,38 +35,22 @@ impl Checker<'_> {
     pub(super) fn dict(&mut self, tree: &Tree) -> Option<Typed> {
         let (keys, trees) = self.entries(tree)?;
         let values = self.operands(trees.iter().copied());
-        let value = self.common(
-            values.iter().zip(trees),
-            Rule::Homogeneous,
-            "; use a record, or `json-object`",
-        );
-        self.pure(
-            tree,
-            Operator::Object(keys),
-            values,
-            Type::Map(value.into()),
-        )
+        let hint = "; use a record, or `json-object`";
+        let value = self.common(values.iter().zip(trees), Rule::Homogeneous, hint);
+        let ty = Type::Map(value.into());
+        self.pure(tree, Operator::Object(keys), values, ty)
     }
 
     pub(super) fn json_object(&mut self, tree: &Tree) -> Option<Typed> {
         let (keys, trees) = self.entries(tree)?;
         let values: Vec<_> = trees.into_iter().map(|tree| self.data(tree)).collect();
-        self.pure(
-            tree,
-            Operator::Object(keys),
-            values,
-            Type::Map(Type::Json.into()),
-        )
+        let ty = Type::Map(Type::Json.into());
+        self.pure(tree, Operator::Object(keys), values, ty)
     }
 
     fn entries<'t>(&mut self, tree: &'t Tree) -> Option<(Vec<String>, Vec<&'t Tree>)> {
-        let pairs = self.pairs(tree.operands(), Rule::UniqueKeys)?;
-        Some(
-            pairs
-                .into_iter()
-                .map(|(key, value)| (key.to_owned(), value))
-                .unzip(),
-        )
+        let pairs = self.pairs(tree.operands(), Rule::UniqueKeys)?.into_iter();
+        Some(pairs.map(|(key, value)| (key.to_owned(), value)).unzip())
     }
 
     pub(super) fn widen(&mut self, tree: &Tree) -> Option<Typed> {
@@ -80,11 +69,8 @@ impl Checker<'_> {
 
     pub(super) fn unsealed(&mut self, ty: &Type, tree: &Tree) {
         if ty.is_sealed(&self.module.definitions) {
-            self.report(
-                Rule::Sealed,
-                tree,
-                format!("{ty} carries authority, so it cannot pass as JSON"),
-            );
+            let message = format!("{ty} carries authority, so it cannot pass as JSON");
+            self.report(Rule::Sealed, tree, message);
         }
     }
 
@@ -94,34 +80,31 @@ impl Checker<'_> {
         let Some(Definition::Record(fields)) = self.module.definitions.get(name).cloned() else {
             return Some(self.refuse(Rule::TypeName, tree, format!("there is no record `{name}`")));
         };
-        let (keys, values) =
-            self.fill(&fields, pairs, tree, [Rule::RecordFields, Rule::Assignable])?;
-        self.pure(
-            tree,
-            Operator::Object(keys),
-            values,
-            Type::Named(name.to_owned()),
-        )
+        self.construct(tree, &fields, pairs, Type::Named(name.to_owned()))
     }
 
     pub(super) fn variant(&mut self, tree: &Tree) -> Option<Typed> {
         let (name, pairs) = tree.operands().split_first()?;
         let (union, case) = name.atom()?.split_once('.')?;
-        let Some(fields) = self
-            .cases_of(union)
-            .and_then(|cases| cases.get(case))
-            .cloned()
-        else {
+        let fields = self.cases_of(union).and_then(|cases| cases.get(case));
+        let Some(fields) = fields.cloned() else {
             return Some(self.refuse(Rule::TypeName, tree, format!("there is no case `{name}`")));
         };
-        let (keys, values) =
-            self.fill(&fields, pairs, tree, [Rule::RecordFields, Rule::Assignable])?;
-        let fields = self.pure(tree, Operator::Object(keys), values, Type::Json);
-        let tag = Operator::Tag {
-            case: case.to_owned(),
-            key: "fields".into(),
-        };
-        self.pure(tree, tag, fields, Type::Named(union.to_owned()))
+        let fields = self.construct(tree, &fields, pairs, Type::Json)?;
+        let ty = Type::Named(union.to_owned());
+        self.pure(tree, tag(case, "fields"), [fields], ty)
+    }
+
+    fn construct(
+        &mut self,
+        tree: &Tree,
+        fields: &Fields,
+        pairs: &[Tree],
+        ty: Type,
+    ) -> Option<Typed> {
+        let rules = [Rule::RecordFields, Rule::Assignable];
+        let (keys, values) = self.fill(fields, pairs, tree, rules)?;
+        self.pure(tree, Operator::Object(keys), values, ty)
     }
 
     /// Checks `(NAME EXPR)` pairs against the fields of a record or the parameters of a function.
@@ -133,24 +116,17 @@ impl Checker<'_> {
         [complete, typed]: [Rule; 2],
     ) -> Option<(Vec<String>, Vec<Typed>)> {
         let given = self.pairs(pairs, complete)?;
-        for missing in fields
-            .keys()
-            .filter(|field| given.iter().all(|(name, _)| name != field))
-        {
+        let is_missing = |field: &&String| given.iter().all(|(name, _)| name != field);
+        for missing in fields.keys().filter(is_missing) {
             self.report(complete, tree, format!("`{missing}` is missing"));
         }
         let filled = given.into_iter().map(|(name, value)| {
             if !fields.contains_key(name) {
-                self.report(
-                    complete,
-                    value,
-                    format!("there is no `{name}` to give a value to"),
-                );
+                let message = format!("there is no `{name}` to give a value to");
+                self.report(complete, value, message);
             }
-            (
-                name.to_owned(),
-                self.operand_of(fields.get(name).unwrap_or(&Type::Json), typed, value),
-            )
+            let wanted = fields.get(name).unwrap_or(&Type::Json);
+            (name.to_owned(), self.operand_of(wanted, typed, value))
         });
         Some(filled.unzip())
     }
@@ -161,7 +137,7 @@ impl Checker<'_> {
         let ty = value
             .as_ref()
             .map_or_else(|| self.ty(operand), |value| value.ty.clone());
-        self.pure(tree, tag(case), value, Type::Option(ty.into()))
+        self.pure(tree, tag(case, "value"), value, Type::Option(ty.into()))
     }
 
     pub(super) fn result(&mut self, tree: &Tree) -> Option<Typed> {
@@ -170,12 +146,11 @@ impl Checker<'_> {
         };
         let value = self.operand(value);
         let (own, other) = (value.ty.clone().into(), self.ty(other).into());
-        let ty = if case == "ok" {
-            Type::Result(own, other)
-        } else {
-            Type::Result(other, own)
+        let ty = match case {
+            "ok" => Type::Result(own, other),
+            _ => Type::Result(other, own),
         };
-        self.pure(tree, tag(case), [value], ty)
+        self.pure(tree, tag(case, "value"), [value], ty)
     }
 
     pub(super) fn get(&mut self, tree: &Tree) -> Option<Typed> {
@@ -237,11 +212,7 @@ impl Checker<'_> {
             ("not", [_]) => Op::Pure(Operator::Not),
             _ => return None,
         };
-        let operands = tree
-            .operands()
-            .iter()
-            .map(|operand| self.operand_of(&Type::Bool, Rule::Operands, operand));
-        let operands: Vec<_> = operands.collect();
+        let operands = self.operands_of_type(&Type::Bool, tree);
         Some(self.emit(tree, op, operands, Type::Bool))
     }
 
@@ -253,11 +224,7 @@ impl Checker<'_> {
             ("div", [_, _]) => Arithmetic::Div,
             _ => return None,
         };
-        let operands = tree
-            .operands()
-            .iter()
-            .map(|operand| self.operand_of(&Type::Float, Rule::Operands, operand));
-        let operands: Vec<_> = operands.collect();
+        let operands = self.operands_of_type(&Type::Float, tree);
         let on_ints =
             kind != Arithmetic::Div && operands.iter().all(|operand| operand.ty != Type::Float);
         let ty = if on_ints { Type::Int } else { Type::Float };
@@ -265,9 +232,7 @@ impl Checker<'_> {
     }
 }
 
-fn tag(case: &str) -> Operator {
-    Operator::Tag {
-        case: case.to_owned(),
-        key: "value".into(),
-    }
+fn tag(case: &str, key: &str) -> Operator {
+    let (case, key) = (case.to_owned(), key.to_owned());
+    Operator::Tag { case, key }
 }

@@ -23,10 +23,8 @@ pub(super) struct Artifacts {
 /// The artifacts, if there are enough of them to go on checking.
 pub(super) fn read(reader: &mut Reader<'_>) -> Option<Artifacts> {
     // `.` and `..` have the name of what they stand for.
-    let named = reader
-        .root
-        .file_name()
-        .map_or_else(|| reader.root.canonicalize().ok(), |name| Some(name.into()));
+    let named = reader.root.file_name();
+    let named = named.map_or_else(|| reader.root.canonicalize().ok(), |name| Some(name.into()));
     let name = named.unwrap_or_default().to_string_lossy().into_owned();
     if !name.ends_with(".hns") {
         let message = match name.rsplit_once('.') {
@@ -47,11 +45,8 @@ pub(super) fn read(reader: &mut Reader<'_>) -> Option<Artifacts> {
 
 fn from_file(mut trees: Vec<Tree>, findings: &mut Findings) -> Option<Artifacts> {
     let mut take = |roots: &[&str]| -> Vec<Tree> {
-        trees
-            .extract_if(.., |tree| {
-                tree.head().is_some_and(|head| roots.contains(&head))
-            })
-            .collect()
+        let is_taken = |tree: &mut Tree| tree.head().is_some_and(|head| roots.contains(&head));
+        trees.extract_if(.., is_taken).collect()
     };
     let [manifests, contracts, minds, functions, entries] =
         [&["manifest"], &["contract"], &["mind"], &["fn"], ENTRY].map(&mut take);
@@ -77,11 +72,8 @@ fn from_file(mut trees: Vec<Tree>, findings: &mut Findings) -> Option<Artifacts>
     let manifest = single(manifests, Rule::OneManifest, "manifest");
     let contract = single(contracts, Rule::OneContract, "Contract");
     let mind = single(minds, Rule::OneMind, "Default Mind");
-    let entry = single(
-        entries,
-        Rule::OneEntry,
-        "Entry Program, `(eval …)` or `(infer …)`",
-    );
+    let name = "Entry Program, `(eval …)` or `(infer …)`";
+    let entry = single(entries, Rule::OneEntry, name);
     Some(Artifacts {
         manifest: Manifest::read(&manifest?, findings),
         contract,
@@ -92,11 +84,8 @@ fn from_file(mut trees: Vec<Tree>, findings: &mut Findings) -> Option<Artifacts>
 }
 
 fn not_a_list(tree: &Tree, findings: &mut Findings) -> bool {
-    findings.report(
-        Rule::TopLevelLists,
-        &tree.span,
-        "an artifact is a list that starts with its kind",
-    )
+    let message = "an artifact is a list that starts with its kind";
+    findings.report(Rule::TopLevelLists, &tree.span, message)
 }
 
 fn from_folder(reader: &mut Reader<'_>) -> Option<Artifacts> {
@@ -106,16 +95,12 @@ fn from_folder(reader: &mut Reader<'_>) -> Option<Artifacts> {
     let mind = reader
         .has("mind.yao")
         .then(|| only_artifact(reader, "mind.yao", &["mind"]));
-    let files = if reader.has("functions") {
-        reader.yao_files("functions")
-    } else {
-        Some(Vec::new())
+    let files = match reader.has("functions") {
+        true => reader.yao_files("functions"),
+        false => Some(Vec::new()),
     };
-    let functions: Vec<_> = files
-        .iter()
-        .flatten()
-        .map(|file| only_artifact(reader, file, &["fn"]))
-        .collect();
+    let read_function = |file: &String| only_artifact(reader, file, &["fn"]);
+    let functions = Vec::from_iter(files.iter().flatten().map(read_function));
 
     let tree = tree?;
     let mut manifest = Manifest::read(&tree, reader.findings);
@@ -143,18 +128,10 @@ fn entry_path(manifest: &Manifest, at: &Span, findings: &mut Findings) -> Option
     };
     let is_absolute = path.starts_with(['/', '\\']) || path.get(1..2) == Some(":");
     let has_parent = path.split(['/', '\\']).any(|part| part == "..");
+    let mut breaks = |rule, how: &str| findings.report(rule, span, format!("the entry path {how}"));
     let is_refused = (is_absolute
-        && findings.report(
-            Rule::EntryIsRelative,
-            span,
-            "the entry path must be relative to the package",
-        ))
-        || (has_parent
-            && findings.report(
-                Rule::EntryHasNoParent,
-                span,
-                "the entry path may not hold `..`",
-            ));
+        && breaks(Rule::EntryIsRelative, "must be relative to the package"))
+        || (has_parent && breaks(Rule::EntryHasNoParent, "may not hold `..`"));
     (!is_refused).then(|| path.clone())
 }
 
@@ -162,19 +139,14 @@ fn only_artifact(reader: &mut Reader<'_>, file: &str, roots: &[&str]) -> Option<
     let mut trees = reader.parse(Some(file))?.into_iter();
     let (findings, wanted) = (&mut *reader.findings, roots.join(" …)` or `("));
     let Some(tree) = trees.next() else {
-        findings.report(
-            Rule::OnePerFile,
-            &Span::start_of(Some(file.into())),
-            format!("{file} must hold `({wanted} …)`, and is empty"),
-        );
+        let start = Span::start_of(Some(file.into()));
+        let message = format!("{file} must hold `({wanted} …)`, and is empty");
+        findings.report(Rule::OnePerFile, &start, message);
         return None;
     };
     if let Some(second) = trees.next() {
-        findings.report(
-            Rule::OnePerFile,
-            &second.span,
-            format!("{file} may hold only one artifact"),
-        );
+        let message = format!("{file} may hold only one artifact");
+        findings.report(Rule::OnePerFile, &second.span, message);
     }
     let is_refused = match tree.head() {
         None => not_a_list(&tree, findings),

@@ -41,14 +41,10 @@ impl<'a> Reader<'a> {
     /// Warns of each file at the root that is one of `names` in another case.
     pub(super) fn warn_of_letter_case(&mut self, names: &[&str]) {
         let entries = fs::read_dir(self.root).into_iter().flatten().flatten();
-        let found = BTreeSet::from_iter(
-            entries.map(|entry| entry.file_name().to_string_lossy().into_owned()),
-        );
-        for file in &found {
-            if let Some(name) = names
-                .iter()
-                .find(|name| *name != file && name.eq_ignore_ascii_case(file))
-            {
+        let found = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
+        for file in &BTreeSet::from_iter(found) {
+            let is_meant = |name: &&str| name != file && name.eq_ignore_ascii_case(file);
+            if let Some(name) = names.iter().copied().find(is_meant) {
                 self.misnamed(file, name);
             }
         }
@@ -68,10 +64,8 @@ impl<'a> Reader<'a> {
         let bytes = self.or_report(file, read_at_most(&path, room + 1))?;
         self.room = room.checked_sub(bytes.len());
         if self.room.is_none() {
-            let message = format!(
-                "the package is larger than {} bytes",
-                self.compiler.limits.source_bytes
-            );
+            let most = self.compiler.limits.source_bytes;
+            let message = format!("the package is larger than {most} bytes");
             self.findings.report(Rule::SourceBytes, None, message);
             return None;
         }
@@ -79,27 +73,19 @@ impl<'a> Reader<'a> {
         let mut own = Findings::waiving(self.findings.waived);
         let mut start = Span::start_of(file.map(Into::into));
         let text = String::from_utf8_lossy(&bytes);
-        let text = self
-            .compiler
-            .misread(text.strip_prefix('\u{feff}').unwrap_or(&text));
+        let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
+        let text = self.compiler.misread(text);
         if let Err(cause) = str::from_utf8(&bytes) {
             let valid = String::from_utf8_lossy(&bytes[..cause.valid_up_to()]);
             start.line += valid.matches('\n').count();
             start.column += valid.chars().rev().take_while(|c| *c != '\n').count();
-            if self.findings.report(
-                Rule::Utf8,
-                &start,
-                "this is not UTF-8; save the file as UTF-8",
-            ) {
+            let message = "this is not UTF-8; save the file as UTF-8";
+            if self.findings.report(Rule::Utf8, &start, message) {
                 return None;
             }
         }
-        let trees = syntax::parse(
-            &text,
-            start.file,
-            self.compiler.limits.syntax_nesting,
-            &mut own,
-        );
+        let nesting = self.compiler.limits.syntax_nesting;
+        let trees = syntax::parse(&text, start.file, nesting, &mut own);
         self.sources.insert(file.map(str::to_owned), text.into());
         let parses = !own.any_failure();
         self.findings.append(own);
@@ -121,9 +107,8 @@ impl<'a> Reader<'a> {
         let mut files: Vec<String> = names.map(|name| format!("{folder}/{name}")).collect();
         files.sort();
         for file in files.extract_if(.., |file| !file.ends_with(".yao")) {
-            if let Some((stem, _)) = file
-                .rsplit_once('.')
-                .filter(|(_, suffix)| suffix.eq_ignore_ascii_case("yao"))
+            if let Some((stem, suffix)) = file.rsplit_once('.')
+                && suffix.eq_ignore_ascii_case("yao")
             {
                 self.misnamed(&file, &format!("{stem}.yao"));
             }

@@ -25,18 +25,13 @@ impl Manifest {
     pub(super) fn read(tree: &Tree, findings: &mut Findings) -> Self {
         note_ignored(tree, &FIELDS, findings);
         let mut required = |name, if_empty: Option<Rule>| {
-            if field(tree, name, &mut Findings::default()).is_none() {
-                findings.report(
-                    Rule::RequiredField,
-                    &tree.span,
-                    format!("the manifest has no `({name} …)`"),
-                );
+            if tree.clauses(name).next().is_none() {
+                let message = format!("the manifest has no `({name} …)`");
+                findings.report(Rule::RequiredField, &tree.span, message);
             }
             let value = scalar(tree, name, findings);
-            if let Some(((_, span), rule)) = value
-                .as_ref()
-                .filter(|(text, _)| text.trim().is_empty())
-                .zip(if_empty)
+            if let (Some((text, span)), Some(rule)) = (&value, if_empty)
+                && text.trim().is_empty()
             {
                 findings.report(rule, span, format!("the {name} is empty"));
             }
@@ -52,10 +47,7 @@ impl Manifest {
             note_ignored(capabilities, &["tools", "skills"], findings);
         }
         let [tools, skills] = ["tools", "skills"].map(|category| {
-            let lists = capabilities
-                .into_iter()
-                .flat_map(Tree::operands)
-                .filter(|list| list.head() == Some(category));
+            let lists = capabilities.iter().flat_map(|tree| tree.clauses(category));
             lists
                 .flat_map(Tree::operands)
                 .filter_map(|name| capability(name, findings))
@@ -74,17 +66,11 @@ impl Manifest {
 }
 
 fn field<'a>(manifest: &'a Tree, name: &str, findings: &mut Findings) -> Option<&'a Tree> {
-    let mut fields = manifest
-        .operands()
-        .iter()
-        .filter(|field| field.head() == Some(name));
+    let mut fields = manifest.clauses(name);
     let first = fields.next();
     if let Some(second) = fields.next() {
-        findings.report(
-            Rule::FieldOnce,
-            &second.span,
-            format!("`{name}` is given twice"),
-        );
+        let message = format!("`{name}` is given twice");
+        findings.report(Rule::FieldOnce, &second.span, message);
     }
     first
 }
@@ -93,11 +79,8 @@ fn scalar(manifest: &Tree, name: &str, findings: &mut Findings) -> Option<(Strin
     let field = field(manifest, name, findings)?;
     let value = field.operands().first().and_then(Tree::scalar);
     if value.is_none() || field.operands().len() != 1 {
-        findings.report(
-            Rule::OneValue,
-            &field.span,
-            format!("`{name}` takes one atom or one string"),
-        );
+        let message = format!("`{name}` takes one atom or one string");
+        findings.report(Rule::OneValue, &field.span, message);
     }
     Some((value?.to_owned(), field.span.clone()))
 }
@@ -105,25 +88,17 @@ fn scalar(manifest: &Tree, name: &str, findings: &mut Findings) -> Option<(Strin
 fn capability(name: &Tree, findings: &mut Findings) -> Option<String> {
     // Yao Core §3 leaves open whether a quoted string is an atom, so it is let through.
     if name.scalar().is_none() {
-        findings.report(
-            Rule::NamesAreAtoms,
-            &name.span,
-            "the name of a tool or a Skill is an atom",
-        );
+        let message = "the name of a tool or a Skill is an atom";
+        findings.report(Rule::NamesAreAtoms, &name.span, message);
     }
     name.scalar().map(str::to_owned)
 }
 
 fn note_ignored(tree: &Tree, known: &[&str], findings: &mut Findings) {
-    for other in tree
-        .operands()
-        .iter()
-        .filter(|field| !field.head().is_some_and(|head| known.contains(&head)))
-    {
-        let message = format!(
-            "this is ignored, and grants nothing; known here are {}",
-            known.join(", ")
-        );
+    let is_known = |field: &Tree| field.head().is_some_and(|head| known.contains(&head));
+    for other in tree.operands().iter().filter(|field| !is_known(field)) {
+        let known = known.join(", ");
+        let message = format!("this is ignored, and grants nothing; known here are {known}");
         findings.report(Rule::IgnoredField, &other.span, message);
     }
 }

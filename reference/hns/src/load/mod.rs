@@ -71,30 +71,20 @@ impl Compiler {
             functions,
             entry,
         } = &mut artifacts;
-        for version in contract
-            .iter()
-            .flat_map(Tree::operands)
-            .filter(|field| field.head() == Some("version"))
-        {
-            findings.report(
-                Rule::ContractVersion,
-                &version.span,
-                "a Contract states no version; the manifest's is the only one",
-            );
+        for version in contract.iter().flat_map(|tree| tree.clauses("version")) {
+            let message = "a Contract states no version; the manifest's is the only one";
+            findings.report(Rule::ContractVersion, &version.span, message);
         }
         functions.sort_by_cached_key(|function| function.operands().first().map(Tree::to_string));
         let (mut program, interface) =
             check::entry(entry, functions, &manifest.tools, &self.limits, findings);
         self.miscompile(&mut program);
 
-        let rest = contract
-            .iter()
-            .chain(&*mind)
-            .chain(&*functions)
-            .chain([&*entry]);
-        let canonical = rest.fold(manifest.to_string(), |text, tree| {
-            text + "\n" + &tree.to_string()
-        });
+        let mut canonical = manifest.to_string();
+        let before_entry = contract.iter().chain(&*mind).chain(&*functions);
+        for tree in before_entry.chain([&*entry]) {
+            canonical += &format!("\n{tree}");
+        }
         Package {
             hash: sha256(&canonical),
             canonical,

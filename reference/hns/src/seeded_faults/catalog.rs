@@ -122,12 +122,8 @@ fn infer(node: &mut Node, change: impl FnOnce(&mut Inference)) {
 
 /// Keeps only the last string.
 fn summarise(inference: &mut Inference) {
-    inference.body = inference
-        .body
-        .rsplit('"')
-        .nth(1)
-        .unwrap_or_default()
-        .to_owned();
+    let last = inference.body.rsplit('"').nth(1);
+    inference.body = last.unwrap_or_default().to_owned();
 }
 
 fn without_comments(text: &str) -> String {

@@ -30,11 +30,8 @@ impl Change {
 
 /// Appends a node like the one at `like`.
 fn add(module: &mut Module, like: usize, op: Op, operands: Vec<usize>) -> usize {
-    module.nodes.push(Node {
-        op,
-        operands,
-        span: module.nodes[like].span.clone(),
-    });
+    let span = module.nodes[like].span.clone();
+    module.nodes.push(Node { op, operands, span });
     module.nodes.len() - 1
 }
 
@@ -51,12 +48,8 @@ pub(super) fn wrap(module: &mut Module, id: usize, outer: Op, second: Op) {
 fn zero_on_failure(module: &mut Module, picks: fn(&Op) -> bool) {
     for id in 0..module.nodes.len() {
         if picks(&module.nodes[id].op) {
-            wrap(
-                module,
-                id,
-                Op::Fallback,
-                Op::Pure(Operator::Literal(json!(0))),
-            );
+            let zero = Op::Pure(Operator::Literal(json!(0)));
+            wrap(module, id, Op::Fallback, zero);
         }
     }
 }
