@@ -29,35 +29,24 @@ pub(crate) fn resolve(text: &str, machine: &Machine) -> Result<(PathBuf, String)
 }
 
 /// `trading 0.1.0 (3f9c1a2b7e40)`.
-pub(crate) fn label(
-    Identity {
-        name,
-        version,
-        hash,
-        ..
-    }: &Identity,
-) -> String {
+pub(crate) fn label(identity: &Identity) -> String {
+    let (name, version, hash) = (&identity.name, &identity.version, &identity.hash);
     format!("{name} {version} ({})", hash.get(..12).unwrap_or(hash))
 }
 
 impl Harness {
     pub(crate) fn load(path: PathBuf, source: String, seen: Inspection) -> Result<Self, Error> {
         let failures = || seen.findings.iter().filter(|finding| finding.is_failure());
-        let is_syntax = |finding: &&Finding| {
-            matches!(
-                Rule::of(finding),
-                Some(Rule::Syntax | Rule::RequirementSyntax)
-            )
-        };
+        let breaks =
+            |finding: &Finding, rules: [Rule; 2]| rules.map(Rule::code).contains(&finding.code);
+        let is_syntax =
+            |finding: &&Finding| breaks(finding, [Rule::Syntax, Rule::RequirementSyntax]);
         if let Some(finding) = failures().find(is_syntax) {
             return Err(Error::Parse(Box::new(finding.clone())));
         }
         // That a listed file is absent is reported in the manifest, but is no error in its text.
         let is_in_manifest_text = |finding: &&Finding| {
-            let is_absent_file = matches!(
-                Rule::of(finding),
-                Some(Rule::ListedExists | Rule::RequirementsFile)
-            );
+            let is_absent_file = breaks(finding, [Rule::ListedExists, Rule::RequirementsFile]);
             finding.file.as_deref() == Some(MANIFEST) && !is_absent_file
         };
         if let Some(finding) = failures().find(is_in_manifest_text) {

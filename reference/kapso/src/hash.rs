@@ -31,10 +31,8 @@ pub(crate) fn entries(root: &Path) -> Result<Vec<Entry>, Unreadable> {
     let mut entries = Vec::new();
     for entry in walk.filter_entry(|entry| !is_residue(entry.path())) {
         let entry = entry.map_err(|cause| {
-            Unreadable(
-                relative(cause.path().unwrap_or(root)),
-                io::Error::other(cause),
-            )
+            let path = relative(cause.path().unwrap_or(root));
+            Unreadable(path, io::Error::other(cause))
         })?;
         let (path, is_link) = (relative(entry.path()), entry.file_type().is_symlink());
         if (is_link || entry.file_type().is_file())
@@ -89,7 +87,5 @@ fn tidy(target: &Path) -> PathBuf {
 
 /// The hash of all its entries. Nothing for a folder that is absent or unreadable.
 pub(crate) fn of_folder(folder: &Path) -> Option<String> {
-    entries(folder)
-        .and_then(|entries| hash(folder, &entries))
-        .ok()
+    hash(folder, &entries(folder).ok()?).ok()
 }

@@ -12,6 +12,7 @@ mod credential;
 mod document;
 mod engine;
 mod error;
+mod files;
 mod findings;
 mod git;
 mod harness;

@@ -72,17 +72,14 @@ impl MachineExt for Machine {
 
     fn find_all(&self, program: &str) -> impl Iterator<Item = PathBuf> {
         // A relative entry could make a file of the harness the `python3` that `check` runs.
-        (self
-            .env
-            .get("PATH")
-            .into_iter()
-            .flat_map(std::env::split_paths))
-        .filter(|folder| folder.is_absolute())
-        .map(move |folder| folder.join(program))
-        .filter(|path| {
-            path.metadata()
-                .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-        })
+        let path = self.env.get("PATH").into_iter();
+        path.flat_map(std::env::split_paths)
+            .filter(|folder| folder.is_absolute())
+            .map(move |folder| folder.join(program))
+            .filter(|path| {
+                path.metadata()
+                    .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+            })
     }
 
     fn command(&self, program: &Path) -> Command {

@@ -47,13 +47,13 @@ type Answer<T> = Result<T, rpc::Error>;
 
 /// A refusal is a result. Only what kept the reference from finding out is an error.
 fn split_refusal<T>(result: Result<T, Error>) -> Answer<(Option<T>, Option<Raised>)> {
-    match result {
-        Ok(value) => Ok((Some(value), None)),
-        Err(error) => Ok((
+    Ok(match result {
+        Ok(value) => (Some(value), None),
+        Err(error) => (
             None,
             Some(error.into_raised().map_err(rpc::Error::internal)?),
-        )),
-    }
+        ),
+    })
 }
 
 impl Service {
@@ -186,13 +186,8 @@ impl Service {
                 sessions: &mut sessions,
             })
         }))?;
-        Ok((
-            value,
-            Outcome {
-                sessions: Some(sessions),
-                error,
-            },
-        ))
+        let sessions = Some(sessions);
+        Ok((value, Outcome { sessions, error }))
     }
 }
 

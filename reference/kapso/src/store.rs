@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use crate::error::Error;
+use crate::files::write_json;
 use crate::git::{git, unconfigured_git};
 use crate::machine::MachineExt;
 use crate::reference::GitReference;
@@ -66,22 +67,12 @@ impl<'a> Store<'a> {
             // A clone that fails or is interrupted must not look like one that is there.
             let pending = tempfile::tempdir_in(&self.root)?;
             let clone = std::path::absolute(pending.path().join(CLONE))?;
-            let options = [
-                "clone",
-                "--progress",
-                "--no-checkout",
-                "--template=",
-                "--origin",
-                REMOTE,
-                "--",
-            ];
-            let places = [&*reference.remote, &clone.to_string_lossy()];
+            let options = ["clone", "--progress", "--no-checkout", "--template="];
+            let clone = clone.to_string_lossy();
+            let places = ["--origin", REMOTE, "--", &reference.remote, &clone];
+            let arguments = [&options[..], &places].concat();
             // From the user's folder, which a relative path in their configuration starts from.
-            git(
-                self.machine,
-                &self.machine.cwd,
-                &[&options[..], &places].concat(),
-            )?;
+            git(self.machine, &self.machine.cwd, &arguments)?;
             self.check_out(reference, pending.path())?;
             let moved = fs::rename(pending.path(), &folder);
             if self.source(reference)?.is_none() {
@@ -91,11 +82,7 @@ impl<'a> Store<'a> {
         let clone = folder.join(CLONE).canonicalize()?;
         let directory = clone.join(&reference.subdirectory).canonicalize().ok();
         (directory.filter(|path| path.starts_with(&clone) && path.is_dir())).ok_or_else(|| {
-            let GitReference {
-                subdirectory,
-                revision,
-                ..
-            } = reference;
+            let (subdirectory, revision) = (&reference.subdirectory, &reference.revision);
             Error::Reference(format!(
                 "the repository has no directory {subdirectory} at {revision}"
             ))
@@ -110,14 +97,8 @@ impl<'a> Store<'a> {
                 "HEAD" => format!("+HEAD:refs/remotes/{REMOTE}/HEAD"),
                 branch => format!("+refs/heads/{branch}:refs/remotes/{REMOTE}/{branch}"),
             };
-            let arguments = [
-                "fetch",
-                "--progress",
-                "--no-tags",
-                "--",
-                &reference.remote,
-                &tip,
-            ];
+            let remote = &reference.remote;
+            let arguments = ["fetch", "--progress", "--no-tags", "--", remote, &tip];
             git(self.machine, &folder.join(CLONE), &arguments)?;
             self.check_out(reference, &folder)?;
         }
@@ -135,16 +116,15 @@ impl<'a> Store<'a> {
             .map_err(|cause| unusable(cause.to_string()))?;
         // `feat/x` and `feat-x` share a folder.
         if source.rev != reference.revision {
-            return Err(unusable(format!(
-                "it holds {}, not {}",
-                source.rev, reference.revision
-            )));
+            let why = format!("it holds {}, not {}", source.rev, reference.revision);
+            return Err(unusable(why));
         }
         Ok(Some(source))
     }
 
     fn check_out(&self, reference: &GitReference, folder: &Path) -> Result<(), Error> {
         let (clone, rev) = (folder.join(CLONE), &reference.revision);
+        let in_clone = |arguments: &[&str]| unconfigured_git(self.machine, &clone, arguments);
         let is_hex = rev.chars().all(|c| c.is_ascii_hexdigit());
         let candidates = [
             Some((format!("refs/tags/{rev}"), true)),
@@ -152,29 +132,14 @@ impl<'a> Store<'a> {
             is_hex.then(|| (rev.clone(), true)),
         ];
         let found = candidates.into_iter().flatten().find_map(|(name, pinned)| {
-            let arguments = [
-                "rev-parse",
-                "--verify",
-                "--quiet",
-                &format!("{name}^{{commit}}"),
-            ];
-            let commit = unconfigured_git(self.machine, &clone, &arguments).ok()?;
+            let name = format!("{name}^{{commit}}");
+            let commit = in_clone(&["rev-parse", "--verify", "--quiet", &name]).ok()?;
             Some((commit.trim().to_owned(), pinned))
         });
         let (commit, pinned) = found
             .ok_or_else(|| Error::Reference(format!("the repository has no revision {rev}")))?;
-        unconfigured_git(
-            self.machine,
-            &clone,
-            &[
-                "checkout",
-                "--progress",
-                "--quiet",
-                "--force",
-                "--detach",
-                &commit,
-            ],
-        )?;
+        let checkout = ["checkout", "--progress", "--quiet", "--force", "--detach"];
+        in_clone(&[&checkout[..], &[&commit]].concat())?;
         let source = Source {
             format: 1,
             remote: reference.remote.clone(),
@@ -182,7 +147,6 @@ impl<'a> Store<'a> {
             commit,
             pinned,
         };
-        let text = serde_json::to_string_pretty(&source).map_err(std::io::Error::from)?;
-        Ok(fs::write(folder.join(SOURCE), text + "\n")?)
+        Ok(write_json(&folder.join(SOURCE), &source)?)
     }
 }

@@ -100,10 +100,8 @@ impl<'a> CommandLine<'a> {
     fn word(&mut self, word: &str, is_shell: bool) {
         if let Some(path) = missing_path(word, self.root, is_shell) {
             let hint = letter_case::hint(self.root, path);
-            self.report(
-                Rule::PluginRoot,
-                format!("names {PLUGIN_ROOT}{path}, which does not exist{hint}"),
-            );
+            let problem = format!("names {PLUGIN_ROOT}{path}, which does not exist{hint}");
+            self.report(Rule::PluginRoot, problem);
         }
         if let Some(name) =
             unexpanded_root(word).filter(|name| !self.assigned.iter().any(|set| set == name))
@@ -128,10 +126,8 @@ impl<'a> CommandLine<'a> {
         }
         // As in `make -C ${PLUGIN_ROOT} x` and `uv run --directory ${PLUGIN_ROOT} x`.
         let names_own_folder = arguments.iter().any(|word| {
-            let path = word
-                .split_once(PLUGIN_ROOT)
-                .map(|(_, path)| path.trim_start_matches('/'));
-            path.is_some_and(|path| self.root.join(path).is_dir())
+            word.split_once(PLUGIN_ROOT)
+                .is_some_and(|(_, path)| self.root.join(path.trim_start_matches('/')).is_dir())
         });
         if self.is_in_session_directory && !names_own_folder {
             // A name such as README.md may well be the session's own file, unless it is run.
@@ -168,10 +164,7 @@ impl<'a> CommandLine<'a> {
 
     fn relative_path(&mut self, word: &str) {
         let path = from_session_directory(word);
-        let candidates = [
-            Path::new(path).to_owned(),
-            Path::new(self.folder).join(path),
-        ];
+        let candidates = [PathBuf::from(path), Path::new(self.folder).join(path)];
         let is_own = |file: &&PathBuf| {
             file.is_relative() && !file.starts_with("..") && self.root.join(file).is_file()
         };
@@ -206,18 +199,13 @@ pub(super) fn unexpanded_root(word: &str) -> Option<&str> {
 }
 
 fn from_session_directory(word: &str) -> &str {
-    (SESSION_DIRECTORY
-        .iter()
-        .find_map(|prefix| word.strip_prefix(prefix)))
-    .unwrap_or(word)
+    let strip = |prefix| word.strip_prefix(prefix);
+    SESSION_DIRECTORY.iter().find_map(strip).unwrap_or(word)
 }
 
 fn has_crlf_shebang(file: &Path) -> bool {
     let mut start = Vec::new();
     let read = File::open(file).and_then(|file| file.take(256).read_to_end(&mut start));
-    let line = start
-        .split(|byte| *byte == b'\n')
-        .next()
-        .unwrap_or_default();
-    read.is_ok() && line.starts_with(b"#!") && line.ends_with(b"\r")
+    let line = start.split(|byte| *byte == b'\n').next();
+    read.is_ok() && line.is_some_and(|line| line.starts_with(b"#!") && line.ends_with(b"\r"))
 }

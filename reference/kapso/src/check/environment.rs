@@ -18,9 +18,7 @@ pub(super) fn check(folder: &mut Folder<'_>, manifest: &Manifest) {
         Some(Word { text, line }) => {
             let hint = letter_case::hint(folder.root, text);
             let message = format!("`environment.python` names {text}, which is not a file{hint}");
-            folder
-                .about(MANIFEST)
-                .add(Rule::RequirementsFile, *line, message);
+            folder.add(MANIFEST, Rule::RequirementsFile, Some(*line), &message);
         }
         None => {}
     }

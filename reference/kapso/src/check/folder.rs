@@ -9,7 +9,7 @@ use harnesscheck_reference_common::Finding;
 
 use crate::findings::Findings;
 use crate::rule::Rule;
-use crate::{document, letter_case};
+use crate::{document, files, letter_case};
 
 /// What a harness may have at its root without naming it anywhere.
 const OPTIONAL_NAMES: [&str; 5] = ["instructions", "skills", "agents", "hooks", "mcp.json"];
@@ -27,6 +27,10 @@ impl Folder<'_> {
             file,
             all: &mut self.findings,
         }
+    }
+
+    pub(super) fn add(&mut self, file: &str, rule: Rule, line: Option<usize>, message: &str) {
+        self.about(file).add(rule, line, message);
     }
 
     /// A file's text, and whether it had a byte order mark.
@@ -56,17 +60,11 @@ impl Folder<'_> {
             io::ErrorKind::FileTooLarge => (Rule::TooLarge, cause.to_string()),
             _ => (Rule::Unreadable, format!("cannot read {file}: {cause}")),
         };
-        self.about(file).add(rule, None, message);
+        self.add(file, rule, None, &message);
     }
 
     fn names(&self, folder: &str) -> impl Iterator<Item = String> {
-        let entries = self
-            .root
-            .join(folder)
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten();
+        let entries = files::entries(&self.root.join(folder));
         entries.map(|entry| entry.file_name().to_string_lossy().into_owned())
     }
 
@@ -81,9 +79,8 @@ impl Folder<'_> {
         }
         for folder in ["instructions", "agents"] {
             for name in self.names(folder) {
-                if let Some((stem, _)) = name
-                    .rsplit_once('.')
-                    .filter(|(_, suffix)| is_ignored(suffix, "md"))
+                if let Some((stem, suffix)) = name.rsplit_once('.')
+                    && is_ignored(suffix, "md")
                 {
                     ignored.push((format!("{folder}/{name}"), format!("{stem}.md")));
                 }
@@ -94,7 +91,7 @@ impl Folder<'_> {
             let message = format!(
                 "this is ignored wherever the case of a name matters; rename it to {right}"
             );
-            self.about(&file).add(Rule::LetterCase, None, message);
+            self.add(&file, Rule::LetterCase, None, &message);
         }
     }
 
@@ -112,10 +109,8 @@ impl Folder<'_> {
     /// The Markdown files in `folder`, by their names without `.md`.
     pub(super) fn pages(&self, folder: &str) -> BTreeMap<String, Place> {
         let page = |name: String| {
-            Some((
-                name.strip_suffix(".md")?.to_owned(),
-                (format!("{folder}/{name}"), None),
-            ))
+            let stem = name.strip_suffix(".md")?.to_owned();
+            Some((stem, (format!("{folder}/{name}"), None)))
         };
         self.names(folder).filter_map(page).collect()
     }

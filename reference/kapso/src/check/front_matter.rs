@@ -23,11 +23,8 @@ pub(super) fn read(folder: &mut Folder<'_>, file: &str, name: &str) -> Option<De
     // The opening fence is YAML's own, so the parser's lines are the file's.
     let root = parse_yaml(head, out)?;
     if root.fields().is_none() {
-        out.add(
-            Rule::FrontMatter,
-            1,
-            "the front matter must be a mapping with name and description",
-        );
+        let message = "the front matter must be a mapping with name and description";
+        out.add(Rule::FrontMatter, 1, message);
         return None;
     }
     last_of_each_key(root.fields().unwrap_or_default(), out);
@@ -61,11 +58,8 @@ fn own_name(root: &Node, name: &str, out: &mut Findings<'_>) {
     match root.get("name") {
         Some(node) if node.text() == Some(name) => {}
         Some(node) if node.written() == Some(name) => {
-            out.unportable(
-                node.line,
-                "a name that YAML does not read as a string",
-                "put it in quotes",
-            );
+            let what = "a name that YAML does not read as a string";
+            out.unportable(node.line, what, "put it in quotes");
         }
         node => {
             let message = format!("the front matter's `name` must be `{name}`, as in the path");

@@ -10,7 +10,7 @@ use super::command_line::{CommandLine, MAX_ARGUMENT_BYTES};
 use super::folder::Folder;
 use super::invocation::from_program;
 use super::matcher;
-use crate::document::{Field, Literal, Node, Value, parse_json};
+use crate::document::{Literal, Node, Value, parse_json};
 use crate::findings::Findings;
 use crate::machine::MachineExt;
 use crate::plugin_root::{PLUGIN_ROOT, is_found_by_kapso};
@@ -81,37 +81,26 @@ impl Reader<'_> {
         let events = document.get("hooks");
         let Some(events) = events.and_then(Node::fields) else {
             let message = r#"the file must be {"hooks": {...}}"#;
-            self.out.add(
-                Rule::HookStructure,
-                events.unwrap_or(document).line,
-                message,
-            );
+            let line = events.unwrap_or(document).line;
+            self.out.add(Rule::HookStructure, line, message);
             return Hook::new();
         };
         document.allow_only(&["hooks"], "hook.json", Rule::HookStructure, &mut self.out);
         let mut hook = Hook::new();
-        for Field {
-            key: event,
-            line,
-            node,
-        } in events
-        {
-            if !EVENTS.contains(&&**event) {
-                let message = format!(
-                    "unknown event `{event}`; the events are {}",
-                    EVENTS.join(", ")
-                );
-                self.out.add(Rule::HookEvent, *line, message);
+        for field in events {
+            let (event, node) = (&*field.key, &field.node);
+            if !EVENTS.contains(&event) {
+                let events = EVENTS.join(", ");
+                let message = format!("unknown event `{event}`; the events are {events}");
+                self.out.add(Rule::HookEvent, field.line, message);
             }
             if node.items().is_none() {
                 self.report_malformed(node, &format!("`{event}` must be a list of entries"));
             }
-            for entry in node.items().unwrap_or_default() {
-                hook.extend(
-                    self.entry(event, entry)
-                        .map(|entry| (event.to_string(), entry)),
-                );
-            }
+            let entries = node.items().unwrap_or_default().iter();
+            hook.extend(
+                entries.filter_map(|entry| Some((event.to_owned(), self.entry(event, entry)?))),
+            );
         }
         hook
     }
@@ -121,20 +110,14 @@ impl Reader<'_> {
     }
 
     fn entry(&mut self, event: &str, node: &Node) -> Option<Entry> {
-        node.allow_only(
-            &["matcher", "hooks"],
-            "an entry",
-            Rule::HookEntry,
-            &mut self.out,
-        );
+        let known = ["matcher", "hooks"];
+        node.allow_only(&known, "an entry", Rule::HookEntry, &mut self.out);
         let matcher = node.get("matcher");
         match matcher.map(|matcher| (matcher, matcher.text())) {
             Some((matcher, None)) => self.report_malformed(matcher, "`matcher` must be a string"),
             Some((matcher, Some(text))) if !text.is_empty() && SESSION_WIDE.contains(&event) => {
-                self.report_malformed(
-                    matcher,
-                    &format!("`{event}` is session-wide, so it takes no matcher"),
-                );
+                let message = format!("`{event}` is session-wide, so it takes no matcher");
+                self.report_malformed(matcher, &message);
             }
             Some((node, Some(text))) => {
                 if let Some(why) = matcher::why_dead(event, text) {
@@ -146,10 +129,8 @@ impl Reader<'_> {
         }
         let commands = node.get("hooks");
         let Some(commands) = commands.and_then(Node::items) else {
-            self.report_malformed(
-                commands.unwrap_or(node),
-                "an entry must be an object with a list `hooks`",
-            );
+            let message = "an entry must be an object with a list `hooks`";
+            self.report_malformed(commands.unwrap_or(node), message);
             return None;
         };
         Some(Entry {
@@ -164,21 +145,13 @@ impl Reader<'_> {
     fn command(&mut self, node: &Node) -> Option<Command> {
         let kind = node.get("type");
         if kind.and_then(Node::text) != Some("command") {
-            self.report_malformed(
-                kind.unwrap_or(node),
-                r#"a hook must be an object with "type": "command""#,
-            );
+            let message = r#"a hook must be an object with "type": "command""#;
+            self.report_malformed(kind.unwrap_or(node), message);
             return None;
         }
-        node.allow_only(
-            &["type", "command", "timeout"],
-            "a hook",
-            Rule::HookEntry,
-            &mut self.out,
-        );
-        let timeout = node
-            .get("timeout")
-            .and_then(|timeout| self.timeout(timeout));
+        let known = ["type", "command", "timeout"];
+        node.allow_only(&known, "a hook", Rule::HookEntry, &mut self.out);
+        let timeout = node.get("timeout").and_then(|node| self.timeout(node));
         let command = node.get("command").unwrap_or(node);
         let Some(text) = command.text() else {
             self.report_malformed(command, "a hook needs a string for `command`");
@@ -214,18 +187,13 @@ impl Reader<'_> {
 
     fn command_line(&mut self, text: &str, line: usize) {
         if text.len() > MAX_ARGUMENT_BYTES {
-            let message = format!(
-                "the command is longer than {} KiB",
-                MAX_ARGUMENT_BYTES >> 10
-            );
+            let most = MAX_ARGUMENT_BYTES >> 10;
+            let message = format!("the command is longer than {most} KiB");
             return self.out.add(Rule::TooLarge, line, message);
         }
         let Some(words) = shlex::split(text) else {
-            return self.out.add(
-                Rule::Syntax,
-                line,
-                "the command has a quote that is never closed",
-            );
+            let message = "the command has a quote that is never closed";
+            return self.out.add(Rule::Syntax, line, message);
         };
         let commands =
             shell::split(text).unwrap_or_else(|| vec![shell::SimpleCommand::of(words.clone())]);
@@ -252,11 +220,8 @@ impl Reader<'_> {
             let what = format!(
                 "a {PLUGIN_ROOT} path that touches a shell operator, a variable or a wildcard"
             );
-            self.out.unportable(
-                line,
-                &what,
-                "put a space after the path, or move this into a script",
-            );
+            let fix = "put a space after the path, or move this into a script";
+            self.out.unportable(line, &what, fix);
         }
     }
 
@@ -265,10 +230,8 @@ impl Reader<'_> {
         let program = parts.find(|part| !part.is_empty()).unwrap_or(word);
         let is_absent = |program| self.machine.find(program).is_none();
         if !word.contains(PLUGIN_ROOT) && is_absent(word) && is_absent(program) {
-            let message = format!(
-                "`{program}` is not on PATH, and the hook `{}` runs it",
-                self.name
-            );
+            let name = self.name;
+            let message = format!("`{program}` is not on PATH, and the hook `{name}` runs it");
             self.out.need(Rule::Program, line, self.modules, message);
         }
     }

@@ -13,12 +13,7 @@ use crate::rule::Rule;
 const MAX_SKILL_ENTRIES: usize = 100_000;
 
 pub(super) fn check(folder: &mut Folder<'_>, entries: &[Entry], skills: &BTreeSet<String>) {
-    let links = || {
-        entries
-            .iter()
-            .filter(|entry| entry.is_link)
-            .map(|entry| &entry.path)
-    };
+    let links = || entries.iter().filter(|entry| entry.is_link);
     if links().next().is_none() {
         return;
     }
@@ -30,8 +25,8 @@ pub(super) fn check(folder: &mut Folder<'_>, entries: &[Entry], skills: &BTreeSe
         .iter()
         .filter_map(|finding| finding.file.clone())
         .collect();
-    for link in links().filter(|link| !reported.contains(&*link.to_string_lossy())) {
-        let path = folder.root.join(link);
+    for link in links().filter(|link| !reported.contains(&*link.path.to_string_lossy())) {
+        let (file, path) = (link.path.to_string_lossy(), folder.root.join(&link.path));
         let home = path.parent().and_then(|parent| parent.canonicalize().ok());
         let message = match path.canonicalize() {
             Err(cause) => format!("the link leads nowhere: {cause}"),
@@ -40,17 +35,13 @@ pub(super) fn check(folder: &mut Folder<'_>, entries: &[Entry], skills: &BTreeSe
             }
             Ok(_) => continue,
         };
-        folder
-            .about(&link.to_string_lossy())
-            .add(Rule::BrokenLink, None, message);
+        folder.add(&file, Rule::BrokenLink, None, &message);
     }
 }
 
 fn check_skill(folder: &mut Folder<'_>, skill: &Path) {
-    let root = folder.root;
-    let mut walk = WalkDir::new(root.join(skill))
-        .follow_links(true)
-        .into_iter();
+    let (root, path) = (folder.root, folder.root.join(skill));
+    let mut walk = WalkDir::new(path).follow_links(true).into_iter();
     let mut errors = walk
         .by_ref()
         .take(MAX_SKILL_ENTRIES)
@@ -61,13 +52,9 @@ fn check_skill(folder: &mut Folder<'_>, skill: &Path) {
             .and_then(|path| path.strip_prefix(root).ok())
             .unwrap_or(skill);
         let message = "the link leads to a folder that holds it, so the skill cannot be copied";
-        folder
-            .about(&link.to_string_lossy())
-            .add(Rule::LinkLoop, None, message);
+        folder.add(&link.to_string_lossy(), Rule::LinkLoop, None, message);
     } else if walk.next().is_some() {
         let message = format!("with its links followed, it has over {MAX_SKILL_ENTRIES} files");
-        folder
-            .about(&skill.to_string_lossy())
-            .add(Rule::TooLarge, None, message);
+        folder.add(&skill.to_string_lossy(), Rule::TooLarge, None, &message);
     }
 }

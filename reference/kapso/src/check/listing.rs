@@ -29,18 +29,15 @@ impl Folder<'_> {
             if defined.contains_key(name) {
                 present.entry(name.clone()).or_default().push(item.module);
             } else if absent.insert(name) {
-                let message = format!(
-                    "the {kind} `{name}` is listed, but there is no {}",
-                    kind.place(name)
-                );
-                self.about(MANIFEST)
-                    .add(Rule::ListedExists, item.name.line, message);
+                let place = kind.place(name);
+                let message = format!("the {kind} `{name}` is listed, but there is no {place}");
+                self.add(MANIFEST, Rule::ListedExists, Some(item.name.line), &message);
             }
         }
         for (name, (file, line)) in &defined {
             if manifest.is_readable && !present.contains_key(name) {
                 let message = format!("no module lists the {kind} `{name}`");
-                self.about(file).add(Rule::Unlisted, *line, message);
+                self.add(file, Rule::Unlisted, *line, &message);
             }
         }
         Listing {

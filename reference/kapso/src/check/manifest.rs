@@ -88,10 +88,8 @@ impl fmt::Display for Kind {
 impl Manifest {
     pub(crate) fn attachments(&self, module: Module) -> Attachments {
         let names = |kind| {
-            let listed = self
-                .listed
-                .iter()
-                .filter(|item| item.module == module && item.kind == kind);
+            let is_wanted = |item: &&Listed| item.module == module && item.kind == kind;
+            let listed = self.listed.iter().filter(is_wanted);
             listed.map(|item| item.name.text.clone()).collect()
         };
         Attachments {
@@ -144,11 +142,8 @@ fn mapping<'n>(
     out: &mut Findings<'_>,
 ) -> Vec<&'n Field> {
     if node.fields().is_none() && !node.is_null() {
-        out.add(
-            Rule::FieldType,
-            node.line,
-            format!("{of} must be a mapping"),
-        );
+        let message = format!("{of} must be a mapping");
+        out.add(Rule::FieldType, node.line, message);
     }
     node.allow_only(known, of, rule, out);
     let mut seen = HashSet::new();
@@ -197,11 +192,8 @@ fn required(root: &Node, key: &str, out: &mut Findings<'_>) -> Option<Word> {
     match root.get(key) {
         Some(node) if !is_blank(node) => word(node, &format!("`{key}`"), out),
         node => {
-            out.add(
-                Rule::RequiredField,
-                node.unwrap_or(root).line,
-                format!("`{key}` is missing"),
-            );
+            let message = format!("`{key}` is missing");
+            out.add(Rule::RequiredField, node.unwrap_or(root).line, message);
             None
         }
     }
@@ -229,11 +221,8 @@ fn word(node: &Node, what: &str, out: &mut Findings<'_>) -> Option<Word> {
 fn name(root: &Node, out: &mut Findings<'_>) -> Option<String> {
     let Word { text, line } = required(root, "name", out)?;
     if !is_name(&text) {
-        out.add(
-            Rule::NameForm,
-            line,
-            format!("the name `{text}` does not match [a-z0-9][a-z0-9-]*"),
-        );
+        let message = format!("the name `{text}` does not match [a-z0-9][a-z0-9-]*");
+        out.add(Rule::NameForm, line, message);
     } else if text == "none" {
         out.unportable(line, "the name `none`", "choose another");
     }
@@ -242,11 +231,8 @@ fn name(root: &Node, out: &mut Findings<'_>) -> Option<String> {
 
 fn words(node: &Node, what: &str, out: &mut Findings<'_>) -> Vec<Word> {
     if node.items().is_none() {
-        out.add(
-            Rule::FieldType,
-            node.line,
-            format!("{what} must be a list, such as [] or [a, b]"),
-        );
+        let message = format!("{what} must be a list, such as [] or [a, b]");
+        out.add(Rule::FieldType, node.line, message);
     }
     let (mut seen, item_name) = (HashSet::new(), format!("an item of {what}"));
     let items = node.items().unwrap_or_default().iter();
@@ -266,11 +252,8 @@ fn section<'n>(
     out: &mut Findings<'_>,
 ) -> Vec<&'n Field> {
     if node.is_null() {
-        out.add(
-            Rule::FieldType,
-            node.line,
-            format!("{of} has no value; write {{}} or leave it out"),
-        );
+        let message = format!("{of} has no value; write {{}} or leave it out");
+        out.add(Rule::FieldType, node.line, message);
     }
     mapping(node, of, known, rule, out)
 }
@@ -297,26 +280,17 @@ fn environment(node: &Node, manifest: &mut Manifest, out: &mut Findings<'_>) {
 
 fn modules(node: &Node, out: &mut Findings<'_>) -> Vec<Listed> {
     let mut listed = Vec::new();
-    for field in section(
-        node,
-        "`modules`",
-        &Module::ALL.map(Module::name),
-        Rule::KnownModule,
-        out,
-    ) {
-        let Some(module) = Module::ALL
-            .into_iter()
-            .find(|module| *module.name() == *field.key)
-        else {
+    let known = Module::ALL.map(Module::name);
+    for field in section(node, "`modules`", &known, Rule::KnownModule, out) {
+        let name = &field.key;
+        let is_named = |module: &Module| *module.name() == **name;
+        let Some(module) = Module::ALL.into_iter().find(is_named) else {
             continue;
         };
-        let (of, known) = (
-            format!("`modules.{}`", field.key),
-            LISTS.map(|(key, _)| key),
-        );
+        let (of, known) = (format!("`modules.{name}`"), LISTS.map(|(key, _)| key));
         for list in mapping(&field.node, &of, &known, Rule::KnownField, out) {
             if let Some((key, kind)) = LISTS.into_iter().find(|(key, _)| **key == *list.key) {
-                let names = words(&list.node, &format!("`modules.{}.{key}`", field.key), out);
+                let names = words(&list.node, &format!("`modules.{name}.{key}`"), out);
                 listed.extend(names.into_iter().map(|name| Listed { module, kind, name }));
             }
         }

@@ -66,14 +66,11 @@ fn dead_name(name: &str, names: &[&str]) -> Option<String> {
     if name.contains(' ') {
         return Some("no tool's name has a space in it, and `|` parts two names".into());
     }
-    if name
-        .strip_prefix("mcp__")
-        .is_some_and(|rest| !rest.trim_end_matches('_').contains("__"))
+    if let Some(rest) = name.strip_prefix("mcp__")
+        && !rest.trim_end_matches('_').contains("__")
     {
-        return Some(format!(
-            "the tools of a server are `{}__.*`",
-            name.trim_end_matches('_')
-        ));
+        let server = name.trim_end_matches('_');
+        return Some(format!("the tools of a server are `{server}__.*`"));
     }
     let meant = COMMON_TOOLS
         .iter()
@@ -98,21 +95,14 @@ fn dead_pattern(matcher: &str) -> Option<(&str, String)> {
         error.kind(),
         ClassUnclosed | GroupUnclosed | GroupUnopened | RepetitionMissing
     );
-    is_invalid.then(|| {
-        (
-            matcher,
-            format!("it is not a regular expression ({})", error.kind()),
-        )
-    })
+    let why = format!("it is not a regular expression ({})", error.kind());
+    is_invalid.then_some((matcher, why))
 }
 
 /// As in JavaScript, `\w` is ASCII.
 fn parse(pattern: &str) -> Result<Hir, Box<regex_syntax::Error>> {
-    Ok(ParserBuilder::new()
-        .unicode(false)
-        .utf8(false)
-        .build()
-        .parse(pattern)?)
+    let mut parser = ParserBuilder::new().unicode(false).utf8(false).build();
+    Ok(parser.parse(pattern)?)
 }
 
 /// The parts between each `|` that is outside all brackets.
@@ -126,11 +116,8 @@ fn alternatives(pattern: &str) -> impl Iterator<Item = &str> {
 
 /// `Bash(git:*)` is the syntax of a permission. `Task(Create|Update)` and `Bash(.*)` are patterns.
 fn is_permission_rule(part: &str) -> bool {
-    let Some((tool, inner)) = part
-        .trim()
-        .strip_suffix(')')
-        .and_then(|rest| rest.split_once('('))
-    else {
+    let unclosed = part.trim().strip_suffix(')');
+    let Some((tool, inner)) = unclosed.and_then(|rest| rest.split_once('(')) else {
         return false;
     };
     let continues_a_name = |ending: &str| {

@@ -102,10 +102,8 @@ pub fn inspect(root: &Path, machine: &Machine) -> Inspection {
 
     let mut described = |listing: &Listing, file: fn(&str) -> String| -> BTreeMap<_, _> {
         let read = |name: &String| {
-            Some((
-                name.clone(),
-                front_matter::read(&mut folder, &file(name), name)?,
-            ))
+            let described = front_matter::read(&mut folder, &file(name), name)?;
+            Some((name.clone(), described))
         };
         listing.present.keys().filter_map(read).collect()
     };

@@ -31,9 +31,7 @@ pub(super) fn read(folder: &mut Folder<'_>, manifest: &Manifest) -> Pages {
     let files = folder.pages("instructions");
     if files.is_empty() {
         let message = "the harness has no page; write instructions/guardrails.md";
-        folder
-            .about("instructions")
-            .add(Rule::SomePage, None, message);
+        folder.add("instructions", Rule::SomePage, None, message);
     }
     let most = folder.machine.settings().page_warning_lines;
     let mut pages = BTreeMap::new();
@@ -48,29 +46,22 @@ pub(super) fn read(folder: &mut Folder<'_>, manifest: &Manifest) -> Pages {
             out.add(Rule::LongPage, most + 1, message);
         }
         if name != GUARDRAILS && Module::ALL.iter().all(|module| module.name() != name) {
-            out.add(
-                Rule::StrayPage,
-                None,
-                "the page is named after no module, so it reaches no session",
-            );
+            let message = "the page is named after no module, so it reaches no session";
+            out.add(Rule::StrayPage, None, message);
         }
         pages.insert(name, text);
     }
     let pages = Pages(pages);
-    for skill in manifest
-        .listed
-        .iter()
-        .filter(|item| item.kind == Kind::Skill)
-    {
+    let listed = manifest.listed.iter();
+    for skill in listed.filter(|item| item.kind == Kind::Skill) {
         let (page, text) = (pages.reaching(skill.module).last())
             .map_or((GUARDRAILS, ""), |(page, text)| (page, text));
         let (name, module) = (&skill.name.text, skill.module.name());
         if !text.contains(name) {
             let message =
                 format!("the page never mentions the skill `{name}`, which {module} lists");
-            folder
-                .about(&format!("instructions/{page}.md"))
-                .add(Rule::Unmentioned, None, message);
+            let file = format!("instructions/{page}.md");
+            folder.add(&file, Rule::Unmentioned, None, &message);
         }
     }
     pages

@@ -37,10 +37,8 @@ pub(super) fn command(folder: &Folder<'_>, program: &str) -> Option<Command> {
 
 /// The virtual environment of the first `python3` on `PATH`, if it is inside the harness.
 pub(super) fn own_virtual_environment(folder: &Folder<'_>) -> Option<PathBuf> {
-    let (python, root) = (
-        folder.machine.find("python3")?,
-        folder.root.canonicalize().ok()?,
-    );
+    let python = folder.machine.find("python3")?;
+    let root = folder.root.canonicalize().ok()?;
     let prefix = python.parent()?.parent()?;
     (is_inside(&python, &root) && prefix.join("pyvenv.cfg").is_file()).then(|| prefix.to_owned())
 }

@@ -28,7 +28,8 @@ struct Line {
 }
 
 pub(super) fn check(folder: &mut Folder<'_>, file: &str) {
-    let text = match read_text(&folder.root.join(file)) {
+    let path = folder.root.join(file);
+    let text = match read_text(&path) {
         Ok(text) => text,
         Err(cause) => return folder.unreadable(file, &cause),
     };
@@ -36,20 +37,10 @@ pub(super) fn check(folder: &mut Folder<'_>, file: &str) {
     if lines.is_empty() {
         return;
     }
-    let path = quote(
-        &folder
-            .root
-            .join(file)
-            .components()
-            .as_path()
-            .to_string_lossy(),
-    );
+    let path = quote(&path.components().as_path().to_string_lossy());
     let fix = format!("run python3 -m pip install -r {path}");
-    let names = lines
-        .iter()
-        .map(|line| line.requirement.name.as_ref())
-        .collect();
-    let interpreter = interpreter::ask(folder, &names);
+    let names = lines.iter().map(|line| line.requirement.name.as_ref());
+    let interpreter = interpreter::ask(folder, &names.collect());
     let out = &mut folder.about(file);
     let interpreter = match interpreter {
         Ok(interpreter) => interpreter,
@@ -58,20 +49,14 @@ pub(super) fn check(folder: &mut Folder<'_>, file: &str) {
             return out.need(Rule::Requirement, None, &Module::ALL, message);
         }
     };
-    for Line {
-        number,
-        text,
-        requirement,
-    } in lines
-    {
-        if let Some(state) = shortfall(&requirement, &interpreter) {
-            let shown = if holds_credential(&text) {
-                requirement.name.as_ref()
-            } else {
-                &text
+    for line in lines {
+        if let Some(state) = shortfall(&line.requirement, &interpreter) {
+            let shown = match holds_credential(&line.text) {
+                true => line.requirement.name.as_ref(),
+                false => &line.text,
             };
             let message = format!("python3 lacks `{shown}` ({state}); {fix}");
-            out.need(Rule::Requirement, number, &Module::ALL, message);
+            out.need(Rule::Requirement, line.number, &Module::ALL, message);
         }
     }
 }

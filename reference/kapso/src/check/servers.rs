@@ -117,42 +117,32 @@ impl Reader<'_> {
             .add(rule, line, format!("the server `{}` {problem}", self.name));
     }
 
+    fn allow_only(&mut self, node: &Node, kind: &str, known: &[&str]) {
+        let of = format!("the {kind} server `{}`", self.name);
+        node.allow_only(known, &of, Rule::ServerKeys, &mut self.out);
+    }
+
     fn server(&mut self, Field { line, node, .. }: &Field) -> Option<Server> {
         if !is_token(self.name) {
-            self.report(
-                Rule::ServerName,
-                *line,
-                "has a name that does not match [A-Za-z0-9_-]+",
-            );
+            let problem = "has a name that does not match [A-Za-z0-9_-]+";
+            self.report(Rule::ServerName, *line, problem);
         } else if self.name == RESERVED_SERVER {
-            self.report(
-                Rule::ReservedServer,
-                *line,
-                "has the name of the engine's own",
-            );
+            let problem = "has the name of the engine's own";
+            self.report(Rule::ReservedServer, *line, problem);
         }
         match (node.get("command"), node.get("url")) {
             (Some(command), _) => self.stdio(node, command),
             (None, Some(url)) => self.http(node, url),
             (None, None) => {
-                self.report(
-                    Rule::ServerKind,
-                    *line,
-                    "must be an object with `command` or `url`",
-                );
+                let problem = "must be an object with `command` or `url`";
+                self.report(Rule::ServerKind, *line, problem);
                 None
             }
         }
     }
 
     fn stdio(&mut self, node: &Node, command: &Node) -> Option<Server> {
-        let of = format!("the stdio server `{}`", self.name);
-        node.allow_only(
-            &["command", "args", "env", "cwd"],
-            &of,
-            Rule::ServerKeys,
-            &mut self.out,
-        );
+        self.allow_only(node, "stdio", &["command", "args", "env", "cwd"]);
         let args = node.get("args");
         if let Some(args) = args.filter(|args| args.items().is_none()) {
             self.report(Rule::ServerTypes, args.line, "needs a list for `args`");
@@ -161,10 +151,7 @@ impl Reader<'_> {
         let args = args
             .filter_map(|arg| self.string(arg, "each of `args`").map(String::from))
             .collect();
-        let cwd = node
-            .get("cwd")
-            .and_then(|cwd| self.string(cwd, "`cwd`"))
-            .map(String::from);
+        let cwd = node.get("cwd").and_then(|cwd| self.string(cwd, "`cwd`"));
         let env = self.values(node, "env");
         let (line, command) = (command.line, self.string(command, "`command`")?.to_owned());
         self.command_line(node, line);
@@ -174,35 +161,24 @@ impl Reader<'_> {
             && !command.contains(PLUGIN_ROOT)
             && self.machine.find(&command).is_none()
         {
-            let message = format!(
-                "`{command}` is not on PATH, and the server `{}` runs it",
-                self.name
-            );
+            let name = self.name;
+            let message = format!("`{command}` is not on PATH, and the server `{name}` runs it");
             self.out.need(Rule::Program, line, self.modules, message);
         }
         Some(Server::Stdio {
             command,
             args,
             env,
-            cwd,
+            cwd: cwd.map(String::from),
         })
     }
 
     fn http(&mut self, node: &Node, url: &Node) -> Option<Server> {
-        let of = format!("the HTTP server `{}`", self.name);
-        node.allow_only(
-            &["type", "url", "headers"],
-            &of,
-            Rule::ServerKeys,
-            &mut self.out,
-        );
+        self.allow_only(node, "HTTP", &["type", "url", "headers"]);
         let is_wrong = |kind: &&Node| !matches!(kind.text(), Some("streamable-http" | "http"));
         if let Some(kind) = node.get("type").filter(is_wrong) {
-            self.report(
-                Rule::ServerTypes,
-                kind.line,
-                "needs the `type` streamable-http or http",
-            );
+            let problem = "needs the `type` streamable-http or http";
+            self.report(Rule::ServerTypes, kind.line, problem);
         }
         let headers = self.values(node, "headers");
         let is_good = |text: &&str| {
@@ -211,11 +187,8 @@ impl Reader<'_> {
         };
         let text = url.text().filter(is_good);
         if text.is_none() {
-            self.report(
-                Rule::ServerUrl,
-                url.line,
-                "needs a `url` that is http:// or https:// and a host",
-            );
+            let problem = "needs a `url` that is http:// or https:// and a host";
+            self.report(Rule::ServerUrl, url.line, problem);
         }
         if text.is_some_and(holds_credential) {
             let problem = "has what looks like a credential in its `url`; send it in a header, as a ${NAME} reference";
@@ -229,11 +202,8 @@ impl Reader<'_> {
 
     fn string<'n>(&mut self, node: &'n Node, what: &str) -> Option<&'n str> {
         if node.text().is_none() {
-            self.report(
-                Rule::ServerTypes,
-                node.line,
-                &format!("needs a string for {what}"),
-            );
+            let problem = format!("needs a string for {what}");
+            self.report(Rule::ServerTypes, node.line, &problem);
         }
         node.text()
     }
@@ -244,24 +214,14 @@ impl Reader<'_> {
         let nodes = Vec::from_iter(server.get("command").into_iter().chain(args));
         let (root, cwd) = (self.root, server.get("cwd"));
         let check = |nodes: &[&Node]| {
-            let words = nodes
-                .iter()
-                .filter_map(|node| node.text())
-                .map(String::from);
-            CommandLine::new(root, "", cwd.is_none())
-                .check(&[SimpleCommand::of(words.collect())], false)
+            let words = nodes.iter().filter_map(|node| node.text());
+            let command = SimpleCommand::of(words.map(String::from).collect());
+            CommandLine::new(root, "", cwd.is_none()).check(&[command], false)
         };
-        if nodes
-            .iter()
-            .copied()
-            .chain(cwd)
-            .filter_map(Node::text)
-            .any(|word| word.len() > MAX_ARGUMENT_BYTES)
-        {
-            let problem = format!(
-                "has an argument that is longer than {} KiB",
-                MAX_ARGUMENT_BYTES >> 10
-            );
+        let mut words = nodes.iter().copied().chain(cwd).filter_map(Node::text);
+        if words.any(|word| word.len() > MAX_ARGUMENT_BYTES) {
+            let most = MAX_ARGUMENT_BYTES >> 10;
+            let problem = format!("has an argument that is longer than {most} KiB");
             return self.report(Rule::TooLarge, line, &problem);
         }
         for problem in check(&nodes) {
@@ -269,11 +229,10 @@ impl Reader<'_> {
             self.report(problem.0, cause.map_or(line, |node| node.line), &problem.1);
         }
         if let Some(cwd) = cwd {
-            for (rule, problem) in check(&[cwd])
-                .iter()
-                .filter(|(rule, _)| *rule != Rule::NotExecutable)
-            {
-                self.report(*rule, cwd.line, problem);
+            for (rule, problem) in check(&[cwd]) {
+                if rule != Rule::NotExecutable {
+                    self.report(rule, cwd.line, &problem);
+                }
             }
         }
     }
@@ -282,11 +241,8 @@ impl Reader<'_> {
     fn values(&mut self, server: &Node, table: &str) -> BTreeMap<String, String> {
         let node = server.get(table);
         if let Some(node) = node.filter(|node| node.fields().is_none()) {
-            self.report(
-                Rule::ServerTypes,
-                node.line,
-                &format!("needs an object for `{table}`"),
-            );
+            let problem = format!("needs an object for `{table}`");
+            self.report(Rule::ServerTypes, node.line, &problem);
         }
         let fields = node.and_then(Node::fields).unwrap_or_default().iter();
         let values = fields.filter_map(|Field { key, node, .. }| {

@@ -15,21 +15,14 @@ pub(crate) fn parse(text: &str, out: &mut Findings<'_>) -> Option<Node> {
     }
     // serde_json decides what is JSON, and bounds its depth. The other parser only finds lines.
     if let Err(cause) = serde_json::from_str::<serde_json::Value>(text) {
-        let line = text
-            .lines()
-            .nth(cause.line().saturating_sub(1))
-            .unwrap_or_default();
-        let is_comment = (line.as_bytes().get(cause.column().saturating_sub(1))) == Some(&b'/');
-        let hint = if is_comment {
-            "; JSON has no comments"
-        } else {
-            ""
+        let line = text.lines().nth(cause.line().saturating_sub(1));
+        let byte = line.and_then(|line| line.as_bytes().get(cause.column().saturating_sub(1)));
+        let hint = match byte {
+            Some(b'/') => "; JSON has no comments",
+            _ => "",
         };
-        out.add(
-            Rule::Syntax,
-            cause.line(),
-            format!("not valid JSON: {cause}{hint}"),
-        );
+        let message = format!("not valid JSON: {cause}{hint}");
+        out.add(Rule::Syntax, cause.line(), message);
         return None;
     }
     let newlines: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
@@ -56,10 +49,8 @@ fn excess(text: &str) -> Option<(usize, String)> {
             _ => values += 1,
         }
         if values > MAX_VALUES {
-            return Some((
-                start,
-                format!("it holds more than {MAX_VALUES} keys and values"),
-            ));
+            let why = format!("it holds more than {MAX_VALUES} keys and values");
+            return Some((start, why));
         }
         last_length = scanner.token_end() - start;
     }
@@ -77,13 +68,10 @@ fn convert(value: &ast::Value<'_>, newlines: &[usize], out: &mut Findings<'_>) -
             Literal::Bool(boolean.value),
             boolean.value.to_string().into(),
         ),
-        ast::Value::Array(array) => Value::List(
-            array
-                .elements
-                .iter()
-                .map(|item| convert(item, newlines, out))
-                .collect(),
-        ),
+        ast::Value::Array(array) => {
+            let items = array.elements.iter();
+            Value::List(items.map(|item| convert(item, newlines, out)).collect())
+        }
         ast::Value::Object(object) => {
             let fields = Vec::from_iter(object.properties.iter().map(|property| Field {
                 key: property.name.as_str().into(),

@@ -98,11 +98,8 @@ impl Node {
         for Field { key, line, .. } in self.fields().unwrap_or_default() {
             if !known.contains(&&**key) {
                 let known = known.join(", ");
-                out.add(
-                    rule,
-                    *line,
-                    format!("unknown key `{key}` in {of}, which takes {known}"),
-                );
+                let message = format!("unknown key `{key}` in {of}, which takes {known}");
+                out.add(rule, *line, message);
             }
         }
     }

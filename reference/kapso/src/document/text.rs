@@ -35,11 +35,8 @@ pub fn read_text(path: &Path) -> io::Result<String> {
         _ => declared_encoding(&bytes).decode(&bytes),
     };
     if is_damaged {
-        let before = text
-            .split(char::REPLACEMENT_CHARACTER)
-            .next()
-            .unwrap_or_default();
-        return Err(not_text(before.split('\n').count(), encoding.name()));
+        let end = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(text.len());
+        return Err(not_text(text[..end].split('\n').count(), encoding.name()));
     }
     Ok(with_lf(&text))
 }

@@ -35,15 +35,11 @@ pub(crate) fn parse(text: &str, out: &mut Findings<'_>) -> Option<Node> {
         anchors: HashMap::new(),
         weight: 0,
     };
+    let indicators = text.bytes().filter(|byte| INDICATORS.contains(byte));
     // The parser would take a NUL for the end of the text.
     let document = match text.split_once('\0') {
         Some((before, _)) => Err(syntax(before.split('\n').count(), "it holds a NUL")),
-        None if text
-            .bytes()
-            .filter(|byte| INDICATORS.contains(byte))
-            .count()
-            > MAX_INDICATORS =>
-        {
+        None if indicators.count() > MAX_INDICATORS => {
             let why = format!("it holds more than {MAX_INDICATORS} of YAML's punctuation marks");
             Err(Refusal(Rule::TooLarge, 1, why))
         }
@@ -103,14 +99,10 @@ impl<'a> Builder<'a> {
                 self.weight += text.len();
                 let is_text =
                     style != ScalarStyle::Plain || tag.is_some_and(|tag| tag.suffix == "str");
-                (
-                    if is_text {
-                        Value::Text(text.as_ref().into())
-                    } else {
-                        plain(&text)
-                    },
-                    anchor,
-                )
+                match is_text {
+                    true => (Value::Text(text.as_ref().into()), anchor),
+                    false => (plain(&text), anchor),
+                }
             }
             Event::SequenceStart(anchor, _) => (Value::List(self.children(depth)?.into()), anchor),
             Event::MappingStart(anchor, _) => {

@@ -12,12 +12,8 @@ pub(super) fn block(harness: &Harness, module: Module, host: Host, home: &Path) 
     let (contents, listed) = (&harness.contents, harness.attachments(module));
     let (name, version) = (&harness.identity.name, &harness.identity.version);
     let mut parts = vec![format!("## Domain guidance (harness {name} {version})")];
-    parts.extend(
-        contents
-            .pages
-            .reaching(module)
-            .map(|(_, text)| text.trim_end().to_owned()),
-    );
+    let pages = contents.pages.reaching(module);
+    parts.extend(pages.map(|(_, text)| text.trim_end().to_owned()));
 
     let skills = listed.skills.iter().filter_map(|name| {
         let sigil = if host == Host::Codex { '$' } else { '/' };
@@ -53,9 +49,8 @@ pub(super) fn block(harness: &Harness, module: Module, host: Host, home: &Path) 
         ("Tool servers", servers.collect()),
         ("Paths", paths.collect()),
     ];
-    let sections = sections
-        .into_iter()
-        .filter(|(_, bullets)| !bullets.is_empty());
-    parts.extend(sections.map(|(name, bullets)| format!("### {name}\n- {}", bullets.join("\n- "))));
+    for (name, bullets) in sections.iter().filter(|(_, bullets)| !bullets.is_empty()) {
+        parts.push(format!("### {name}\n- {}", bullets.join("\n- ")));
+    }
     parts.join("\n\n") + "\n"
 }

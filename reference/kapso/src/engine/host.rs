@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io;
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use harnesscheck_protocol::kapso::{Host, Session};
+
+use crate::files::holding;
 
 const POLL: Duration = Duration::from_millis(2);
 
@@ -34,37 +36,23 @@ pub(super) fn name(host: Host) -> &'static str {
 pub(super) fn run(launch: &Launch) -> io::Result<&'static str> {
     let (program, arguments) =
         (launch.command.split_first()).ok_or_else(|| io::Error::other("the command is empty"))?;
-    let mut prompt = tempfile::tempfile()?;
-    prompt.write_all(launch.prompt.as_bytes())?;
-    prompt.rewind()?;
-    launch
-        .stream
-        .parent()
-        .map(std::fs::create_dir_all)
-        .transpose()?;
+    let prompt = holding(&launch.prompt)?;
+    let (stream, timeout) = (&launch.stream, launch.session.timeout_seconds);
+    stream.parent().map(std::fs::create_dir_all).transpose()?;
     let mut child = Command::new(program)
         .args(arguments)
         .current_dir(&launch.directory)
         .env_clear()
         .envs(&launch.environment)
         .stdin(prompt)
-        .stdout(
-            File::options()
-                .create(true)
-                .append(true)
-                .open(&launch.stream)?,
-        )
+        .stdout(File::options().create(true).append(true).open(stream)?)
         .spawn()?;
     let start = Instant::now();
     loop {
         if let Some(status) = child.try_wait()? {
             return Ok(if status.success() { "success" } else { "error" });
         }
-        if launch
-            .session
-            .timeout_seconds
-            .is_some_and(|timeout| start.elapsed().as_secs_f64() > timeout)
-        {
+        if timeout.is_some_and(|timeout| start.elapsed().as_secs_f64() > timeout) {
             child.kill()?;
             return child.wait().map(|_| "timeout");
         }

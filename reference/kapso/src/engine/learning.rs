@@ -8,10 +8,11 @@ use harnesscheck_protocol::kapso::{Host, Identity, Module, Role};
 use serde::Serialize;
 use walkdir::WalkDir;
 
-use super::Engine;
 use super::plan::Plan;
-use super::records::{Checkpoint, now, remove, write};
+use super::records::{Checkpoint, now};
+use super::{Engine, hash_of};
 use crate::error::Error;
+use crate::files::{remove, write};
 use crate::plugin_root::quote;
 
 const HOST_FOLDERS: [&str; 3] = [".claude", ".agents", ".codex"];
@@ -35,16 +36,11 @@ impl Engine<'_> {
         let id = format!("{:.0}", now() * 1e6);
         let bundle = directory.join("trajectories").join(&id);
         harvest(&self.campaign.root, &bundle)?;
-        let built = checkpoint
-            .harness
-            .as_ref()
-            .map(|identity| identity.hash.clone());
+        let is_another = hash_of(&self.identity()) != hash_of(&checkpoint.harness);
         let trajectory = Trajectory {
             schema_version: 1,
             harness: checkpoint.harness,
-            learning_harness: self
-                .identity()
-                .filter(|identity| Some(&identity.hash) != built.as_ref()),
+            learning_harness: self.identity().filter(|_| is_another),
         };
         let text = serde_yaml::to_string(&trajectory).map_err(io::Error::other)?;
         write(&bundle.join("trajectory.yaml"), text)?;
@@ -85,10 +81,8 @@ impl Engine<'_> {
         }
         let launcher = run.join("launch-worker.sh");
         let words: Vec<String> = worker.command.iter().map(|word| quote(word)).collect();
-        write(
-            &launcher,
-            format!("#!/bin/sh\nexec {} \"$@\"\n", words.join(" ")),
-        )?;
+        let script = format!("#!/bin/sh\nexec {} \"$@\"\n", words.join(" "));
+        write(&launcher, script)?;
         worker.command = vec!["/bin/sh".into(), launcher.display().to_string()];
 
         self.session(&Plan {
@@ -109,11 +103,8 @@ fn harvest(root: &Path, bundle: &Path) -> io::Result<()> {
         name != ".git" && HOST_FOLDERS.iter().all(|folder| name != *folder) && path != bundle
     };
     fs::create_dir_all(bundle)?;
-    for entry in WalkDir::new(root)
-        .min_depth(1)
-        .into_iter()
-        .filter_entry(|entry| is_kept(entry.path()))
-    {
+    let walk = WalkDir::new(root).min_depth(1).into_iter();
+    for entry in walk.filter_entry(|entry| is_kept(entry.path())) {
         let entry = entry.map_err(io::Error::other)?;
         let target = bundle.join(entry.path().strip_prefix(root).map_err(io::Error::other)?);
         if entry.file_type().is_dir() {

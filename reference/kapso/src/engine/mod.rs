@@ -48,31 +48,27 @@ impl Engine<'_> {
 
     /// "Python": a verb refuses an unmet need of its own modules.
     fn require(&self, modules: &[Module]) -> Result<(), Error> {
-        let missing = self
-            .harness
-            .map(|harness| harness.missing_for(modules))
-            .unwrap_or_default();
-        match missing.is_empty() {
-            true => Ok(()),
-            false => Err(Error::Harness(format!(
-                "this machine lacks: {}",
-                missing.join("; ")
-            ))),
+        let missing = self.harness.map(|harness| harness.missing_for(modules));
+        if let Some(missing) = missing.filter(|missing| !missing.is_empty()) {
+            let why = format!("this machine lacks: {}", missing.join("; "));
+            return Err(Error::Harness(why));
         }
+        Ok(())
     }
 
     /// "Python": `deploy` and `learn` take a later version of the build's harness, and no other.
     fn require_same_name(&self, built: &Checkpoint) -> Result<(), Error> {
         let loaded = self.identity();
         let built_name = built.harness.as_ref().map(|identity| &identity.name);
-        if loaded
-            .as_ref()
-            .is_some_and(|loaded| built_name != Some(&loaded.name))
-        {
+        if loaded.iter().any(|loaded| built_name != Some(&loaded.name)) {
             return Err(Error::Harness(mismatch(&built.harness, &loaded)));
         }
         Ok(())
     }
+}
+
+fn hash_of(identity: &Option<Identity>) -> Option<String> {
+    identity.as_ref().map(|identity| identity.hash.clone())
 }
 
 fn mismatch(built: &Option<Identity>, loaded: &Option<Identity>) -> String {

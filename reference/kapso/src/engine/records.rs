@@ -1,12 +1,14 @@
 //! "Records": the files under `.kapso/` that say what a campaign ran with.
 
 use std::path::Path;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 use std::{fs, io};
 
 use harnesscheck_protocol::kapso::{Budget, Identity, Verification};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+
+use crate::files::write_json;
 
 const CHECKPOINT: &str = ".kapso/run_state.json";
 const PHASES: [&str; 5] = [
@@ -51,10 +53,8 @@ impl Checkpoint {
         brief: String,
         budget: Budget,
     ) -> io::Result<Self> {
-        write_json(
-            &root.join(".kapso/launch.json"),
-            &json!({"schema_version": 1, "harness": harness}),
-        )?;
+        let launch = json!({"schema_version": 1, "harness": harness});
+        write_json(&root.join(".kapso/launch.json"), &launch)?;
         Ok(Self {
             schema_version: 4,
             harness,
@@ -96,38 +96,12 @@ impl Checkpoint {
 
     /// `minutes` in seconds, or what is left of the budget if that is less.
     pub(super) fn clamp(&self, minutes: u32) -> f64 {
-        let Budget {
-            minutes: budget,
-            reserve_minutes,
-            ..
-        } = self.budget;
-        let usable = budget.unwrap_or(f64::INFINITY) - reserve_minutes.unwrap_or(0.0);
+        let reserve = self.budget.reserve_minutes.unwrap_or(0.0);
+        let usable = self.budget.minutes.unwrap_or(f64::INFINITY) - reserve;
         (usable * 60.0 - (now() - self.started)).clamp(0.0, f64::from(minutes) * 60.0)
     }
 }
 
 pub(super) fn now() -> f64 {
-    SystemTime::now()
-        .duration_since(UNIX_EPOCH)
-        .unwrap_or_default()
-        .as_secs_f64()
-}
-
-/// Writes a file, and the folders above it.
-pub(super) fn write(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
-    path.parent().map(fs::create_dir_all).transpose()?;
-    fs::write(path, content)
-}
-
-pub(super) fn write_json(path: &Path, value: &impl Serialize) -> io::Result<()> {
-    write(path, serde_json::to_string_pretty(value)? + "\n")
-}
-
-/// Removes a file, a link or a folder, if it is there.
-pub(super) fn remove(path: &Path) -> io::Result<()> {
-    match path.symlink_metadata() {
-        Ok(metadata) if metadata.is_dir() => fs::remove_dir_all(path),
-        Ok(_) => fs::remove_file(path),
-        Err(_) => Ok(()),
-    }
+    UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()
 }

@@ -35,17 +35,10 @@ pub(super) fn mount(
             };
             if plan.host == Host::Codex {
                 mounted.default_tools_approval_mode = Some("approve".into());
-                let values = mounted
-                    .env
-                    .iter()
-                    .chain(&mounted.headers)
-                    .flat_map(BTreeMap::values);
-                mounted.forwarded = Some(
-                    values
-                        .filter_map(|value| variable_of(value))
-                        .map(String::from)
-                        .collect(),
-                );
+                let tables = mounted.env.iter().chain(&mounted.headers);
+                let values = tables.flat_map(BTreeMap::values);
+                let variables = values.filter_map(|value| variable_of(value));
+                mounted.forwarded = Some(variables.map(String::from).collect());
             }
             servers.insert(name, mounted);
         }
@@ -65,18 +58,14 @@ fn staged(server: &Server, harness: &Harness, plan: &Plan) -> Mounted {
         } => {
             let mut env = env.clone();
             env.insert(ROOT_VARIABLE.into(), root.display().to_string());
-            let cwd = cwd
-                .as_ref()
-                .map(|cwd| plan.directory.join(expand(cwd, root)));
+            let cwd = match cwd {
+                Some(cwd) => plan.directory.join(expand(cwd, root)),
+                None => plan.directory.clone(),
+            };
             Mounted {
                 command: Some(expand(command, root)),
                 args: Some(args.iter().map(|arg| expand(arg, root)).collect()),
-                cwd: Some(
-                    cwd.as_ref()
-                        .unwrap_or(&plan.directory)
-                        .display()
-                        .to_string(),
-                ),
+                cwd: Some(cwd.display().to_string()),
                 env: Some(env),
                 ..Mounted::default()
             }
@@ -98,10 +87,9 @@ pub(super) fn claude_config(servers: &BTreeMap<String, Mounted>) -> Value {
             "url": server.url, "headers": server.headers,
             "timeout": server.tool_timeout_seconds.map(|seconds| (seconds * 1000.0) as u64),
         });
-        entry
-            .as_object_mut()
-            .into_iter()
-            .for_each(|fields| fields.retain(|_, value| !value.is_null()));
+        if let Value::Object(fields) = &mut entry {
+            fields.retain(|_, value| !value.is_null());
+        }
         (name, entry)
     });
     json!({"mcpServers": BTreeMap::from_iter(entries)})
@@ -118,30 +106,20 @@ pub(super) fn codex_arguments(servers: &BTreeMap<String, Mounted>) -> Vec<String
     let literal: fn(&str) -> Option<&str> = |value| variable_of(value).is_none().then_some(value);
     let mut arguments = Vec::new();
     for (name, server) in servers {
+        let forwarded = server.env.as_ref().and(server.forwarded.clone());
+        let timeout = server.tool_timeout_seconds;
+        let approval = server.default_tools_approval_mode.clone();
         let settings = [
             ("command", server.command.clone().map(Into::into)),
             ("args", server.args.clone().map(Into::into)),
             ("cwd", server.cwd.clone().map(Into::into)),
             ("env", table(&server.env, literal)),
-            (
-                "env_vars",
-                server
-                    .env
-                    .as_ref()
-                    .and(server.forwarded.clone())
-                    .map(Into::into),
-            ),
+            ("env_vars", forwarded.map(Into::into)),
             ("url", server.url.clone().map(Into::into)),
             ("http_headers", table(&server.headers, literal)),
             ("env_http_headers", table(&server.headers, variable_of)),
-            (
-                "tool_timeout_sec",
-                server.tool_timeout_seconds.map(Into::into),
-            ),
-            (
-                "default_tools_approval_mode",
-                server.default_tools_approval_mode.clone().map(Into::into),
-            ),
+            ("tool_timeout_sec", timeout.map(Into::into)),
+            ("default_tools_approval_mode", approval.map(Into::into)),
         ];
         for (key, value) in settings {
             let key = format!("mcp_servers.{name}.{key}");

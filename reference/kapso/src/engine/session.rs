@@ -9,9 +9,10 @@ use serde_json::json;
 
 use super::host::{self, Launch};
 use super::plan::{Plan, ROOT_VARIABLE};
-use super::records::{now, write_json};
-use super::{Engine, guidance, servers, staging, task};
+use super::records::now;
+use super::{Engine, guidance, hash_of, servers, staging, task};
 use crate::error::Error;
+use crate::files::write_json;
 use crate::hash;
 
 const WEB_TOOLS: [&str; 2] = ["WebSearch", "WebFetch"];
@@ -67,7 +68,7 @@ impl Engine<'_> {
         let hash = self
             .harness
             .and_then(|harness| hash::of_folder(&harness.path));
-        let launched = plan.launched.as_ref().map(|identity| identity.hash.clone());
+        let launched = hash_of(&plan.launched);
         if hash != launched {
             let [then, now] = [launched, hash].map(|hash| hash.unwrap_or("none".into()));
             let why =
@@ -134,16 +135,10 @@ impl Engine<'_> {
 
     /// Runs the host, and adds the run to the session's record.
     pub(super) fn run(&mut self, plan: &Plan, mut launch: Launch) -> Result<(), Error> {
-        let (file, prepared) = (
-            plan.records.join("session.json"),
-            task::prepared(&plan.home),
-        );
-        let earlier = fs::read(&file)
-            .ok()
-            .and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        let mut runs = earlier
-            .map(|EarlierRecord { runs }| runs)
-            .unwrap_or_default();
+        let file = plan.records.join("session.json");
+        let prepared = task::prepared(&plan.home);
+        let earlier = serde_json::from_slice(&fs::read(&file).unwrap_or_default());
+        let mut runs = earlier.map_or(Vec::new(), |EarlierRecord { runs }| runs);
         let started = now();
         if let Some(edit) = self.edit_launch {
             edit(&mut launch);
@@ -163,10 +158,8 @@ impl Engine<'_> {
         let pages = harness
             .into_iter()
             .flat_map(|harness| harness.contents.pages.reaching(module));
-        let hooks = harness
-            .map(|_| staging::PROTECT_HOOK.to_owned())
-            .into_iter()
-            .chain(listed.hooks);
+        let protect = harness.map(|_| staging::PROTECT_HOOK.to_owned());
+        let hooks = protect.into_iter().chain(listed.hooks);
         let record = json!({
             "schema_version": 1,
             "module": module,

@@ -10,10 +10,10 @@ use serde_json::json;
 use walkdir::WalkDir;
 
 use super::plan::Plan;
-use super::records::{remove, write, write_json};
 use super::task;
 use crate::check::{Command, Entry, is_token};
 use crate::error::Error;
+use crate::files::{remove, write, write_json};
 use crate::git::git;
 use crate::harness::Harness;
 use crate::plugin_root::{expand_in_shell, quote};
@@ -56,10 +56,9 @@ pub(super) fn stage(
     guidance: &str,
     machine: &Machine,
 ) -> Result<Vec<String>, Error> {
-    let layout = if plan.host == Host::Codex {
-        CODEX
-    } else {
-        CLAUDE
+    let layout = match plan.host {
+        Host::ClaudeCode => CLAUDE,
+        Host::Codex => CODEX,
     };
     let staging = Staging {
         harness,
@@ -91,10 +90,8 @@ pub(super) fn stage(
             remove(&plan.directory.join(&path))?;
         }
         if staging.listed.skills.contains(name) {
-            copy_following_links(
-                &harness.path.join("skills").join(name),
-                &plan.directory.join(path),
-            )?;
+            let skill = harness.path.join("skills").join(name);
+            copy_following_links(&skill, &plan.directory.join(path))?;
         }
     }
     staging.statement()?;
@@ -104,29 +101,20 @@ pub(super) fn stage(
 impl Staging<'_> {
     /// All that it writes.
     fn paths(&self) -> Vec<String> {
-        let Layout {
-            skills,
-            hooks,
-            delegates,
-            protect_hook,
-        } = self.layout;
-        let mut fixed = vec![hooks, delegates, protect_hook];
+        let (layout, listed) = (&self.layout, &self.listed.skills);
+        let mut fixed = vec![layout.hooks, layout.delegates, layout.protect_hook];
         if self.plan.directory != self.plan.home {
             let shared = [task::FILE, "prepared"].into_iter();
             fixed.extend(shared.filter(|name| self.plan.home.join(name).exists()));
         }
-        let skills = self
-            .listed
-            .skills
+        let skills = listed
             .iter()
-            .map(|name| format!("{skills}/{name}"));
+            .map(|name| format!("{}/{name}", layout.skills));
         skills.chain(fixed.into_iter().map(String::from)).collect()
     }
 
     fn statement(&self) -> io::Result<()> {
-        let Plan {
-            home, directory, ..
-        } = self.plan;
+        let (home, directory) = (&self.plan.home, &self.plan.directory);
         if directory == home {
             return Ok(());
         }
@@ -154,11 +142,8 @@ impl Staging<'_> {
             }],
         };
         let mut events = BTreeMap::from([("PreToolUse", vec![protect])]);
-        let hooks = self
-            .listed
-            .hooks
-            .iter()
-            .filter_map(|name| self.harness.contents.hooks.get(name));
+        let defined = &self.harness.contents.hooks;
+        let hooks = (self.listed.hooks.iter()).filter_map(|name| defined.get(name));
         for (event, entry) in hooks.flatten() {
             let mut entry = entry.clone();
             for hook in &mut entry.hooks {
@@ -179,11 +164,8 @@ impl Staging<'_> {
         remove(&path)?;
         let agents = self.listed.agents.iter().filter_map(|name| {
             let agent = self.harness.contents.agents.get(name)?;
-            Some((
-                name,
-                &agent.description,
-                format!("{guidance}\n\n{}\n", agent.body),
-            ))
+            let prompt = format!("{guidance}\n\n{}\n", agent.body);
+            Some((name, agent.description.as_str(), prompt))
         });
         let mut arguments = Vec::new();
         match self.plan.host {
@@ -203,15 +185,10 @@ impl Staging<'_> {
                         return Err(Error::Harness(why));
                     }
                     let file = path.join(format!("{name}.toml"));
-                    write(
-                        &file,
-                        toml::toml! { developer_instructions = prompt }.to_string(),
-                    )?;
+                    let role = toml::toml! { developer_instructions = prompt };
+                    write(&file, role.to_string())?;
                     let file = file.display().to_string();
-                    arguments.extend(setting(
-                        &format!("agents.{name}.description"),
-                        &**description,
-                    ));
+                    arguments.extend(setting(&format!("agents.{name}.description"), description));
                     arguments.extend(setting(&format!("agents.{name}.config_file"), file));
                 }
             }

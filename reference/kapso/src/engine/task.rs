@@ -5,8 +5,9 @@ use std::path::Path;
 
 use harnesscheck_protocol::kapso::Budget;
 
-use super::records::{self, Checkpoint};
+use super::records::Checkpoint;
 use crate::document::read_text;
+use crate::files;
 
 pub(super) const FILE: &str = "kapso_task.md";
 pub(super) const STATEMENT: &str = ".kapso/harness_setup/statement.md";
@@ -14,13 +15,7 @@ pub(super) const PROTECTED: [&str; 2] = ["kapso_evaluation", "kapso_datasets"];
 
 /// The names of the prepared resources, sorted.
 pub(super) fn prepared(root: &Path) -> Vec<String> {
-    let entries = root
-        .join("prepared")
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten();
-    let folders = entries.filter(|entry| entry.path().is_dir());
+    let folders = files::entries(&root.join("prepared")).filter(|entry| entry.path().is_dir());
     let mut names =
         Vec::from_iter(folders.map(|entry| entry.file_name().to_string_lossy().into_owned()));
     names.sort();
@@ -41,7 +36,7 @@ pub(super) fn compose(root: &Path, checkpoint: &Checkpoint) -> io::Result<()> {
         .map(|name| format!("- `prepared/{name}`\n"));
     let sections = [
         ("Brief", checkpoint.brief.clone()),
-        ("Budget", budget(checkpoint.budget)),
+        ("Budget", budget_line(checkpoint.budget)),
         ("Evaluation", evaluation),
         ("Data", data),
         ("Domain statement", statement),
@@ -52,23 +47,14 @@ pub(super) fn compose(root: &Path, checkpoint: &Checkpoint) -> io::Result<()> {
         format!("\n## {name}\n\n{}\n", body.unwrap_or("(none yet)"))
     });
     // A session may have left a link in its place.
-    records::remove(&root.join(FILE))?;
-    records::write(
-        &root.join(FILE),
-        format!("# Task statement\n{}", sections.concat()),
-    )
+    let file = root.join(FILE);
+    files::remove(&file)?;
+    files::write(&file, format!("# Task statement\n{}", sections.concat()))
 }
 
-fn budget(
-    Budget {
-        minutes,
-        experiments,
-        usd,
-        reserve_minutes,
-    }: Budget,
-) -> String {
-    let [minutes, usd, reserve] = [minutes, usd, reserve_minutes]
+fn budget_line(budget: Budget) -> String {
+    let [minutes, usd, reserve] = [budget.minutes, budget.usd, budget.reserve_minutes]
         .map(|limit| limit.map_or("none".into(), |limit| format!("{limit:?}")));
-    let experiments = experiments.map_or("none".into(), |count| count.to_string());
+    let experiments = (budget.experiments).map_or("none".into(), |count| count.to_string());
     format!("minutes={minutes} experiments={experiments} usd={usd} reserve_minutes={reserve}")
 }

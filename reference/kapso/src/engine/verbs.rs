@@ -5,11 +5,11 @@ use std::fs;
 use harnesscheck_protocol::kapso::{Budget, Module, Role, RunSession};
 
 use super::plan::Plan;
-use super::records::{self, Checkpoint, Setup};
-use super::{Engine, host, mismatch, task};
+use super::records::{Checkpoint, Setup};
+use super::{Engine, hash_of, host, mismatch, task};
 use crate::error::Error;
-use crate::hash;
 use crate::machine::MachineExt;
+use crate::{files, hash};
 
 /// "harness.yaml": `build` runs the first five.
 const BUILD_MODULES: &[Module] = Module::ALL.split_at(5).0;
@@ -27,12 +27,10 @@ impl Engine<'_> {
     pub(crate) fn build(&mut self, brief: String, budget: Budget) -> Result<(), Error> {
         self.require(BUILD_MODULES)?;
         let root = &self.campaign.root;
-        let exclude = root.join(
-            self.git(&["rev-parse", "--git-path", "info/exclude"])?
-                .trim_end(),
-        );
+        let exclude = self.git(&["rev-parse", "--git-path", "info/exclude"])?;
+        let exclude = root.join(exclude.trim_end());
         let rules = fs::read_to_string(&exclude).unwrap_or_default();
-        records::write(&exclude, format!("{rules}\n{}\n", IGNORED.join("\n")))?;
+        files::write(&exclude, format!("{rules}\n{}\n", IGNORED.join("\n")))?;
 
         let mut checkpoint = Checkpoint::launch(root, self.identity(), brief, budget)?;
         task::compose(root, &checkpoint)?;
@@ -64,49 +62,37 @@ impl Engine<'_> {
             ),
             ..self.plan(Role::Setup, "harness_setup", root, checkpoint.harness.clone())
         })?;
-        let mut pairs = task::PROTECTED
-            .iter()
-            .zip(before.into_iter().zip(digests()));
-        match pairs.find(|(_, (before, after))| before != after) {
-            Some((folder, _)) => Err(Error::Harness(format!(
-                "the setup session changed {folder}/"
-            ))),
-            None => Ok(()),
+        for ((folder, before), after) in task::PROTECTED.iter().zip(before).zip(digests()) {
+            if before != after {
+                let why = format!("the setup session changed {folder}/");
+                return Err(Error::Harness(why));
+            }
         }
+        Ok(())
     }
 
     pub(crate) fn run_session(&mut self, request: &RunSession) -> Result<(), Error> {
-        let checkpoint = Checkpoint::read(&self.campaign.root)?;
+        let (root, host) = (&self.campaign.root, host::name(self.campaign.host));
+        let checkpoint = Checkpoint::read(root)?;
         let iteration = format!("ideation/iter{}", request.iteration);
         let name = match request.role {
             Role::LensPlanner | Role::Selector => format!("{iteration}/{}", request.role.name()),
-            Role::Member => format!(
-                "{iteration}/{}_{}",
-                host::name(self.campaign.host),
-                request.model
-            ),
+            Role::Member => format!("{iteration}/{host}_{}", request.model),
             _ => request.branch.clone(),
         };
         let mut plan = self.plan(request.role, &name, &request.directory, checkpoint.harness);
         plan.task = format!("Work on this brief.\n\n{}", checkpoint.brief);
         if plan.module() == Module::Ideation {
-            plan.stream = self
-                .campaign
-                .root
-                .join(format!(".kapso/{name}.stream.jsonl"));
+            plan.stream = root.join(format!(".kapso/{name}.stream.jsonl"));
         }
         self.session(&plan)
     }
 
     pub(crate) fn resume(&self) -> Result<(), Error> {
-        let (launched, loaded) = (
-            Checkpoint::read(&self.campaign.root)?.harness,
-            self.identity(),
-        );
+        let launched = Checkpoint::read(&self.campaign.root)?.harness;
+        let loaded = self.identity();
         // The hash covers the name and the version. A harness may have moved since.
-        if launched.as_ref().map(|identity| &identity.hash)
-            != loaded.as_ref().map(|identity| &identity.hash)
-        {
+        if hash_of(&launched) != hash_of(&loaded) {
             return Err(Error::Checkpoint(format!(
                 "{}; resume as it was launched, or start a new campaign",
                 mismatch(&launched, &loaded)

@@ -7,8 +7,9 @@ use harnesscheck_protocol::kapso::{Attempt, Module, Role, Verdict, Verification}
 
 use super::Engine;
 use super::plan::Plan;
-use super::records::{Checkpoint, SearchNode, remove, write};
+use super::records::{Checkpoint, SearchNode};
 use crate::error::Error;
+use crate::files::{remove, write};
 use crate::machine::MachineExt;
 
 /// A patch that `git apply` reads, whatever the user's configuration says of colours and diff tools.
@@ -23,9 +24,7 @@ const PLAIN_DIFF: [&str; 6] = [
 
 impl SearchNode {
     fn verdict(&self) -> Option<Verdict> {
-        self.verification
-            .as_ref()
-            .map(|verification| verification.verdict)
+        Some(self.verification.as_ref()?.verdict)
     }
 }
 
@@ -66,24 +65,19 @@ impl Engine<'_> {
         checkpoint: &Checkpoint,
     ) -> Result<Verification, Error> {
         let (root, branch) = (&self.campaign.root, &attempt.branch);
-        let (folder, tip) = (
-            root.join(".kapso/verification").join(branch),
-            format!("refs/heads/{branch}"),
-        );
-        write(
-            &folder.join("diff.patch"),
-            self.git(&[&PLAIN_DIFF[..], &[&format!("main...{tip}"), "--"]].concat())?,
-        )?;
-        write(
-            &folder.join("evaluation_output.txt"),
-            &attempt.evaluation_output,
-        )?;
+        let folder = root.join(".kapso/verification").join(branch);
+        let tip = format!("refs/heads/{branch}");
+        let diff = self.git(&[&PLAIN_DIFF[..], &[&format!("main...{tip}"), "--"]].concat())?;
+        write(&folder.join("diff.patch"), diff)?;
+        let output = &attempt.evaluation_output;
+        write(&folder.join("evaluation_output.txt"), output)?;
         remove(&folder.join("verdict.json"))?;
 
         let worktree = root.join(".kapso/worktrees").join(branch);
         let path = worktree.to_string_lossy();
         self.git(&["worktree", "add", "--quiet", "--detach", &path, &tip])?;
         let name = format!("verification/{branch}");
+        let launched = checkpoint.harness.clone();
         let plan = Plan {
             host: attempt.host,
             task: format!(
@@ -92,12 +86,7 @@ impl Engine<'_> {
                  rule and its evidence.",
                 folder.display()
             ),
-            ..self.plan(
-                Role::Verification,
-                &name,
-                &worktree,
-                checkpoint.harness.clone(),
-            )
+            ..self.plan(Role::Verification, &name, &worktree, launched)
         };
         let verdict = self.run_until_verdict(plan, &folder.join("verdict.json"), checkpoint);
         self.git(&["worktree", "remove", "--force", &path])?;
@@ -129,12 +118,8 @@ impl Engine<'_> {
     /// Returns the branches that may be parents, and the one that is delivered.
     pub(crate) fn deliver(&self) -> Result<(Vec<String>, Option<String>), Error> {
         let checkpoint = Checkpoint::read(&self.campaign.root)?;
-        let scored = || {
-            checkpoint
-                .nodes
-                .iter()
-                .filter_map(|node| Some((node, node.score?)))
-        };
+        let nodes = &checkpoint.nodes;
+        let scored = || nodes.iter().filter_map(|node| Some((node, node.score?)));
         let best = (scored().filter(|(node, _)| node.verdict() != Some(Verdict::Unverified)))
             .max_by(|(_, one), (_, other)| one.total_cmp(other))
             .map(|(node, _)| node);
@@ -161,21 +146,12 @@ fn parse(bytes: &[u8]) -> Result<Verification, String> {
     .into())
 }
 
-fn render(
-    Verification {
-        verdict,
-        summary,
-        findings,
-    }: &Verification,
-) -> String {
-    let verdict = format!("{verdict:?}").to_lowercase();
-    let findings = findings
-        .iter()
-        .flatten()
-        .map(|breach| format!("- {}: {}\n", breach.rule, breach.evidence));
-    let summary = summary.as_deref().unwrap_or_default();
-    format!(
-        "\n## Verification: {verdict}\n\n{summary}\n{}",
-        String::from_iter(findings)
-    )
+fn render(verification: &Verification) -> String {
+    let verdict = format!("{:?}", verification.verdict).to_lowercase();
+    let summary = verification.summary.as_deref().unwrap_or_default();
+    let mut text = format!("\n## Verification: {verdict}\n\n{summary}\n");
+    for breach in verification.findings.iter().flatten() {
+        text += &format!("- {}: {}\n", breach.rule, breach.evidence);
+    }
+    text
 }

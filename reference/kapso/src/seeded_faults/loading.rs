@@ -119,10 +119,8 @@ fn edit_harness(loaded: &mut Loaded, change: fn(&mut Harness)) {
 }
 
 fn inherit_attachments(Harness { modules, .. }: &mut Harness) {
-    modules.insert(
-        Module::Verification,
-        modules[&Module::Implementation].clone(),
-    );
+    let inherited = modules[&Module::Implementation].clone();
+    modules.insert(Module::Verification, inherited);
 }
 
 fn label_with_the_whole_hash(harness: &mut Harness) {
@@ -149,10 +147,8 @@ fn refuse_if(is_refused: bool, findings: &mut Vec<Finding>) {
 
 fn refuse_long_descriptions(seen: &mut Inspection) {
     let mut skills = seen.contents.skills.values();
-    refuse_if(
-        skills.any(|skill| skill.description.len() > 1024),
-        &mut seen.findings,
-    );
+    let is_long = skills.any(|skill| skill.description.len() > 1024);
+    refuse_if(is_long, &mut seen.findings);
 }
 
 fn refuse_needs(Inspection { findings, .. }: &mut Inspection) {
@@ -165,10 +161,8 @@ fn refuse_needs(Inspection { findings, .. }: &mut Inspection) {
 fn refuse_hook_commands(seen: &mut Inspection, is_refused: fn(&str) -> bool) {
     let entries = seen.contents.hooks.values().flatten();
     let mut hooks = entries.flat_map(|(_, entry)| &entry.hooks);
-    refuse_if(
-        hooks.any(|hook| is_refused(&hook.command)),
-        &mut seen.findings,
-    );
+    let has_refused = hooks.any(|hook| is_refused(&hook.command));
+    refuse_if(has_refused, &mut seen.findings);
 }
 
 fn starts_with_assignment(command: &str) -> bool {
