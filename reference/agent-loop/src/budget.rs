@@ -15,29 +15,22 @@ pub(crate) struct Budget(Vec<(&'static str, f64, f64)>);
 impl Budget {
     pub(crate) fn new(limits: &Limits, ticket: &Ticket, [own, shared]: [Spent; 2]) -> Self {
         let whole = |limit: Option<u64>| limit.map(|limit| limit as f64);
+        let seconds = |spent: &Spent| spent.seconds.floor();
         // Ten dimes must make a dollar.
         let usd = |spent: &Spent| (spent.usd * 1e6).round() / 1e6;
         let dimensions = [
             ("agent tokens", own.tokens, whole(limits.max_tokens)),
             ("agent cost in USD", usd(&own), limits.max_cost_usd),
-            (
-                "agent seconds",
-                own.seconds.floor(),
-                whole(limits.max_seconds),
-            ),
+            ("agent seconds", seconds(&own), whole(limits.max_seconds)),
             ("ticket cost in USD", usd(&shared), ticket.max_cost_usd),
             (
                 "ticket seconds",
-                shared.seconds.floor(),
+                seconds(&shared),
                 whole(ticket.max_seconds),
             ),
         ];
-        Self(
-            dimensions
-                .into_iter()
-                .filter_map(|(name, used, limit)| Some((name, used, limit?)))
-                .collect(),
-        )
+        let limited = |(name, used, limit): (_, _, Option<f64>)| Some((name, used, limit?));
+        Self(dimensions.into_iter().filter_map(limited).collect())
     }
 
     /// The first dimension that has come to this percentage of its limit.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use harnesscheck_protocol::agent_loop::*;
-use jsonschema::Validator;
+use jsonschema::{ValidationError, Validator};
 use serde_json::Value;
 
 use crate::field::Field;
@@ -42,30 +42,19 @@ pub(crate) struct Role {
 
 impl Config {
     pub(crate) fn load(project: Configure) -> Result<Self, String> {
-        let (mut agents, mut models, mut schemas, mut acp_agents) = (
-            BTreeMap::new(),
-            BTreeMap::new(),
-            BTreeMap::new(),
-            BTreeMap::new(),
-        );
+        let (mut agents, mut models) = (BTreeMap::new(), BTreeMap::new());
+        let (mut schemas, mut acp_agents) = (BTreeMap::new(), BTreeMap::new());
         for manifest in &project.manifests {
-            let (name, is_repeated) = match manifest {
-                Manifest::Agent {
-                    metadata: Metadata { name },
-                    spec,
-                } => (name, agents.insert(name, spec).is_some()),
-                Manifest::Model {
-                    metadata: Metadata { name },
-                    spec,
-                } => (name, models.insert(name.clone(), spec.clone()).is_some()),
-                Manifest::Schema {
-                    metadata: Metadata { name },
-                    spec,
-                } => (name, schemas.insert(name, spec).is_some()),
-                Manifest::AcpAgent {
-                    metadata: Metadata { name },
-                    spec,
-                } => (name, acp_agents.insert(name, spec).is_some()),
+            let (Manifest::Agent { metadata, .. }
+            | Manifest::Model { metadata, .. }
+            | Manifest::Schema { metadata, .. }
+            | Manifest::AcpAgent { metadata, .. }) = manifest;
+            let name = &metadata.name;
+            let is_repeated = match manifest {
+                Manifest::Agent { spec, .. } => agents.insert(name, spec).is_some(),
+                Manifest::Model { spec, .. } => models.insert(name.clone(), spec.clone()).is_some(),
+                Manifest::Schema { spec, .. } => schemas.insert(name, spec).is_some(),
+                Manifest::AcpAgent { spec, .. } => acp_agents.insert(name, spec).is_some(),
             };
             if is_repeated {
                 return Err(format!("two manifests of one kind are named {name}"));
@@ -84,10 +73,8 @@ impl Config {
                 .map_err(|why| format!("Model {name}: {why}"))?;
         }
         for (name, spec) in agents {
-            let (schema, acp) = (
-                schemas.get(&spec.writes),
-                spec.agent.as_ref().and_then(|agent| acp_agents.get(agent)),
-            );
+            let schema = schemas.get(&spec.writes);
+            let acp = spec.agent.as_ref().and_then(|agent| acp_agents.get(agent));
             let agent = config
                 .agent(spec, schema.copied(), acp.copied())
                 .map_err(|why| format!("Agent {name}: {why}"))?;
@@ -192,16 +179,11 @@ impl Config {
 impl Agent {
     /// What is wrong with an artifact, in words for whoever made it.
     pub(crate) fn problems_in(&self, artifact: &Value) -> Vec<String> {
-        self.validator
-            .iter_errors(artifact)
-            .take(10)
-            .map(|error| {
-                format!(
-                    "artifact{}: {:.300}",
-                    error.instance_path(),
-                    error.to_string()
-                )
-            })
-            .collect()
+        let describe = |error: ValidationError<'_>| {
+            let place = error.instance_path();
+            format!("artifact{place}: {:.300}", error.to_string())
+        };
+        let errors = self.validator.iter_errors(artifact);
+        errors.take(10).map(describe).collect()
     }
 }

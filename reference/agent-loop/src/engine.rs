@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 use harnesscheck_protocol::agent_loop::{Answer, Reason, Start, State, Status};
 use serde_json::json;
 
-use crate::config::{Agent, Config, Harness};
+use crate::config::{Config, Harness};
 use crate::error::Error;
 use crate::halt::Halt;
 use crate::hooks::Hooks;
-use crate::store::{Saved, Store};
+use crate::store::Store;
 use crate::token::Token;
 use crate::turn::Turn;
 use crate::{acp, native};
@@ -47,28 +47,25 @@ impl Engine {
     }
 
     pub(crate) fn start(&mut self, start: Start) -> Result<String, Error> {
-        agent(&self.config, &start)?;
+        self.require_agent(&start.agent)?;
         let id = self.store.begin(&start)?;
         self.spawn(&id, start, Token::default()).map(|()| id)
     }
 
     pub(crate) fn wait(&mut self, id: &str, timeout: Duration) -> Result<Status, Error> {
-        match self
-            .running
-            .get(id)
-            .map(|run| run.ended.recv_timeout(timeout))
-        {
-            Some(Err(RecvTimeoutError::Timeout)) => return Ok(Status::default()),
-            ended => {
-                self.running.remove(id);
-                ended.and_then(Result::ok).transpose()?;
+        if let Some(run) = self.running.get(id) {
+            match run.ended.recv_timeout(timeout) {
+                Err(RecvTimeoutError::Timeout) => return Ok(Status::default()),
+                ended => {
+                    self.running.remove(id);
+                    ended.ok().transpose()?;
+                }
             }
         }
-        let status = self.store.load(id)?.status;
-        Ok(if status.state == State::Running {
-            *Halt::new(Reason::Requested, "the engine stopped while it ran").0
-        } else {
-            status
+        let (_, status, _) = self.store.load(id)?;
+        Ok(match status.state {
+            State::Running => *Halt::new(Reason::Requested, "the engine stopped while it ran").0,
+            _ => status,
         })
     }
 
@@ -82,19 +79,13 @@ impl Engine {
         let status = self.wait(id, Duration::ZERO)?;
         if !matches!(status.state, State::Paused | State::NeedsHuman) {
             return Ok(());
-        } else if status
-            .options
-            .as_ref()
-            .is_some_and(|options| answer.is_none_or(|answer| !options.contains(&answer)))
+        } else if let Some(options) = &status.options
+            && answer.is_none_or(|answer| !options.contains(&answer))
         {
-            return Err(Error::Invalid(format!(
-                "the answer must be one of {}",
-                json!(status.options)
-            )));
+            let why = format!("the answer must be one of {}", json!(options));
+            return Err(Error::Invalid(why));
         }
-        let Saved {
-            start, mut token, ..
-        } = self.store.load(id)?;
+        let (start, _, mut token) = self.store.load(id)?;
         if let Some(Answer::TakeOver | Answer::Close) = answer {
             let closed = Status {
                 state: State::Stopped,
@@ -103,7 +94,7 @@ impl Engine {
             };
             return self.store.commit(id, &closed, &token, &[], Duration::ZERO);
         }
-        agent(&self.config, &start)?;
+        self.require_agent(&start.agent)?;
         (self.hooks.token)(&mut token);
 
         match status.reason {
@@ -117,13 +108,16 @@ impl Engine {
         self.spawn(id, start, token)
     }
 
+    fn require_agent(&self, name: &str) -> Result<(), Error> {
+        match self.config.agents.contains_key(name) {
+            true => Ok(()),
+            false => Err(Error::Invalid(format!("there is no Agent {name:?}"))),
+        }
+    }
+
     fn spawn(&mut self, id: &str, start: Start, token: Token) -> Result<(), Error> {
-        let (config, store, hooks, own_id) = (
-            self.config.clone(),
-            self.store.clone(),
-            self.hooks,
-            id.to_owned(),
-        );
+        let (config, store) = (self.config.clone(), self.store.clone());
+        let (hooks, own_id) = (self.hooks, id.to_owned());
         let (is_pausing, (end, ended)) = (Arc::<AtomicBool>::default(), channel());
         let run = Run {
             is_pausing: is_pausing.clone(),
@@ -161,14 +155,4 @@ impl Drop for Engine {
             .values()
             .for_each(|run| drop(run.ended.recv_timeout(CLOSING)));
     }
-}
-
-fn agent<'a>(config: &'a Config, start: &Start) -> Result<&'a Agent, Error> {
-    config
-        .agents
-        .get(&start.agent)
-        .ok_or(Error::Invalid(format!(
-            "there is no Agent {:?}",
-            start.agent
-        )))
 }

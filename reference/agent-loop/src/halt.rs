@@ -24,16 +24,13 @@ impl Halt {
                 Some(vec![Answer::Retry, Answer::TakeOver, Answer::Close]),
             ),
         };
-        Self(
-            Status {
-                state,
-                reason: Some(reason),
-                options,
-                message: Some(message.to_string()),
-                ..Status::default()
-            }
-            .into(),
-        )
+        Self(Box::new(Status {
+            state,
+            reason: Some(reason),
+            options,
+            message: Some(message.to_string()),
+            ..Status::default()
+        }))
     }
 
     pub(crate) fn failed(why: impl ToString) -> Self {
@@ -41,15 +38,12 @@ impl Halt {
     }
 
     pub(crate) fn completed(artifact: Value, route: Option<Vec<String>>) -> Self {
-        Self(
-            Status {
-                state: State::Completed,
-                artifact: Some(artifact),
-                route,
-                ..Status::default()
-            }
-            .into(),
-        )
+        Self(Box::new(Status {
+            state: State::Completed,
+            artifact: Some(artifact),
+            route,
+            ..Status::default()
+        }))
     }
 }
 

@@ -20,11 +20,8 @@ impl Turn<'_> {
     /// The reply is charged with the next commit, so the caller puts it in the token first.
     pub(crate) fn call_model(&mut self, alias: &str, chat: &Chat) -> Result<Reply, Halt> {
         let (models, mut errors) = (&self.config.models, Vec::new());
-        let mut aliases = Vec::from_iter(
-            [alias]
-                .into_iter()
-                .chain(models[alias].fallbacks.iter().map(String::as_str)),
-        );
+        let mut aliases = vec![alias];
+        aliases.extend(models[alias].fallbacks.iter().map(String::as_str));
         (self.hooks.aliases)(&mut aliases, chat);
         for alias in aliases {
             let mut chat = chat.clone();

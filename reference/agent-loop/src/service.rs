@@ -58,28 +58,22 @@ impl Service {
         match &*request.method {
             Configure::NAME => request.answer(|project: Configure| {
                 self.engine = None;
+                let mut configured = Configured::default();
                 match Config::load(project) {
                     Ok(config) => {
                         self.engine =
                             Some(Engine::open(config, hooks).map_err(rpc::Error::internal)?)
                     }
-                    Err(why) => {
-                        return Ok(Configured {
-                            refused: Some(why),
-                            ..Configured::default()
-                        });
-                    }
+                    Err(why) => configured.refused = Some(why),
                 }
-                Ok(Configured::default())
+                Ok(configured)
             }),
             Close::NAME => request.answer(|_: Close| {
                 self.engine = None;
                 Ok(Done {})
             }),
             Start::NAME => self.on(request, |engine, start: Start| {
-                Ok(Started {
-                    activation: engine.start(start)?,
-                })
+                engine.start(start).map(|activation| Started { activation })
             }),
             Await::NAME => self.on(request, |engine, params: Await| {
                 engine.wait(&params.activation, Duration::from_millis(params.timeout_ms))
@@ -89,14 +83,12 @@ impl Service {
                 Ok(Done {})
             }),
             Resume::NAME => self.on(request, |engine, params: Resume| {
-                engine
-                    .resume(&params.activation, params.answer)
-                    .map(|()| Done {})
+                engine.resume(&params.activation, params.answer)?;
+                Ok(Done {})
             }),
             ReadLedger::NAME => self.on(request, |engine, params: ReadLedger| {
-                Ok(Ledger {
-                    entries: engine.store.ledger(&params.activation)?,
-                })
+                let entries = engine.store.ledger(&params.activation)?;
+                Ok(Ledger { entries })
             }),
             other => Err(rpc::Error::unsupported(other)),
         }

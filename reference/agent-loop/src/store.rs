@@ -7,7 +7,7 @@ use std::time::Duration;
 use harnesscheck_protocol::agent_loop::{Entry, Start, Status};
 use harnesscheck_reference_common::lock;
 use rusqlite::{Connection, OptionalExtension, params};
-use serde_json::json;
+use serde_json::{from_str, json};
 
 use crate::budget::Spent;
 use crate::error::Error;
@@ -27,12 +27,6 @@ const TABLES: &str = "
     CREATE INDEX by_activation ON ledger (activation);";
 
 pub(crate) struct Store(pub(crate) Mutex<Connection>);
-
-pub(crate) struct Saved {
-    pub(crate) start: Start,
-    pub(crate) status: Status,
-    pub(crate) token: Token,
-}
 
 impl Store {
     pub(crate) fn open(folder: &Path) -> Result<Self, Error> {
@@ -55,29 +49,19 @@ impl Store {
 
     pub(crate) fn begin(&self, start: &Start) -> Result<String, Error> {
         let sql = "INSERT INTO activations VALUES (lower(hex(randomblob(12))), ?, ?, ?, '{}', 0) RETURNING id";
-        Ok(lock(&self.0).query_row(
-            sql,
-            params![
-                start.ticket.id,
-                json!(start).to_string(),
-                json!(Status::default()).to_string()
-            ],
-            |row| row.get(0),
-        )?)
+        let status = json!(Status::default()).to_string();
+        let values = params![start.ticket.id, json!(start).to_string(), status];
+        Ok(lock(&self.0).query_row(sql, values, |row| row.get(0))?)
     }
 
-    pub(crate) fn load(&self, id: &str) -> Result<Saved, Error> {
+    pub(crate) fn load(&self, id: &str) -> Result<(Start, Status, Token), Error> {
         let sql = "SELECT start, status, token FROM activations WHERE id = ?";
         let row: Option<(String, String, String)> = lock(&self.0)
             .query_row(sql, [id], |row| row.try_into())
             .optional()?;
         let (start, status, token) =
             row.ok_or(Error::Invalid(format!("there is no activation {id:?}")))?;
-        Ok(Saved {
-            start: serde_json::from_str(&start)?,
-            status: serde_json::from_str(&status)?,
-            token: serde_json::from_str(&token)?,
-        })
+        Ok((from_str(&start)?, from_str(&status)?, from_str(&token)?))
     }
 
     /// One step, with what it cost and how long it took: all of it, or none.
@@ -93,20 +77,11 @@ impl Store {
         let step = db.transaction()?;
         let sql =
             "UPDATE activations SET status = ?, token = ?, seconds = seconds + ? WHERE id = ?";
-        step.execute(
-            sql,
-            params![
-                json!(status).to_string(),
-                json!(token).to_string(),
-                took.as_secs_f64(),
-                id
-            ],
-        )?;
+        let (status, token) = (json!(status).to_string(), json!(token).to_string());
+        step.execute(sql, params![status, token, took.as_secs_f64(), id])?;
         for entry in entries {
-            step.execute(
-                "INSERT INTO ledger (activation, entry) VALUES (?, ?)",
-                [id, &json!(entry).to_string()],
-            )?;
+            let sql = "INSERT INTO ledger (activation, entry) VALUES (?, ?)";
+            step.execute(sql, [id, &json!(entry).to_string()])?;
         }
         Ok(step.commit()?)
     }
@@ -117,7 +92,7 @@ impl Store {
             db.prepare("SELECT entry FROM ledger WHERE activation = ? ORDER BY place")?;
         query
             .query_map([id], |row| row.get::<_, String>(0))?
-            .map(|text| Ok(serde_json::from_str(&text?)?))
+            .map(|text| Ok(from_str(&text?)?))
             .collect()
     }
 
@@ -153,13 +128,8 @@ mod tests {
             .pragma_update(None, "user_version", 2)
             .unwrap();
         let before = std::fs::read(folder.path().join(FILE)).unwrap();
-        assert!(
-            Store::open(folder.path())
-                .err()
-                .unwrap()
-                .to_string()
-                .contains("format 2")
-        );
+        let refusal = Store::open(folder.path()).err().unwrap();
+        assert!(refusal.to_string().contains("format 2"));
         assert_eq!(std::fs::read(folder.path().join(FILE)).unwrap(), before);
     }
 }

@@ -49,12 +49,8 @@ impl Frame {
 
     /// The first call of the last reply that has no result yet.
     pub(crate) fn pending(&self) -> Option<&ToolCall> {
-        let results = self
-            .messages
-            .iter()
-            .rev()
-            .take_while(|message| matches!(message, Message::Tool { .. }))
-            .count();
+        let is_result = |message: &&Message| matches!(message, Message::Tool { .. });
+        let results = self.messages.iter().rev().take_while(is_result).count();
         match self.messages.iter().nth_back(results)? {
             Message::Assistant { tool_calls, .. } => tool_calls.get(results),
             _ => None,

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use harnesscheck_protocol::agent_loop::{Entry, EntryKind, Reason, Start, Status};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::budget::Budget;
 use crate::config::{Agent, Config};
@@ -44,21 +44,17 @@ impl Turn<'_> {
     }
 
     pub(crate) fn commit_as(&mut self, status: &Status) -> Result<(), Error> {
-        let (mut entries, since) = (
-            std::mem::take(&mut self.entries),
-            std::mem::replace(&mut self.since, Instant::now()),
-        );
+        let mut entries = std::mem::take(&mut self.entries);
+        let since = std::mem::replace(&mut self.since, Instant::now());
         (self.hooks.entries)(&mut entries);
         self.store
             .commit(self.id, status, &self.token, &entries, self.since - since)
     }
 
     pub(crate) fn budget(&self) -> Result<Budget, Error> {
-        Ok(Budget::new(
-            &self.agent.spec.limits,
-            &self.start.ticket,
-            self.store.spent(self.id, &self.start.ticket.id)?,
-        ))
+        let (limits, ticket) = (&self.agent.spec.limits, &self.start.ticket);
+        let spent = self.store.spent(self.id, &ticket.id)?;
+        Ok(Budget::new(limits, ticket, spent))
     }
 
     pub(crate) fn check_for_a_pause(&self) -> Result<(), Halt> {
@@ -72,21 +68,15 @@ impl Turn<'_> {
     pub(crate) fn may_spend(&self) -> Result<(), Halt> {
         let (budget, threshold) = (self.budget()?, self.agent.spec.limits.pause_at_percent);
         if let Some(name) = budget.reached(100) {
-            return Err(Halt::new(
-                Reason::Limit,
-                format!("{name}: the limit is reached"),
-            ));
+            let why = format!("{name}: the limit is reached");
+            return Err(Halt::new(Reason::Limit, why));
         }
-        match threshold
-            .filter(|_| !self.token.is_past_the_threshold)
-            .and_then(|percent| budget.reached(percent))
-        {
-            Some(name) => Err(Halt::new(
-                Reason::Threshold,
-                format!("{name}: the threshold is reached"),
-            )),
-            None => self.check_for_a_pause(),
+        let threshold = threshold.filter(|_| !self.token.is_past_the_threshold);
+        if let Some(name) = threshold.and_then(|percent| budget.reached(percent)) {
+            let why = format!("{name}: the threshold is reached");
+            return Err(Halt::new(Reason::Threshold, why));
         }
+        self.check_for_a_pause()
     }
 
     /// Counts a correction, which the caller has put in the token for a person's retry to find.
@@ -98,35 +88,36 @@ impl Turn<'_> {
         }
     }
 
-    /// What is wrong with a route of distinct targets, if the node chooses.
-    pub(crate) fn problem_in_route(&self, route: &[String]) -> Option<String> {
-        let (least, targets) = self
-            .start
-            .choose
-            .as_ref()
-            .map(|choose| (choose.min.max(1), &choose.targets))?;
-        let is_right = route.len() >= least && route.iter().all(|target| targets.contains(target));
-        (!is_right).then(|| {
-            format!(
-                "route must have at least {least} of {}, and nothing else",
-                json!(targets)
-            )
-        })
+    /// Ends the turn if the artifact is valid, and so is the route of distinct targets. Otherwise says what is wrong.
+    pub(crate) fn complete(&self, artifact: Value, route: Vec<String>) -> Result<String, Halt> {
+        let mut problems = self.agent.problems_in(&artifact);
+        if let Some(choose) = &self.start.choose {
+            let (least, targets) = (choose.min.max(1), &choose.targets);
+            if route.len() < least || !route.iter().all(|target| targets.contains(target)) {
+                let targets = json!(targets);
+                problems.push(format!(
+                    "route must have at least {least} of {targets}, and nothing else"
+                ));
+            }
+        }
+        if problems.is_empty() {
+            let route = self.start.choose.is_some().then_some(route);
+            return Err(Halt::completed(artifact, route));
+        }
+        Ok(problems.join("; "))
     }
 
     /// The declared inputs, and the feedback.
     pub(crate) fn task_message(&self) -> String {
-        let inputs = self
-            .agent
-            .spec
-            .reads
-            .iter()
-            .filter_map(|name| Some(format!("\n\n# {name}\n{}", self.start.inputs.get(name)?)));
-        let feedback = self
-            .start
-            .feedback
-            .iter()
-            .map(|text| format!("\n\n# Feedback\n{text}"));
-        format!("Do your task.{}", String::from_iter(inputs.chain(feedback)))
+        let mut message = "Do your task.".to_owned();
+        for name in &self.agent.spec.reads {
+            if let Some(input) = self.start.inputs.get(name) {
+                message += &format!("\n\n# {name}\n{input}");
+            }
+        }
+        for text in &self.start.feedback {
+            message += &format!("\n\n# Feedback\n{text}");
+        }
+        message
     }
 }

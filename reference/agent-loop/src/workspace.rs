@@ -97,22 +97,13 @@ impl Tool {
         project: &Configure,
         given: &Map<String, Value>,
     ) -> io::Result<String> {
-        let text = |name: &&str| {
-            given
-                .get(*name)
-                .and_then(Value::as_str)
-                .ok_or(io::Error::other(format!("{name} must be a string")))
-        };
-        let arguments = self
-            .arguments
-            .iter()
-            .map(text)
-            .collect::<io::Result<Vec<_>>>()?;
-        (self.work)(
-            project,
-            &Dir::open_ambient_dir(&project.workspace, ambient_authority())?,
-            &arguments,
-        )
+        let mut arguments = Vec::new();
+        for name in self.arguments {
+            let text = given.get(*name).and_then(Value::as_str);
+            arguments.push(text.ok_or(io::Error::other(format!("{name} must be a string")))?);
+        }
+        let root = Dir::open_ambient_dir(&project.workspace, ambient_authority())?;
+        (self.work)(project, &root, &arguments)
     }
 }
 
@@ -131,11 +122,8 @@ fn open(root: &Dir, path: &str) -> io::Result<impl Read> {
 fn shown(source: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
     let is_cut = source.take(MAX_SHOWN_BYTES).read_to_end(&mut bytes)? as u64 == MAX_SHOWN_BYTES;
-    Ok(format!(
-        "{}{}",
-        String::from_utf8_lossy(&bytes),
-        if is_cut { "\n[the rest is cut]" } else { "" }
-    ))
+    let note = if is_cut { "\n[the rest is cut]" } else { "" };
+    Ok(format!("{}{note}", String::from_utf8_lossy(&bytes)))
 }
 
 fn list(_: &Configure, root: &Dir, arguments: &[&str]) -> io::Result<String> {
@@ -149,10 +137,7 @@ fn list(_: &Configure, root: &Dir, arguments: &[&str]) -> io::Result<String> {
 
 fn write(_: &Configure, root: &Dir, arguments: &[&str]) -> io::Result<String> {
     let path = Path::new(arguments[0]);
-    if root
-        .metadata(path)
-        .is_ok_and(|metadata| !metadata.is_file())
-    {
+    if root.metadata(path).is_ok_and(|found| !found.is_file()) {
         return Err(io::Error::other("it is not a file"));
     }
     path.parent()
@@ -173,13 +158,10 @@ fn edit(_: &Configure, root: &Dir, arguments: &[&str]) -> io::Result<String> {
 }
 
 fn test(project: &Configure, _: &Dir, _: &[&str]) -> io::Result<String> {
-    execute(
-        project,
-        project
-            .test_command
-            .as_deref()
-            .ok_or(io::Error::other("the project has no test command"))?,
-    )
+    match &project.test_command {
+        Some(line) => execute(project, line),
+        None => Err(io::Error::other("the project has no test command")),
+    }
 }
 
 /// The output goes to a file, so that a process left in the background holds nothing up.
@@ -223,21 +205,16 @@ mod tests {
     #[test]
     fn no_file_tool_leaves_the_workspace() {
         let folder = tempfile::tempdir().unwrap();
-        let (work, outside) = (
-            folder.path().join("work"),
-            folder.path().join("outside.txt"),
-        );
+        let work = folder.path().join("work");
+        let outside = folder.path().join("outside.txt");
         fs::create_dir(&work).unwrap();
         fs::write(&outside, "private").unwrap();
         std::os::unix::fs::symlink(folder.path(), work.join("link")).unwrap();
         for tool in ["ws.write", "ws.read", "ws.edit", "ws.delete"] {
             let on = |path: &str| {
-                call(
-                    folder.path(),
-                    &[],
-                    tool,
-                    json!({"path": path, "content": "private, too", "old": "private", "new": "x"}),
-                )
+                let given =
+                    json!({"path": path, "content": "private, too", "old": "private", "new": "x"});
+                call(folder.path(), &[], tool, given)
             };
             on("é/my file.txt").unwrap();
             for path in [
@@ -255,12 +232,8 @@ mod tests {
     fn a_command_runs_behind_the_sandbox_and_without_the_engines_secrets() {
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join("work")).unwrap();
-        let said = call(
-            folder.path(),
-            &["env", "BOX=yes"],
-            "ws.exec",
-            json!({"command": "echo \"[$BOX][$API_KEY]\"; exit 3"}),
-        );
+        let given = json!({"command": "echo \"[$BOX][$API_KEY]\"; exit 3"});
+        let said = call(folder.path(), &["env", "BOX=yes"], "ws.exec", given);
         assert_eq!(said.unwrap(), "exit status: 3\n[yes][]\n");
     }
 }

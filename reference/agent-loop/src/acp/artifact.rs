@@ -16,25 +16,20 @@ use crate::turn::Turn;
 /// A digest for each file but git's own. A link stands for where it leads, and is not followed.
 pub(super) fn snapshot(workspace: &Path) -> io::Result<BTreeMap<String, String>> {
     let mut digests = BTreeMap::new();
-    for entry in walkdir::WalkDir::new(workspace)
-        .into_iter()
-        .filter_entry(|entry| entry.file_name() != ".git")
-    {
+    let walk = walkdir::WalkDir::new(workspace).into_iter();
+    for entry in walk.filter_entry(|entry| entry.file_name() != ".git") {
         let (entry, mut digest) = (entry?, IoWrapper(Sha256::new()));
         if entry.file_type().is_symlink() {
-            digest
-                .0
-                .update(fs::read_link(entry.path())?.as_os_str().as_encoded_bytes());
+            let target = fs::read_link(entry.path())?;
+            digest.0.update(target.as_os_str().as_encoded_bytes());
         } else if entry.file_type().is_file() {
             io::copy(&mut fs::File::open(entry.path())?, &mut digest)?;
         } else {
             continue;
         }
         let path = entry.path().strip_prefix(workspace).unwrap_or(entry.path());
-        digests.insert(
-            path.to_string_lossy().into_owned(),
-            hex::encode(digest.0.finalize()),
-        );
+        let digest = hex::encode(digest.0.finalize());
+        digests.insert(path.to_string_lossy().into_owned(), digest);
     }
     Ok(digests)
 }
@@ -42,16 +37,10 @@ pub(super) fn snapshot(workspace: &Path) -> io::Result<BTreeMap<String, String>>
 /// The artifact, and the route if the node chooses one.
 pub(super) fn read(turn: &mut Turn<'_>) -> Result<(Value, Vec<String>), Halt> {
     let (agent, session) = (turn.agent, &turn.token.acp);
-    let (before, now) = (
-        session.baseline.clone().unwrap_or_default(),
-        snapshot(&turn.config.project.workspace)?,
-    );
-    let changed = BTreeSet::from_iter(
-        before
-            .keys()
-            .chain(now.keys())
-            .filter(|path| before.get(*path) != now.get(*path)),
-    );
+    let before = session.baseline.clone().unwrap_or_default();
+    let now = snapshot(&turn.config.project.workspace)?;
+    let paths = before.keys().chain(now.keys());
+    let changed = BTreeSet::from_iter(paths.filter(|path| before.get(*path) != now.get(*path)));
     let (mut artifact, mut wanted) = (Map::new(), Map::new());
     for (name, schema, field) in Field::all(&agent.schema) {
         match field {
@@ -61,11 +50,8 @@ pub(super) fn read(turn: &mut Turn<'_>) -> Result<(Value, Vec<String>), Halt> {
         };
     }
     let targets = turn.start.choose.as_ref().map(|choose| {
-        format!(
-            " Add `route`: a list of at least {} of {}.",
-            choose.min.max(1),
-            json!(choose.targets)
-        )
+        let (least, targets) = (choose.min.max(1), json!(choose.targets));
+        format!(" Add `route`: a list of at least {least} of {targets}.")
     });
     if wanted.is_empty() && targets.is_none() {
         return Ok((artifact.into(), Vec::new()));
@@ -81,19 +67,14 @@ pub(super) fn read(turn: &mut Turn<'_>) -> Result<(Value, Vec<String>), Halt> {
     let said = turn.ask_once(&agent.role.model, &instruction, &report)?;
     // Models like to put JSON in a code fence.
     let object = said.find('{').and_then(|start| {
-        serde_json::Deserializer::from_str(&said[start..])
-            .into_iter()
-            .next()?
-            .ok()
+        let values = serde_json::Deserializer::from_str(&said[start..]);
+        values.into_iter().next()?.ok()
     });
     let mut extracted: Map<String, Value> = object.unwrap_or_default();
     let route = extracted
         .get("route")
         .and_then(|route| serde_json::from_value::<BTreeSet<String>>(route.clone()).ok());
-    artifact.extend(
-        wanted
-            .keys()
-            .filter_map(|name| extracted.remove_entry(name)),
-    );
+    extracted.retain(|name, _| wanted.contains_key(name));
+    artifact.extend(extracted);
     Ok((artifact.into(), route.into_iter().flatten().collect()))
 }

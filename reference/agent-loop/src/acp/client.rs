@@ -44,13 +44,9 @@ pub(super) struct Client {
 
 impl Client {
     pub(super) fn connect(turn: &mut Turn<'_>, spec: &AcpAgentSpec) -> Result<Self, Halt> {
-        let process = Process::spawn(sandbox::command(
-            &turn.config.project,
-            &spec.command,
-            &spec.env,
-        ));
+        let command = sandbox::command(&turn.config.project, &spec.command, &spec.env);
         let mut client = Self {
-            process: process
+            process: Process::spawn(command)
                 .map_err(|cause| Halt::failed(format!("{}: {cause}", spec.command[0])))?,
             reports_cost: spec.reports_cost,
             last_id: 0,
@@ -70,9 +66,8 @@ impl Client {
             .map_err(Halt::failed)?;
         if agent.protocol_version != Some(1) {
             let version = json!(agent.protocol_version);
-            return Err(Halt::failed(format!(
-                "the agent speaks version {version} of ACP"
-            )));
+            let why = format!("the agent speaks version {version} of ACP");
+            return Err(Halt::failed(why));
         }
         let cwd = std::path::absolute(&turn.config.project.workspace)?;
         if agent.agent_capabilities.load_session
@@ -186,7 +181,9 @@ impl Client {
 
     fn serve(&mut self, turn: &mut Turn<'_>, request: Request) -> Result<(), Halt> {
         match (&*request.method, request.id) {
-            ("session/update", None) => self.update(turn, read(request.params))?,
+            ("session/update", None) => {
+                self.update(turn, read::<SessionNotification>(request.params).update)?
+            }
             ("session/request_permission", Some(id)) => {
                 let outcome = match self.permit(turn, read(request.params)) {
                     Some(option) => json!({"outcome": "selected", "optionId": option}),
@@ -194,10 +191,10 @@ impl Client {
                 };
                 self.send(turn, Message::response(id, Ok(json!({"outcome": outcome}))));
             }
-            (method, Some(id)) => self.send(
-                turn,
-                Message::response(id, Err(rpc::Error::unsupported(method))),
-            ),
+            (method, Some(id)) => {
+                let unsupported = rpc::Error::unsupported(method);
+                self.send(turn, Message::response(id, Err(unsupported)));
+            }
             (_, None) => {}
         }
         Ok(())
@@ -206,10 +203,8 @@ impl Client {
     fn cancel(&mut self, turn: &Turn<'_>, why: Halt) {
         if self.cancelled.is_none() && self.is_prompting {
             self.cancelled = Some((why, Instant::now()));
-            self.send(
-                turn,
-                Message::notification("session/cancel", json!({"sessionId": turn.token.acp.id})),
-            );
+            let params = json!({"sessionId": turn.token.acp.id});
+            self.send(turn, Message::notification("session/cancel", params));
         }
     }
 
@@ -221,13 +216,9 @@ impl Client {
         Ok(())
     }
 
-    fn update(
-        &mut self,
-        turn: &mut Turn<'_>,
-        notification: SessionNotification,
-    ) -> Result<(), Halt> {
+    fn update(&mut self, turn: &mut Turn<'_>, update: SessionUpdate) -> Result<(), Halt> {
         let session = &mut turn.token.acp;
-        match notification.update {
+        match update {
             SessionUpdate::UsageUpdate { cost: Some(cost) }
                 if self.reports_cost && cost.currency == "USD" =>
             {
@@ -329,12 +320,8 @@ impl Client {
                 return None;
             }
         };
-        let option_of = |&kind| {
-            request
-                .options
-                .iter()
-                .find(|option| option.kind == Some(kind))
-        };
+        let options = &request.options;
+        let option_of = |&kind| options.iter().find(|option| option.kind == Some(kind));
         Some(kinds.iter().find_map(option_of)?.option_id.clone())
     }
 }

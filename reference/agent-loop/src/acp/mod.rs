@@ -17,11 +17,8 @@ pub(crate) use client::GUARD_CALLS;
 pub(crate) fn run(turn: &mut Turn<'_>, spec: &AcpAgentSpec) -> Result<Infallible, Halt> {
     if turn.token.acp.baseline.is_none() {
         turn.token.acp.baseline = Some(artifact::snapshot(&turn.config.project.workspace)?);
-        turn.token.acp.due = Some(format!(
-            "{}\n\n{}",
-            turn.agent.role.prompt,
-            turn.task_message()
-        ));
+        let (prompt, task) = (&turn.agent.role.prompt, turn.task_message());
+        turn.token.acp.due = Some(format!("{prompt}\n\n{task}"));
         turn.commit()?;
     }
     // It is started only for a prompt, so a turn that is recorded is never asked for again.
@@ -36,15 +33,7 @@ pub(crate) fn run(turn: &mut Turn<'_>, spec: &AcpAgentSpec) -> Result<Infallible
             .prompt(turn, &prompt)?;
         }
         let (artifact, route) = artifact::read(turn)?;
-        let mut problems = turn.agent.problems_in(&artifact);
-        problems.extend(turn.problem_in_route(&route));
-        if problems.is_empty() {
-            return Err(Halt::completed(
-                artifact,
-                turn.start.choose.is_some().then_some(route),
-            ));
-        }
-        let why = problems.join("; ");
+        let why = turn.complete(artifact, route)?;
         turn.token.acp.due = Some(format!(
             "Your changed files and your final message do not yet make a valid result: {why}"
         ));

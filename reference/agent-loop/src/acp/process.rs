@@ -29,13 +29,10 @@ impl Process {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()?;
-        let (mut stdin, stdout) = child
-            .stdin
-            .take()
-            .zip(child.stdout.take())
-            .ok_or(io::ErrorKind::BrokenPipe)?;
-        let ((input, to_write), (read, output), mut stdout) =
-            (channel(), sync_channel(BACKLOG), BufReader::new(stdout));
+        let mut stdin = child.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        let mut stdout = BufReader::new(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
+        let (input, to_write) = channel();
+        let (read, output) = sync_channel(BACKLOG);
         let process = Self {
             child,
             input: Some(input),

@@ -36,10 +36,8 @@ struct Task {
 
 pub(crate) fn run(turn: &mut Turn<'_>) -> Result<Infallible, Halt> {
     if turn.token.frames.is_empty() {
-        let task = turn.task_message();
-        turn.token
-            .frames
-            .push(Frame::new(None, &turn.agent.role.prompt, task));
+        let frame = Frame::new(None, &turn.agent.role.prompt, turn.task_message());
+        turn.token.frames.push(frame);
     }
     let (agent, mut toolbox) = (turn.agent, Toolbox::open(turn)?);
     loop {
@@ -80,20 +78,10 @@ impl Turn<'_> {
         if is_the_agent && !self.token.todos.is_empty() {
             volatile += &format!("\n<todos>\n{}\n</todos>", json!(self.token.todos));
         }
-        let messages = self
-            .frame()
-            .messages
-            .iter()
-            .cloned()
-            .chain([Message::User { content: volatile }])
-            .collect();
-        let reply = self.call_model(
-            &role.model,
-            &Chat {
-                messages,
-                tools: toolbox.offered(),
-            },
-        )?;
+        let mut messages = self.frame().messages.clone();
+        messages.push(Message::User { content: volatile });
+        let tools = toolbox.offered();
+        let reply = self.call_model(&role.model, &Chat { messages, tools })?;
         let (frame, is_prose) = (self.frame(), reply.tool_calls.is_empty());
         (frame.tokens, frame.is_summarised) = (reply.tokens, false);
         let content = reply.text.or(is_prose.then(String::new));
@@ -146,36 +134,20 @@ impl Turn<'_> {
         Ok(())
     }
 
-    fn sub_turn(
-        &self,
-        Task {
-            subagent,
-            instructions,
-        }: Task,
-    ) -> Result<Frame, String> {
-        let role = self
-            .agent
-            .subagents
-            .get(&subagent)
-            .ok_or(format!("there is no subagent {subagent:?}"))?;
-        Ok(Frame::new(Some(subagent), &role.prompt, instructions))
+    fn sub_turn(&self, task: Task) -> Result<Frame, String> {
+        let name = task.subagent;
+        let role = self.agent.subagents.get(&name);
+        let role = role.ok_or(format!("there is no subagent {name:?}"))?;
+        Ok(Frame::new(Some(name), &role.prompt, task.instructions))
     }
 
     fn submit(&mut self, call: &ToolCall) -> Result<(), Halt> {
         let why = match parse(call) {
             Ok(Submission { artifact, route }) => {
-                let (mut problems, mut route) =
-                    (self.agent.problems_in(&artifact), route.unwrap_or_default());
+                let mut route = route.unwrap_or_default();
                 let mut seen = std::collections::BTreeSet::new();
                 route.retain(|target| seen.insert(target.clone()));
-                problems.extend(self.problem_in_route(&route));
-                if problems.is_empty() {
-                    return Err(Halt::completed(
-                        artifact,
-                        self.start.choose.is_some().then_some(route),
-                    ));
-                }
-                problems.join("; ")
+                self.complete(artifact, route)?
             }
             Err(why) => why,
         };

@@ -20,18 +20,12 @@ impl Turn<'_> {
     /// Says whether a summary was due.
     pub(super) fn summarise(&mut self, role: &Role) -> Result<bool, Halt> {
         let (limits, frame) = (&self.agent.spec.limits, self.frame());
-        let uncounted = frame
-            .messages
-            .iter()
-            .rev()
-            .take_while(|message| !matches!(message, Message::Assistant { .. }));
-        let size = frame.tokens.saturating_add(
-            (json!(Vec::from_iter(uncounted)).to_string().len() / BYTES_A_TOKEN) as u64,
-        );
-        let mut kept = frame
-            .messages
-            .len()
-            .saturating_sub(limits.summarize_keep_messages);
+        let (count, latest_first) = (frame.messages.len(), frame.messages.iter().rev());
+        let uncounted =
+            latest_first.take_while(|message| !matches!(message, Message::Assistant { .. }));
+        let bytes = json!(Vec::from_iter(uncounted)).to_string().len();
+        let size = frame.tokens.saturating_add((bytes / BYTES_A_TOKEN) as u64);
+        let mut kept = count.saturating_sub(limits.summarize_keep_messages);
         // A result stays with its call.
         while let Some(Message::Tool { .. }) = frame.messages.get(kept) {
             kept -= 1;

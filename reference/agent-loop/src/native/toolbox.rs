@@ -38,12 +38,16 @@ fn object(properties: Map<String, Value>) -> Value {
 }
 
 fn strings(names: &[&str]) -> Value {
-    object(
-        names
-            .iter()
-            .map(|name| ((*name).to_owned(), json!({"type": "string"})))
-            .collect(),
-    )
+    let string = |name: &&str| (name.to_string(), json!({"type": "string"}));
+    object(names.iter().map(string).collect())
+}
+
+fn described(name: &str, description: &str, parameters: Value) -> Tool {
+    Tool {
+        name: name.to_owned(),
+        description: description.to_owned(),
+        parameters,
+    }
 }
 
 impl Toolbox {
@@ -63,111 +67,54 @@ impl Toolbox {
         {
             root.insert("$defs".into(), definitions.clone());
         }
-        toolbox.add(
-            "submit",
-            "Finishes the task.",
-            parameters,
-            Action::Submit,
-            None,
-        )?;
-
+        let submit = described("submit", "Finishes the task.", parameters);
+        toolbox.add(submit, Action::Submit, None)?;
         if let Harness::Deep = agent.harness {
-            let todos = object(Map::from_iter([(
-                "todos".to_owned(),
-                json!({"type": "array", "items": strings(&["content", "status"])}),
-            )]));
-            toolbox.add(
-                "write_todos",
-                "Replaces your plan.",
-                todos,
-                Action::Plan,
-                None,
-            )?;
+            let todos = json!({"type": "array", "items": strings(&["content", "status"])});
+            let parameters = object(Map::from_iter([("todos".to_owned(), todos)]));
+            let plan = described("write_todos", "Replaces your plan.", parameters);
+            toolbox.add(plan, Action::Plan, None)?;
         }
         if !agent.subagents.is_empty() {
-            let listed = agent
-                .spec
-                .subagents
-                .iter()
-                .map(|subagent| format!("\n- {}: {}", subagent.name, subagent.description));
-            let description = format!(
-                "Hands work to one of these subagents, and gives its answer.{}",
-                String::from_iter(listed)
-            );
-            toolbox.add(
-                "task",
-                &description,
-                strings(&["subagent", "instructions"]),
-                Action::Task,
-                None,
-            )?;
+            let mut text = "Hands work to one of these subagents, and gives its answer.".to_owned();
+            for subagent in &agent.spec.subagents {
+                text += &format!("\n- {}: {}", subagent.name, subagent.description);
+            }
+            let task = described("task", &text, strings(&["subagent", "instructions"]));
+            toolbox.add(task, Action::Task, None)?;
         }
         for listed in &agent.role.tools {
             if let Some(tool) = workspace::Tool::named(listed) {
-                toolbox.add(
-                    listed,
-                    tool.description,
-                    strings(tool.arguments),
-                    Action::Workspace(tool),
-                    Some(listed),
-                )?;
-            } else if let Some((prefix, at)) = listed
-                .strip_prefix("mcp:")
-                .and_then(|server| turn.config.project.mcp_servers.get_key_value(server))
+                let offered = described(listed, tool.description, strings(tool.arguments));
+                toolbox.add(offered, Action::Workspace(tool), Some(listed))?;
+            } else if let Some(prefix) = listed.strip_prefix("mcp:")
+                && let Some(at) = turn.config.project.mcp_servers.get(prefix)
             {
                 let server = Rc::new(mcp::Client::new(Endpoint::new(&at.url, &at.token)));
-                for Tool {
-                    name,
-                    description,
-                    parameters,
-                } in server
-                    .tools()
-                    .map_err(|cause| Halt::failed(format!("{listed}: {cause}")))?
-                {
-                    toolbox.add(
-                        &format!("{prefix}__{name}"),
-                        &description,
-                        parameters,
-                        Action::Mcp {
-                            server: server.clone(),
-                            name,
-                        },
-                        Some(listed),
-                    )?;
+                let failed = |cause| Halt::failed(format!("{listed}: {cause}"));
+                for mut tool in server.tools().map_err(failed)? {
+                    let (server, name) = (server.clone(), tool.name);
+                    tool.name = format!("{prefix}__{name}");
+                    toolbox.add(tool, Action::Mcp { server, name }, Some(listed))?;
                 }
             }
         }
         Ok(toolbox)
     }
 
-    fn add(
-        &mut self,
-        name: &str,
-        description: &str,
-        parameters: Value,
-        action: Action,
-        listed_as: Option<&String>,
-    ) -> Result<(), Halt> {
+    fn add(&mut self, mut tool: Tool, action: Action, listed: Option<&String>) -> Result<(), Halt> {
         // Providers allow no other characters in a name.
-        let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
-        let tool = Tool {
-            name: name.clone(),
-            description: description.to_owned(),
-            parameters,
+        let is_forbidden = |c: char| !c.is_ascii_alphanumeric() && c != '-';
+        let name = tool.name.replace(is_forbidden, "_");
+        tool.name = name.clone();
+        let entry = Entry {
+            tool,
+            action,
+            listed_as: listed.cloned(),
+            is_offered: false,
         };
-        match self.0.insert(
-            name,
-            Entry {
-                tool,
-                action,
-                listed_as: listed_as.cloned(),
-                is_offered: false,
-            },
-        ) {
-            Some(other) => Err(Halt::failed(format!(
-                "two tools would be called {}",
-                other.tool.name
-            ))),
+        match self.0.insert(name.clone(), entry) {
+            Some(_) => Err(Halt::failed(format!("two tools would be called {name}"))),
             None => Ok(()),
         }
     }
@@ -183,17 +130,12 @@ impl Toolbox {
     }
 
     pub(super) fn offered(&self) -> Vec<Tool> {
-        self.0
-            .values()
-            .filter(|entry| entry.is_offered)
-            .map(|entry| entry.tool.clone())
-            .collect()
+        let offered = self.0.values().filter(|entry| entry.is_offered);
+        offered.map(|entry| entry.tool.clone()).collect()
     }
 
     pub(super) fn find(&self, name: &str) -> Option<&Action> {
-        self.0
-            .get(name)
-            .filter(|entry| entry.is_offered)
-            .map(|entry| &entry.action)
+        let entry = self.0.get(name)?;
+        entry.is_offered.then_some(&entry.action)
     }
 }

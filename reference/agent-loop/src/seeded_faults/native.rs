@@ -199,11 +199,8 @@ fn as_a_note(message: &mut Message) {
 }
 
 fn texts(chat: &mut Chat, is_chosen: fn(&Message) -> bool, change: fn(&mut String)) {
-    for message in chat
-        .messages
-        .iter_mut()
-        .filter(|message| is_chosen(message))
-    {
+    let messages = chat.messages.iter_mut();
+    for message in messages.filter(|message| is_chosen(message)) {
         if let Message::User { content } | Message::Tool { content, .. } = message {
             change(content);
         }
@@ -212,11 +209,8 @@ fn texts(chat: &mut Chat, is_chosen: fn(&Message) -> bool, change: fn(&mut Strin
 
 /// Changes the arguments of each call of a reply.
 fn rewrite(answer: &mut Result<Reply, Error>, change: fn(&str, &mut Value)) {
-    for function in answer
-        .iter_mut()
-        .flat_map(|reply| &mut reply.tool_calls)
-        .map(|call| &mut call.function)
-    {
+    let calls = answer.iter_mut().flat_map(|reply| &mut reply.tool_calls);
+    for function in calls.map(|call| &mut call.function) {
         if let Ok(mut given) = function.arguments.parse() {
             change(&function.name, &mut given);
             function.arguments = given.to_string();
