@@ -37,18 +37,13 @@ fn create_entry(entry: &Entry, path: &Path, values: &Values) -> io::Result<()> {
         Entry::Special(Special::Folder {}) => fs::create_dir_all(path),
         Entry::Special(Special::Latin1(text)) => {
             let encode = |letter| u8::try_from(letter).unwrap_or(b'?');
-            fs::write(
-                path,
-                Vec::from_iter(values.fill_text(text).chars().map(encode)),
-            )
+            let bytes = Vec::from_iter(values.fill_text(text).chars().map(encode));
+            fs::write(path, bytes)
         }
         Entry::Special(Special::Executable(body)) => {
             let mut options = fs::File::options();
-            let mut file = options
-                .create_new(true)
-                .write(true)
-                .mode(0o755)
-                .open(path)?;
+            options.create_new(true).write(true).mode(0o755);
+            let mut file = options.open(path)?;
             file.write_all(format!("#!/bin/sh\n{}\n", values.fill_text(body)).as_bytes())
         }
         text => fs::write(path, values.fill_text(&text.text().unwrap_or_default())),
@@ -81,9 +76,8 @@ pub(super) fn find(root: &Path, path_or_glob: &str) -> Result<Vec<File>, globset
     let path = root.join(path_or_glob);
     let glob = relative(&path).display().to_string();
     if !glob.contains(['*', '{']) {
-        return Ok(Vec::from_iter(
-            path.symlink_metadata().ok().map(|_| observe(path)),
-        ));
+        let found = path.symlink_metadata().ok().map(|_| observe(path));
+        return Ok(Vec::from_iter(found));
     }
     let glob = GlobBuilder::new(&glob).literal_separator(true).build()?;
     let matcher = glob.compile_matcher();

@@ -81,17 +81,12 @@ pub(super) fn decide(
         if !matches(&group.matcher.unwrap_or_default(), &call.tool) {
             continue;
         }
-        for line in group
-            .hooks
-            .into_iter()
-            .flatten()
-            .filter_map(|hook| hook.command)
-        {
+        let hooks = group.hooks.into_iter().flatten();
+        for line in hooks.filter_map(|hook| hook.command) {
             let mut shell = folder.command(Path::new("/bin/sh"), &directory);
             shell
                 .args(["-c", &line])
-                .stdin(holding(&event.to_string())?);
-            shell
+                .stdin(holding(&event.to_string())?)
                 .env("PATH", &path)
                 .env("KAPSO_HARNESS_ROOT", &folder.harness);
             let (code, stdout, stderr) = run(shell, timeout)?;

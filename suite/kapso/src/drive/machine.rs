@@ -31,11 +31,9 @@ impl CaseFolder {
             ("HOME".into(), inside("home")),
         ]);
         for (name, value) in &scenario.env {
-            env.extend(
-                value
-                    .iter()
-                    .map(|value| (name.clone(), values.fill_text(value))),
-            );
+            if let Some(value) = value {
+                env.insert(name.clone(), values.fill_text(value));
+            }
         }
         let mut config = scenario.config.clone();
         config.store = config.store.map(|store| values.fill_text(&store));
@@ -103,10 +101,8 @@ fn add_python(tree: &mut Tree, packages: &BTreeMap<String, Option<String>>) -> i
     let python = python()?;
     let (program, series) = (&python.program, &python.series);
     let home = Path::new(program).parent().unwrap_or(Path::new("/"));
-    let config = format!(
-        "home = {}\ninclude-system-site-packages = false\n",
-        home.display()
-    );
+    let home = home.display();
+    let config = format!("home = {home}\ninclude-system-site-packages = false\n");
     tree.add("bin/python3", Special::Link(program.to_string()));
     tree.add("pyvenv.cfg", config);
     for (name, version) in packages {

@@ -159,10 +159,7 @@ impl Driver<'_, '_, '_> {
                 files.insert(written.clone(), found);
             }
         }
-        let snapshot = self
-            .snapshot
-            .as_ref()
-            .filter(|_| inspection.compares_snapshot);
+        let snapshot = (self.snapshot.as_ref()).filter(|_| inspection.compares_snapshot);
         let timeout = self.context.launcher().timeout(Limit::Answer);
         let decisions =
             (inspection.hook_calls.iter()).map(|call| hooks::decide(folder, call, timeout));

@@ -26,13 +26,11 @@ impl CaseFolder {
     fn git(&self, directory: &Path, arguments: &str, input: &str) -> io::Result<String> {
         let output = self.try_git(directory, arguments, input)?;
         let text = |bytes| String::from_utf8_lossy(bytes).trim().to_owned();
-        match output.status.success() {
-            true => Ok(text(&output.stdout)),
-            false => Err(io::Error::other(format!(
-                "git {arguments}: {}",
-                text(&output.stderr)
-            ))),
+        if !output.status.success() {
+            let why = format!("git {arguments}: {}", text(&output.stderr));
+            return Err(io::Error::other(why));
         }
+        Ok(text(&output.stdout))
     }
 
     /// Commits the text files of `files` to `branch`, on top of `parent`. Returns the commit's id.

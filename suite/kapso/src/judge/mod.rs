@@ -10,7 +10,7 @@ use harnesscheck_reports::{Mismatch, show};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::observed::{Answer, Decision, File, Observed, Point, Sessions, Stop, VerbResult};
+use crate::observed::{Decision, File, Observed, Point, Sessions, Stop, VerbResult};
 use crate::scenario::{Expect, Refusal};
 
 /// The mismatches of the first step that went wrong, since later ones would follow from it.
@@ -37,11 +37,8 @@ pub(crate) fn judge(expectations: &[Expect], observed: &Observed) -> Vec<Mismatc
 }
 
 fn judge_point(expect: &Expect, point: &Point) -> Vec<Mismatch> {
-    let Answer {
-        verb,
-        result,
-        sessions,
-    } = &point.answer;
+    let (verb, result) = (point.answer.verb, &point.answer.result);
+    let sessions = &point.answer.sessions;
     let report = match result {
         VerbResult::Report(report) => Some(report),
         _ => None,
@@ -70,13 +67,8 @@ fn judge_point(expect: &Expect, point: &Point) -> Vec<Mismatch> {
         wrong.extend(compare(point, "result", pattern, result, (verb.result)()));
     }
     if let Some(pattern) = &expect.sessions {
-        wrong.extend(compare(
-            point,
-            "sessions",
-            pattern,
-            sessions,
-            Outline::of::<Sessions>(),
-        ));
+        let outline = Outline::of::<Sessions>();
+        wrong.extend(compare(point, "sessions", pattern, sessions, outline));
     }
     for (path, pattern) in &expect.files {
         wrong.extend(judge_file(point, path, pattern));
@@ -89,27 +81,18 @@ fn judge_point(expect: &Expect, point: &Point) -> Vec<Mismatch> {
         }
     }
     if let Some((folder, path)) = point.change.as_ref().filter(|_| expect.unchanged) {
+        let expected = format!("{} as it was", folder.display());
         let saw = format!("a change to {}", path.display());
-        wrong.push(Mismatch::new(
-            format!("{} as it was", folder.display()),
-            saw,
-        ));
+        wrong.push(Mismatch::new(expected, saw));
     }
-    wrong.extend(
-        expect
-            .timeout_shrinks
-            .and_then(|role| judge_timeouts(role, sessions.as_ref())),
-    );
+    if let Some(role) = expect.timeout_shrinks {
+        wrong.extend(judge_timeouts(role, sessions.as_ref()));
+    }
     for (call, decision) in expect.tool_calls.iter().zip(&point.decisions) {
         let input = point.values.fill(&call.input);
         let name = format!("the hooks of {} on {} {input}", call.hooks, call.tool);
-        wrong.extend(compare(
-            point,
-            &name,
-            &call.gives,
-            decision,
-            Outline::of::<Decision>(),
-        ));
+        let outline = Outline::of::<Decision>();
+        wrong.extend(compare(point, &name, &call.gives, decision, outline));
     }
     wrong
 }
@@ -146,10 +129,8 @@ fn judge_refusal(Refusal { class, names, line }: &Refusal, point: &Point) -> Opt
     let mut expected = format!("{} to raise {classes}", point.answer.verb.method);
     expected.extend((!names.is_empty()).then(|| format!(", naming {}", show(&names))));
     expected.extend(line.map(|line| format!(", at line {line}")));
-    Some(Mismatch::new(
-        expected,
-        error.map_or("no error".into(), show),
-    ))
+    let saw = error.map_or("no error".into(), show);
+    Some(Mismatch::new(expected, saw))
 }
 
 /// One of the files that `path` names must fit. If the pattern is null, there must be none.
@@ -165,11 +146,8 @@ fn judge_file(point: &Point, path: &str, pattern: &Pattern) -> Vec<Mismatch> {
         (Some([file, ..]), true) => (format!("no {name}"), file.path.display().to_string()),
         (Some(files), false) => {
             let judge = |file| compare(point, &name, pattern, file, Outline::of::<File>());
-            return files
-                .iter()
-                .map(judge)
-                .min_by_key(Vec::len)
-                .unwrap_or_default();
+            let closest = files.iter().map(judge).min_by_key(Vec::len);
+            return closest.unwrap_or_default();
         }
     };
     vec![Mismatch::new(expected, saw)]

@@ -21,10 +21,8 @@ fn is_in(finding: &Finding, file_or_folder: &str) -> bool {
 fn is_like(finding: &Finding, wanted: &WantedFinding, values: &Values) -> bool {
     let modules = BTreeSet::from_iter(finding.modules.iter().flatten().copied());
     let is_about = |text: &String| {
-        let (text, mut said) = (
-            values.fill_text(text),
-            finding.file.iter().chain([&finding.message]),
-        );
+        let text = values.fill_text(text);
+        let mut said = finding.file.iter().chain([&finding.message]);
         said.any(|said| said.contains(&text))
     };
     wanted.file.iter().all(|file| is_in(finding, file))
@@ -63,14 +61,10 @@ pub(super) fn judge_findings(expect: &Expect, report: &Report, values: &Values) 
     };
     let has_summary = report.summary.iter().any(|line| line.starts_with(start));
     if report.exit_code != code || !has_summary {
-        wrong.push(Mismatch::new(
-            format!("exit code {code} and a summary that starts `{start}`"),
-            format!(
-                "exit code {} and {}",
-                report.exit_code,
-                show(&report.summary)
-            ),
-        ));
+        let expected = format!("exit code {code} and a summary that starts `{start}`");
+        let summary = show(&report.summary);
+        let saw = format!("exit code {} and {summary}", report.exit_code);
+        wrong.push(Mismatch::new(expected, saw));
     }
     let warnings = expect.warn.as_deref().unwrap_or_default();
     let forbids_warnings = expect.warn.is_some() && warnings.is_empty();
@@ -87,10 +81,8 @@ pub(super) fn judge_findings(expect: &Expect, report: &Report, values: &Values) 
                     true => format!("no {noun} at all"),
                     false => show(&found),
                 };
-                wrong.push(Mismatch::new(
-                    format!("a {noun} like {}", show(wanted)),
-                    saw,
-                ));
+                let expected = format!("a {noun} like {}", show(wanted));
+                wrong.push(Mismatch::new(expected, saw));
             }
         }
         for finding in found {

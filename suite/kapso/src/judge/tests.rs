@@ -1,7 +1,7 @@
 use harnesscheck_protocol::kapso::Check;
 
 use super::*;
-use crate::observed::{Run, Verb};
+use crate::observed::{Answer, Run, Verb};
 
 /// A `check` that passed with one warning, and one fact of each other kind.
 fn point() -> Point {

@@ -6,10 +6,8 @@ mod setup;
 mod steps;
 mod tree;
 
-pub(crate) use expect::Expect;
-pub(crate) use expect::{Refusal, WantedFinding};
+pub(crate) use expect::{Expect, Refusal, WantedFinding};
 pub(crate) use read::{VARIABLES, read};
-pub(crate) use setup::Scenario;
-pub(crate) use setup::{Campaign, SessionRun};
+pub(crate) use setup::{Campaign, Scenario, SessionRun};
 pub(crate) use steps::{Commit, HookCall, Inspection, Options, Remotes, Step};
 pub(crate) use tree::{Entry, Special, Tree};

@@ -123,11 +123,8 @@ fn add_generated_names(scenario: &Scenario, words: &mut Vocabulary) -> Values {
     for name in scenario.skills.iter().chain(&scenario.agents) {
         words.add(&format!("ABOUT-{name} BODY-{name} agents.{name}"));
     }
-    for branch in scenario
-        .campaign
-        .iter()
-        .flat_map(|campaign| campaign.branches.keys())
-    {
+    let campaign = scenario.campaign.iter();
+    for branch in campaign.flat_map(|campaign| campaign.branches.keys()) {
         words.add(&format!("$TIP_{branch} OUTPUT-{branch}"));
         defined.set_for("tip", branch, "");
     }

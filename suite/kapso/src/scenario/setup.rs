@@ -87,11 +87,8 @@ impl Scenario {
             "schema_version: 1\nname: demo\nversion: \"{version}\"\ndescription: A harness.\n"
         );
         let section = |key, value| format!("{key}: {}\n", without_nulls(value));
-        manifest.extend(
-            self.environment
-                .iter()
-                .map(|value| section("environment", value)),
-        );
+        let environment = self.environment.iter();
+        manifest.extend(environment.map(|value| section("environment", value)));
         manifest.extend(self.modules.iter().map(|value| section("modules", value)));
         let mut guardrails = "Be careful.\n".to_owned();
         let described =

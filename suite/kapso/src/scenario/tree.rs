@@ -94,10 +94,8 @@ pub(super) fn without_nulls(value: &Value) -> Value {
     match value {
         Value::Object(fields) => {
             let kept = fields.iter().filter(|(_, value)| !value.is_null());
-            Value::Object(
-                kept.map(|(key, value)| (key.clone(), without_nulls(value)))
-                    .collect(),
-            )
+            kept.map(|(key, value)| (key, without_nulls(value)))
+                .collect()
         }
         other => other.clone(),
     }
