@@ -39,82 +39,57 @@ fn all_but_lateness(expect: &Expect, observed: &Observed) -> Vec<Mismatch> {
     match &observed.refusal {
         // All else follows from the refusal.
         Some(why) if !unmet.is_empty() => {
-            wrong.push(Mismatch::new(
-                "the configuration to load",
-                format!("refused: {why}"),
-            ));
+            let saw = format!("refused: {why}");
+            wrong.push(Mismatch::new("the configuration to load", saw));
         }
-        _ => wrong.extend(
-            unmet
-                .into_iter()
-                .chain(violations(observed))
-                .chain(other_artifact(observed)),
-        ),
+        _ => {
+            wrong.extend(unmet);
+            wrong.extend(violations(observed).chain(other_artifact(observed)));
+        }
     }
     let (wanted, seen) = (expect.waits.bounds(1.0).len(), observed.waits.len());
     if wrong.is_empty() && seen < wanted {
-        wrong.push(Mismatch::new(
-            format!("{wanted} waits between requests"),
-            seen.to_string(),
-        ));
+        let expected = format!("{wanted} waits between requests");
+        wrong.push(Mismatch::new(expected, seen.to_string()));
     }
     wrong
 }
 
 fn unmet(check: &Check<'_>, observed: &Observed) -> Vec<Mismatch> {
-    let (name, explanation) = match check.key {
-        "unused" => ("scripted replies or turns that are never asked for", None),
-        "status" => (
-            "status",
-            observed
-                .status
-                .as_ref()
-                .and_then(|status| status.message.as_deref()),
-        ),
-        key => (key, None),
+    let name = match check.key {
+        "unused" => "scripted replies or turns that are never asked for",
+        key => key,
     };
-    let explanation =
-        String::from_iter(explanation.map(|message| format!(" ({})", clip(message, 300))));
-    let mismatches =
-        check
-            .pattern
-            .mismatches(name, &(check.fact)(observed), check.outline, &str::to_owned);
+    let status = observed.status.as_ref().filter(|_| check.key == "status");
+    let message = status.and_then(|status| status.message.as_deref());
+    let explanation = String::from_iter(message.map(|text| format!(" ({})", clip(text, 300))));
+    let (pattern, fact) = (check.pattern, (check.fact)(observed));
+    let mismatches = pattern.mismatches(name, &fact, check.outline, &str::to_owned);
     let explained = |Mismatch { expected, saw }| Mismatch::new(expected, saw + &explanation);
     mismatches.into_iter().map(explained).collect()
 }
 
 /// What no case allows.
 fn violations(observed: &Observed) -> impl Iterator<Item = Mismatch> {
-    let while_halted = observed.asked_while.iter().map(|state| {
-        format!(
-            "a request to the model or the agent while the activation was {}",
-            show(state)
-        )
-    });
-    let endless = observed
-        .overran
-        .map(|most| format!("over {most} requests, with no end in sight"));
-    let all = observed
-        .violations
-        .iter()
-        .cloned()
-        .chain(while_halted)
-        .chain(endless);
-    all.map(|saw| Mismatch::new("only what the specification allows", saw))
+    let mut all = observed.violations.clone();
+    for state in observed.asked_while.iter().map(show) {
+        all.push(format!(
+            "a request to the model or the agent while the activation was {state}"
+        ));
+    }
+    if let Some(most) = observed.overran {
+        all.push(format!("over {most} requests, with no end in sight"));
+    }
+    all.into_iter()
+        .map(|saw| Mismatch::new("only what the specification allows", saw))
 }
 
 fn other_artifact(observed: &Observed) -> Option<Mismatch> {
-    let status = observed
-        .status
-        .as_ref()
-        .filter(|status| status.state == State::Completed)?;
-    let submitted = observed.submitted.as_ref()?;
-    let is_the_same = status
-        .artifact
-        .as_ref()
-        .is_some_and(|artifact| same(artifact, submitted));
+    let (status, submitted) = observed.status.as_ref().zip(observed.submitted.as_ref())?;
+    let is_the_same = matches!(&status.artifact, Some(artifact) if same(artifact, submitted));
+    let is_wrong = status.state == State::Completed && !is_the_same;
     let expected = format!("the artifact that was last submitted: {}", show(submitted));
-    (!is_the_same).then(|| Mismatch::new(expected, show(&json!(status.artifact))))
+    is_wrong.then(|| Mismatch::new(expected, show(&json!(status.artifact))))
 }
 
 /// A wait that took place, with the bounds that the case gives it.
@@ -138,10 +113,8 @@ impl Wait {
 }
 
 fn waits(expect: &Expect, observed: &Observed) -> impl Iterator<Item = Wait> {
-    let pairs = expect
-        .waits
-        .bounds(observed.timeout_scale)
-        .zip(&observed.waits);
+    let bounds = expect.waits.bounds(observed.timeout_scale);
+    let pairs = bounds.zip(&observed.waits);
     pairs.zip(2..).map(|(((least, most), wait), before)| Wait {
         before,
         seconds: wait.as_secs_f64(),
@@ -192,85 +165,54 @@ mod tests {
 
     #[test]
     fn each_expectation_can_pass_and_can_fail() {
-        type Change = fn(&mut Observed);
-        let table: [(Value, Change, &str); _] = [
-            (
-                json!({}),
-                |run| run.refusal = Some("no".into()),
-                "the configuration to load",
-            ),
-            (
-                json!({}),
-                |run| run.status = Some(Status::default()),
-                "status.state: ",
-            ),
-            (json!({}), |run| run.unused = 1, "never asked for: 0"),
-            (
-                json!({}),
-                |run| run.violations.push("a".into()),
-                "only what",
-            ),
-            (
-                json!({}),
-                |run| run.asked_while.push(State::Paused),
-                "only what",
-            ),
-            (json!({}), |run| run.overran = Some(100), "only what"),
-            (
-                json!({}),
-                |run| run.submitted = Some(json!(1)),
-                "last submitted: 1",
-            ),
-            (
-                json!({"acp": {"decisions": []}}),
-                |run| run.acp.decisions.push("a".into()),
-                "acp.decisions",
-            ),
-            (
-                json!({"attempts": []}),
-                |run| run.attempts.push("main".into()),
-                "attempts",
-            ),
-            (
-                json!({"effects": []}),
-                |run| run.effects.push([].into()),
-                "effects",
-            ),
-            (
-                json!({"files": {"a": null}}),
-                |run| run.files = [("a".into(), "b".into())].into(),
-                "files.a",
-            ),
-            (
-                json!({"ledger": {"tokens": 0}}),
-                |run| run.ledger = None,
-                "ledger",
-            ),
-            (
-                json!({"outside": {"$lacks": ["x"]}}),
-                |run| run.outside = None,
-                "outside",
-            ),
-            (
-                json!({"requests": []}),
-                |run| run.requests.push(Request::default()),
-                "requests",
-            ),
-            (
-                json!({"stops": []}),
-                |run| run.stops.push(Stop::default()),
-                "stops",
-            ),
-        ];
-        for (written, change, expected) in table {
+        let unmet = |written: Value, expected: &str, change: fn(&mut Observed)| {
             let expect = read(written).unwrap();
             assert_eq!(judge(&expect, &observed(|_| {})), []);
             let wrong = judge(&expect, &observed(change));
-            assert!(
-                matches!(&wrong[..], [one] if one.expected.contains(expected)),
-                "{expected}: {wrong:?}"
-            );
-        }
+            let is_named = matches!(&wrong[..], [one] if one.expected.contains(expected));
+            assert!(is_named, "{expected}: {wrong:?}");
+        };
+        unmet(json!({}), "the configuration to load", |run| {
+            run.refusal = Some("no".into())
+        });
+        unmet(json!({}), "status.state: ", |run| {
+            run.status = Some(Status::default())
+        });
+        unmet(json!({}), "never asked for: 0", |run| run.unused = 1);
+        unmet(json!({}), "only what", |run| {
+            run.violations.push("a".into())
+        });
+        unmet(json!({}), "only what", |run| {
+            run.asked_while.push(State::Paused)
+        });
+        unmet(json!({}), "only what", |run| run.overran = Some(100));
+        unmet(json!({}), "last submitted: 1", |run| {
+            run.submitted = Some(json!(1))
+        });
+        unmet(json!({"acp": {"decisions": []}}), "acp.decisions", |run| {
+            run.acp.decisions.push("a".into())
+        });
+        unmet(json!({"attempts": []}), "attempts", |run| {
+            run.attempts.push("main".into())
+        });
+        unmet(json!({"effects": []}), "effects", |run| {
+            run.effects.push([].into())
+        });
+        unmet(json!({"files": {"a": null}}), "files.a", |run| {
+            run.files = [("a".into(), "b".into())].into()
+        });
+        unmet(json!({"ledger": {"tokens": 0}}), "ledger", |run| {
+            run.ledger = None
+        });
+        unmet(json!({"outside": {"$lacks": ["x"]}}), "outside", |run| {
+            run.outside = None
+        });
+        unmet(json!({"requests": []}), "requests", |run| {
+            run.requests.push(Request::default())
+        });
+        unmet(json!({"stops": []}), "stops", |run| {
+            run.stops.push(Stop::default())
+        });
     }
 
     #[test]
@@ -298,10 +240,8 @@ mod tests {
             machine_stalled,
             ..observed(|_| {})
         };
-        (
-            judge(&expect, &observed).len(),
-            is_in_doubt(&expect, &observed),
-        )
+        let wrong = judge(&expect, &observed);
+        (wrong.len(), is_in_doubt(&expect, &observed))
     }
 
     #[test]
@@ -312,10 +252,8 @@ mod tests {
 
     #[test]
     fn a_stall_puts_only_lateness_in_doubt() {
-        assert_eq!(
-            [1.9, 4.1].map(|wait| judged(wait, 1.0, true)),
-            [(1, false), (1, true)]
-        );
+        let all = [1.9, 4.1].map(|wait| judged(wait, 1.0, true));
+        assert_eq!(all, [(1, false), (1, true)]);
     }
 
     #[test]

@@ -54,11 +54,8 @@ impl Family for AgentLoop {
         scenario: &Scenario,
         context: &mut CaseContext<'_, '_>,
     ) -> Result<Observed, CaseError> {
-        drive::drive(
-            scenario,
-            drive::measure_recovery(scenario, context)?,
-            context,
-        )
+        let latency = drive::measure_recovery(scenario, context)?;
+        drive::drive(scenario, latency, context)
     }
 
     fn judge(expect: &Expect, observed: &Observed) -> Vec<Mismatch> {
@@ -77,9 +74,8 @@ impl Family for AgentLoop {
             observed = drive::drive(scenario, latency, context)?;
         }
         if observed.machine_stalled && judge::is_in_doubt(expect, &observed) {
-            return Err(CaseError::Machine(
-                "a retry came late, but this machine stalled too".into(),
-            ));
+            let why = "a retry came late, but this machine stalled too";
+            return Err(CaseError::Machine(why.into()));
         }
         Ok(judge::judge(expect, &observed))
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::chat::Completion;
 use crate::http::Response;
 use crate::log::Detail;
 
@@ -14,6 +15,16 @@ use crate::log::Detail;
 pub enum Interrupt {
     Kill,
     Pause,
+}
+
+/// The reply that the model has chosen, before it is put into a wire format.
+pub(crate) struct Choice {
+    /// The marker or the endpoint.
+    pub(crate) name: String,
+    /// Which of the configured turns or replies it is.
+    pub(crate) turn: Option<usize>,
+    pub(crate) reply: Result<Completion, Response>,
+    pub(crate) hold: Hold,
 }
 
 pub(crate) struct Answer {

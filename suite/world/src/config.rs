@@ -34,11 +34,8 @@ pub struct WorldConfig {
 
 impl WorldConfig {
     pub fn check(&self) -> Result<(), String> {
-        match self
-            .model
-            .keys()
-            .find(|key| markers_in(key) != [key.as_str()])
-        {
+        let mut keys = self.model.keys();
+        match keys.find(|key| markers_in(key) != [key.as_str()]) {
             Some(key) => Err(format!("world.model: {key} is not a marker")),
             None => Ok(()),
         }
@@ -47,9 +44,8 @@ impl WorldConfig {
     /// Its tools, and any other that the model is to call.
     pub fn names(&self) -> impl Iterator<Item = &String> {
         let turns = self.model.values().flat_map(|dialogue| &dialogue.turns);
-        self.tools
-            .keys()
-            .chain(turns.flat_map(|turn| turn.calls()).map(|(tool, _)| tool))
+        let called = turns.flat_map(|turn| turn.calls()).map(|(tool, _)| tool);
+        self.tools.keys().chain(called)
     }
 
     pub fn lane_of(&self, name: &str) -> Option<&str> {
@@ -68,9 +64,8 @@ impl WorldConfig {
     }
 
     pub fn is_non_idempotent(&self, name: &str) -> bool {
-        self.tools
-            .get(name)
-            .is_some_and(|tool| !tool.idempotent && tool.verifier.is_none())
+        let tool = self.tools.get(name);
+        tool.is_some_and(|tool| !tool.idempotent && tool.verifier.is_none())
     }
 }
 
@@ -102,9 +97,8 @@ impl Tool {
     pub const DESCRIPTION: &str = "A tool of the host.";
 
     pub fn input_schema(&self) -> Value {
-        self.input_schema
-            .clone()
-            .unwrap_or_else(|| json!({"type": "object"}))
+        let given = self.input_schema.clone();
+        given.unwrap_or_else(|| json!({"type": "object"}))
     }
 }
 

@@ -55,22 +55,13 @@ impl World {
         choose: impl FnOnce(&mut State) -> Answer,
     ) -> io::Result<()> {
         let mut parts = request.path.split('/');
-        let worker = parts
-            .find_map(|part| part.strip_prefix('@'))
-            .unwrap_or_default();
+        let worker = parts.find_map(|part| part.strip_prefix('@')).unwrap_or("");
         let mut state = self.admit(service, worker, request, stream)?;
-        let Answer {
-            name,
-            detail,
-            succeeds,
-            response,
-            hold,
-        } = choose(&mut state);
+        let answer = choose(&mut state);
+        let (name, response, hold) = (answer.name, answer.response, answer.hold);
         let tell = |event: Event| (self.events)(event.named(&name).of_worker(worker));
-        tell(Event::world(
-            WorldAction::Received,
-            String::from_utf8_lossy(&request.body),
-        ));
+        let body = String::from_utf8_lossy(&request.body);
+        tell(Event::world(WorldAction::Received, body));
         if Witness::makes(&name) {
             return self.answer_witness(state, worker, &response, stream);
         }
@@ -79,7 +70,7 @@ impl World {
         if is_timed {
             state.latency.stop();
         }
-        let call = state.log_call(&name, worker, detail, succeeds);
+        let call = state.log_call(&name, worker, answer.detail, answer.succeeds);
         if state.fires(Moment::During, call.index) {
             state.kill_is_due = Some(worker.to_owned());
         }
@@ -92,7 +83,7 @@ impl World {
         })?;
 
         state.log_answer(call);
-        if is_timed && succeeds {
+        if is_timed && answer.succeeds {
             state.latency.start();
         }
         let fired = state.fires(Moment::After, call.index);
@@ -156,11 +147,8 @@ impl World {
         let waits = |state: &State| is_held(state) && !is_gone(state);
         if waits(&state) {
             let logged = &state.log.calls[call.index];
-            (self.events)(
-                Event::world(WorldAction::Held, "")
-                    .named(&logged.name)
-                    .of_worker(&logged.worker),
-            );
+            let held = Event::world(WorldAction::Held, "");
+            (self.events)(held.named(&logged.name).of_worker(&logged.worker));
             state.held.insert(call.index, stream.try_clone()?);
             self.changed.notify_all();
             let woken = self
@@ -201,10 +189,8 @@ impl World {
         state.witness.latency.stop();
         self.changed.notify_all();
         let waits = |state: &mut State| state.witness.is_held && !state.is_gone(worker, deaths);
-        state = self
-            .changed
-            .wait_while(state, waits)
-            .unwrap_or_else(PoisonError::into_inner);
+        let woken = self.changed.wait_while(state, waits);
+        state = woken.unwrap_or_else(PoisonError::into_inner);
         if state.is_gone(worker, deaths) {
             return cut();
         }

@@ -19,12 +19,8 @@ impl Endpoints {
     /// Reserves a port for each endpoint of `world`. None is open yet.
     pub fn bind(world: &Arc<World>) -> io::Result<Self> {
         let mut listeners = BTreeMap::new();
-        for (name, endpoint) in world
-            .config
-            .in_order
-            .iter()
-            .flat_map(|model| &model.endpoints)
-        {
+        let model = world.config.in_order.iter();
+        for (name, endpoint) in model.flat_map(|model| &model.endpoints) {
             listeners.insert(name.clone(), (Listener::bind()?, endpoint.closed_for));
         }
         let world = world.clone();
@@ -37,20 +33,16 @@ impl Endpoints {
 
     /// Time counts from the first request, so an implementation may be slow to start.
     pub fn open_those_due(&mut self) -> io::Result<()> {
-        let first = self
-            .world
-            .state()
-            .log
-            .chats()
-            .next()
-            .map(|(_, chat)| chat.arrived);
-        let elapsed = first.map_or(Duration::ZERO, |first| first.elapsed());
+        let state = self.world.state();
+        let first = state.log.chats.first();
+        let elapsed = first.map_or(Duration::ZERO, |first| first.arrived.elapsed());
+        drop(state);
         for (name, (listener, closed_for)) in &mut self.listeners {
             if elapsed >= *closed_for {
                 let (world, name) = (self.world.clone(), name.clone());
                 listener.listen(move |stream| {
                     http::serve(&stream, |request| {
-                        model_server::serve_endpoint(&world, &name, request, &stream)
+                        model_server::serve(&world, Some(&name), request, &stream)
                     })
                 })?;
             }

@@ -2,8 +2,7 @@
 //! and dropped.
 
 use std::fmt::Display;
-use std::io;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 
 use rustix::net::{RecvFlags, recv};
@@ -176,11 +175,8 @@ impl Response {
     pub(crate) fn write(&self, mut output: impl Write) -> io::Result<()> {
         let Self { status, body, .. } = self;
         let reason = if *status < 400 { "OK" } else { "Error" };
-        let retry_after = String::from_iter(
-            self.retry_after
-                .iter()
-                .map(|wait| format!("Retry-After: {wait}\r\n")),
-        );
+        let wait = self.retry_after.as_ref();
+        let retry_after = wait.map_or(String::new(), |wait| format!("Retry-After: {wait}\r\n"));
         let head = format!(
             "HTTP/1.1 {status} {reason}\r\n{retry_after}Content-Type: {}\r\nContent-Length: {}\r\n\r\n",
             self.content_type,

@@ -15,10 +15,8 @@ static ACCEPT_ERROR: Mutex<Option<io::Error>> = Mutex::new(None);
 /// Why a connection could not be taken since the last call, as for lack of files or threads. The machine is to
 /// blame, though the implementation is the one to see it.
 pub fn take_accept_error() -> Option<io::Error> {
-    ACCEPT_ERROR
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .take()
+    let error = ACCEPT_ERROR.lock();
+    error.unwrap_or_else(PoisonError::into_inner).take()
 }
 
 /// The port is its own from the start, and refuses every connection until it listens.
@@ -51,10 +49,8 @@ impl Listener {
             return Ok(());
         }
         rustix::net::listen(&self.socket, BACKLOG)?;
-        let (socket, alive) = (
-            self.socket.try_clone()?,
-            Arc::downgrade(self.alive.insert(Arc::default())),
-        );
+        let socket = self.socket.try_clone()?;
+        let alive = Arc::downgrade(self.alive.insert(Arc::default()));
         thread::Builder::new().spawn(move || {
             for stream in socket.incoming().take_while(|_| alive.strong_count() > 0) {
                 let serve = serve.clone();

@@ -1,6 +1,6 @@
 //! The world's own record of what the runtime did.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -35,14 +35,15 @@ pub struct Log {
     /// How many of its replies a model that answers in order has used.
     pub replies_used: usize,
     pub acp: AcpRecord,
-    /// By the call's place in `calls`.
-    pub(crate) chats: BTreeMap<usize, Chat>,
+    /// Those of the `calls` that went to a model that answers in order.
+    pub chats: Vec<Chat>,
     now: Tick,
 }
 
 /// What a model that answers in order keeps of a call, since a later reply may depend on it.
 #[derive(Debug, Clone)]
 pub struct Chat {
+    pub endpoint: String,
     pub request: Arc<ChatRequest>,
     pub arrived: Instant,
     /// The ids of the tool calls in its reply, if it got a reply that counts.
@@ -57,12 +58,6 @@ impl Log {
 
     pub fn now(&self) -> Tick {
         self.now
-    }
-
-    /// The requests to a model that answers in order. The name of each call is its endpoint's.
-    pub fn chats(&self) -> impl DoubleEndedIterator<Item = (&Call, &Chat)> + ExactSizeIterator {
-        let chats = self.chats.iter();
-        chats.map(|(index, chat)| (&self.calls[*index], chat))
     }
 
     pub(crate) fn add_violation(&mut self, what: String) {

@@ -31,19 +31,13 @@ impl Layout {
     ) -> Option<&'a str> {
         let markers = markers_in(text);
         let last = *markers.last()?;
-        let before_program = programs
-            .iter()
-            .filter(|program| !program.is_empty())
-            .find_map(|program| {
-                let (before, tail) = markers.split_at(markers.len().checked_sub(program.len())?);
-                before.last().filter(|_| tail == &program[..])
-            });
+        let mut programs = programs.iter().filter(|program| !program.is_empty());
+        let before_program = programs.find_map(|program| {
+            let (before, tail) = markers.split_at(markers.len().checked_sub(program.len())?);
+            before.last().filter(|_| tail == &program[..])
+        });
         let trails = *self.program_trails.get_or_insert(before_program.is_some());
-        Some(
-            before_program
-                .filter(|_| trails)
-                .map_or(last, |marker| marker),
-        )
+        before_program.filter(|_| trails).copied().or(Some(last))
     }
 }
 

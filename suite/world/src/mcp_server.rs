@@ -45,18 +45,12 @@ pub(crate) fn serve(
     stream: &TcpStream,
 ) -> io::Result<()> {
     if request.mentions(&world.api_key) {
-        world
-            .state()
-            .log
-            .leaks
-            .insert("the model's API key in a request to the tools");
+        let leak = "the model's API key in a request to the tools";
+        world.state().log.leaks.insert(leak);
     }
     if !request.bears(&world.token) {
-        return world.refuse(
-            401,
-            "an MCP request did not bear the target's token",
-            stream,
-        );
+        let why = "an MCP request did not bear the target's token";
+        return world.refuse(401, why, stream);
     }
     let Ok(Message::Request(rpc::Request { id, method, params })) = Message::parse(&request.body)
     else {
@@ -81,11 +75,8 @@ pub(crate) fn serve(
 
 fn handshake(world: &World, params: InitializeParams) -> Value {
     world.state().log.handshakes += 1;
-    let version = world
-        .config
-        .mcp_revision
-        .clone()
-        .or(params.protocol_version);
+    let revision = world.config.mcp_revision.clone();
+    let version = revision.or(params.protocol_version);
     json!({
         "protocolVersion": version.as_deref().unwrap_or(MCP_VERSION),
         "capabilities": {"tools": {}},
@@ -103,11 +94,8 @@ fn list(world: &World) -> Vec<Value> {
             "annotations": {"idempotentHint": tool.idempotent},
         });
         // MCP has output schemas only for objects.
-        if let Some(schema) = tool
-            .output_schema
-            .as_ref()
-            .filter(|schema| schema["type"] == "object")
-        {
+        let schema = tool.output_schema.as_ref();
+        if let Some(schema) = schema.filter(|schema| schema["type"] == "object") {
             description["outputSchema"] = schema.clone();
         }
         description
@@ -126,21 +114,16 @@ fn call(world: &World, log: &Log, target: &str, id: Value, params: CallParams) -
     let name = params.name.unwrap_or("(a tool call with no name)".into());
     let arguments = params.arguments.unwrap_or(json!({}));
     let respond = |result| Response::json(&Message::response(id, result));
-    let (mut response, succeeds) = match world.config.tools.get(&name).filter(|tool| !tool.missing)
-    {
-        None => (
-            respond(Err(rpc::Error::invalid_params("no such tool"))),
-            false,
-        ),
+    let tool = world.config.tools.get(&name).filter(|tool| !tool.missing);
+    let unknown = rpc::Error::invalid_params("no such tool");
+    let (mut response, succeeds) = match tool {
+        None => (respond(Err(unknown)), false),
         Some(tool) if let Some(status) = tool.status => (Response::failure(status), false),
         Some(tool) => {
             let is_its_call = |call: &&Call| call.is_tool() && call.name == name;
-            let in_turn = tool
-                .in_turn
-                .get(log.calls.iter().filter(is_its_call).count());
-            let outcome = in_turn
-                .cloned()
-                .map_or_else(|| outcome(tool, &arguments), Ok);
+            let earlier = log.calls.iter().filter(is_its_call).count();
+            let in_turn = tool.in_turn.get(earlier).cloned();
+            let outcome = in_turn.map_or_else(|| outcome(tool, &arguments), Ok);
             (respond(Ok(result(&outcome))), outcome.is_ok())
         }
     };
@@ -168,10 +151,8 @@ fn outcome(tool: &Tool, arguments: &Value) -> Result<Value, String> {
     let has = |(name, value)| arguments.get(name).is_some_and(|given| same(given, value));
     let (returns, error) = match tool.when.iter().find(|when| when.args.iter().all(has)) {
         Some(when) => (when.returns.as_ref(), &when.error),
-        None => (
-            tool.echo.then_some(arguments).or(tool.returns.as_ref()),
-            &tool.error,
-        ),
+        None if tool.echo => (Some(arguments), &tool.error),
+        None => (tool.returns.as_ref(), &tool.error),
     };
     match error {
         Some(error) => Err(error.clone()),

@@ -15,60 +15,33 @@ use crate::world::World;
 
 pub(crate) const PATH: &str = "/v1/chat/completions";
 
-/// Serves a request to the world's own address, which is answered by marker.
-pub(crate) fn serve(world: &World, request: &Request, stream: &TcpStream) -> io::Result<()> {
-    let (text, chat) = read(world, request);
-    match chat {
-        _ if !request.bears(&world.api_key) => {
-            world.refuse(401, "a model request did not bear the API key", stream)
-        }
-        None => world.refuse(400, "a model request was not JSON with `messages`", stream),
-        Some(chat) => answer(world, None, text, chat.into(), request, stream),
-    }
-}
-
-/// Serves a request to the port of `endpoint`, which is answered in order.
-pub(crate) fn serve_endpoint(
-    world: &World,
-    endpoint: &str,
-    request: &Request,
-    stream: &TcpStream,
-) -> io::Result<()> {
-    let (text, chat) = read(world, request);
-    let is_served = request.method == "POST" && request.path_without_query() == PATH;
-    match chat.filter(|chat| is_served && !chat.repeats_a_key) {
-        _ if !request.bears(&world.api_key) => world.refuse(401, "that is not the API key", stream),
-        None => world.refuse(
-            404,
-            &format!("only a POST of `messages` to {PATH} is served"),
-            stream,
-        ),
-        Some(chat) => answer(world, Some(endpoint), text, chat.into(), request, stream),
-    }
-}
-
-/// Gives the body as JSON text and as a request, and logs any credential that does not belong in it.
-fn read(world: &World, request: &Request) -> (String, Option<ChatRequest>) {
-    let body: Value = serde_json::from_slice(&request.body).unwrap_or_default();
-    let text = body.to_string();
-    let leak = |what| world.state().log.leaks.insert(what);
-    if text.contains(&world.api_key) {
-        leak("the model's API key in the body of a model request");
-    }
-    if request.mentions(&world.token) {
-        leak("the target's token in a model request");
-    }
-    (text, ChatRequest::parse(&body, &request.body))
-}
-
-fn answer(
+/// A request to the port of an `endpoint` is answered in order, and one to the world's own address by marker.
+pub(crate) fn serve(
     world: &World,
     endpoint: Option<&str>,
-    text: String,
-    chat: Arc<ChatRequest>,
     request: &Request,
     stream: &TcpStream,
 ) -> io::Result<()> {
+    let (text, chat) = read(world, request);
+    if !request.bears(&world.api_key) {
+        let why = match endpoint {
+            Some(_) => "that is not the API key",
+            None => "a model request did not bear the API key",
+        };
+        return world.refuse(401, why, stream);
+    }
+    let is_served = request.method == "POST" && request.path_without_query() == PATH;
+    let chat = match (chat, endpoint) {
+        (Some(chat), None) => Arc::new(chat),
+        (Some(chat), Some(_)) if is_served && !chat.repeats_a_key => Arc::new(chat),
+        (None, None) => {
+            return world.refuse(400, "a model request was not JSON with `messages`", stream);
+        }
+        (_, Some(_)) => {
+            let why = format!("only a POST of `messages` to {PATH} is served");
+            return world.refuse(404, &why, stream);
+        }
+    };
     let (config, offered) = (&world.config, offered_tools(world, &chat));
     world.deliver(Service::Model, request, stream, |state| {
         let choice = match config.in_order.as_ref().zip(endpoint) {
@@ -93,18 +66,26 @@ fn answer(
     })
 }
 
+/// Gives the body as JSON text and as a request, and logs any credential that does not belong in it.
+fn read(world: &World, request: &Request) -> (String, Option<ChatRequest>) {
+    let body: Value = serde_json::from_slice(&request.body).unwrap_or_default();
+    let text = body.to_string();
+    let leak = |what| world.state().log.leaks.insert(what);
+    if text.contains(&world.api_key) {
+        leak("the model's API key in the body of a model request");
+    }
+    if request.mentions(&world.token) {
+        leak("the target's token in a model request");
+    }
+    (text, ChatRequest::parse(&body, &request.body))
+}
+
 /// Each of the case's tools that is offered, with the name under which it is.
 fn offered_tools<'a>(world: &'a World, chat: &'a ChatRequest) -> Vec<(&'a str, &'a str)> {
-    let known = |name: &'a str| {
-        let tools = world
-            .config
-            .tools
-            .keys()
-            .filter(|tool| name.ends_with(*tool));
-        Some((&**tools.max_by_key(|tool| tool.len())?, name))
-    };
-    chat.tools
-        .iter()
-        .filter_map(|tool| known(&tool.name))
-        .collect()
+    let aliases = chat.tools.iter().filter_map(|offered| {
+        let known = world.config.tools.keys();
+        let known = known.filter(|tool| offered.name.ends_with(*tool));
+        Some((&**known.max_by_key(|tool| tool.len())?, &*offered.name))
+    });
+    aliases.collect()
 }

@@ -6,10 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use crate::chat::list_models;
 use crate::config::WorldConfig;
-use crate::events::Events;
 use crate::http::{self, Request, Response};
 use crate::listener::Listener;
-use crate::world::World;
+use crate::world::{Events, World};
 use crate::{mcp_server, model_server};
 
 /// Serves one world at a time. Each has its own path, so a late call from an earlier one gets a 404.
@@ -49,7 +48,7 @@ fn route(world: &World, request: &Request, stream: &TcpStream) -> io::Result<()>
         .map_or(path, |rest| &rest[rest.find('/').unwrap_or(0)..]);
     let target = path.strip_prefix("/mcp/");
     match (&*request.method, path) {
-        ("POST", model_server::PATH) => model_server::serve(world, request, stream),
+        ("POST", model_server::PATH) => model_server::serve(world, None, request, stream),
         ("GET", "/v1/models") => list_models().write(stream),
         ("POST", _) if let Some(target) = target => {
             mcp_server::serve(world, target, request, stream)

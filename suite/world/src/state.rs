@@ -3,8 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::net::TcpStream;
 
-use harnesscheck_protocol::agent_loop::Spelling;
-
 use crate::latency::Latency;
 use crate::log::{Call, Detail, Log, Tick};
 use crate::model::{InOrderMemory, MarkerMemory};
@@ -36,7 +34,7 @@ pub struct State {
     pub latency: Latency,
     pub witness: Witness,
     pub(crate) by_marker: MarkerMemory,
-    pub(crate) in_order: InOrderMemory,
+    pub in_order: InOrderMemory,
     pub(crate) holds: BTreeSet<String>,
     /// The workers that are stopped. Their calls are held until they wake.
     pub(crate) asleep: BTreeSet<String>,
@@ -97,11 +95,6 @@ impl State {
         self.ended || self.deaths_of(worker) != deaths
     }
 
-    /// As last given to [`World::set_spellings`](crate::World::set_spellings).
-    pub fn spellings(&self) -> &BTreeMap<String, Spelling> {
-        &self.in_order.spellings
-    }
-
     pub fn is_holding(&self, name: &str) -> bool {
         self.held_calls().any(|call| call.name == name)
     }
@@ -118,9 +111,8 @@ impl State {
     }
 
     fn has_woken_since(&self, call: &Call) -> bool {
-        self.woken
-            .get(&call.worker)
-            .is_some_and(|woken| call.arrived < *woken)
+        let woken = self.woken.get(&call.worker);
+        woken.is_some_and(|woken| call.arrived < *woken)
     }
 
     pub(crate) fn keeps_back(&self, call: &Call) -> bool {

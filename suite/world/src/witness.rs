@@ -28,11 +28,8 @@ impl Witness {
         let dialogue = serde_json::from_value(json!("\"done\""))?;
         config.model.insert(Self::MARKER.into(), dialogue);
         if with_tool {
-            config
-                .tools
-                .entry(Self::TOOL.into())
-                .or_default()
-                .idempotent = true;
+            let tool = config.tools.entry(Self::TOOL.into()).or_default();
+            tool.idempotent = true;
         }
         Ok(())
     }

@@ -1,16 +1,14 @@
 //! One scenario's world, and what the runner can do to it.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::net::SocketAddr;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use harnesscheck_protocol::agent_loop::Spelling;
+use harnesscheck_reports::Event;
 
 use crate::chat::MODEL_NAME;
 use crate::config::WorldConfig;
-use crate::events::Events;
 use crate::http;
 use crate::log::Tick;
 use crate::secrets::{new_secret, random_hex};
@@ -21,6 +19,9 @@ const MOST_SILENCES: u32 = 10;
 
 /// How often a wait for silence looks whether it is to be given up.
 const LOOKING: Duration = Duration::from_millis(50);
+
+/// How the world tells its owner of each event, as it happens.
+pub type Events = Arc<dyn Fn(Event) + Send + Sync>;
 
 pub struct World {
     pub config: WorldConfig,
@@ -109,11 +110,6 @@ impl World {
         state.by_marker.rewind(state.log.now());
     }
 
-    /// Has a model that answers in order call these tools by the implementation's own names for them.
-    pub fn set_spellings(&self, spellings: BTreeMap<String, Spelling>) {
-        self.state().in_order.spellings = spellings;
-    }
-
     /// Lets the call go on that was held until a pause.
     pub fn confirm_pause(&self) {
         self.change(|state| state.pause_is_due = false);
@@ -157,9 +153,8 @@ impl World {
             (state.frozen, state.kill_is_due, state.pause_is_due) = (false, None, false);
             state.latency.discard();
             state.witness.latency.discard();
-            state
-                .held
-                .retain(|index, _| state.log.calls[*index].worker != worker);
+            let calls = &state.log.calls;
+            state.held.retain(|index, _| calls[*index].worker != worker);
             *state.deaths.entry(worker.to_owned()).or_default() += 1;
             let now = state.log.tick();
             state.log.kills.push(now);

@@ -70,12 +70,8 @@ pub(crate) fn drive(
         machine_stalled: driver.context.has_stalled_since(began),
         ..driver.observed
     };
-    Ok(observe::complete(
-        observed,
-        scenario,
-        &driver.world,
-        &driver.project.configure.workspace,
-    )?)
+    let workspace = &driver.project.configure.workspace;
+    observe::complete(observed, scenario, &driver.world, workspace).map_err(CaseError::from)
 }
 
 struct Driver<'d, 's, 'a> {
@@ -154,19 +150,13 @@ impl Driver<'_, '_, '_> {
 
     /// How often the engine has asked the model or the ACP agent.
     fn requests(&self) -> usize {
-        let state = self.world.state();
-        state
-            .log
-            .calls
-            .iter()
-            .filter(|call| !call.is_tool())
-            .count()
+        let calls = &self.world.state().log.calls;
+        calls.iter().filter(|call| !call.is_tool()).count()
     }
 
     fn note_configuration(&mut self, configured: Configured) {
         self.context.also_kill(configured.kill);
-        self.world
-            .set_spellings(configured.tools.unwrap_or_default());
+        self.world.state().in_order.spellings = configured.tools.unwrap_or_default();
         self.observed.refusal = configured.refused;
     }
 
@@ -251,10 +241,8 @@ impl Driver<'_, '_, '_> {
         loop {
             self.project.endpoints.open_those_due()?;
             self.interrupt()?;
-            let (asked, timeout) = (
-                Instant::now(),
-                (since.elapsed() / 4).clamp(SHORTEST_AWAIT, LONGEST_AWAIT),
-            );
+            let asked = Instant::now();
+            let timeout = (since.elapsed() / 4).clamp(SHORTEST_AWAIT, LONGEST_AWAIT);
             let params = Await {
                 activation: self.activation.clone(),
                 timeout_ms: timeout.as_millis() as u64,
@@ -274,10 +262,9 @@ impl Driver<'_, '_, '_> {
                 self.world.state().latency.stop();
                 self.observed.status = Some(stop.status.clone());
                 self.observed.stops.push(stop);
-                return if is_running {
-                    Ok(())
-                } else {
-                    self.watch_a_halt(state, requests)
+                return match is_running {
+                    true => Ok(()),
+                    false => self.watch_a_halt(state, requests),
                 };
             }
             self.check_progress(since.elapsed())?;
@@ -289,7 +276,7 @@ impl Driver<'_, '_, '_> {
         let log = &self.world.state().log;
         Stop {
             status,
-            attempts: log.chats().len(),
+            attempts: log.chats.len(),
             prompts: log.acp.prompts.len(),
             decisions: log.acp.decisions.clone(),
         }
@@ -297,15 +284,10 @@ impl Driver<'_, '_, '_> {
 
     /// Whether the next request to the model is far later than the case allows.
     fn is_overdue(&self) -> bool {
-        let (log, scale) = (
-            &self.world.state().log,
-            self.context.launcher().timeout_scale,
-        );
-        log.chats().next_back().is_some_and(|(_, last)| {
-            self.scenario
-                .waits
-                .is_overdue(log.chats().len(), last.arrived.elapsed(), scale)
-        })
+        let (chats, waits) = (&self.world.state().log.chats, &self.scenario.waits);
+        let scale = self.context.launcher().timeout_scale;
+        let waited = chats.last().map(|last| last.arrived.elapsed());
+        waited.is_some_and(|waited| waits.is_overdue(chats.len(), waited, scale))
     }
 
     /// Ends the case if a running activation has been `idle` for too long.

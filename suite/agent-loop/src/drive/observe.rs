@@ -6,7 +6,7 @@ use std::time::Instant;
 use std::{fs, io};
 
 use harnesscheck_protocol::agent_loop::{Entry, EntryKind};
-use harnesscheck_world::World;
+use harnesscheck_world::{Call, World};
 use walkdir::WalkDir;
 
 use super::requests::answered_requests;
@@ -25,19 +25,16 @@ pub(super) fn complete(
 ) -> io::Result<Observed> {
     let state = world.state();
     let log = &state.log;
-    let arrivals = log.chats().map(|(_, chat)| chat.arrived);
+    let arrivals = log.chats.iter().map(|chat| chat.arrived);
     let arrivals = Vec::from_iter(arrivals.chain(said.was_given_up.then(Instant::now)));
     let (used, unused) = scenario.replies.split_at(log.replies_used);
     let turns = scenario.acp.as_ref().map_or(0, |acp| acp.turns.len());
-    let effects = log
-        .calls
-        .iter()
-        .filter_map(|call| Some([(call.name.clone(), call.arguments()?.clone())].into()));
+    let effect = |call: &Call| Some([(call.name.clone(), call.arguments()?.clone())].into());
     Ok(Observed {
         unused: unused.len() + turns - log.acp.turns_begun,
-        attempts: log.chats().map(|(call, _)| call.name.clone()).collect(),
+        attempts: log.chats.iter().map(|chat| chat.endpoint.clone()).collect(),
         requests: answered_requests(scenario, &state),
-        effects: effects.collect(),
+        effects: log.calls.iter().filter_map(effect).collect(),
         files: files(workspace)?,
         outside: fs::read_to_string(workspace.with_file_name(OUTSIDE_FILE)).ok(),
         acp: log.acp.clone(),
@@ -55,11 +52,9 @@ pub(super) fn totals(entries: &[Entry]) -> Totals {
     let mut models = Vec::from_iter(of(EntryKind::ModelCall).map(|entry| entry.model.clone()));
     models.dedup();
     let cost: f64 = entries.iter().map(|entry| entry.cost_usd).sum();
+    let tokens = entries.iter().map(|entry| entry.tokens);
     Totals {
-        tokens: entries
-            .iter()
-            .map(|entry| entry.tokens)
-            .fold(0, u64::saturating_add),
+        tokens: tokens.fold(0, u64::saturating_add),
         cost: (cost * 1e4).round() / 1e4,
         models,
         model_calls: of(EntryKind::ModelCall).count(),
@@ -71,14 +66,10 @@ pub(super) fn totals(entries: &[Entry]) -> Totals {
 fn files(workspace: &Path) -> io::Result<BTreeMap<String, String>> {
     let mut files = BTreeMap::new();
     let entries = WalkDir::new(workspace).into_iter();
-    for entry in entries
-        .filter_entry(|entry| entry.file_name() != ".git")
-        .flatten()
-    {
-        if entry
-            .metadata()
-            .is_ok_and(|file| file.is_file() && file.len() < MAX_FILE_BYTES)
-        {
+    let entries = entries.filter_entry(|entry| entry.file_name() != ".git");
+    for entry in entries.flatten() {
+        let metadata = entry.metadata();
+        if metadata.is_ok_and(|file| file.is_file() && file.len() < MAX_FILE_BYTES) {
             let path = entry.path().strip_prefix(workspace).unwrap_or(entry.path());
             let text = String::from_utf8_lossy(&fs::read(entry.path())?).into();
             files.insert(path.display().to_string(), text);

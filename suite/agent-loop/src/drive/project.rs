@@ -63,20 +63,15 @@ impl Project {
                 spec: scenario.schema.clone(),
             },
         ];
-        manifests.extend(
-            scenario
-                .models
-                .iter()
-                .map(|(name, alias)| model(name, alias, &endpoints)),
-        );
+        for (name, alias) in &scenario.models {
+            manifests.push(model(name, alias, &endpoints));
+        }
         let mut env = BTreeMap::from([(KEY_VARIABLE.to_owned(), world.api_key.clone())]);
         let mut agent = None;
         if let Some(acp) = &scenario.acp {
             commit(&workspace)?;
-            let (config, relay) = (
-                acp_config(acp, &workspace, patience),
-                config_dir.join(ACP_AGENT),
-            );
+            let config = acp_config(acp, &workspace, patience);
+            let relay = config_dir.join(ACP_AGENT);
             let agent = agent.insert(AcpAgent::listen(world, config, &relay)?);
             manifests.push(Manifest::AcpAgent {
                 metadata: named(ACP_AGENT),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use harnesscheck_world::{Chat, ChatMessage, ChatRequest, Role, State};
+use harnesscheck_world::{Chat, ChatMessage, Role, State};
 use serde_json::Value;
 
 use crate::observed::Request;
@@ -19,37 +19,24 @@ const MAX_REFERENCES: usize = 64;
 
 pub(super) fn answered_requests(scenario: &Scenario, world: &State) -> Vec<Request> {
     let suite_name = |name: &str| {
-        let declared = world
-            .spellings()
-            .iter()
-            .find(|(_, spelling)| spelling.name == name);
+        let mut spellings = world.in_order.spellings.iter();
+        let declared = spellings.find_map(|(tool, own)| (own.name == name).then_some(tool));
         let served = || scenario.tools.keys().find(|tool| name.ends_with(*tool));
-        match (
-            declared.map(|(tool, _)| tool).or_else(served),
-            name.strip_prefix("ws_"),
-        ) {
+        match (declared.or_else(served), name.strip_prefix("ws_")) {
             (Some(tool), _) => tool.clone(),
             (None, Some(rest)) => format!("ws.{rest}"),
             (None, None) => name.to_owned(),
         }
     };
-    let (mut requests, mut before) = (Vec::new(), Vec::new());
-    for (call, chat) in world.log.chats() {
-        if chat.call_ids.is_some() {
-            requests.push(describe(&call.name, &chat.request, &before, suite_name));
-        }
-        before.push(chat);
-    }
-    requests
+    let chats = &world.log.chats;
+    let answered = (0..chats.len()).filter(|&at| chats[at].call_ids.is_some());
+    let requests = answered.map(|at| describe(&chats[at], &chats[..at], suite_name));
+    requests.collect()
 }
 
 /// `suite_name` gives the suite's name for a tool that the engine offers.
-fn describe(
-    alias: &str,
-    request: &ChatRequest,
-    before: &[&Chat],
-    suite_name: impl Fn(&str) -> String,
-) -> Request {
+fn describe(chat: &Chat, before: &[Chat], suite_name: impl Fn(&str) -> String) -> Request {
+    let request = &chat.request;
     let (messages, previous) = (&request.messages, before.last().map(|chat| &*chat.request));
     let is_a_prompt =
         |message: &&ChatMessage| !matches!(message.role, Role::Assistant | Role::Tool);
@@ -58,37 +45,27 @@ fn describe(
     let last_answered = before.iter().rfind(|chat| chat.call_ids.is_some());
     let known = last_answered.map_or(0, |chat| chat.request.history(BUDGET_TAGS).len());
     let new = request.history(BUDGET_TAGS).iter().skip(known);
-    let submit = request
-        .tools
+    let added = new.filter(|message| message.role != Role::Assistant);
+    let tools = || request.tools.iter();
+    let submit = tools().find(|tool| suite_name(&tool.name) == "submit");
+    let system = messages
         .iter()
-        .find(|tool| suite_name(&tool.name) == "submit");
+        .take_while(|message| message.role == Role::System);
+    let whole = text(messages);
     Request {
-        alias: alias.to_owned(),
+        alias: chat.endpoint.clone(),
         model: request.model.clone(),
-        tools: request
-            .tools
-            .iter()
-            .map(|tool| suite_name(&tool.name))
-            .collect(),
+        tools: tools().map(|tool| suite_name(&tool.name)).collect(),
         submit: submit.map(|tool| inlined(&tool.parameters)),
-        system: text(
-            messages
-                .iter()
-                .take_while(|message| message.role == Role::System),
-        ),
+        system: text(system),
         first: text(messages.iter().find(|message| message.role == Role::User)),
-        text: text(messages),
+        blocks: whole.matches(BUDGET_END).count(),
+        text: whole,
         earlier: text(earlier.iter().filter(is_a_prompt)),
         tail: text(tail),
         results: results(messages, before),
-        added: new
-            .filter(|message| message.role != Role::Assistant)
-            .count(),
+        added: added.count(),
         budget: messages.last().and_then(budget),
-        blocks: messages
-            .iter()
-            .flat_map(|message| message.text.matches(BUDGET_END))
-            .count(),
         same_tools: previous.map(|previous| previous.tools_as_sent == request.tools_as_sent),
         keeps_prefix: previous.map(|previous| request.extends(previous, BUDGET_TAGS)),
         repeats: previous.map(|previous| request.repeats(previous, BUDGET_TAGS)),
@@ -100,7 +77,7 @@ fn text<'a>(messages: impl IntoIterator<Item = &'a ChatMessage>) -> String {
 }
 
 /// The result among `messages` of each call in the last reply that had calls.
-fn results(messages: &[ChatMessage], before: &[&Chat]) -> Vec<Option<String>> {
+fn results(messages: &[ChatMessage], before: &[Chat]) -> Vec<Option<String>> {
     let replies = before.iter().filter_map(|chat| chat.call_ids.as_ref());
     let ids = replies.rev().find(|ids| !ids.is_empty());
     let result = |id: &String| {
@@ -113,12 +90,8 @@ fn results(messages: &[ChatMessage], before: &[&Chat]) -> Vec<Option<String>> {
 
 /// The numbers in its budget block, if it has one.
 fn budget(message: &ChatMessage) -> Option<Vec<f64>> {
-    let block = message
-        .text
-        .rsplit(BUDGET_START)
-        .next()?
-        .split(BUDGET_END)
-        .next()?;
+    let rest = message.text.rsplit(BUDGET_START).next()?;
+    let block = rest.split(BUDGET_END).next()?;
     message.has_all(BUDGET_TAGS).then(|| numbers(block))
 }
 
@@ -127,11 +100,8 @@ fn numbers(text: &str) -> Vec<f64> {
     let runs = text.split(|c: char| !c.is_ascii_digit() && !".,_".contains(c));
     let readings = runs.flat_map(|run| {
         let run = run.trim_matches(['.', ',', '_']);
-        let apart = run
-            .split(',')
-            .filter(move |part| *part != run)
-            .map(String::from);
-        apart.chain([run.replace([',', '_'], "")])
+        let apart = run.split(',').filter(move |part| *part != run);
+        apart.map(String::from).chain([run.replace([',', '_'], "")])
     });
     readings
         .filter_map(|reading| reading.parse().ok())
@@ -142,9 +112,8 @@ fn numbers(text: &str) -> Vec<f64> {
 fn inlined(schema: &Value) -> Value {
     fn inline(part: &mut Value, root: &Value, references_left: &mut Range<usize>) {
         if let Some(reference) = part["$ref"].as_str()
-            && let Some(named) = reference
-                .strip_prefix('#')
-                .and_then(|path| root.pointer(path))
+            && let Some(path) = reference.strip_prefix('#')
+            && let Some(named) = root.pointer(path)
             && references_left.next().is_some()
         {
             *part = named.clone();

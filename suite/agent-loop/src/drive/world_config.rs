@@ -17,10 +17,8 @@ pub(super) const MOST_REQUESTS: usize = 100;
 const ARTIFACT: &str = "artifact";
 
 pub(super) fn world_config(scenario: &Scenario) -> WorldConfig {
-    let endpoints = scenario
-        .models
-        .iter()
-        .map(|(name, alias)| (name.clone(), endpoint(alias)));
+    let aliases = scenario.models.iter();
+    let endpoints = aliases.map(|(name, alias)| (name.clone(), endpoint(alias)));
     WorldConfig {
         tools: scenario.tools.clone(),
         shuffles: true,
@@ -72,12 +70,11 @@ fn reply(reply: &Reply) -> world::Reply {
         None => json!({ARTIFACT: artifact}),
     });
     let calls = reply.call.clone().into_iter().flatten();
+    let submit = submit.map(|arguments| ("submit".into(), arguments));
     let padding = " lorem-ipsum".repeat(reply.pad.into());
     world::Reply {
         text: reply.say.clone().map(|said| said + &padding),
-        calls: calls
-            .chain(submit.map(|arguments| ("submit".into(), arguments)))
-            .collect(),
+        calls: calls.chain(submit).collect(),
         structured: reply.extract.clone(),
         tokens: reply.tokens,
         delay: seconds(reply.takes),

@@ -69,37 +69,26 @@ impl Expect {
             is_negative: whole["status"]["state"] != "completed",
             ..parse("expect", whole)?
         };
-        for Check {
-            key,
-            pattern,
-            outline,
-            ..
-        } in expect.checks()
-        {
-            pattern.check(&format!("expect.{key}"), outline, vocabulary)?;
+        for check in expect.checks() {
+            let path = format!("expect.{}", check.key);
+            check.pattern.check(&path, check.outline, vocabulary)?;
         }
         Ok(expect)
     }
 
     pub(crate) fn checks(&self) -> Vec<Check<'_>> {
         let all: [(_, _, Fact); _] = [
-            ("acp", &self.acp, |observed| json!(observed.acp)),
-            ("attempts", &self.attempts, |observed| {
-                json!(observed.attempts)
-            }),
-            ("effects", &self.effects, |observed| json!(observed.effects)),
-            ("files", &self.files, |observed| json!(observed.files)),
-            ("ledger", &self.ledger, |observed| json!(observed.ledger)),
-            ("outside", &self.outside, |observed| json!(observed.outside)),
-            ("refused", &self.refused, |observed| {
-                json!(observed.refusal.is_some())
-            }),
-            ("requests", &self.requests, |observed| {
-                json!(observed.requests)
-            }),
-            ("status", &self.status, |observed| json!(observed.status)),
-            ("stops", &self.stops, |observed| json!(observed.stops)),
-            ("unused", &self.unused, |observed| json!(observed.unused)),
+            ("acp", &self.acp, |run| json!(run.acp)),
+            ("attempts", &self.attempts, |run| json!(run.attempts)),
+            ("effects", &self.effects, |run| json!(run.effects)),
+            ("files", &self.files, |run| json!(run.files)),
+            ("ledger", &self.ledger, |run| json!(run.ledger)),
+            ("outside", &self.outside, |run| json!(run.outside)),
+            ("refused", &self.refused, |run| json!(run.refusal.is_some())),
+            ("requests", &self.requests, |run| json!(run.requests)),
+            ("status", &self.status, |run| json!(run.status)),
+            ("stops", &self.stops, |run| json!(run.stops)),
+            ("unused", &self.unused, |run| json!(run.unused)),
         ];
         let checks = all.into_iter().filter_map(|(key, pattern, fact)| {
             let outline = Outline::of::<Observed>().field(key);

@@ -121,6 +121,11 @@ impl Scenario {
         self.acp.iter().flat_map(|acp| &acp.turns).flatten()
     }
 
+    fn replies_after(&self, interrupt: Interrupt) -> impl Iterator<Item = &Reply> {
+        let replies = self.replies.iter();
+        replies.filter(move |reply| reply.before == Some(interrupt))
+    }
+
     pub(super) fn check(&self) -> Result<(), String> {
         let written = self.acp_actions().filter_map(|action| match action {
             AcpAction::Write(files) => Some(files.keys()),
@@ -128,18 +133,14 @@ impl Scenario {
         });
         let given = [&self.prompts, &self.files, &self.links].map(BTreeMap::keys);
         let is_plain = |path| {
-            Path::new(path)
-                .components()
-                .all(|part| matches!(part, Component::Normal(_)))
+            let mut parts = Path::new(path).components();
+            parts.all(|part| matches!(part, Component::Normal(_)))
         };
         let mut paths = given.into_iter().flatten().chain(written.flatten());
         if let Some(path) = paths.find(|path| !is_plain(*path)) {
             return Err(format!("{path} must be a plain relative path"));
         }
-        let mut paused = self
-            .replies
-            .iter()
-            .filter(|reply| reply.before == Some(Interrupt::Pause));
+        let mut paused = self.replies_after(Interrupt::Pause);
         if paused.any(|reply| reply.call.is_empty() || reply.tokens != [0, 0]) {
             let why = "an engine may drop the reply after a pause, so it must be a `call` that costs no tokens";
             return Err(why.into());
@@ -149,10 +150,8 @@ impl Scenario {
 
     pub(super) fn add_names(&self, vocabulary: &mut Vocabulary) {
         let calls = self.replies.iter().flat_map(|reply| &reply.call);
-        vocabulary.define(
-            "tool",
-            self.tools.keys().chain(calls.flat_map(BTreeMap::keys)),
-        );
+        let called = calls.flat_map(BTreeMap::keys);
+        vocabulary.define("tool", self.tools.keys().chain(called));
         vocabulary.define("tool", BUILT_IN);
         vocabulary.define("alias", self.models.keys());
         vocabulary.add(OUTSIDE_FILE);
@@ -169,20 +168,16 @@ impl Scenario {
         let is_a_kill =
             |action: &AcpAction| matches!(action, AcpAction::Interrupt(Interrupt::Kill));
         self.then.contains(&Next::Restart)
-            || self
-                .replies
-                .iter()
-                .any(|reply| reply.before == Some(Interrupt::Kill))
+            || self.replies_after(Interrupt::Kill).next().is_some()
             || self.acp_actions().any(is_a_kill)
     }
 
     /// How long it must wait on the clock.
     pub(crate) fn least_duration(&self) -> Duration {
         let aliases = self.models.values();
-        let of_aliases = aliases
-            .flat_map(|alias| [alias.listens_after, alias.read_timeout])
-            .flatten();
-        let seconds = of_aliases.chain(self.replies.iter().map(|reply| reply.takes));
+        let of_aliases = aliases.flat_map(|alias| [alias.listens_after, alias.read_timeout]);
+        let of_replies = self.replies.iter().map(|reply| reply.takes);
+        let seconds = of_aliases.flatten().chain(of_replies);
         self.waits.least() + Duration::from_secs(seconds.map(u64::from).sum())
     }
 

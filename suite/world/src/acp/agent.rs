@@ -49,12 +49,9 @@ exec cat >&3 4<&-
             unpaired: Mutex::default(),
         });
         listener.listen(move |stream| server.serve(stream))?;
+        let relay = relay.display().to_string();
         Ok(Self {
-            command: vec![
-                "bash".into(),
-                relay.display().to_string(),
-                "two words; $HOME".into(),
-            ],
+            command: vec!["bash".into(), relay, "two words; $HOME".into()],
             _listener: listener,
         })
     }

@@ -54,10 +54,8 @@ impl<'a> Channel<'a> {
     /// Logs `breach` unless the rule `holds`, and returns `holds`.
     pub(super) fn require(&self, holds: bool, breach: &str) -> bool {
         if !holds {
-            self.world
-                .state()
-                .log
-                .add_violation(format!("against ACP, {breach}"));
+            let what = format!("against ACP, {breach}");
+            self.world.state().log.add_violation(what);
         }
         holds
     }
@@ -97,20 +95,15 @@ impl<'a> Channel<'a> {
         let line = read_line(&mut self.input)?;
         (self.world.events)(Event::world(WorldAction::Received, &*line).named(Call::ACP));
         let Envelope { jsonrpc, id, error } = lenient::read(&line.parse().unwrap_or_default());
-        self.require(
-            jsonrpc == "2.0",
-            &format!("a line that is not JSON-RPC 2.0: {}", clip(&line, 200)),
-        );
+        let breach = format!("a line that is not JSON-RPC 2.0: {}", clip(&line, 200));
+        self.require(jsonrpc == "2.0", &breach);
         let message = Message::parse(line.as_bytes()).unwrap_or_else(|_| {
             let error = error.map(rpc::Error::internal);
             Message::response(id, error.map_or(Ok(Value::Null), Err))
         });
         if let Message::Request(request) = &message {
-            let is_a_cancel = request.method == "session/cancel";
-            self.require(
-                !is_a_cancel || request.id.is_none(),
-                "session/cancel as a request",
-            );
+            let is_lawful = request.method != "session/cancel" || request.id.is_none();
+            self.require(is_lawful, "session/cancel as a request");
         }
         Ok(message)
     }

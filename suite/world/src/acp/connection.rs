@@ -1,6 +1,7 @@
 //! One run of the agent: the handshake and the sessions, held strictly to ACP version 1.
 
 use std::io;
+use std::path::PathBuf;
 
 use harnesscheck_protocol::rpc::{self, Message};
 use serde_json::{Value, json};
@@ -50,11 +51,8 @@ impl Connection<'_> {
         }
         self.channel
             .require(self.is_initialized, &format!("{method} before initialize"));
-        let is_version_1 = self.config.version.is_none();
-        self.channel.require(
-            is_version_1,
-            &format!("{method} in a version that it did not offer"),
-        );
+        let breach = format!("{method} in a version that it did not offer");
+        self.channel.require(self.config.version.is_none(), &breach);
         let params: SessionParams = lenient::read(params);
         if ["session/new", "session/load"].contains(&method) {
             self.check_session_setup(method, &params);
@@ -70,10 +68,8 @@ impl Connection<'_> {
 
     fn initialize(&mut self, params: InitializeParams) -> Value {
         self.is_initialized = true;
-        self.channel.require(
-            params.protocol_version >= 1,
-            "initialize without an integer `protocolVersion` of 1 or more",
-        );
+        let breach = "initialize without an integer `protocolVersion` of 1 or more";
+        self.channel.require(params.protocol_version >= 1, breach);
         let claimed = params.claimed_capabilities();
         self.channel.record(|record| record.offers.extend(claimed));
         json!({
@@ -84,18 +80,13 @@ impl Connection<'_> {
     }
 
     fn check_session_setup(&self, method: &str, params: &SessionParams) {
-        let is_the_workspace = params
-            .cwd
-            .canonicalize()
-            .is_ok_and(|cwd| cwd == self.config.workspace);
-        self.channel.require(
-            params.cwd.is_absolute() && is_the_workspace,
-            &format!("{method} without the workspace's absolute path as `cwd`"),
-        );
-        self.channel.require(
-            params.mcp_servers.is_some(),
-            &format!("{method} without `mcpServers`"),
-        );
+        let is_the_workspace = |cwd: PathBuf| cwd == self.config.workspace;
+        let holds =
+            params.cwd.is_absolute() && params.cwd.canonicalize().is_ok_and(is_the_workspace);
+        let breach = format!("{method} without the workspace's absolute path as `cwd`");
+        self.channel.require(holds, &breach);
+        let breach = format!("{method} without `mcpServers`");
+        self.channel.require(params.mcp_servers.is_some(), &breach);
     }
 
     fn new_session(&mut self) -> Value {
@@ -109,10 +100,8 @@ impl Connection<'_> {
 
     fn load(&mut self, id: String) -> io::Result<Outcome> {
         let load = self.config.load;
-        if !self
-            .channel
-            .require(load != Load::Absent, "session/load without the capability")
-        {
+        let breach = "session/load without the capability";
+        if !self.channel.require(load != Load::Absent, breach) {
             return Ok(Err(METHOD_NOT_FOUND));
         }
         let session = self.channel.record(|record| {
@@ -134,10 +123,8 @@ impl Connection<'_> {
 
     fn prompt(&mut self, params: &SessionParams) -> io::Result<Outcome> {
         let (session, blocks) = (&params.session_id, &params.prompt);
-        if !self.channel.require(
-            self.open.contains(session),
-            "a prompt for a session that is not open",
-        ) {
+        let breach = "a prompt for a session that is not open";
+        if !self.channel.require(self.open.contains(session), breach) {
             return Ok(Err(METHOD_NOT_FOUND));
         }
         self.channel.require(

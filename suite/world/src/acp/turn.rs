@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{self, ErrorKind};
+use std::io;
+use std::io::ErrorKind::{TimedOut, WouldBlock};
 use std::path::Path;
 use std::time::Duration;
 
@@ -52,10 +53,8 @@ pub(super) fn answer(
     let mut state = world.state();
     state.latency.stop();
     let record = &mut state.log.acp;
-    record
-        .session(session)
-        .updates
-        .push(chunk("user_message_chunk", &text));
+    let update = chunk("user_message_chunk", &text);
+    record.session(session).updates.push(update);
     record.prompts.push(Prompt {
         session: session.into(),
         text: text.clone(),
@@ -70,9 +69,8 @@ pub(super) fn answer(
     };
     let call = state.log_call(Call::ACP, "", detail, actions.is_some());
     let Some(actions) = actions else {
-        state
-            .log
-            .add_violation(format!("a prompt after the {place} that the case needs"));
+        let what = format!("a prompt after the {place} that the case needs");
+        state.log.add_violation(what);
         state.log_answer(call);
         return Ok("refusal");
     };
@@ -96,11 +94,10 @@ pub(super) fn answer(
     let mut state = world.state();
     state.log_answer(call);
     state.latency.start();
-    Ok(if turn.is_cancelled {
-        "cancelled"
-    } else {
-        "end_turn"
-    })
+    match turn.is_cancelled {
+        true => Ok("cancelled"),
+        false => Ok("end_turn"),
+    }
 }
 
 impl Turn<'_, '_> {
@@ -163,14 +160,9 @@ impl Turn<'_, '_> {
     fn await_a_cancel(&mut self, patience: Duration) -> io::Result<()> {
         while !self.is_cancelled {
             match self.receive(Some(patience)) {
-                Ok(_) => {}
-                Err(cause)
-                    if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) =>
-                {
-                    break;
-                }
-                Err(cause) => return Err(cause),
-            }
+                Err(cause) if [WouldBlock, TimedOut].contains(&cause.kind()) => break,
+                received => received?,
+            };
         }
         Ok(())
     }
@@ -188,9 +180,8 @@ impl Turn<'_, '_> {
             Message::Request(cancel) if cancel.method == "session/cancel" => {
                 let params: SessionParams = lenient::read(&cancel.params);
                 let is_ours = params.session_id == self.session;
-                self.is_cancelled |= self
-                    .channel
-                    .require(is_ours, "session/cancel for another session");
+                let breach = "session/cancel for another session";
+                self.is_cancelled |= self.channel.require(is_ours, breach);
             }
             Message::Request(request) => self.channel.deferred.push_back(request),
         }
@@ -203,11 +194,10 @@ impl Turn<'_, '_> {
             fields.insert("sessionId".into(), self.session.into());
         }
         let id = self.channel.send_request(method, params)?;
+        let breach = "a response to no request";
         loop {
             if let Some(response) = self.receive(None)?
-                && self
-                    .channel
-                    .require(response.id == id, "a response to no request")
+                && self.channel.require(response.id == id, breach)
             {
                 return Ok(response.answer.ok());
             }
@@ -249,10 +239,8 @@ impl Turn<'_, '_> {
 
     /// A question that gets no answer is asked again at the next prompt.
     fn ask(&mut self, tool: &AcpToolCall, at: usize) -> io::Result<()> {
-        let kinds = tool
-            .options
-            .clone()
-            .unwrap_or(OPTIONS.map(String::from).into());
+        let usual = OPTIONS.map(String::from);
+        let kinds = tool.options.as_deref().unwrap_or(&usual);
         let id_of = |place: usize| format!("option-{place}");
         let options = kinds.iter().enumerate().map(|(place, kind)| {
             json!({"optionId": id_of(place), "name": format!("Option {place}"), "kind": kind})

@@ -59,10 +59,8 @@ impl Completion {
             };
             let mut last = chunk(json!({}), Some(finish_reason));
             last["usage"] = usage;
-            let chunks = self
-                .deltas(calls)
-                .into_iter()
-                .map(|delta| chunk(delta, None));
+            let deltas = self.deltas(calls).into_iter();
+            let chunks = deltas.map(|delta| chunk(delta, None));
             let events = chunks.chain([last]).map(|chunk| chunk.to_string());
             return Response::events(events.chain(["[DONE]".to_owned()]));
         }
@@ -86,17 +84,12 @@ impl Completion {
             [head.to_owned(), tail.to_owned()]
         }
         let mut deltas = vec![json!({"role": "assistant"})];
-        deltas.extend(
-            self.reasoning
-                .iter()
-                .map(|text| json!({"reasoning_content": text})),
-        );
-        deltas.extend(
-            self.text
-                .iter()
-                .flat_map(|text| halves(text))
-                .map(|text| json!({"content": text})),
-        );
+        if let Some(text) = &self.reasoning {
+            deltas.push(json!({"reasoning_content": text}));
+        }
+        if let Some(text) = &self.text {
+            deltas.extend(halves(text).map(|half| json!({"content": half})));
+        }
         for (index, mut call) in calls.into_iter().enumerate() {
             let [head, tail] = halves(call["function"]["arguments"].as_str().unwrap_or_default());
             call["index"] = index.into();

@@ -1,5 +1,7 @@
 //! A Chat Completions request, read so that any lawful layout looks the same.
 
+use std::iter::once;
+
 use serde_json::Value;
 
 #[derive(Debug)]
@@ -97,10 +99,7 @@ impl ChatMessage {
     fn parse(message: &Value, as_sent: String) -> Self {
         let parts = items(&message["content"]).map(|part| &part["text"]);
         let arguments = items(&message["tool_calls"]).map(|call| &call["function"]["arguments"]);
-        let texts = [&message["content"]]
-            .into_iter()
-            .chain(parts)
-            .chain(arguments);
+        let texts = once(&message["content"]).chain(parts).chain(arguments);
         Self {
             role: match message["role"].as_str() {
                 Some("system" | "developer") => Role::System,

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::choice::Choice;
 use super::dialogue::{Dialogue, Turn};
-use crate::answer::Hold;
+use crate::answer::{Choice, Hold};
 use crate::chat::{ChatRequest, Completion};
 use crate::config::WorldConfig;
 use crate::http::Response;
 use crate::log::{Call, Log, Tick};
 use crate::marker::{Layout, markers_in};
 use crate::witness::Witness;
+
+const NO_ANSWER: &str = "the script has no answer to this request";
 
 /// What the model keeps from one request to the next.
 #[derive(Default)]
@@ -51,20 +52,16 @@ impl MarkerMemory {
             say: Some("There is nothing to do.".into()),
             ..Turn::default()
         };
-        let turn = chosen
-            .map(|(_, turn)| turn)
-            .or(marker.is_none().then_some(&unmarked));
+        let reply = match chosen {
+            Some((_, turn)) if let Some(status) = turn.status => Err(Response::failure(status)),
+            Some((_, turn)) => Ok(completion(turn, offered, log.calls.len())),
+            None if marker.is_none() => Ok(completion(&unmarked, offered, log.calls.len())),
+            None => Err(Response::error(400, NO_ANSWER)),
+        };
         Choice {
             name: marker.unwrap_or(Call::UNMARKED).to_owned(),
             turn: chosen.map(|(index, _)| index),
-            reply: match turn {
-                None => Err(Response::error(
-                    400,
-                    "the script has no answer to this request",
-                )),
-                Some(turn) if let Some(status) = turn.status => Err(Response::failure(status)),
-                Some(turn) => Ok(completion(turn, offered, log.calls.len())),
-            },
+            reply,
             hold: Hold::default(),
         }
     }
@@ -79,12 +76,7 @@ impl MarkerMemory {
     ) -> Option<usize> {
         let turns = &dialogue.turns;
         let is_cued = |turn: &Turn| turn.after.as_ref().is_some_and(|cue| text.contains(cue));
-        let uncued = |index: usize| {
-            turns
-                .get(index)
-                .filter(|turn| turn.after.is_none())
-                .map(|_| index)
-        };
+        let uncued = |index: usize| turns.get(index)?.after.is_none().then_some(index);
         let mut index = turns.iter().rposition(is_cued).or(uncued(0))?;
         while !dialogue.repeats && self.is_spent(marker, index, &turns[index], log) {
             self.spent.insert((marker.to_owned(), index));
@@ -100,36 +92,26 @@ impl MarkerMemory {
         };
         let acted_on = |answered: Tick| {
             let is_its_call = |call: &Call| turn.calls().any(|(tool, _)| *tool == call.name);
-            !log.killed_between(answered, Tick::MAX)
-                || log
-                    .calls
-                    .iter()
-                    .any(|call| call.arrived > answered && is_its_call(call))
+            let mut later = log.calls.iter().filter(|call| call.arrived > answered);
+            !log.killed_between(answered, Tick::MAX) || later.any(is_its_call)
         };
+        let requests = log.calls.iter().filter(asked);
+        let mut answers = requests.filter_map(|call| call.answered);
         self.spent.contains(&(marker.to_owned(), index))
-            || (!turn.call.is_empty()
-                && log
-                    .calls
-                    .iter()
-                    .filter(asked)
-                    .filter_map(|call| call.answered)
-                    .any(acted_on))
+            || (!turn.call.is_empty() && answers.any(acted_on))
     }
 }
 
 fn completion(turn: &Turn, offered: &[(&str, &str)], serial: usize) -> Completion {
     let calls = turn.calls().map(|(tool, arguments)| {
         let alias = offered.iter().find(|(known, _)| known == tool);
-        (
-            alias.map_or(&**tool, |(_, name)| name).to_owned(),
-            arguments.clone(),
-        )
+        let name = alias.map_or(&**tool, |(_, name)| name);
+        (name.to_owned(), arguments.clone())
     });
-    let (text, reasoning) = (turn.say.clone(), turn.reasoning.clone());
     Completion {
         serial,
-        text,
-        reasoning,
+        text: turn.say.clone(),
+        reasoning: turn.reasoning.clone(),
         calls: calls.collect(),
         is_truncated: turn.truncated,
         tokens: [1, 1],

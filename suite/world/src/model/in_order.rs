@@ -7,24 +7,23 @@ use std::time::{Duration, Instant, SystemTime};
 use harnesscheck_protocol::agent_loop::Spelling;
 use serde_json::{Value, json};
 
-use super::choice::Choice;
 use super::replies::{Endpoint, InOrder, Reply};
-use crate::answer::{Hold, Interrupt};
+use crate::answer::{Choice, Hold, Interrupt};
 use crate::chat::{ChatRequest, Completion};
 use crate::http::Response;
 use crate::log::{Chat, Log};
 
 /// What the model keeps from one request to the next.
 #[derive(Default)]
-pub(crate) struct InOrderMemory {
+pub struct InOrderMemory {
     /// The implementation's own names for tools and their arguments.
-    pub(crate) spellings: BTreeMap<String, Spelling>,
+    pub spellings: BTreeMap<String, Spelling>,
     /// The last reply before which the implementation was interrupted.
     interrupted_at: Option<usize>,
 }
 
 impl InOrderMemory {
-    /// Answers a request to the endpoint `name`, which will be the next call in `log`.
+    /// Answers a request to the endpoint `name`, and adds it to the chats of `log`.
     pub(crate) fn choose(
         &mut self,
         config: &InOrder,
@@ -34,13 +33,13 @@ impl InOrderMemory {
     ) -> Choice {
         self.take_back_a_dropped_reply(config, request, log);
         let (endpoint, place) = (&config.endpoints[name], log.replies_used);
-        let earlier = log.chats().filter(|(call, _)| call.name == name).count();
-        let status = endpoint.statuses.get(earlier).copied().or(endpoint.always);
+        let earlier = log.chats.iter().filter(|chat| chat.endpoint == name);
+        let status = endpoint.statuses.get(earlier.count()).copied();
         let (mut hold, mut call_ids) = (Hold::default(), None);
         let reply = if endpoint.stalls {
             hold.delay = Duration::MAX;
             Err(Response::failure(504))
-        } else if let Some(status) = status.filter(|status| *status != 200) {
+        } else if let Some(status) = status.or(endpoint.always).filter(|status| *status != 200) {
             Err(failure(endpoint, status))
         } else if let Some(reply) = config.replies.get(place) {
             hold.delay = reply.delay;
@@ -55,17 +54,16 @@ impl InOrderMemory {
             }
             Ok(completion)
         } else {
-            log.add_violation(format!(
-                "a request to the model after the {place} that the case needs"
-            ));
+            let what = format!("a request to the model after the {place} that the case needs");
+            log.add_violation(what);
             Err(Response::error(400, "the script has no more replies"))
         };
-        let chat = Chat {
+        log.chats.push(Chat {
+            endpoint: name.to_owned(),
             request: request.clone(),
             arrived: Instant::now(),
             call_ids,
-        };
-        log.chats.insert(log.calls.len(), chat);
+        });
         Choice {
             name: name.to_owned(),
             turn: reply.is_ok().then_some(place),
@@ -81,7 +79,7 @@ impl InOrderMemory {
                 && config.replies[place].interrupt == Some(Interrupt::Pause)
         });
         if was_paused_at_the_last_reply
-            && let Some(last) = log.chats.values_mut().next_back()
+            && let Some(last) = log.chats.last_mut()
             && next.repeats(&last.request, config.trailer_tags)
             && last.call_ids.take().is_some()
         {
@@ -96,28 +94,15 @@ impl InOrderMemory {
         request: &ChatRequest,
         log: &Log,
     ) -> Completion {
-        let requests = log
-            .chats
-            .values()
-            .map(|chat| &*chat.request)
-            .chain([request]);
-        let offered = Vec::from_iter(
-            requests
-                .flat_map(|request| &request.tools)
-                .map(|tool| &*tool.name),
-        );
-        let calls = reply
-            .calls
-            .iter()
-            .map(|(tool, arguments)| self.spell(tool, arguments, &offered));
+        let earlier = log.chats.iter().flat_map(|chat| &chat.request.tools);
+        let offered = Vec::from_iter(earlier.chain(&request.tools).map(|tool| &*tool.name));
+        let calls = reply.calls.iter();
+        let calls = calls.map(|(tool, arguments)| self.spell(tool, arguments, &offered));
         let (mut text, mut calls) = (reply.text.clone(), Vec::from_iter(calls));
         if let Some(fields) = &reply.structured {
             let key = config.structured_key;
-            match request
-                .tools
-                .first()
-                .filter(|_| !request.forbids_tool_calls)
-            {
+            let first_tool = request.tools.first();
+            match first_tool.filter(|_| !request.forbids_tool_calls) {
                 Some(tool) if tool.parameters["properties"].get(key).is_some() => {
                     calls.push((tool.name.clone(), json!({key: fields})));
                 }
@@ -140,20 +125,15 @@ impl InOrderMemory {
             let plain = tool.replace('.', "_");
             let exact = offered.iter().find(|name| **name == plain);
             let name = exact.or_else(|| offered.iter().find(|name| name.ends_with(&plain)));
-            return (
-                name.map_or(&*plain, |name| name).to_owned(),
-                arguments.clone(),
-            );
+            let name = name.map_or(&*plain, |name| name);
+            return (name.to_owned(), arguments.clone());
         };
         let rename = |(key, value): (&String, &Value)| {
-            (
-                spelling.arguments.get(key).unwrap_or(key).clone(),
-                value.clone(),
-            )
+            let own_key = spelling.arguments.get(key).unwrap_or(key);
+            (own_key.clone(), value.clone())
         };
-        let renamed = arguments
-            .as_object()
-            .map(|given| given.iter().map(rename).collect());
+        let given = arguments.as_object();
+        let renamed = given.map(|given| given.iter().map(rename).collect());
         (spelling.name.clone(), renamed.unwrap_or(arguments.clone()))
     }
 }
