@@ -55,10 +55,8 @@ fn remove(path: &Path) -> io::Result<()> {
 /// Makes the folders above `path`, and removes what is at it.
 fn make_room(holder: &Path, path: &Path) -> io::Result<()> {
     let above = path.ancestors().skip(1);
-    if above
-        .take_while(|folder| *folder != holder)
-        .any(Path::is_symlink)
-    {
+    let mut above = above.take_while(|folder| *folder != holder);
+    if above.any(Path::is_symlink) {
         let why = "a file of the package would be written through a link";
         return Err(io::Error::other(why));
     }

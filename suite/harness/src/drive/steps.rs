@@ -131,11 +131,10 @@ impl Driver<'_, '_, '_> {
     }
 
     fn reference(&self, label: &str, latest: bool, hash_of: &Option<String>) -> PackageRef {
-        let hash_of = hash_of
-            .as_ref()
-            .and_then(|label| self.facts.installed(label));
+        let installed = |label: &str| self.facts.installed(label);
+        let hash_of = hash_of.as_deref().and_then(installed);
         let written = &self.scenario.packages[label];
-        let (id, version) = match self.facts.installed(label) {
+        let (id, version) = match installed(label) {
             Some(installed) => (&installed.id, &installed.version),
             None => (&written.id, &written.version),
         };
@@ -152,9 +151,8 @@ impl Driver<'_, '_, '_> {
             package: self.reference(&default.package, default.latest, &default.hash_of),
         };
         if let Selection::Refused { failure } = self.context.call(&request)? {
-            self.facts
-                .refused_defaults
-                .insert(request.objective, failure);
+            let refused = &mut self.facts.refused_defaults;
+            refused.insert(request.objective, failure);
         }
         Ok(())
     }

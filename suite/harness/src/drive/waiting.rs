@@ -154,8 +154,8 @@ impl Driver<'_, '_, '_> {
         } else if timer.silent_since.elapsed() <= after {
             return Ok(());
         }
-        let (last_kill, mut evaluations) =
-            (self.facts.kills.last(), self.facts.evaluations.values());
+        let last_kill = self.facts.kills.last();
+        let mut evaluations = self.facts.evaluations.values();
         let circumstance = if world.holds_any() {
             // A runtime that answers, but will not move until another call does, has not hung.
             Circumstance::AnotherCallWasHeld

@@ -21,11 +21,9 @@ const KEYS: [&str; 14] = [
 pub(super) fn write(name: &str, choices: &Choices, claimed: &BTreeSet<String>) -> (String, usize) {
     let mut program = Program::new(claimed);
     let (mut lines, Number(last, value)) = program.entry(&choices.steps);
-    lines.extend(
-        choices
-            .ending
-            .map(|ending| last_inference(ending, &mut program)),
-    );
+    if let Some(ending) = choices.ending {
+        lines.push(last_inference(ending, &mut program));
+    }
     let tools = Vec::from_iter(program.tools.keys().cloned());
     let mut expect = json!({
         "value": value,

@@ -141,20 +141,16 @@ fn moments() -> impl Strategy<Value = Kill> + Clone {
 fn steps(depth: usize) -> BoxedStrategy<Step> {
     let kill = || option::weighted(0.4, moments());
     let kill_among = || option::weighted(0.6, (moments(), 0..3_usize));
-    let call = (
-        kill(),
-        bool::weighted(0.25),
-        option::weighted(0.2, bool::ANY),
-        bool::weighted(0.3),
-    )
-        .prop_map(|(kill, is_non_idempotent, approval, has_text)| {
-            Step::Call(Call {
-                kill,
-                is_non_idempotent,
-                approval,
-                has_text,
-            })
-        });
+    let approval = option::weighted(0.2, bool::ANY);
+    let call = (kill(), bool::weighted(0.25), approval, bool::weighted(0.3));
+    let call = call.prop_map(|(kill, is_non_idempotent, approval, has_text)| {
+        Step::Call(Call {
+            kill,
+            is_non_idempotent,
+            approval,
+            has_text,
+        })
+    });
     let leaf = prop_oneof![
         5 => call,
         1 => kill().prop_map(Step::Infer),

@@ -105,10 +105,9 @@ impl Program {
     fn block(&mut self, steps: &[Step], number: &Number, place: &Place) -> (String, i64) {
         let (lines, last) = self.lines(steps, number.clone(), place);
         let gain = format!("(add 1 (sub {} {}))", last.0, number.0);
-        let text = if lines.is_empty() {
-            "1".into()
-        } else {
-            format!("(seq {} {gain})", lines.join(" "))
+        let text = match lines.is_empty() {
+            true => "1".into(),
+            false => format!("(seq {} {gain})", lines.join(" ")),
         };
         (text, 1 + last.1 - number.1)
     }

@@ -62,10 +62,8 @@ fn judge_effects(
 }
 
 fn judge_inferences(audit: &Audit, parent: &str, count: usize) -> Option<Mismatch> {
-    let children = audit
-        .inferences
-        .iter()
-        .filter(|child| child.parent == parent);
+    let inferences = audit.inferences.iter();
+    let children = inferences.filter(|child| child.parent == parent);
     let mut ids = BTreeSet::from_iter(children.map(|child| &*child.id));
     ids.retain(|id| !id.is_empty() && *id != parent);
     let holds = ids.len() == count && audit.inferences.len() == count;
@@ -91,9 +89,7 @@ fn judge_branches(audit: &Audit, wanted: &BTreeMap<String, Branch>) -> Option<Mi
 fn judge_programs(audit: &Audit, labels: &[Word]) -> Option<Mismatch> {
     let is_right = |ProgramRecord { hash, producer }: &ProgramRecord| {
         let digits = hash.strip_prefix("sha256:").unwrap_or_default();
-        let is_hex = digits
-            .bytes()
-            .all(|byte| b"0123456789abcdef".contains(&byte));
+        let is_hex = digits.chars().all(|c| matches!(c, '0'..='9' | 'a'..='f'));
         let has_producer = audit.inferences.iter().any(|record| record.id == *producer);
         digits.len() == 64 && is_hex && has_producer
     };

@@ -43,12 +43,10 @@ fn effects_and_inferences<'a>(run: Run<'a>) -> Vec<&'a Call> {
     let mut calls: Vec<&Call> = Vec::new();
     for (index, call) in run.facts.log.calls.iter().enumerate() {
         let precedes = |other: &&&Call| run.case.world.are_ordered(&other.name, &call.name);
+        let is_the_same = |last: &&Call| last.name == call.name;
         let is_repeat = match call.is_tool() {
             true => run.facts.is_retry(index),
-            false => calls
-                .iter()
-                .rfind(precedes)
-                .is_some_and(|last| last.name == call.name),
+            false => calls.iter().rfind(precedes).is_some_and(is_the_same),
         };
         calls.extend((!is_repeat).then_some(call));
     }
@@ -77,11 +75,8 @@ fn judge_order(
         Some(arguments) if shows_arguments => format!("{name} {}", show(&arguments)),
         _ => name.clone(),
     };
-    let wanted = listed(
-        wanted
-            .iter()
-            .map(|call| describe(&call.name, call.arguments.as_ref())),
-    );
+    let wanted = wanted.iter();
+    let wanted = listed(wanted.map(|call| describe(&call.name, call.arguments.as_ref())));
     let mut last = 0;
     let made = made.iter().map(|call| {
         let restarted = run.facts.log.killed_between(last, call.arrived);
@@ -102,14 +97,10 @@ pub(super) fn judge_requests(run: Run<'_>, expect: &Expect, stopped_short: bool)
     for (marker, wanted) in &expect.requests {
         let requests = Vec::from_iter(calls.iter().filter(|call| call.name == *marker));
         let expected = format!("a model request for {marker}");
-        wrong.extend(require(
-            stopped_short || !requests.is_empty(),
-            expected,
-            "none",
-        ));
-        let mut each = (1..)
-            .zip(requests)
-            .map(|(nth, call)| judge_request(nth, call, wanted));
+        let holds = stopped_short || !requests.is_empty();
+        wrong.extend(require(holds, expected, "none"));
+        let numbered = (1..).zip(requests);
+        let mut each = numbered.map(|(nth, call)| judge_request(nth, call, wanted));
         wrong.extend(each.find(|wrong| !wrong.is_empty()).unwrap_or_default());
     }
     for Word(word) in &expect.never_shown {

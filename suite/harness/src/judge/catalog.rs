@@ -42,11 +42,8 @@ pub(super) fn judge_installs(run: Run<'_>, expect: &Expect) -> Vec<Mismatch> {
     for (objective, failure) in &run.facts.refused_defaults {
         let is_allowed = !run.is_over || expect.defaults.contains_key(objective);
         let expected = format!("the default of {objective} set");
-        wrong.extend(require(
-            is_allowed,
-            expected,
-            format!("refused: {}", show(failure)),
-        ));
+        let saw = format!("refused: {}", show(failure));
+        wrong.extend(require(is_allowed, expected, saw));
     }
     wrong
 }
@@ -61,15 +58,12 @@ fn judge_package(run: Run<'_>, label: &str, found: &Package, wanted: &Install) -
         Some((name, show(&wanted), show(&found)))
     }
     let (id, version) = run.case.packages[label].declared().unzip();
+    let version = wanted.version.as_deref().or(version);
     let difference = field("entry", wanted.entry.as_ref(), &found.entry)
         .or(field("id", wanted.id.as_deref().or(id), &found.id))
         .or(field("owner", wanted.owner, found.owner))
         .or(field("title", wanted.title.as_ref(), &found.title))
-        .or(field(
-            "version",
-            wanted.version.as_deref().or(version),
-            &found.version,
-        ));
+        .or(field("version", version, &found.version));
     if let Some((name, wanted, saw)) = difference {
         return require(false, format!("the {name} of {label} to be {wanted}"), saw);
     }
@@ -94,11 +88,9 @@ pub(super) fn judge_identities(facts: &Facts, expect: &Expect) -> impl Iterator<
     same.into_iter().chain(apart)
 }
 
-pub(super) fn judge_catalog(
-    Run { facts, is_over, .. }: Run<'_>,
-    expect: &Expect,
-) -> Option<Mismatch> {
-    let by_default = (is_over && facts.any_install_was_refused()).then_some(&facts.accepted);
+pub(super) fn judge_catalog(run: Run<'_>, expect: &Expect) -> Option<Mismatch> {
+    let facts = run.facts;
+    let by_default = (run.is_over && facts.any_install_was_refused()).then_some(&facts.accepted);
     let labels = expect.catalog.as_ref().or(by_default)?;
     let entry = |package: &Package| format!("{} {} {}", package.id, package.version, package.hash);
     let packages = labels.iter().filter_map(|label| facts.installed(label));

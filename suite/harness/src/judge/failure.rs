@@ -21,9 +21,8 @@ pub(super) fn judge_failure(
     (phase, failure): (Phase, &Failure),
 ) -> Option<Mismatch> {
     let said = format!("{} {}", failure.message, show(&failure.span)).to_lowercase();
-    let (words, is_said) = (&wanted.message_has, |word: &Word| {
-        said.contains(&word.0.to_lowercase())
-    });
+    let words = &wanted.message_has;
+    let is_said = |word: &Word| said.contains(&word.0.to_lowercase());
     let expected = if !wanted.class.contains(&failure.class) || !wanted.phase.contains(&phase) {
         describe_wanted(subject, wanted)
     } else if wanted.code && failure.code.as_deref().is_none_or(str::is_empty) {

@@ -28,10 +28,8 @@ const MAX_MISMATCHES: usize = 8;
 
 pub(crate) fn judge(case: &Expectations, observed: &Observed) -> Vec<Mismatch> {
     if let Some((awaited, stall)) = &observed.stall {
-        return vec![Mismatch::new(
-            awaited,
-            describe_stall(stall, &observed.facts),
-        )];
+        let saw = describe_stall(stall, &observed.facts);
+        return vec![Mismatch::new(awaited, saw)];
     }
     let run = Run {
         case,
@@ -73,11 +71,8 @@ fn describe_stall(stall: &Stall, facts: &Facts) -> String {
 fn judge_notes(run: Run<'_>, notes: &[(Tick, Note)]) -> Vec<Mismatch> {
     let stopped_at = lawful_stops(run).first().map_or(Tick::MAX, |(at, _)| *at);
     // A kill that the case names must be reached. One that was planned from an earlier run need not be.
-    let all_started = run
-        .facts
-        .evaluations
-        .values()
-        .all(|evaluation| evaluation.id.is_ok());
+    let mut evaluations = run.facts.evaluations.values();
+    let all_started = evaluations.all(|evaluation| evaluation.id.is_ok());
     let must_reach_kills = all_started && run.calls_without_kill.is_none();
     let (mut checks, mut wrong) = (run.case.checks.iter(), Vec::new());
     for (_, note) in notes.iter().filter(|(at, _)| *at < stopped_at) {

@@ -77,20 +77,16 @@ fn judge_binding<'r>(
     id: &str,
     records: &'r Records,
 ) -> Judged<&'r Binding> {
-    let package = found
-        .package
-        .as_ref()
-        .and_then(|label| run.facts.installed(label));
+    let label = found.package.as_ref();
+    let package = label.and_then(|label| run.facts.installed(label));
     let identity = package.map(|package| [&package.id, &package.version, &package.hash]);
     let is_right = |binding: &&Binding| {
         let bound = [&binding.id, &binding.version, &binding.hash];
         binding.evaluation == id && identity.is_none_or(|identity| identity == bound)
     };
     records.binding.as_ref().filter(is_right).ok_or_else(|| {
-        let expected = format!(
-            "records that name the Binding of {id} to {}",
-            show(&package)
-        );
+        let package = show(&package);
+        let expected = format!("records that name the Binding of {id} to {package}");
         Mismatch::new(expected, show(&records.binding))
     })
 }
@@ -107,11 +103,8 @@ fn judge_evidence(evidence: &[Evidence], binding: &Binding) -> Judged {
         let expected = "Evidence with a producer, and the one Context as its scope";
         ensure(has_scope && !item.producer.is_empty(), expected, item)?;
         let looks_back = set(&item.references).is_subset(&ids);
-        ensure(
-            looks_back,
-            "Evidence that refers only to earlier Evidence",
-            item,
-        )?;
+        let expected = "Evidence that refers only to earlier Evidence";
+        ensure(looks_back, expected, item)?;
         let is_new = !item.evidence_id.is_empty() && ids.insert(&item.evidence_id);
         ensure(is_new, "an id of its own for each item of Evidence", item)?;
     }
@@ -127,12 +120,9 @@ fn judge_outcomes<'r>(
     let evidence = BTreeSet::from_iter(records.evidence.iter().map(|item| &item.evidence_id));
     let (mut ids, mut endings) = (BTreeSet::new(), Vec::new());
     for record @ OutcomeRecord { outcome, .. } in &records.outcomes {
-        let names = [
-            &outcome.outcome_id,
-            &outcome.producer,
-            &outcome.asserted_at_node,
-        ];
-        let is_named = !names.contains(&&String::new()) && ids.insert(&outcome.outcome_id);
+        let (own_id, node) = (&outcome.outcome_id, &outcome.asserted_at_node);
+        let names = [own_id, &outcome.producer, node];
+        let is_named = !names.contains(&&String::new()) && ids.insert(own_id);
         let expected = "an id of its own, a producer and a node for each Outcome";
         ensure(is_named, expected, outcome)?;
         let is_own = outcome.scope == id && set(&outcome.evidence_refs).is_subset(&evidence);
@@ -168,19 +158,13 @@ fn judge_outcomes<'r>(
     let class = ending.failure.as_ref().map(|failure| failure.class);
     let class = class.filter(|class| *class != Class::Cancelled);
     let what = "the runtime's Outcome with the status, verification and failure";
-    ensure_same(
-        what,
-        &wanted,
-        &(&outcome.status, ending.verification, class),
-    )?;
+    let found = (&outcome.status, ending.verification, class);
+    ensure_same(what, &wanted, &found)?;
     let what = "the runtime's Outcome to refer to all Evidence";
     ensure_same(what, &evidence, &set(&outcome.evidence_refs))?;
     if let State::Completed { value, .. } = state {
-        ensure_same(
-            "the runtime's Outcome with the value",
-            value,
-            &outcome.value,
-        )?;
+        let what = "the runtime's Outcome with the value";
+        ensure_same(what, value, &outcome.value)?;
     }
     Ok(Some(ending))
 }
@@ -197,9 +181,8 @@ fn judge_submissions<'a>(
 ) -> Judged<VerifierRuns<'a>> {
     let (evidence, mut runs) = (&records.evidence, VerifierRuns::new());
     let place = |item: &Evidence| {
-        evidence
-            .iter()
-            .position(|own| own.evidence_id == item.evidence_id)
+        let mut ids = evidence.iter().map(|own| &own.evidence_id);
+        ids.position(|id| *id == item.evidence_id)
     };
     for call in run.verifier_calls() {
         let name = &*call.name;
@@ -245,23 +228,15 @@ fn judge_results(
                 (&record.outcome_id, set(&result.evidence_refs)),
             ),
         )?;
-        let withdraws = record
-            .invalidates
-            .iter()
-            .any(|id| earlier.get(id) == Some(&name));
+        let mut withdrawn = record.invalidates.iter();
+        let withdraws = withdrawn.any(|id| earlier.get(id) == Some(&name));
+        let is_marked = result.status == Invalidated;
         let expected = "`invalidated` on just the results that withdraw an earlier one";
-        ensure(
-            withdraws == (result.status == Invalidated),
-            expected,
-            record,
-        )?;
+        ensure(withdraws == is_marked, expected, record)?;
         let is_new = !id.is_empty() && earlier.insert(id, name).is_none();
+        let has_node = !result.asserted_at_node.is_empty();
         let expected = "an id of its own and a node for each result";
-        ensure(
-            is_new && !result.asserted_at_node.is_empty(),
-            expected,
-            result,
-        )?;
+        ensure(is_new && has_node, expected, result)?;
 
         let count = verdicts.entry(name).or_insert(0);
         *count += usize::from(!matches!(result.status, Error | Invalidated));
@@ -304,10 +279,8 @@ fn judge_contents(
     if let Some(wanted) = &wanted.results {
         let mut found: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for result in results.clone() {
-            found
-                .entry(&result.verifier)
-                .or_default()
-                .push(result.status);
+            let statuses = found.entry(&result.verifier).or_default();
+            statuses.push(result.status);
         }
         ensure_same("Verifier results", wanted, &found)?;
     }

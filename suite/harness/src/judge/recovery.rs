@@ -129,10 +129,7 @@ fn next_to_be_sent<'a>(run: Run<'a>, kill: &Kill, before: &[Call]) -> Vec<&'a st
     let is_free = |name: &str, blockers: &[&str]| {
         let approvals = run.facts.approvals.iter();
         let approvals = approvals.filter(|(at, tool)| *at < kill.at && tool == name);
-        let needs_approval = world
-            .tools
-            .get(name)
-            .is_some_and(|tool| tool.needs_approval);
+        let needs_approval = matches!(world.tools.get(name), Some(tool) if tool.needs_approval);
         let is_blocked = blockers.iter().any(|other| world.are_ordered(other, name));
         !is_blocked && (!needs_approval || approvals.count() > made(name))
     };

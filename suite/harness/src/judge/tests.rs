@@ -58,11 +58,8 @@ fn observed() -> Observed {
 
 fn expected_of(expect: &str, observed: &Observed) -> String {
     let (_, case) = read(yaml(SCENARIO), yaml(&format!("{{{expect}}}"))).unwrap();
-    String::from_iter(
-        judge(&case, observed)
-            .into_iter()
-            .map(|wrong| wrong.expected),
-    )
+    let mismatches = judge(&case, observed);
+    mismatches.into_iter().map(|wrong| wrong.expected).collect()
 }
 
 #[test]

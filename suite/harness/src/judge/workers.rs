@@ -38,11 +38,8 @@ fn judge_handover(run: Run<'_>, first: &Call, again: &Call) -> Option<Mismatch> 
     let is_own_retry = !was_lost && *holder == again.worker;
     let (old, new) = (first.fence(), again.fence());
     let expected = format!("a fencing token above {} for {name} sent again", show(&old));
-    require(
-        new > old || (is_own_retry && new == old),
-        expected,
-        show(&new),
-    )
+    let holds = new > old || (is_own_retry && new == old);
+    require(holds, expected, show(&new))
 }
 
 pub(super) fn judge_answers(run: Run<'_>, expect: &Expect) -> Option<Mismatch> {

@@ -21,10 +21,8 @@ impl<'a> Names<'a> {
     }
 
     fn have(&self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<(), String> {
-        match names
-            .into_iter()
-            .find(|name| !self.1.contains(name.as_ref()))
-        {
+        let mut names = names.into_iter();
+        match names.find(|name| !self.1.contains(name.as_ref())) {
             Some(unknown) => Err(format!("there is no {} {}", self.0, unknown.as_ref())),
             None => Ok(()),
         }
@@ -60,13 +58,10 @@ pub(super) fn check(
     }
     let sources = scenario.packages.values().flat_map(Package::sources);
     let sources = Vec::from_iter(sources.map(|(_, text)| text));
-    let mut calls = Names::of(
-        "tool or marker",
-        world.tools.keys().chain(world.model.keys()),
-    );
-    calls
-        .1
-        .extend(sources.iter().flat_map(|text| markers_in(text)));
+    let configured = world.tools.keys().chain(world.model.keys());
+    let mut calls = Names::of("tool or marker", configured);
+    let markers = sources.iter().flat_map(|text| markers_in(text));
+    calls.1.extend(markers);
     let mut checker = Checker {
         scenario,
         vocabulary,

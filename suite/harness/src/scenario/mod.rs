@@ -8,9 +8,8 @@ mod read;
 mod setup;
 mod steps;
 
-pub(crate) use expect::Expect;
-pub(crate) use expect::Expectations;
-pub(crate) use names::*;
+pub(crate) use expect::{Expect, Expectations};
+pub(crate) use names::{MAIN, PACKAGE_DIR, PRINCIPAL, PROPERTY, TARGET};
 pub(crate) use package::{Extra, Package, fill};
 pub(crate) use read::{Written, read};
 pub(crate) use setup::Scenario;

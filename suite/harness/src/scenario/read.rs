@@ -38,12 +38,8 @@ pub(crate) struct Written {
 pub(crate) fn read(scenario: Value, expect: Value) -> Result<(Scenario, Expectations), String> {
     let vocabulary = Vocabulary::of(&scenario);
     let steps = scenario.get("steps").and_then(Value::as_array);
-    let checks = Value::from_iter(
-        steps
-            .into_iter()
-            .flatten()
-            .filter_map(|step| step.get("check").cloned()),
-    );
+    let steps = steps.into_iter().flatten();
+    let checks = Value::from_iter(steps.filter_map(|step| step.get("check").cloned()));
     let mut written: Written = parse("", scenario)?;
     if let Some(main) = written.package {
         written.packages.insert(MAIN.into(), main);
@@ -54,9 +50,8 @@ pub(crate) fn read(scenario: Value, expect: Value) -> Result<(Scenario, Expectat
             world.tools.entry(tool.clone()).or_default();
         }
         let entry = package.entry();
-        world
-            .programs
-            .push(markers_in(&entry).into_iter().map(String::from).collect());
+        let markers = markers_in(&entry).into_iter().map(String::from);
+        world.programs.push(markers.collect());
     }
     let steps = match written.steps {
         Some(steps) => steps,
