@@ -43,35 +43,25 @@ impl Corpus {
         let mut problems = CorpusError::default();
         for (places, profile) in profile_places.iter().zip(&profiles) {
             let clauses = &specs[&profile.family].clauses;
-            for unknown in profile
-                .clauses
-                .iter()
-                .filter(|id| !clauses.contains_key(*id))
-            {
-                problems.add(places.error_at_name(
-                    "clauses",
-                    unknown,
-                    format!("there is no clause {unknown}"),
-                ));
+            for unknown in &profile.clauses {
+                if !clauses.contains_key(unknown) {
+                    let why = format!("there is no clause {unknown}");
+                    problems.add(places.error_at_name("clauses", unknown, why));
+                }
             }
         }
         for file in files.under("fixtures/") {
-            if !specs
-                .keys()
-                .any(|family| file.path.starts_with(&format!("fixtures/{family}/")))
-            {
+            let is_its_family = |family| file.path.starts_with(&format!("fixtures/{family}/"));
+            if !specs.keys().any(is_its_family) {
                 let why = "it is in no folder of a family that has a profile";
                 problems.add(CorpusError::in_file(file.path, why));
             }
         }
         let mut cases = Vec::new();
         for (name, spec) in &specs {
-            let is_needed = profiles
-                .iter()
-                .any(|profile| profile.family == *name && is_wanted(profile));
-            if let Some(&family) = families
-                .iter()
-                .find(|family| is_needed && family.name() == name)
+            let is_needed = |profile: &Profile| profile.family == *name && is_wanted(profile);
+            if profiles.iter().any(is_needed)
+                && let Some(&family) = families.iter().find(|family| family.name() == name)
             {
                 let loader = CaseLoader {
                     family,
@@ -104,25 +94,31 @@ impl Corpus {
         &self.profiles
     }
 
+    pub fn profiles_of(&self, family: &str) -> impl Iterator<Item = &Profile> {
+        let profiles = self.profiles.iter();
+        profiles.filter(move |profile| profile.family == family)
+    }
+
+    pub(crate) fn profile(&self, name: &str) -> Option<&Profile> {
+        self.profiles.iter().find(|profile| profile.name == name)
+    }
+
     /// Has each profile stand as it did at `revision`, unless it has not come so far.
     pub fn pin(&mut self, revision: u32) {
         for profile in &mut self.profiles {
-            profile
-                .at(revision)
-                .into_iter()
-                .for_each(|pinned| *profile = pinned);
+            if let Some(pinned) = profile.at(revision) {
+                *profile = pinned;
+            }
         }
     }
 
     /// The pinned document that states a clause.
     pub fn document_of(&self, clause: &str) -> Option<&reports::Pin> {
-        let mut documents = self
-            .specs
-            .values()
-            .flat_map(|spec| spec.keys.iter().zip(&spec.specification.pins));
-        documents
-            .find(|(key, _)| clause.split('/').next() == Some(key))
-            .map(|(_, pin)| pin)
+        let key = clause.split('/').next()?;
+        self.specs.values().find_map(|spec| {
+            let at = spec.keys.iter().position(|known| known == key)?;
+            spec.specification.pins.get(at)
+        })
     }
 
     pub fn rulings(&self) -> impl Iterator<Item = &Ruling> {
@@ -136,10 +132,8 @@ impl Corpus {
         let depth = |line: &str| line.len() - line.trim_start_matches(' ').len();
         let first = lines.next().unwrap_or_default();
         let rest = lines.take_while(|line| line.trim().is_empty() || depth(line) > depth(first));
-        let lines = [first]
-            .into_iter()
-            .chain(rest)
-            .map(|line| line.get(depth(first)..).unwrap_or_default());
+        let lines = std::iter::once(first).chain(rest);
+        let lines = lines.map(|line| line.get(depth(first)..).unwrap_or_default());
         Vec::from_iter(lines).join("\n").trim_end().to_owned()
     }
 
@@ -171,10 +165,8 @@ impl Corpus {
             spec,
             profiles: &self.profiles,
         };
-        loader
-            .load_cases(&Files::new([(path, text)]))?
-            .pop()
-            .ok_or_else(|| lacks("case"))
+        let mut cases = loader.load_cases(&Files::new([(path, text)]))?;
+        cases.pop().ok_or_else(|| lacks("case"))
     }
 
     pub fn cases_of(&self, profile: &Profile) -> impl Iterator<Item = &Case> {

@@ -7,6 +7,7 @@ use crate::corpus::Corpus;
 use crate::files::Files;
 use crate::ids::{is_name, section_of};
 use crate::lock::Lock;
+use crate::profile::Profile;
 
 /// It marks what its author must still write.
 pub(crate) const PLACEHOLDER: &str = "TODO:";
@@ -35,41 +36,23 @@ impl Draft {
             .rsplit_once('/')
             .filter(|(topic, _)| topic.contains('/'))
             .ok_or("a case's id is FAMILY/TOPIC/name")?;
-        let (family, first) = (
-            topic.split('/').next().unwrap_or_default(),
-            clauses.first().ok_or("it needs a clause")?,
-        );
+        let family = topic.split('/').next().unwrap_or_default();
+        let first = clauses.first().ok_or("it needs a clause")?;
         let distance = |case: &&Case| {
-            let is_far = |part: fn(&str) -> &str| {
-                case.clauses
-                    .iter()
-                    .all(|clause| part(clause) != part(first))
-            };
-            (
-                is_far(|id| id),
-                is_far(section_of),
-                case.advisory,
-                case.size(),
-            )
+            let mut sections = case.clauses.iter().map(|clause| section_of(clause));
+            let shares_section = sections.any(|section| section == section_of(first));
+            let shares_clause = case.clauses.contains(first);
+            (!shares_clause, !shares_section, case.advisory, case.size())
         };
         // A YAML alias would lead nowhere in another file.
-        let candidates = corpus
-            .cases()
-            .iter()
-            .filter(|case| case.family == family && !corpus.text_of(case).contains(" *"));
+        let can_copy = |case: &&Case| case.family == family && !corpus.text_of(case).contains(" *");
+        let nearest = corpus.cases().iter().filter(can_copy).min_by_key(distance);
         let like = like
-            .or(candidates.min_by_key(distance))
+            .or(nearest)
             .ok_or(format!("there is no family {family}"))?;
 
-        let (mut draft, profiles) = (
-            Self::default(),
-            Vec::from_iter(
-                corpus
-                    .profiles()
-                    .iter()
-                    .filter(|profile| profile.family == family),
-            ),
-        );
+        let mut draft = Self::default();
+        let profiles = Vec::from_iter(corpus.profiles_of(family));
         let mut since = profiles.first().map_or(1, |profile| profile.revision);
         if profiles.iter().any(|profile| lock.is_closed(profile)) {
             since += 1;
@@ -82,14 +65,8 @@ impl Draft {
                     }
                 };
                 let path = format!("profiles/{}.yaml", profile.name);
-                draft.files.insert(
-                    path.clone(),
-                    text(corpus, &path)
-                        .unwrap_or_default()
-                        .lines()
-                        .map(raise)
-                        .collect(),
-                );
+                let lines = text(corpus, &path).unwrap_or_default().lines();
+                draft.files.insert(path, lines.map(raise).collect());
             }
         }
         let mut item = format!(
@@ -103,10 +80,9 @@ impl Draft {
         );
         let mut is_own = true;
         for line in corpus.text_of(like).lines().skip(1) {
-            if let Some((key, _)) = line
-                .get(2..)
-                .filter(|rest| !rest.starts_with([' ', '-']))
-                .and_then(|rest| rest.split_once(':'))
+            if let Some(rest) = line.get(2..)
+                && !rest.starts_with([' ', '-'])
+                && let Some((key, _)) = rest.split_once(':')
             {
                 is_own = OWN_KEYS.contains(&key);
             }
@@ -120,19 +96,12 @@ impl Draft {
 
     /// A MUST, in the file of the other clauses of its section, and in `profile`.
     pub fn clause(corpus: &Corpus, id: &str, profile: &str) -> Result<Self, String> {
-        let family = &corpus
-            .profiles()
-            .iter()
-            .find(|known| known.name == profile)
-            .ok_or(format!("there is no profile {profile}"))?
-            .family;
-        let name = id
-            .rsplit_once('/')
-            .map(|(_, name)| name)
-            .filter(|name| is_name(name));
-        let name = name.ok_or(
-            "a clause's id is DOCUMENT/SECTION/name, in lower-case words joined by hyphens",
-        )?;
+        let Some(Profile { family, .. }) = corpus.profile(profile) else {
+            return Err(format!("there is no profile {profile}"));
+        };
+        let form = "a clause's id is DOCUMENT/SECTION/name, in lower-case words joined by hyphens";
+        let parts = id.rsplit_once('/').filter(|(_, name)| is_name(name));
+        let (_, name) = parts.ok_or(form)?;
         let neighbour = corpus
             .clauses()
             .find(|clause| section_of(&clause.id) == section_of(id))
@@ -147,13 +116,8 @@ impl Draft {
         );
         let mut draft = Self::default();
         draft.append(corpus, path, 1, "clauses", &item);
-        draft.append(
-            corpus,
-            format!("profiles/{profile}.yaml"),
-            1,
-            "clauses",
-            &format!("- {id}\n"),
-        );
+        let path = format!("profiles/{profile}.yaml");
+        draft.append(corpus, path, 1, "clauses", &format!("- {id}\n"));
         draft.checked(corpus)
     }
 
@@ -175,22 +139,16 @@ impl Draft {
         );
         item.extend(asks.map(|(key, what)| format!("  {key}: \"{PLACEHOLDER} {what}\"\n")));
         let mut draft = Self::default();
-        draft.append(
-            corpus,
-            format!("spec-text/{family}/rulings.yaml"),
-            1,
-            "rulings",
-            &item,
-        );
+        let path = format!("spec-text/{family}/rulings.yaml");
+        draft.append(corpus, path, 1, "rulings", &item);
         draft.checked(corpus)
     }
 
     /// Adds `item` to the list `key`, which ends its file, as far in as the items before it.
     fn append(&mut self, corpus: &Corpus, path: String, format: u8, key: &str, item: &str) {
         let heading = format!("{key}:");
-        let old = text(corpus, &path).map_or(format!("format: {format}\n{heading}"), |old| {
-            old.trim_end().to_owned()
-        });
+        let empty = format!("format: {format}\n{heading}");
+        let old = text(corpus, &path).map_or(&*empty, str::trim_end);
         let first = old
             .lines()
             .skip_while(|line| !line.starts_with(&heading))
@@ -198,25 +156,17 @@ impl Draft {
         let indent = first
             .and_then(|line| line.split_once('-'))
             .map_or("  ", |(indent, _)| indent);
-        let gap = if first.is_some() && item.lines().count() > 1 {
-            "\n"
-        } else {
-            ""
-        };
-        let new = format!(
-            "{old}\n{gap}{}",
-            String::from_iter(item.lines().map(|line| format!("{indent}{line}\n")))
-        );
+        let needs_a_gap = first.is_some() && item.lines().count() > 1;
+        let mut new = old.to_owned() + if needs_a_gap { "\n\n" } else { "\n" };
+        new.extend(item.lines().map(|line| format!("{indent}{line}\n")));
         self.files.insert(path, new);
     }
 
     fn checked(self, corpus: &Corpus) -> Result<Self, String> {
         let changed = self.files.iter().map(|(path, text)| (&**path, &**text));
-        Corpus::load(
-            &Files::new(corpus.files.iter().chain(changed)),
-            corpus.families.clone(),
-        )
-        .map_err(|problems| format!("it would not load, so nothing was written:\n{problems}"))?;
+        let files = Files::new(corpus.files.iter().chain(changed));
+        let refuse = |problems| format!("it would not load, so nothing was written:\n{problems}");
+        Corpus::load(&files, corpus.families.clone()).map_err(refuse)?;
         Ok(self)
     }
 }

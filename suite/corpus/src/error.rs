@@ -1,9 +1,8 @@
 //! What is wrong with a corpus.
 
-use std::fmt;
-
 /// Every problem that was found, each with its file and line.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, thiserror::Error)]
+#[error("{}", .0.join("\n"))]
 pub struct CorpusError(Vec<String>);
 
 impl CorpusError {
@@ -19,24 +18,16 @@ impl CorpusError {
         self.0.extend(other.0);
     }
 
+    pub(crate) fn add_at(&mut self, file: &str, line: usize, message: impl ToString) {
+        self.add(Self::at(file, line, message));
+    }
+
     /// Notes the error, if it is one, so that loading can go on to find more.
     pub(crate) fn note<T>(&mut self, result: Result<T, Self>) -> Option<T> {
         result.map_err(|error| self.add(error)).ok()
     }
 
     pub(crate) fn or_ok<T>(self, value: T) -> Result<T, Self> {
-        if self.0.is_empty() {
-            Ok(value)
-        } else {
-            Err(self)
-        }
+        self.0.is_empty().then_some(value).ok_or(self)
     }
 }
-
-impl fmt::Display for CorpusError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.join("\n"))
-    }
-}
-
-impl std::error::Error for CorpusError {}

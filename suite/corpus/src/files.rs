@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 use crate::error::CorpusError;
-use crate::layout::Layout;
+use crate::layout::{self, Entry, Layout};
 
 const FOLDERS: [&str; 3] = ["fixtures", "profiles", "spec-text"];
 const MAX_FILE_BYTES: u64 = 4 << 20;
@@ -25,12 +25,8 @@ impl Files {
     /// Drops byte-order marks and carriage returns, so a checkout on Windows has the same digest.
     pub fn new<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         let clean = |text: &str| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        Self(
-            files
-                .into_iter()
-                .map(|(path, text)| (path.to_owned(), clean(text)))
-                .collect(),
-        )
+        let own = |(path, text): (&str, &str)| (path.to_owned(), clean(text));
+        Self(files.into_iter().map(own).collect())
     }
 
     /// Whether `root` has the folders of a corpus.
@@ -104,17 +100,12 @@ pub(crate) struct File<'a> {
 
 impl<'a> File<'a> {
     pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<(T, Places<'a>), CorpusError> {
+        let path = self.path;
         let layout =
-            Layout::of(self.text).map_err(|(line, why)| CorpusError::at(self.path, line, why))?;
-        let places = Places {
-            path: self.path,
-            layout,
-        };
-        let newest = if self.path.starts_with("fixtures/") {
-            FIXTURE_FORMAT
-        } else {
-            1
-        };
+            layout::read(self.text).map_err(|(line, why)| CorpusError::at(path, line, why))?;
+        let places = Places { path, layout };
+        let is_fixture = path.starts_with("fixtures/");
+        let newest = if is_fixture { FIXTURE_FORMAT } else { 1 };
         if !(1..=newest).contains(&places.format()) {
             let message =
                 format!("it must say `format: {newest}`, the newest that this version reads");
@@ -122,7 +113,7 @@ impl<'a> File<'a> {
         }
         let parsed = serde_yaml::from_str(self.text).map_err(|cause| {
             let line = cause.location().map_or(1, |location| location.line());
-            CorpusError::at(self.path, line, cause)
+            CorpusError::at(path, line, cause)
         })?;
         Ok((parsed, places))
     }
@@ -137,29 +128,19 @@ pub(crate) struct Places<'a> {
 impl Places<'_> {
     /// Zero if the file states none.
     pub(crate) fn format(&self) -> u8 {
-        let written = self
-            .layout
-            .get("format")
-            .and_then(|entry| entry.text.as_ref());
-        written.and_then(|text| text.parse().ok()).unwrap_or(0)
+        let written = |entry: &Entry| entry.text.as_ref()?.parse().ok();
+        self.layout.get("format").and_then(written).unwrap_or(0)
     }
 
     /// The first line of each item of the list under `key`, and then line 1 for ever.
     pub(crate) fn item_lines(&self, key: &str) -> impl Iterator<Item = usize> {
-        let lines = self
-            .layout
-            .get(key)
-            .into_iter()
-            .flat_map(|entry| &entry.items);
-        lines.copied().chain(std::iter::repeat(1))
+        let lines = self.layout.get(key).map_or(&[][..], |entry| &entry.items);
+        lines.iter().copied().chain(std::iter::repeat(1))
     }
 
     pub(crate) fn error_at_key(&self, key: &str, message: impl ToString) -> CorpusError {
-        CorpusError::at(
-            self.path,
-            self.layout.get(key).map_or(1, |entry| entry.line),
-            message,
-        )
+        let line = self.layout.get(key).map_or(1, |entry| entry.line);
+        CorpusError::at(self.path, line, message)
     }
 
     /// An error at the item or the key `name`, in the list or the mapping under `key`.

@@ -6,7 +6,7 @@ use std::num::NonZero;
 use std::time::Duration;
 
 use harnesscheck_reports::Level;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::case::{Bounds, Case, Instance};
 use crate::error::CorpusError;
@@ -58,20 +58,12 @@ impl CaseLoader<'_> {
         bases: &BTreeMap<String, Base>,
         migration: &dyn Fn() -> &'m Migration,
     ) -> Result<Vec<Case>, CorpusError> {
-        let (
-            CaseFile {
-                again, cases: all, ..
-            },
-            places,
-        ) = file.parse()?;
-        let (mut problems, mut cases, mut names) =
-            (CorpusError::default(), Vec::new(), BTreeSet::new());
-        for (mut written, line) in all.into_iter().zip(places.item_lines("cases")) {
-            let name = written
-                .get("case")
-                .and_then(Value::as_str)
-                .unwrap_or("a case")
-                .to_owned();
+        let (parsed, places) = file.parse::<CaseFile>()?;
+        let again = parsed.again.as_ref();
+        let mut problems = CorpusError::default();
+        let (mut cases, mut names) = (Vec::new(), BTreeSet::new());
+        for (mut written, line) in parsed.cases.into_iter().zip(places.item_lines("cases")) {
+            let name = written["case"].as_str().unwrap_or("a case").to_owned();
             let read = || {
                 let used = overlay::resolve_bases(&mut written, bases)?;
                 let format = places.format();
@@ -83,7 +75,7 @@ impl CaseLoader<'_> {
                     migration: is_format_1.then(migration),
                 };
                 let written: WrittenCase = parse("", written)?;
-                let second = again.as_ref().map(|again| again.of(written.clone()));
+                let second = again.map(|again| again.of(written.clone()));
                 for written in [written].into_iter().chain(second) {
                     if !names.insert(written.case.clone()) {
                         return Err("there are two cases of this name".to_owned());
@@ -92,20 +84,15 @@ impl CaseLoader<'_> {
                 }
                 Ok(())
             };
-            problems.note(
-                read().map_err(|why| CorpusError::at(file.path, line, format!("{name}: {why}"))),
-            );
+            if let Err(why) = read() {
+                problems.add_at(file.path, line, format!("{name}: {why}"));
+            }
         }
         problems.or_ok(cases)
     }
 
-    fn read_case(&self, written: WrittenCase, origin: Origin<'_>) -> Result<Case, String> {
-        let Origin {
-            file,
-            line,
-            format,
-            migration,
-        } = origin;
+    fn read_case(&self, mut written: WrittenCase, origin: Origin<'_>) -> Result<Case, String> {
+        let file = origin.file;
         let topic = &file["fixtures/".len()..file.len() - ".yaml".len()];
         let id = format!("{topic}/{}", written.case);
         if !is_name(&written.case) || !topic.split('/').all(is_name) {
@@ -117,18 +104,15 @@ impl CaseLoader<'_> {
             return Err("`why` is empty".into());
         }
         let advisory = self.is_advisory(&written)?;
-        let profiles: Vec<&Profile> = (self.profiles.iter())
-            .filter(|profile| {
-                profile.family == self.family.name() && profile.has_all(&written.clauses)
-            })
-            .collect();
+        let mut profiles = Vec::from_iter(self.profiles);
+        profiles.retain(|profile| {
+            profile.family == self.family.name() && profile.has_all(&written.clauses)
+        });
         let limits = limits_in(&profiles, &written)?;
 
         let (since, retired) = (written.since.map_or(1, NonZero::get), written.retired);
-        if let Some(profile) = profiles
-            .iter()
-            .find(|profile| profile.revision < retired.unwrap_or(0).max(since))
-        {
+        let latest = retired.unwrap_or(0).max(since);
+        if let Some(profile) = profiles.iter().find(|profile| profile.revision < latest) {
             return Err(format!(
                 "{} has come only to revision {}; raise `revision` in the family's profiles",
                 profile.name, profile.revision
@@ -136,13 +120,8 @@ impl CaseLoader<'_> {
         } else if retired.is_some_and(|retired| retired <= since) {
             return Err("`retired` must come after `since`".into());
         }
-        let as_written = instances_of(
-            written.scenario,
-            written.edit,
-            written.control,
-            written.expect,
-        )?;
-        let migrated = migration.map(|migration| {
+        let as_written = take_instances(&mut written)?;
+        let migrated = origin.migration.map(|migration| {
             let apply = |value: &Value| migration.apply(value, !limits.is_empty());
             let migrate = |old: &Instance| Instance {
                 scenario: apply(&old.scenario),
@@ -159,7 +138,7 @@ impl CaseLoader<'_> {
             id,
             family: self.family.name().to_owned(),
             file: file.to_owned(),
-            line,
+            line: origin.line,
             clauses: written.clauses,
             rulings: written.rulings,
             features: written.features,
@@ -173,7 +152,7 @@ impl CaseLoader<'_> {
             limits,
             instances,
             unmigrated,
-            format,
+            format: origin.format,
             variables: self.family.variables(),
         };
         describe(&mut case, self.family)?;
@@ -192,11 +171,9 @@ impl CaseLoader<'_> {
         }
         let mut cites_a_must = false;
         for id in &written.clauses {
-            let clause = self
-                .spec
-                .clauses
-                .get(id)
-                .ok_or(format!("there is no clause {id}"))?;
+            let Some(clause) = self.spec.clauses.get(id) else {
+                return Err(format!("there is no clause {id}"));
+            };
             if clause.untestable.is_some() {
                 return Err(format!("it cites {id}, which is marked untestable"));
             }
@@ -204,11 +181,9 @@ impl CaseLoader<'_> {
         }
         let mut rests_on_advice = false;
         for id in &written.rulings {
-            let ruling = self
-                .spec
-                .rulings
-                .get(id)
-                .ok_or(format!("there is no ruling {id}"))?;
+            let Some(ruling) = self.spec.rulings.get(id) else {
+                return Err(format!("there is no ruling {id}"));
+            };
             rests_on_advice |= ruling.is_advisory;
         }
         Ok(rests_on_advice || !cites_a_must)
@@ -226,18 +201,14 @@ fn limits_in(
     let mut limits = BTreeMap::new();
     for profile in profiles {
         let name = &profile.name;
-        if let Some(feature) = written
-            .features
-            .iter()
-            .find(|f| !profile.features.contains_key(*f))
-        {
+        let is_unlisted = |feature: &&String| !profile.features.contains_key(*feature);
+        if let Some(feature) = written.features.iter().find(is_unlisted) {
             return Err(format!("{name} has no feature {feature}"));
         }
         for limit in &written.limits {
-            let bounds = profile
-                .limits
-                .get(limit)
-                .ok_or(format!("{name} has no limit {limit}"))?;
+            let Some(bounds) = profile.limits.get(limit) else {
+                return Err(format!("{name} has no limit {limit}"));
+            };
             limits.insert(limit.clone(), *bounds);
         }
     }
@@ -246,10 +217,8 @@ fn limits_in(
 
 /// Has the family read the case, at the least limits, and notes what running it involves.
 fn describe(case: &mut Case, family: &dyn FamilyFormat) -> Result<(), String> {
-    let least = case
-        .limits
-        .iter()
-        .map(|(name, bounds)| (name.clone(), bounds.least));
+    let limits = case.limits.iter();
+    let least = limits.map(|(name, bounds)| (name.clone(), bounds.least));
     for mut instance in case.instances(&least.collect())? {
         let traits = family.describe(instance.scenario.take(), instance.expect.take());
         let traits = traits.map_err(|why| instance.locate(why))?;
@@ -267,33 +236,24 @@ fn describe(case: &mut Case, family: &dyn FamilyFormat) -> Result<(), String> {
     Ok(())
 }
 
-fn instances_of(
-    scenario: Value,
-    edit: Option<Map<String, Value>>,
-    control: Option<Value>,
-    expect: Value,
-) -> Result<Vec<Instance>, String> {
-    match (edit, control) {
+fn take_instances(written: &mut WrittenCase) -> Result<Vec<Instance>, String> {
+    let (scenario, expect) = (written.scenario.take(), written.expect.take());
+    let tested = |scenario| Instance {
+        scenario,
+        expect,
+        is_control: false,
+    };
+    match (written.edit.take(), written.control.take()) {
         (Some(edit), control) => {
-            let edited = Instance {
-                scenario: overlay::apply_edit(&scenario, edit)?,
-                expect,
-                is_control: false,
+            let edited = tested(overlay::apply_edit(&scenario, edit)?);
+            let control = Instance {
+                scenario,
+                expect: control.unwrap_or(json!({})),
+                is_control: true,
             };
-            Ok(vec![
-                Instance {
-                    scenario,
-                    expect: control.unwrap_or(json!({})),
-                    is_control: true,
-                },
-                edited,
-            ])
+            Ok(vec![control, edited])
         }
-        (None, None) => Ok(vec![Instance {
-            scenario,
-            expect,
-            is_control: false,
-        }]),
+        (None, None) => Ok(vec![tested(scenario)]),
         (None, Some(_)) => Err("`control` needs an `edit`".into()),
     }
 }
@@ -302,22 +262,11 @@ fn read_bases(files: &[File<'_>]) -> Result<BTreeMap<String, Base>, CorpusError>
     let mut bases = BTreeMap::new();
     for file in files {
         let (written, places) = file.parse::<BaseFile>()?;
+        let format = places.format();
         for (name, value) in written.bases {
-            if bases
-                .insert(
-                    name.clone(),
-                    Base {
-                        value,
-                        format: places.format(),
-                    },
-                )
-                .is_some()
-            {
-                return Err(places.error_at_name(
-                    "bases",
-                    &name,
-                    format!("another file has a base {name} too"),
-                ));
+            if bases.insert(name.clone(), Base { value, format }).is_some() {
+                let why = format!("another file has a base {name} too");
+                return Err(places.error_at_name("bases", &name, why));
             }
         }
     }

@@ -24,10 +24,8 @@ impl Migration {
         // The first alternative matches nothing, for a family with no variables.
         let spellings = Vec::from_iter([r"$x".to_owned()].into_iter().chain(spellings));
         let whole = |variable: &Variable| {
-            (
-                variable.name,
-                compile(&format!("^(?:{})$", variable.format_1)),
-            )
+            let pattern = format!("^(?:{})$", variable.format_1);
+            (variable.name, compile(&pattern))
         };
         Self {
             variables: variables.iter().map(whole).collect(),
@@ -67,15 +65,12 @@ impl Migration {
         if !is_template(text) && !self.any_variable.is_match(text) {
             return text.to_owned();
         }
-        let mut variables = self
-            .any_variable
-            .find_iter(text)
-            .map(|found| self.respell(found.as_str()));
-        let parts = self
-            .any_variable
+        let found = self.any_variable.find_iter(text);
+        let mut variables = found.map(|found| self.respell(found.as_str()));
+        self.any_variable
             .split(text)
-            .map(|plain| escape(plain) + &variables.next().unwrap_or_default());
-        parts.collect()
+            .map(|plain| escape(plain) + &variables.next().unwrap_or_default())
+            .collect()
     }
 
     fn respell(&self, written: &str) -> String {
@@ -135,24 +130,17 @@ mod tests {
             ("{{ most }}", "{{ most }}"),
         ];
         for (written, read) in table {
-            assert_eq!(
-                load(json!({written: written}), false).unwrap(),
-                json!({read: read})
-            );
+            let loaded = load(json!({written: written}), false).unwrap();
+            assert_eq!(loaded, json!({read: read}));
         }
     }
 
     #[test]
     fn a_case_with_limits_keeps_its_templates() {
         let written = json!(["{{ most + 1 }}\n", "$ROOT {{ most }}\n", "plain\n"]);
-        assert_eq!(
-            load(written, true).unwrap(),
-            json!([4, "{{ root }} 3", "plain\n"])
-        );
-        assert!(
-            load(json!("{{ mots }}"), true)
-                .unwrap_err()
-                .contains("no such limit or variable")
-        );
+        let loaded = load(written, true).unwrap();
+        assert_eq!(loaded, json!([4, "{{ root }} 3", "plain\n"]));
+        let refusal = load(json!("{{ mots }}"), true).unwrap_err();
+        assert!(refusal.contains("no such limit or variable"));
     }
 }

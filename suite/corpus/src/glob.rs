@@ -42,11 +42,8 @@ mod tests {
     #[test]
     fn one_star_stays_within_a_segment() {
         let matches = |glob: &str| glob.parse::<IdGlob>().unwrap().matches("a/b/c-d");
-        assert!(
-            ["a/b/c-d", "a/**", "**/c-d", "a/*/c-*", "**"]
-                .into_iter()
-                .all(matches)
-        );
+        let matching = ["a/b/c-d", "a/**", "**/c-d", "a/*/c-*", "**"];
+        assert!(matching.into_iter().all(matches));
         assert!(!["a/*", "c-d", "a/b", "*"].into_iter().any(matches));
     }
 }

@@ -13,11 +13,8 @@ const MAX_EXPANDED_BYTES: usize = 4 << 20;
 /// A line and a message.
 pub(crate) type Problem = (usize, String);
 
-#[derive(Default)]
-pub(crate) struct Layout {
-    /// The keys of the outermost mapping.
-    keys: HashMap<String, Entry>,
-}
+/// By the keys of the outermost mapping.
+pub(crate) type Layout = HashMap<String, Entry>;
 
 /// What stands under one key of the outermost mapping.
 #[derive(Default)]
@@ -49,24 +46,18 @@ struct Reader {
     anchor_sizes: HashMap<usize, usize>,
 }
 
-impl Layout {
-    pub(crate) fn of(text: &str) -> Result<Self, Problem> {
-        let mut reader = Reader::default();
-        for event in Parser::new_from_str(text) {
-            let (event, span) = event.map_err(|error| match error.info() {
-                // The parser looks ahead, so it may meet its own limit first.
-                why if why.contains("recursion") => (error.marker().line(), too_deep()),
-                why => (error.marker().line(), why.to_owned()),
-            })?;
-            let line = span.start.line();
-            reader.take(event, line).map_err(|why| (line, why))?;
-        }
-        Ok(reader.layout)
+pub(crate) fn read(text: &str) -> Result<Layout, Problem> {
+    let mut reader = Reader::default();
+    for event in Parser::new_from_str(text) {
+        let (event, span) = event.map_err(|error| match error.info() {
+            // The parser looks ahead, so it may meet its own limit first.
+            why if why.contains("recursion") => (error.marker().line(), too_deep()),
+            why => (error.marker().line(), why.to_owned()),
+        })?;
+        let line = span.start.line();
+        reader.take(event, line).map_err(|why| (line, why))?;
     }
-
-    pub(crate) fn get(&self, key: &str) -> Option<&Entry> {
-        self.keys.get(key)
-    }
+    Ok(reader.layout)
 }
 
 impl Reader {
@@ -84,11 +75,10 @@ impl Reader {
             Event::SequenceStart(anchor, ..) => self.begin(anchor, None, line)?,
             Event::MappingStart(anchor, ..) => self.begin(anchor, Some(HashSet::new()), line)?,
             Event::SequenceEnd | Event::MappingEnd => {
-                let ended = self
-                    .open
-                    .pop()
-                    .map(|open| (open.anchor, self.size - open.size_before));
-                self.anchor_sizes.extend(ended);
+                if let Some(open) = self.open.pop() {
+                    let size = self.size - open.size_before;
+                    self.anchor_sizes.insert(open.anchor, size);
+                }
             }
             _ => {}
         }
@@ -116,10 +106,9 @@ impl Reader {
         });
         self.size += 1;
         if self.open.len() > MAX_DEPTH {
-            Err(too_deep())
-        } else {
-            Ok(())
+            return Err(too_deep());
         }
+        Ok(())
     }
 
     /// Notes a node that begins on `line`, with its text if it is a scalar.
@@ -142,14 +131,11 @@ impl Reader {
         } else if depth == 1 && is_key {
             self.outer_key = text.unwrap_or_default().to_owned();
         }
-        let entry = self
-            .layout
-            .keys
-            .entry(self.outer_key.clone())
-            .or_insert(Entry {
-                line,
-                ..Entry::default()
-            });
+        let entry = self.layout.entry(self.outer_key.clone());
+        let entry = entry.or_insert(Entry {
+            line,
+            ..Entry::default()
+        });
         if depth == 1 && !is_key {
             entry.text = text.map(String::from);
         } else if depth == 2 && (is_item || is_key) {
@@ -171,7 +157,7 @@ mod tests {
     #[test]
     fn an_item_is_found_by_its_place_and_not_by_its_text() {
         let text = "format: 2\ncases:\n  - why: |\n      case: b\n    case: a\n  # case: b\n  - {case: b}\n  - c\n";
-        let layout = Layout::of(text).unwrap();
+        let layout = read(text).unwrap();
         assert_eq!(layout.get("format").unwrap().text.as_deref(), Some("2"));
         assert_eq!(layout.get("cases").unwrap().items, [3, 7, 8]);
         assert_eq!(layout.get("cases").unwrap().names["c"], 8);
@@ -179,7 +165,7 @@ mod tests {
 
     #[test]
     fn a_repeated_key_is_refused_at_any_depth() {
-        let problem = Layout::of("a:\n  - b: {c: c, d: c}\n    b: 2\n").err();
+        let problem = read("a:\n  - b: {c: c, d: c}\n    b: 2\n").err();
         assert_eq!(problem, Some((3, "`b` is a duplicate key".into())));
     }
 }

@@ -14,12 +14,11 @@ impl Corpus {
     pub fn lint(&self, lock: &Lock) -> Result<(), CorpusError> {
         let mut problems = CorpusError::default();
         for (path, text) in self.files.iter() {
-            let drafts = (1..)
-                .zip(text.lines())
-                .filter(|(_, line)| line.contains(PLACEHOLDER));
-            drafts.for_each(|(line, _)| {
-                problems.add(CorpusError::at(path, line, "this is still to be written"))
-            });
+            for (number, line) in (1..).zip(text.lines()) {
+                if line.contains(PLACEHOLDER) {
+                    problems.add_at(path, number, "this is still to be written");
+                }
+            }
         }
         let mut current = Vec::from_iter(self.cases().iter().filter(|case| case.retired.is_none()));
         // Of two that are the same, the new one is to blame.
@@ -27,40 +26,24 @@ impl Corpus {
         let mut seen = HashMap::new();
         for case in &current {
             if let Some(other) = seen.insert(case.substance(), &case.id) {
-                problems.add(CorpusError::at(
-                    &case.file,
-                    case.line,
-                    format!("{} does and expects the same as {other}", case.id),
-                ));
+                let why = format!("{} does and expects the same as {other}", case.id);
+                problems.add_at(&case.file, case.line, why);
             }
         }
-        let cited = BTreeSet::from_iter(
-            current
-                .iter()
-                .filter(|case| !case.advisory)
-                .flat_map(|case| &case.clauses),
-        );
+        let required = current.iter().filter(|case| !case.advisory);
+        let cited = BTreeSet::from_iter(required.flat_map(|case| &case.clauses));
         for clause in self.clauses() {
-            let problem = if !self
-                .profiles()
-                .iter()
-                .any(|profile| profile.has_clause(&clause.id))
-            {
+            let mut profiles = self.profiles().iter();
+            let needs_a_case = clause.level == Level::Must && clause.untestable.is_none();
+            let problem = if !profiles.any(|profile| profile.has_clause(&clause.id)) {
                 "is in no profile"
-            } else if clause.level == Level::Must
-                && clause.untestable.is_none()
-                && !cited.contains(&clause.id)
-            {
+            } else if needs_a_case && !cited.contains(&clause.id) {
                 "is a MUST with no required case; add one, or say why it is `untestable`"
             } else {
                 continue;
             };
             let (file, line) = self.place_of(&clause.id).unwrap_or(("spec-text", 1));
-            problems.add(CorpusError::at(
-                file,
-                line,
-                format!("{} {problem}", clause.id),
-            ));
+            problems.add_at(file, line, format!("{} {problem}", clause.id));
         }
         lock.check(self, &mut problems);
         problems.or_ok(())

@@ -58,14 +58,12 @@ impl Lock {
 
     /// Closes every revision that `corpus` has.
     pub fn close(&mut self, corpus: &Corpus) {
-        for profile in corpus
-            .profiles()
-            .iter()
-            .flat_map(|profile| (1..=profile.revision).filter_map(|revision| profile.at(revision)))
-        {
-            self.closed
-                .entry((profile.name.clone(), profile.revision))
-                .or_insert(exam(corpus, &profile));
+        for newest in corpus.profiles() {
+            for profile in (1..=newest.revision).filter_map(|revision| newest.at(revision)) {
+                let digests = [roster, Case::substance].map(|part| digest(corpus, &profile, part));
+                let key = (profile.name, profile.revision);
+                self.closed.entry(key).or_insert(digests);
+            }
         }
     }
 
@@ -73,7 +71,7 @@ impl Lock {
     pub fn amend(&mut self, corpus: &Corpus) {
         for ((name, revision), [_, substance]) in &mut self.closed {
             if let Some(profile) = profile_at(corpus, name, *revision) {
-                [_, *substance] = exam(corpus, &profile);
+                *substance = digest(corpus, &profile, Case::substance);
             }
         }
     }
@@ -91,30 +89,21 @@ impl Lock {
             } else {
                 ""
             };
-            problems.add(CorpusError::at(
-                Self::FILE,
-                *line,
-                format!("the {kind} {id} is gone, and an id never changes{remedy}"),
-            ));
+            let why = format!("the {kind} {id} is gone, and an id never changes{remedy}");
+            problems.add_at(Self::FILE, *line, why);
         }
         let mut blamed = BTreeSet::new();
         for ((name, revision), [ids, substance]) in &self.closed {
             let profile = profile_at(corpus, name, *revision);
             let closed = |what: &str| {
-                CorpusError::at(
-                    &format!("profiles/{name}.yaml"),
-                    1,
-                    format!("revision {revision} is closed, but {what}"),
-                )
+                let why = format!("revision {revision} is closed, but {what}");
+                CorpusError::at(&format!("profiles/{name}.yaml"), 1, why)
             };
-            if let Some([_, now]) = profile
-                .as_ref()
-                .map(|profile| exam(corpus, profile))
-                .filter(|[now, _]| now == ids)
+            if let Some(profile) = &profile
+                && digest(corpus, profile, roster) == *ids
             {
-                let unmigrated = |profile| digest(corpus, profile, Case::unmigrated_substance);
-                if now != *substance && profile.as_ref().map(unmigrated).as_ref() != Some(substance)
-                {
+                let is_unchanged = |part| digest(corpus, profile, part) == *substance;
+                if !is_unchanged(Case::substance) && !is_unchanged(Case::unmigrated_substance) {
                     problems.add(closed(
                         "a required case has been edited; retire it and add another or, if it was wrong, \
                          use --update --amend",
@@ -130,18 +119,13 @@ impl Lock {
                     "its required cases have changed; use `since` and `retired`",
                 ));
             }
-            for case in added
-                .into_iter()
-                .filter(|case| blamed.insert(case.id.clone()))
-            {
-                problems.add(CorpusError::at(
-                    &case.file,
-                    case.line,
-                    format!(
-                        "revision {revision} is closed, so the new case {} needs a later `since`",
-                        case.id
-                    ),
-                ));
+            for Case { id, file, line, .. } in added {
+                if blamed.insert(id) {
+                    let why = format!(
+                        "revision {revision} is closed, so the new case {id} needs a later `since`"
+                    );
+                    problems.add_at(file, *line, why);
+                }
             }
         }
     }
@@ -149,32 +133,20 @@ impl Lock {
 
 fn ids(corpus: &Corpus) -> BTreeSet<(String, String)> {
     let cases = corpus.cases().iter().map(|case| ("case", &case.id));
-    let others = corpus.clauses().map(|clause| ("clause", &clause.id)).chain(
-        corpus
-            .profiles()
-            .iter()
-            .map(|profile| ("profile", &profile.name)),
-    );
-    cases
-        .chain(others)
-        .map(|(kind, id)| (kind.to_owned(), id.clone()))
-        .collect()
+    let clauses = corpus.clauses().map(|clause| ("clause", &clause.id));
+    let profiles = corpus.profiles().iter();
+    let profiles = profiles.map(|profile| ("profile", &profile.name));
+    let all = cases.chain(clauses).chain(profiles);
+    all.map(|(kind, id)| (kind.into(), id.clone())).collect()
 }
 
 fn profile_at(corpus: &Corpus, name: &str, revision: u32) -> Option<Profile> {
-    corpus
-        .profiles()
-        .iter()
-        .find(|profile| profile.name == name)?
-        .at(revision)
+    corpus.profile(name)?.at(revision)
 }
 
-/// The digest of which cases are required and of whom, and that of what they do and expect.
-fn exam(corpus: &Corpus, profile: &Profile) -> [String; 2] {
-    [
-        digest(corpus, profile, |case| case.features.join(" ")),
-        digest(corpus, profile, Case::substance),
-    ]
+/// A case's part in the digest of which cases are required, and of whom.
+fn roster(case: &Case) -> String {
+    case.features.join(" ")
 }
 
 fn digest(corpus: &Corpus, profile: &Profile, part: fn(&Case) -> String) -> String {
@@ -189,32 +161,22 @@ impl FromStr for Lock {
     fn from_str(text: &str) -> Result<Self, CorpusError> {
         let mut lock = Self::default();
         for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
-            match Vec::from_iter(
-                line.split('#')
-                    .next()
-                    .unwrap_or_default()
-                    .split_whitespace(),
-            )[..]
-            {
+            let content = line.split('#').next().unwrap_or_default();
+            match Vec::from_iter(content.split_whitespace())[..] {
                 [] | ["format", "1"] => {}
                 ["corpus", digest] => lock.digests.push(digest.into()),
                 ["closed", profile, revision, ids, substance]
                     if let Ok(revision) = revision.parse() =>
                 {
-                    drop(
-                        lock.closed
-                            .insert((profile.into(), revision), [ids.into(), substance.into()]),
-                    )
+                    let digests = [ids.into(), substance.into()];
+                    lock.closed.insert((profile.into(), revision), digests);
                 }
                 [kind @ ("case" | "clause" | "profile"), id] => {
                     lock.ids.insert((kind.into(), id.into()), number);
                 }
                 _ => {
-                    return Err(CorpusError::at(
-                        Self::FILE,
-                        number,
-                        "this is no line of format 1, the one that this version reads",
-                    ));
+                    let why = "this is no line of format 1, the one that this version reads";
+                    return Err(CorpusError::at(Self::FILE, number, why));
                 }
             }
         }
@@ -225,16 +187,13 @@ impl FromStr for Lock {
 impl fmt::Display for Lock {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{HEADER}")?;
-        self.digests
-            .iter()
-            .try_for_each(|digest| writeln!(f, "corpus {digest}"))?;
-        self.closed
-            .iter()
-            .try_for_each(|((profile, revision), [ids, substance])| {
-                writeln!(f, "closed {profile} {revision} {ids} {substance}")
-            })?;
-        self.ids
-            .keys()
-            .try_for_each(|(kind, id)| writeln!(f, "{kind} {id}"))
+        for digest in &self.digests {
+            writeln!(f, "corpus {digest}")?;
+        }
+        for ((profile, revision), [ids, substance]) in &self.closed {
+            writeln!(f, "closed {profile} {revision} {ids} {substance}")?;
+        }
+        let mut ids = self.ids.keys();
+        ids.try_for_each(|(kind, id)| writeln!(f, "{kind} {id}"))
     }
 }

@@ -67,10 +67,8 @@ pub(crate) fn apply_edit(control: &Value, mut edit: Map<String, Value>) -> Resul
         let [old, new]: [String; 2] = crate::family_format::parse("edit.replace", replace)?;
         let mut found = 0;
         for text in strings(&mut edited) {
-            if let Value::String(text) = text {
-                found += text.matches(&old).count();
-                *text = text.replace(&old, &new);
-            }
+            found += text.matches(&old).count();
+            *text = text.replace(&old, &new);
         }
         if found != 1 {
             return Err(format!(
@@ -86,11 +84,10 @@ pub(crate) fn apply_edit(control: &Value, mut edit: Map<String, Value>) -> Resul
 }
 
 /// Every string in `value`, keys aside.
-fn strings(value: &mut Value) -> Vec<&mut Value> {
-    if value.is_string() {
-        vec![value]
-    } else {
-        children(value).flat_map(strings).collect()
+fn strings(value: &mut Value) -> Vec<&mut String> {
+    match value {
+        Value::String(text) => vec![text],
+        other => children(other).flat_map(strings).collect(),
     }
 }
 

@@ -103,42 +103,30 @@ pub(crate) fn load<'a>(
             .iter()
             .find(|(_, other)| other.family == profile.family && other.revision > profile.revision)
         {
-            problems.add(places.error_at_key(
-                "revision",
-                format!(
-                    "the profiles of a family share their revision, and {} is at {}",
-                    newer.name, newer.revision
-                ),
-            ));
+            let why = format!(
+                "the profiles of a family share their revision, and {} is at {}",
+                newer.name, newer.revision
+            );
+            problems.add(places.error_at_key("revision", why));
         }
         let resolved =
             resolve(profile, &written).map_err(|why| places.error_at_key("extends", why));
         profiles.extend(problems.note(resolved));
     }
-    problems.or_ok(
-        written
-            .into_iter()
-            .map(|(places, _)| places)
-            .zip(profiles)
-            .collect(),
-    )
+    let places = written.into_iter().map(|(places, _)| places);
+    problems.or_ok(places.zip(profiles).collect())
 }
 
 fn read<'a>(file: File<'a>, families: &Families) -> Result<(Places<'a>, Profile), CorpusError> {
     let (profile, places) = file.parse::<Profile>()?;
     // The name becomes a folder under `--out`, and `all` means every profile.
-    if !is_name(&profile.name)
-        || profile.name == "all"
-        || file.path != format!("profiles/{}.yaml", profile.name)
-    {
+    let Profile { name, family, .. } = &profile;
+    if !is_name(name) || name == "all" || file.path != format!("profiles/{name}.yaml") {
         let rule = "a profile is named after its file, in lower-case words joined by hyphens";
         return Err(places.error_at_key("name", format!("{rule}, and not `all`")));
     }
-    if families
-        .iter()
-        .all(|family| family.name() != profile.family)
-    {
-        return Err(places.error_at_key("family", format!("there is no family {}", profile.family)));
+    if families.iter().all(|known| known.name() != family) {
+        return Err(places.error_at_key("family", format!("there is no family {family}")));
     }
     Ok((places, profile))
 }

@@ -34,14 +34,11 @@ pub fn schemas(families: &Families) -> Vec<(String, String, Value)> {
         ),
         named("rulings", "spec-text/*/rulings.yaml", root::<RulingFile>()),
     ];
-    all.extend(families.iter().map(|family| {
+    for family in families {
         let name = family.name();
-        named(
-            &format!("cases-{name}"),
-            &format!("fixtures/{name}/**/*.yaml"),
-            cases(*family),
-        )
-    }));
+        let glob = format!("fixtures/{name}/**/*.yaml");
+        all.push((format!("cases-{name}"), glob, cases(*family)));
+    }
     all
 }
 
@@ -59,10 +56,8 @@ fn cases(family: &dyn FamilyFormat) -> Value {
     let Schemas { scenarios, expect } = family.schemas(&mut generator);
     let mut definitions = generator.take_definitions(true);
     let base = json!({"description": "The base that it is laid over."});
-    definitions.insert(
-        "scenario".into(),
-        json!({"anyOf": scenarios, "properties": {"base": base}}),
-    );
+    let scenario = json!({"anyOf": scenarios, "properties": {"base": base}});
+    definitions.insert("scenario".into(), scenario);
     definitions.insert("expect".into(), expect.to_value());
     definitions.values_mut().for_each(loosen);
 
@@ -70,20 +65,16 @@ fn cases(family: &dyn FamilyFormat) -> Value {
     let refer = |name: &str| json!([{"$ref": format!("#/definitions/{name}")}]);
     case.as_object_mut().map(|fields| fields.remove("$schema"));
     (case["allOf"], case["required"]) = (refer("scenario"), json!(["case"]));
-    for (key, name) in [
-        ("expect", "expect"),
-        ("control", "expect"),
-        ("edit", "scenario"),
-    ] {
-        case["properties"][key]["allOf"] = refer(name);
-    }
+    case["properties"]["expect"]["allOf"] = refer("expect");
+    case["properties"]["control"]["allOf"] = refer("expect");
+    case["properties"]["edit"]["allOf"] = refer("scenario");
     file["properties"]["cases"]["items"] = case;
     let description = "In a bases.yaml: the parts that cases share, by name.";
     file["properties"]["bases"] = json!({"type": "object", "description": description});
     file["required"] = json!(["format"]);
-    definitions
-        .into_iter()
-        .for_each(|(name, schema)| file["definitions"][name] = schema);
+    for (name, schema) in definitions {
+        file["definitions"][name] = schema;
+    }
     file
 }
 

@@ -128,41 +128,35 @@ impl Spec {
         let (written, places) = file.parse::<SpecFile>()?;
         let mut problems = CorpusError::default();
 
+        let sections = sections_with_clauses(&written.documents);
         let (mut clauses, mut origins) = (BTreeMap::new(), Origins::new());
         for file in files.under(&format!("spec-text/{family}/clauses/")) {
-            problems.note(read_clauses(
-                file,
-                &written.documents,
-                &mut clauses,
-                &mut origins,
-            ));
+            problems.note(read_clauses(file, &sections, &mut clauses, &mut origins));
         }
         let covered: BTreeSet<&str> = clauses.keys().map(|id| section_of(id)).collect();
-        for section in sections_with_clauses(&written.documents) {
+        for section in sections {
             if !covered.contains(&*section) {
-                problems.add(
-                    places.error_at_key("documents", format!("section {section} has no clause")),
-                );
+                let why = format!("section {section} has no clause");
+                problems.add(places.error_at_key("documents", why));
             }
         }
         let rulings = files
             .get(&format!("spec-text/{family}/rulings.yaml"))
             .and_then(|file| problems.note(read_rulings(file, &clauses, &mut origins)));
 
-        let keys = written
-            .documents
-            .iter()
-            .map(|document| document.key.clone())
-            .collect();
-        let pins = written.documents.into_iter().map(|document| Pin {
-            title: document.title,
-            source: document.source,
-            pin: document.pin,
-        });
+        let (mut keys, mut pins) = (Vec::new(), Vec::new());
+        for document in written.documents {
+            keys.push(document.key);
+            pins.push(Pin {
+                title: document.title,
+                source: document.source,
+                pin: document.pin,
+            });
+        }
         problems.or_ok(Self {
             specification: Specification {
                 name: written.name,
-                pins: pins.collect(),
+                pins,
             },
             keys,
             clauses,
@@ -174,10 +168,8 @@ impl Spec {
 
 fn sections_with_clauses(documents: &[Document]) -> BTreeSet<String> {
     let sections = documents.iter().flat_map(|document| {
-        let with_clauses = document
-            .sections
-            .iter()
-            .filter(|(_, note)| *note == HAS_CLAUSES);
+        let notes = document.sections.iter();
+        let with_clauses = notes.filter(|(_, note)| *note == HAS_CLAUSES);
         with_clauses.map(|(number, _)| format!("{}/{number}", document.key))
     });
     sections.collect()
@@ -185,42 +177,30 @@ fn sections_with_clauses(documents: &[Document]) -> BTreeSet<String> {
 
 fn read_clauses(
     file: File<'_>,
-    documents: &[Document],
+    sections: &BTreeSet<String>,
     clauses: &mut BTreeMap<String, Clause>,
     origins: &mut Origins,
 ) -> Result<(), CorpusError> {
-    let sections = sections_with_clauses(documents);
     let mut problems = CorpusError::default();
-    let (
-        ClauseFile {
-            group,
-            clauses: all,
-            ..
-        },
-        places,
-    ) = file.parse()?;
-    for (written, line) in all.into_iter().zip(places.item_lines("clauses")) {
+    let (parsed, places) = file.parse::<ClauseFile>()?;
+    for (written, line) in parsed.clauses.into_iter().zip(places.item_lines("clauses")) {
         origins.insert(written.id.clone(), (file.path.to_owned(), line));
         let id = written.id.clone();
         if !sections.contains(section_of(&id)) {
             let message = format!("spec.yaml does not mark the section of {id} as `{HAS_CLAUSES}`");
-            problems.add(CorpusError::at(file.path, line, message));
+            problems.add_at(file.path, line, message);
         }
         let clause = Clause {
             id: written.id,
             level: written.level,
             source: written.source,
-            group: group.clone(),
+            group: parsed.group.clone(),
             rule: written.rule.trim().to_owned(),
             self_reported: written.self_reported,
             untestable: written.untestable.map(|why| why.trim().to_owned()),
         };
         if clauses.insert(id.clone(), clause).is_some() {
-            problems.add(CorpusError::at(
-                file.path,
-                line,
-                format!("there are two clauses {id}"),
-            ));
+            problems.add_at(file.path, line, format!("there are two clauses {id}"));
         }
     }
     problems.or_ok(())
@@ -236,16 +216,10 @@ fn read_rulings(
     let (RulingFile { rulings: all, .. }, places) = file.parse()?;
     for (written, line) in all.into_iter().zip(places.item_lines("rulings")) {
         origins.insert(written.id.clone(), (file.path.to_owned(), line));
-        for unknown in written
-            .clauses
-            .iter()
-            .filter(|id| !clauses.contains_key(*id))
-        {
-            problems.add(CorpusError::at(
-                file.path,
-                line,
-                format!("there is no clause {unknown}"),
-            ));
+        for id in &written.clauses {
+            if !clauses.contains_key(id) {
+                problems.add_at(file.path, line, format!("there is no clause {id}"));
+            }
         }
         let id = written.id;
         let summary = reports::Ruling {
@@ -262,11 +236,7 @@ fn read_rulings(
             is_advisory: written.cases == Standing::Advisory,
         };
         if rulings.insert(id.clone(), ruling).is_some() {
-            problems.add(CorpusError::at(
-                file.path,
-                line,
-                format!("there are two rulings {id}"),
-            ));
+            problems.add_at(file.path, line, format!("there are two rulings {id}"));
         }
     }
     problems.or_ok(rulings)

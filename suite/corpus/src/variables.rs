@@ -41,10 +41,8 @@ impl Variable {
         expand: Expand,
     ) -> Self {
         Self {
-            name,
-            arguments,
             expand: Some(expand),
-            format_1,
+            ..Self::late(name, arguments, format_1)
         }
     }
 
@@ -86,24 +84,22 @@ impl Values {
 
     /// A variable that has no value yet stays as it is.
     pub fn fill_text(&self, text: &str) -> String {
-        let used = self
-            .0
-            .iter()
-            .filter(|(spelling, _)| text.contains(*spelling));
-        used.fold(text.to_owned(), |text, (spelling, value)| match value {
-            Value::String(value) => text.replace(spelling, value),
-            other => text.replace(spelling, &other.to_string()),
-        })
+        let mut filled = text.to_owned();
+        for (spelling, value) in &self.0 {
+            match value {
+                _ if !text.contains(spelling) => {}
+                Value::String(value) => filled = filled.replace(spelling, value),
+                other => filled = filled.replace(spelling, &other.to_string()),
+            }
+        }
+        filled
     }
 
     /// Fills every string and key. A string that is one variable takes that variable's type.
     pub fn fill(&self, value: &Value) -> Value {
         match value {
-            Value::String(text) => self
-                .0
-                .get(text)
-                .cloned()
-                .unwrap_or_else(|| self.fill_text(text).into()),
+            Value::String(text) if let Some(whole) = self.0.get(text) => whole.clone(),
+            Value::String(text) => self.fill_text(text).into(),
             Value::Array(items) => items.iter().map(|item| self.fill(item)).collect(),
             Value::Object(fields) => fields
                 .iter()
