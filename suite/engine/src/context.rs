@@ -85,13 +85,10 @@ impl<'s, 'a> CaseContext<'s, 'a> {
     /// A new folder, by its canonical path. Its name is random, so it tells the adapter nothing.
     pub fn folder(&mut self) -> io::Result<PathBuf> {
         let kept = self.resources.keeps_in.as_ref();
-        let parent = kept
-            .cloned()
-            .unwrap_or_else(std::env::temp_dir)
-            .canonicalize()?;
+        let parent = kept.cloned().unwrap_or_else(std::env::temp_dir);
         let folder = tempfile::Builder::new()
             .prefix("harnesscheck-")
-            .tempdir_in(parent)?
+            .tempdir_in(parent.canonicalize()?)?
             .keep();
         if kept.is_none() {
             self.folders.push((folder.clone(), Task::remove(&folder)));
@@ -156,12 +153,8 @@ impl<'s, 'a> CaseContext<'s, 'a> {
         params: &M,
     ) -> Result<Vec<M::Result>, CaseError> {
         let limit = self.limit();
-        let adapters = Vec::from_iter(
-            self.resources
-                .adapters
-                .iter_mut()
-                .filter(|(worker, _)| workers.contains(*worker)),
-        );
+        let mut adapters = Vec::from_iter(&mut self.resources.adapters);
+        adapters.retain(|(worker, _)| workers.contains(*worker));
         let (start, trace) = (&Barrier::new(adapters.len()), &self.trace);
         thread::scope(|scope| {
             let calls = Vec::from_iter(adapters.into_iter().map(|(_, adapter)| {
@@ -226,9 +219,8 @@ impl<'s, 'a> CaseContext<'s, 'a> {
         if let Some(adapter) = self.resources.adapters.get_mut(&self.worker) {
             adapter.kill()?;
         }
-        if !poll(self.launcher().scaled(CLOSING), || {
-            world.held_callers_are_gone(&self.worker)
-        }) {
+        let is_gone = || world.held_callers_are_gone(&self.worker);
+        if !poll(self.launcher().scaled(CLOSING), is_gone) {
             return Err(CaseError::Survived);
         }
         self.forget();
@@ -239,10 +231,8 @@ impl<'s, 'a> CaseContext<'s, 'a> {
         let signal = if is_frozen { "SIGSTOP" } else { "SIGCONT" };
         self.trace
             .record(Event::new(EventKind::Kill, signal).of_worker(worker));
-        self.resources
-            .adapters
-            .get(worker)
-            .map_or(Ok(()), |adapter| adapter.set_frozen(is_frozen))
+        let adapter = self.resources.adapters.get(worker);
+        adapter.map_or(Ok(()), |adapter| adapter.set_frozen(is_frozen))
     }
 }
 

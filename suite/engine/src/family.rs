@@ -10,6 +10,9 @@ use serde_json::Value;
 use crate::context::CaseContext;
 use crate::error::CaseError;
 
+/// Every way in which the implementation was wrong, unless it gave no answer to judge.
+pub(crate) type Judged = Result<Vec<Mismatch>, CaseError>;
+
 /// One family's part in a case: it reads a scenario, drives the adapter through it, and judges what it observed.
 pub trait Family: 'static {
     const NAME: &'static str;
@@ -38,22 +41,14 @@ pub trait Family: 'static {
     fn judge(expect: &Self::Expect, observed: &Self::Observed) -> Vec<Mismatch>;
 
     /// A family overrides this only to drive and judge one scenario several times, as with a kill at each point.
-    fn run(
-        scenario: &Self::Scenario,
-        expect: &Self::Expect,
-        context: &mut CaseContext<'_, '_>,
-    ) -> Result<Vec<Mismatch>, CaseError> {
+    fn run(scenario: &Self::Scenario, expect: &Self::Expect, context: &mut CaseContext) -> Judged {
         Ok(Self::judge(expect, &Self::drive(scenario, context)?))
     }
 }
 
 /// A [`Family`] with its types hidden, so that several can be in one list.
 pub trait AnyFamily: FamilyFormat {
-    fn run(
-        &self,
-        instance: Instance,
-        context: &mut CaseContext<'_, '_>,
-    ) -> Result<Vec<Mismatch>, CaseError>;
+    fn run(&self, instance: Instance, context: &mut CaseContext) -> Judged;
 }
 
 pub const fn register<F: Family>() -> &'static dyn AnyFamily {
@@ -81,11 +76,7 @@ impl<F: Family> FamilyFormat for Registered<F> {
 }
 
 impl<F: Family> AnyFamily for Registered<F> {
-    fn run(
-        &self,
-        instance: Instance,
-        context: &mut CaseContext<'_, '_>,
-    ) -> Result<Vec<Mismatch>, CaseError> {
+    fn run(&self, instance: Instance, context: &mut CaseContext) -> Judged {
         let (scenario, expect) =
             F::read(instance.scenario, instance.expect).map_err(std::io::Error::other)?;
         F::run(&scenario, &expect, context)

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Instant;
 use std::{fs, io};
 
-use harnesscheck_corpus::Case;
+use harnesscheck_corpus::{Bounds, Case};
 use harnesscheck_protocol::Support;
 use harnesscheck_reports::{CaseResult, Mismatch, Outcome, printable};
 
@@ -14,7 +14,7 @@ use crate::adapter::Adapter;
 use crate::candidate::Candidate;
 use crate::context::{CaseContext, Resources};
 use crate::error::{CaseError, Symptom};
-use crate::family::AnyFamily;
+use crate::family::{AnyFamily, Judged};
 use crate::machine::check_need;
 use crate::machine::watch::Period;
 use crate::secrets::redact;
@@ -24,8 +24,6 @@ use crate::trace::Trace;
 const ATTEMPTS: usize = 3;
 
 const CONTROL: &str = "the control, which is the scenario without its edit and must be accepted";
-
-type Judged = Result<Vec<Mismatch>, CaseError>;
 
 /// One of the `--jobs`: it runs cases one after another, and reuses its adapter process while that is sound.
 pub struct Job<'a> {
@@ -65,10 +63,8 @@ impl<'a> Job<'a> {
         self.resources.keeps_in = Some(folder.to_owned());
         let (run, trace) = self.run_and_record(case, true);
         fs::write(folder.join("requests.jsonl"), trace.requests())?;
-        fs::write(
-            folder.join("trace.txt"),
-            printable(&run.trace.join("\n")) + "\n",
-        )?;
+        let text = printable(&run.trace.join("\n")) + "\n";
+        fs::write(folder.join("trace.txt"), text)?;
         Ok(run)
     }
 
@@ -78,8 +74,7 @@ impl<'a> Job<'a> {
             let trace = Trace::new(is_traced);
             let (mut run, is_spoilt) = self.attempt(case, &trace);
             if !is_spoilt || attempts_left.next().is_none() {
-                run.trace
-                    .extend(if is_traced { trace.lines() } else { Vec::new() });
+                run.trace = if is_traced { trace.lines() } else { Vec::new() };
                 return (run, trace);
             }
         }
@@ -87,26 +82,17 @@ impl<'a> Job<'a> {
 
     /// Also says whether a fault of the machine came during the attempt.
     fn attempt(&mut self, case: &Case, trace: &Trace) -> (CaseRun, bool) {
-        let (start, support) = (
-            Instant::now(),
-            self.resources.candidate.support(&case.family),
-        );
-        let family = self
-            .families
-            .iter()
-            .find(|family| family.name() == case.family);
+        let start = Instant::now();
+        let support = self.resources.candidate.support(&case.family);
+        let mut families = self.families.iter();
+        let family = families.find(|family| family.name() == case.family);
         let mut context = CaseContext::new(&mut self.resources, trace.clone());
         let (judged, is_spoilt) = match family.zip(support) {
-            Some((family, support)) => run_fairly(case, &mut context, |context| {
-                run_case(case, *family, support, context)
-            }),
-            None => (
-                Err(CaseError::Unsupported(format!(
-                    "the adapter does not declare the family {}",
-                    case.family
-                ))),
-                false,
-            ),
+            Some((family, support)) => run_fairly(case, *family, support, &mut context),
+            None => {
+                let why = format!("the adapter does not declare the family {}", case.family);
+                (Err(CaseError::Unsupported(why)), false)
+            }
         };
         let outcome = outcome_of(&judged);
         if matches!(outcome, Outcome::Errored | Outcome::NotRun) {
@@ -115,14 +101,9 @@ impl<'a> Job<'a> {
         let (kills, which_run) = (context.kills, context.run.take());
         drop(context);
 
-        let (mut result, stderr) = (
-            CaseResult {
-                outcome,
-                kills,
-                ..case.not_run(support)
-            },
-            self.tidy(),
-        );
+        let mut result = case.not_run(support);
+        (result.outcome, result.kills) = (outcome, kills);
+        let stderr = self.tidy();
         if outcome.is_wrong() {
             (result.run, result.timeline) = (which_run, trace.timeline());
             result.stderr = stderr.as_deref().map(redact);
@@ -137,14 +118,12 @@ impl<'a> Job<'a> {
             }
         }
         result.duration_ms = start.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
-        (
-            CaseRun {
-                result,
-                trace: Vec::new(),
-                symptom,
-            },
-            is_spoilt,
-        )
+        let run = CaseRun {
+            result,
+            trace: Vec::new(),
+            symptom,
+        };
+        (run, is_spoilt)
     }
 
     /// Takes the case's stderr, and forgets a process that was halted, so the next case has a new one.
@@ -181,73 +160,59 @@ fn run_case(
     support: &Support,
     context: &mut CaseContext<'_, '_>,
 ) -> Judged {
+    let skip = |why| Err(CaseError::Unsupported(why));
     if let Some(feature) = case.unclaimed_feature(support) {
-        return Err(CaseError::Unsupported(format!(
-            "the adapter does not claim the feature {feature}"
-        )));
+        return skip(format!("the adapter does not claim the feature {feature}"));
     }
-    for (name, bounds) in &case.limits {
-        let (least, most) = (bounds.least, bounds.most);
+    for (name, &Bounds { least, most }) in &case.limits {
         match support.limits.get(name).copied() {
-            None => {
-                return Err(CaseError::Unsupported(format!(
-                    "the adapter declares no limit {name}"
-                )));
-            }
+            None => return skip(format!("the adapter declares no limit {name}")),
             Some(declared) if declared > most => {
-                return Err(CaseError::Unsupported(format!(
-                    "the suite tests {name} only up to {most}"
-                )));
+                return skip(format!("the suite tests {name} only up to {most}"));
             }
             Some(declared) if declared < least => {
                 let expected = format!("a limit on {name} of at least {least}");
-                return Ok(vec![Mismatch::new(
-                    expected,
-                    format!("{declared} declared"),
-                )]);
+                let saw = format!("{declared} declared");
+                return Ok(vec![Mismatch::new(expected, saw)]);
             }
             Some(declared) => context.limits.insert(name.clone(), declared),
         };
     }
     for instance in case.instances(&context.limits).map_err(io::Error::other)? {
         let is_control = instance.is_control;
-        if case.is_negative() {
-            context.note(if is_control {
-                "the control"
-            } else {
-                "the edited scenario"
-            });
+        if is_control {
+            context.note("the control");
+        } else if case.is_negative() {
+            context.note("the edited scenario");
         }
         context.run = None;
         let judged = family.run(instance, context);
         if outcome_of(&judged) != Outcome::Passed {
-            let parts = is_control
-                .then(|| CONTROL.to_owned())
-                .into_iter()
-                .chain(context.run.take());
-            context.run = parts.reduce(|control, run| format!("{control}; {run}"));
+            if is_control {
+                let run = context.run.take().map(|run| format!("{CONTROL}; {run}"));
+                context.run = run.or(Some(CONTROL.into()));
+            }
             return judged;
         }
     }
     Ok(Vec::new())
 }
 
-/// Calls `run`, and blames the machine for whatever went wrong while the machine was at fault. Says whether it did.
+/// Runs the case, and blames the machine for whatever went wrong while the machine was at fault. Says whether it did.
 fn run_fairly(
     case: &Case,
+    family: &dyn AnyFamily,
+    support: &Support,
     context: &mut CaseContext<'_, '_>,
-    run: impl FnOnce(&mut CaseContext<'_, '_>) -> Judged,
 ) -> (Judged, bool) {
     let needs_are_met = case.needs.iter().copied().try_for_each(check_need);
     let period = match needs_are_met.and_then(|()| Period::begin()) {
         Ok(period) => period,
         Err(lack) => return (Err(CaseError::Machine(lack)), false),
     };
-    let judged = catch_unwind(AssertUnwindSafe(|| run(context))).unwrap_or_else(|_| {
-        Err(CaseError::Machine(
-            "the runner panicked, which is a bug in harnesscheck".into(),
-        ))
-    });
+    let run = AssertUnwindSafe(|| run_case(case, family, support, context));
+    let bug = "the runner panicked, which is a bug in harnesscheck";
+    let judged = catch_unwind(run).unwrap_or_else(|_| Err(CaseError::Machine(bug.into())));
     let outcome = outcome_of(&judged);
     // A suspension also lengthens the waits that a case measures, so such a case's pass is in doubt too.
     if outcome == Outcome::Skipped || (outcome == Outcome::Passed && case.waits.is_zero()) {

@@ -39,23 +39,13 @@ static OF_THE_ENVIRONMENT: LazyLock<Vec<String>> = LazyLock::new(|| {
     let values = std::env::vars_os()
         .filter(|(name, _)| is_telling(&name.to_string_lossy()))
         .filter_map(|(_, value)| value.into_string().ok());
-    let lines = values.flat_map(|value| {
-        Vec::from_iter(
-            value
-                .lines()
-                .filter(|line| line.len() >= LEAST_BYTES)
-                .map(String::from),
-        )
-    });
-    let mut secrets = Vec::from_iter(lines.flat_map(|line| {
-        [
-            serde_json::json!(line)
-                .to_string()
-                .trim_matches('"')
-                .to_owned(),
-            line,
-        ]
-    }));
+    let mut secrets = Vec::new();
+    for value in values {
+        for line in value.lines().filter(|line| line.len() >= LEAST_BYTES) {
+            let json = serde_json::json!(line).to_string();
+            secrets.extend([json.trim_matches('"'), line].map(String::from));
+        }
+    }
     secrets.sort_by_key(|secret| Reverse(secret.len()));
     secrets.dedup();
     secrets
@@ -75,10 +65,9 @@ static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
 
 /// `text` without known secrets, and without what is written as one, such as the password in a URL.
 pub fn redact(text: &str) -> String {
+    let replacement = format!("${{1}}{HIDDEN}${{2}}");
     PATTERNS.iter().fold(redact_known(text), |text, pattern| {
-        pattern
-            .replace_all(&text, format!("${{1}}{HIDDEN}${{2}}"))
-            .into_owned()
+        pattern.replace_all(&text, &replacement).into_owned()
     })
 }
 
@@ -89,13 +78,9 @@ pub fn redact_known(text: &str) -> String {
     let shown = parts.fold(head, |shown, part| {
         shown + HIDDEN + part.trim_start_matches(|c: char| c.is_ascii_hexdigit())
     });
-    OF_THE_ENVIRONMENT.iter().fold(shown, |shown, secret| {
-        if shown.contains(secret) {
-            shown.replace(secret, HIDDEN)
-        } else {
-            shown
-        }
-    })
+    OF_THE_ENVIRONMENT
+        .iter()
+        .fold(shown, |shown, secret| shown.replace(secret, HIDDEN))
 }
 
 /// At most `most` characters of `text`, redacted.

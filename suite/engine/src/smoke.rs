@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use harnesscheck_corpus::Corpus;
 use harnesscheck_protocol::{Initialized, Method, VERSION};
-use harnesscheck_reports::Outcome;
+use harnesscheck_reports::{Outcome, show};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -53,76 +53,55 @@ pub fn smoke(
     corpus: &Corpus,
     families: &[&dyn AnyFamily],
 ) -> Result<Vec<Probe>, CaseError> {
-    let probe = |what: &str, problem, stderr| Probe {
-        what: what.to_owned(),
-        problem,
-        stderr,
+    let mut probes = Vec::new();
+    let mut report = |what: &str, problem, stderr| {
+        probes.push(Probe {
+            what: what.to_owned(),
+            problem,
+            stderr,
+        });
     };
     let candidate = match Candidate::meet(launcher.clone()) {
         Ok(candidate) => candidate,
         Err((error, _)) if error.is_the_machines() => return Err(error),
         Err((error, stderr)) => {
-            return Ok(vec![probe(
-                "answers initialize",
-                Some(describe(&error)),
-                stderr,
-            )]);
+            report("answers initialize", Some(describe(error)), stderr);
+            return Ok(probes);
         }
     };
-    let mut probes = vec![probe("answers initialize", None, String::new())];
-    probes.push(probe(
-        "claims what the profiles know",
-        strange_claims(&candidate, corpus),
-        String::new(),
-    ));
+    report("answers initialize", None, String::new());
+    let problem = strange_claims(&candidate, corpus);
+    report("claims what the profiles know", problem, String::new());
 
     let (mut adapter, trace) = (Adapter::spawn(launcher, "")?, Trace::new(false));
-    let again = adapter.call(
-        &Newer {
-            protocol_version: VERSION,
-            added_later: true,
-        },
-        Limit::Start,
-        &trace,
-    );
-    let problem = again
-        .and_then(|claims| candidate.recognise(&claims))
-        .err()
-        .map(|error| describe(&error));
-    probes.push(probe(
-        "says the same in a second process, and ignores a field that it does not know",
-        problem,
-        adapter.take_stderr(),
-    ));
+    let newer = Newer {
+        protocol_version: VERSION,
+        added_later: true,
+    };
+    let again = adapter.call(&newer, Limit::Start, &trace);
+    let recognised = again.and_then(|claims| candidate.recognise(&claims));
+    let what = "says the same in a second process, and ignores a field that it does not know";
+    report(what, recognised.err().map(describe), adapter.take_stderr());
     drop(adapter);
 
     let mut adapter = Adapter::spawn(launcher, "")?;
-    let problem = match adapter
-        .initialize(&trace)
-        .and_then(|_| adapter.call(&Unknown {}, Limit::Answer, &trace))
-    {
+    let initialized = adapter.initialize(&trace);
+    let problem = match initialized.and_then(|_| adapter.call(&Unknown {}, Limit::Answer, &trace)) {
         Err(CaseError::Unsupported(_)) => None,
-        Ok(result) => Some(format!(
-            "it gave the result {}",
-            harnesscheck_reports::show(&result)
-        )),
-        Err(error) => Some(describe(&error)),
+        Ok(result) => Some(format!("it gave the result {}", show(&result))),
+        Err(error) => Some(describe(error)),
     };
-    probes.push(probe(
-        "answers an unknown method with the error -32601",
-        problem,
-        adapter.take_stderr(),
-    ));
+    let what = "answers an unknown method with the error -32601";
+    report(what, problem, adapter.take_stderr());
     let problem = (!adapter.dismiss()).then(|| "it was still running, and was killed".to_owned());
-    probes.push(probe("exits when its stdin closes", problem, String::new()));
+    report("exits when its stdin closes", problem, String::new());
 
     for (family, support) in &candidate.claims.families {
         // The smallest profile's first plain case needs the fewest methods.
-        let profiles = corpus
-            .profiles()
-            .iter()
-            .filter(|profile| profile.family == *family && profile.extends.is_empty());
-        let cases = profiles.flat_map(|profile| corpus.cases_of(profile));
+        let cases = corpus
+            .profiles_of(family)
+            .filter(|profile| profile.extends.is_empty())
+            .flat_map(|profile| corpus.cases_of(profile));
         let plain = cases.filter(|case| {
             case.is_required_of(support)
                 && !case.is_negative()
@@ -137,24 +116,19 @@ pub fn smoke(
         if result.outcome == Outcome::NotRun {
             return Err(CaseError::Machine(result.message.unwrap_or_default()));
         }
-        let problem = result
-            .message
-            .filter(|_| result.outcome == Outcome::Errored);
+        let is_errored = result.outcome == Outcome::Errored;
+        let problem = result.message.filter(|_| is_errored);
         let problem = problem.map(|message| with_line(message, result.stray_line.as_deref()));
-        probes.push(probe(
-            &format!("keeps to the protocol in {}", case.id),
-            problem,
-            result.stderr.unwrap_or_default(),
-        ));
+        let what = format!("keeps to the protocol in {}", case.id);
+        report(&what, problem, result.stderr.unwrap_or_default());
     }
     if launcher.is_interrupted() {
-        Err(CaseError::Interrupted)
-    } else {
-        Ok(probes)
+        return Err(CaseError::Interrupted);
     }
+    Ok(probes)
 }
 
-fn describe(error: &CaseError) -> String {
+fn describe(error: CaseError) -> String {
     with_line(error.to_string(), error.stray_line())
 }
 
@@ -171,48 +145,25 @@ fn strange_claims(candidate: &Candidate, corpus: &Corpus) -> Option<String> {
     let mut compare = |what: &str, claimed: Vec<&String>, known: BTreeSet<&String>| {
         let names = Vec::from_iter(known.iter().map(|name| name.as_str())).join(", ");
         let names = if names.is_empty() { "none" } else { &names };
-        problems.extend(
-            claimed
-                .iter()
-                .filter(|name| !known.contains(*name))
-                .map(|name| format!("there is no {what} `{name}`; there are {names}")),
-        );
+        for name in claimed.iter().filter(|name| !known.contains(*name)) {
+            problems.push(format!("there is no {what} `{name}`; there are {names}"));
+        }
     };
-    compare(
-        "family",
-        families.keys().collect(),
-        corpus
-            .profiles()
-            .iter()
-            .map(|profile| &profile.family)
-            .collect(),
-    );
+    let known = corpus.profiles().iter().map(|profile| &profile.family);
+    compare("family", families.keys().collect(), known.collect());
     for (family, support) in families {
-        let profiles = || {
-            corpus
-                .profiles()
-                .iter()
-                .filter(|profile| profile.family == *family)
-        };
-        compare(
-            &format!("{family} feature"),
-            support.features.iter().collect(),
-            profiles()
-                .flat_map(|profile| profile.features.keys())
-                .collect(),
-        );
-        compare(
-            &format!("{family} limit"),
-            support.limits.keys().collect(),
-            profiles()
-                .flat_map(|profile| profile.limits.keys())
-                .collect(),
-        );
+        let (mut features, mut limits) = (BTreeSet::new(), BTreeSet::new());
+        for profile in corpus.profiles_of(family) {
+            features.extend(profile.features.keys());
+            limits.extend(profile.limits.keys());
+        }
+        let claimed = support.features.iter().collect();
+        compare(&format!("{family} feature"), claimed, features);
+        let claimed = support.limits.keys().collect();
+        compare(&format!("{family} limit"), claimed, limits);
     }
-    problems.extend(
-        families
-            .is_empty()
-            .then(|| "`families` is empty, so every case would be skipped".to_owned()),
-    );
+    if families.is_empty() {
+        problems.push("`families` is empty, so every case would be skipped".to_owned());
+    }
     (!problems.is_empty()).then(|| problems.join("\n"))
 }

@@ -81,11 +81,8 @@ impl Trace {
     pub(crate) fn mark_idle(&self) {
         let mut log = self.log();
         for kind in [EventKind::Response, EventKind::Request] {
-            if let Some(entry) = log
-                .entries
-                .iter_mut()
-                .rfind(|entry| entry.event.kind == kind)
-            {
+            let mut entries = log.entries.iter_mut();
+            if let Some(entry) = entries.rfind(|entry| entry.event.kind == kind) {
                 entry.is_idle = true;
             }
         }
@@ -100,52 +97,36 @@ impl Trace {
 
     pub(crate) fn timeline(&self) -> Vec<Event> {
         let log = self.log();
-        let events = log
-            .entries
-            .iter()
-            .filter(|entry| !entry.is_idle)
-            .map(|entry| entry.event.clone());
+        let shown = log.entries.iter().filter(|entry| !entry.is_idle);
+        let events = shown.map(|entry| entry.event.clone());
         latest(events.collect(), log.dropped, BRIEF)
     }
 
     pub(crate) fn lines(&self) -> Vec<String> {
         let log = self.log();
-        let events = log
-            .entries
-            .iter()
-            .map(|Entry { event, line, .. }| match line {
-                Some(line) => Event {
-                    name: None,
-                    text: line.clone(),
-                    ..event.clone()
-                },
-                None => event.clone(),
-            });
-        latest(events.collect(), log.dropped, FULL)
-            .iter()
-            .map(Event::to_string)
-            .collect()
+        let events = log.entries.iter().map(|entry| match &entry.line {
+            Some(line) => Event {
+                name: None,
+                text: line.clone(),
+                ..entry.event.clone()
+            },
+            None => entry.event.clone(),
+        });
+        let events = latest(events.collect(), log.dropped, FULL);
+        events.iter().map(Event::to_string).collect()
     }
 }
 
 impl Log {
-    fn push(&mut self, event: Event, line: Option<String>) {
+    fn push(&mut self, mut event: Event, line: Option<String>) {
         let size = if self.is_full { FULL } else { BRIEF };
         if self.entries.len() == size.events {
             self.entries.pop_front();
             self.dropped += 1;
         }
-        let ms = self
-            .since
-            .elapsed()
-            .as_millis()
-            .try_into()
-            .unwrap_or(u64::MAX);
-        let event = Event {
-            ms,
-            text: clip(&event.text, size.characters + LONGEST_SECRET),
-            ..event
-        };
+        let elapsed = self.since.elapsed();
+        event.ms = elapsed.as_millis().try_into().unwrap_or(u64::MAX);
+        event.text = clip(&event.text, size.characters + LONGEST_SECRET);
         self.entries.push_back(Entry {
             event,
             line,
@@ -156,25 +137,16 @@ impl Log {
 
 /// The last of `events`, redacted, after a note of how many are left out.
 fn latest(mut events: Vec<Event>, dropped: usize, size: Size) -> Vec<Event> {
-    let left_out = dropped
-        + events
-            .drain(..events.len().saturating_sub(size.events))
-            .count();
+    let excess = events.len().saturating_sub(size.events);
+    let left_out = dropped + events.drain(..excess).count();
+    let cut = |text: &str| excerpt(text, size.characters);
     for event in &mut events {
-        event.text = excerpt(&event.text, size.characters);
-        event.name = event
-            .name
-            .as_ref()
-            .map(|name| excerpt(name, size.characters));
+        event.text = cut(&event.text);
+        event.name = event.name.as_deref().map(cut);
     }
     if left_out > 0 {
-        events.insert(
-            0,
-            Event::new(
-                EventKind::Note,
-                format!("{left_out} earlier events are left out"),
-            ),
-        );
+        let note = format!("{left_out} earlier events are left out");
+        events.insert(0, Event::new(EventKind::Note, note));
     }
     events
 }

@@ -41,10 +41,7 @@ struct Named {
 
 impl From<Kill> for Named {
     fn from(kill: Kill) -> Self {
-        let pids = kill
-            .pids
-            .iter()
-            .filter_map(|pid| process::target(*pid).ok());
+        let pids = kill.pids.iter().flat_map(|pid| process::target(*pid));
         let kills = String::from_iter(pids.map(|pid| format!("kill -s KILL {pid}; ")));
         let command = shlex::try_join(kill.command.iter().map(String::as_str)).unwrap_or_default();
         Self {
@@ -60,12 +57,10 @@ impl Adapter {
             return Err(CaseError::Interrupted);
         }
         let process = Process::spawn(&launcher.program, &launcher.arguments);
+        let program = launcher.program.clone();
         Ok(Self {
             launcher: launcher.clone(),
-            process: process.map_err(|cause| CaseError::Spawn {
-                program: launcher.program.clone(),
-                cause,
-            })?,
+            process: process.map_err(|cause| CaseError::Spawn { program, cause })?,
             worker: worker.to_owned(),
             last_id: 0,
             named: None,
@@ -101,21 +96,17 @@ impl Adapter {
         let line = self.next_line(M::NAME, limit)?;
         // A line that is no response may be a log, so it stays out of the trace, which goes into the report.
         let response = response::read(&line, M::NAME)?;
-        let text = response
-            .answer
-            .as_ref()
-            .map_or_else(ToString::to_string, ToString::to_string);
+        let answer = response.answer.as_ref();
+        let text = answer.map_or_else(ToString::to_string, ToString::to_string);
         let event = Event::new(EventKind::Response, text).named(M::NAME);
-        trace.record_line(
-            event.of_worker(&self.worker),
-            &String::from_utf8_lossy(&line),
-        );
+        let line = String::from_utf8_lossy(&line);
+        trace.record_line(event.of_worker(&self.worker), &line);
         response::result::<M>(response, self.last_id)
     }
 
     fn next_line(&mut self, method: &'static str, limit: Limit) -> Result<Vec<u8>, CaseError> {
-        let (mut waited, mut since, after) =
-            (Duration::ZERO, Instant::now(), self.launcher.timeout(limit));
+        let after = self.launcher.timeout(limit);
+        let (mut waited, mut since) = (Duration::ZERO, Instant::now());
         let mut exited = None;
         while waited < after {
             // Time in which the runner was suspended is not the adapter's.
@@ -163,40 +154,26 @@ impl Adapter {
     /// Sends SIGKILL to its process group and to whatever it named.
     pub(crate) fn kill(&mut self) -> Result<(), CaseError> {
         self.process.kill_group();
-        let mut results = Vec::new();
-        for named in [self.named.take(), self.named_for_now.take()]
-            .into_iter()
-            .flatten()
-        {
-            let named = &named.kill;
-            results.extend(
-                named
-                    .pids
-                    .iter()
-                    .map(|pid| process::send(*pid, Signal::KILL)),
-            );
-            results.push(process::run_command(
-                &named.command,
-                self.launcher.timeout(Limit::Answer),
-            ));
+        let patience = self.launcher.timeout(Limit::Answer);
+        let mut result = Ok(());
+        let all_named = [self.named.take(), self.named_for_now.take()];
+        for named in all_named.into_iter().flatten() {
+            for pid in &named.kill.pids {
+                result = result.and(process::send(*pid, Signal::KILL));
+            }
+            result = result.and(process::run_command(&named.kill.command, patience));
         }
-        results
-            .into_iter()
-            .collect::<Result<(), _>>()
-            .map_err(CaseError::Kill)
+        result.map_err(CaseError::Kill)
     }
 
     /// Stops its process group and whatever it named, or lets them go on.
     pub(crate) fn set_frozen(&self, is_frozen: bool) -> Result<(), CaseError> {
-        let all_named = || {
-            self.named
-                .iter()
-                .chain(&self.named_for_now)
-                .map(|named| &named.kill)
-        };
-        if all_named().any(|named| {
+        let all_named = self.named.iter().chain(&self.named_for_now);
+        let mut all_named = all_named.map(|named| &named.kill);
+        let cannot_freeze = |named: &Kill| {
             !named.command.is_empty() && (named.freeze.is_empty() || named.wake.is_empty())
-        }) {
+        };
+        if all_named.clone().any(cannot_freeze) {
             return Err(CaseError::Unsupported(
                 "the adapter names a kill command, but none to `freeze` and `wake`".into(),
             ));
@@ -207,19 +184,12 @@ impl Adapter {
             Signal::CONT
         };
         self.process.signal_group(signal);
-        let reached = all_named().try_for_each(|named| {
-            named
-                .pids
-                .iter()
-                .try_for_each(|pid| process::send(*pid, signal))?;
-            process::run_command(
-                if is_frozen {
-                    &named.freeze
-                } else {
-                    &named.wake
-                },
-                self.launcher.timeout(Limit::Answer),
-            )
+        let reached = all_named.try_for_each(|kill| {
+            for pid in &kill.pids {
+                process::send(*pid, signal)?;
+            }
+            let command = if is_frozen { &kill.freeze } else { &kill.wake };
+            process::run_command(command, self.launcher.timeout(Limit::Answer))
         });
         reached.map_err(CaseError::Kill)
     }
@@ -231,9 +201,8 @@ impl Adapter {
     /// Closes stdin and gives it a moment to tidy up. Says whether it then exited.
     pub(crate) fn dismiss(&mut self) -> bool {
         self.process.close_stdin();
-        self.process
-            .exit_within(self.launcher.scaled(EXITING))
-            .is_some()
+        let patience = self.launcher.scaled(EXITING);
+        self.process.exit_within(patience).is_some()
     }
 }
 

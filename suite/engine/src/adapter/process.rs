@@ -45,11 +45,8 @@ impl Process {
         let (stdout, stdout_end) = io::pipe()?;
         let (stderr, stderr_end) = io::pipe()?;
         let (requests, to_write) = mpsc::channel::<String>();
-        thread::Builder::new().spawn(move || {
-            to_write
-                .iter()
-                .try_for_each(|line| stdin.write_all(line.as_bytes()))
-        })?;
+        let write = move |line: String| stdin.write_all(line.as_bytes());
+        thread::Builder::new().spawn(move || to_write.iter().try_for_each(write))?;
         // With no room in the channel, an adapter that floods stdout blocks instead of filling memory.
         let (read, lines) = mpsc::sync_channel(0);
         thread::Builder::new().spawn(move || {
@@ -144,20 +141,17 @@ impl Process {
         let tag = format!("{TAG_VARIABLE}={}", self.tag);
         let is_tagged = |pid: &u32| {
             let environment = std::fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
-            environment
-                .split(|byte| *byte == 0)
-                .any(|entry| entry == tag.as_bytes())
+            let mut entries = environment.split(|byte| *byte == 0);
+            entries.any(|entry| entry == tag.as_bytes())
         };
         poll(DYING, || {
             let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
             let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
             // Reading every process's environment at every kill would take most of a run.
             let younger = pids.filter(|pid| *pid > self.child.id());
-            younger
-                .filter(is_tagged)
-                .filter(|pid| send(*pid, Signal::KILL).is_ok())
-                .count()
-                == 0
+            let strays = younger.filter(is_tagged);
+            let killed = strays.filter(|pid| send(*pid, Signal::KILL).is_ok());
+            killed.count() == 0
         });
     }
 }
@@ -172,9 +166,8 @@ impl Drop for Process {
 /// With a proxy in the environment, most HTTP clients would send it the calls that are meant for the mock services.
 fn proxy_exceptions() -> Vec<(&'static str, String)> {
     let value = |name: &&str| env::var(name).ok().filter(|value| !value.is_empty());
-    let has_a_proxy = ["http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY"]
-        .iter()
-        .any(|name| value(name).is_some());
+    let proxies = ["http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY"];
+    let has_a_proxy = proxies.iter().any(|name| value(name).is_some());
     let names = ["no_proxy", "NO_PROXY"];
     let exceptions = match names.iter().find_map(value) {
         _ if !has_a_proxy => return Vec::new(),

@@ -41,15 +41,15 @@ impl Shell {
     }
 
     fn start() -> Self {
-        let mut command = Command::new("/bin/sh");
-        command.env_remove(SIGNING_KEY_VARIABLE).process_group(0);
-        command
+        let spawned = Command::new("/bin/sh")
+            .env_remove(SIGNING_KEY_VARIABLE)
+            .process_group(0)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        let stdin = command.spawn().ok().and_then(|shell| shell.stdin);
+            .stderr(Stdio::null())
+            .spawn();
         let mut shell = Self {
-            stdin,
+            stdin: spawned.ok().and_then(|shell| shell.stdin),
             slots: BTreeSet::new(),
         };
         shell.tell(SCRIPT);
@@ -87,13 +87,10 @@ impl Task {
             .find(|slot| !shell.slots.contains(slot))
             .unwrap_or_default();
         shell.slots.insert(slot);
-        let (line, last_slot) = (
-            shlex::try_quote(line).unwrap_or_default(),
-            shell.slots.last().copied(),
-        );
+        let line = shlex::try_quote(line).unwrap_or_default();
+        let last_slot = shell.slots.last().copied().unwrap_or(slot);
         shell.tell(&format!(
-            "harnesscheck_{kind}{slot}={line} last_slot={}\n",
-            last_slot.unwrap_or(slot)
+            "harnesscheck_{kind}{slot}={line} last_slot={last_slot}\n"
         ));
         Self { kind, slot }
     }

@@ -1,7 +1,7 @@
 //! What a case needs of the machine, and what to do if it is missing.
 
 use std::collections::BTreeMap;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Seek, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
@@ -111,10 +111,8 @@ pub fn python() -> io::Result<&'static Python> {
         let script = "import importlib.metadata, os, sys; \
                       print(os.path.realpath(sys.executable)); print('%d.%d' % sys.version_info[:2])";
         let said = output(Command::new(find_program("python3")?).args(["-I", "-c", script]))?;
-        let (program, series) = said
-            .trim()
-            .split_once('\n')
-            .ok_or_else(|| io::Error::other("it printed nothing"))?;
+        let lines = said.trim().split_once('\n');
+        let (program, series) = lines.ok_or_else(|| io::Error::other("it printed nothing"))?;
         Ok(Python {
             program: program.to_owned(),
             series: series.to_owned(),
@@ -130,12 +128,9 @@ pub fn find_program(name: &str) -> io::Result<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
     let is_program =
         |file: &PathBuf| file.is_file() && rustix::fs::access(file, Access::EXEC_OK).is_ok();
-    let found = env::split_paths(&path)
-        .map(|folder| folder.join(name))
-        .find(is_program);
-    std::path::absolute(
-        found.ok_or_else(|| io::Error::other(format!("there is no {name} on PATH")))?,
-    )
+    let mut files = env::split_paths(&path).map(|folder| folder.join(name));
+    let missing = || io::Error::other(format!("there is no {name} on PATH"));
+    std::path::absolute(files.find(is_program).ok_or_else(missing)?)
 }
 
 /// The stdout of a command that must succeed.
@@ -157,8 +152,6 @@ fn output(command: &mut Command) -> io::Result<String> {
     if !status.success() {
         return Err(io::Error::other(format!("it ended with {status}")));
     }
-    let mut said = String::new();
     stdout.rewind()?;
-    stdout.read_to_string(&mut said)?;
-    Ok(said)
+    io::read_to_string(stdout)
 }

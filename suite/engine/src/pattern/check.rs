@@ -24,13 +24,13 @@ impl Pattern {
         outline: Outline,
         vocabulary: &Vocabulary,
     ) -> Result<(), String> {
-        Place {
+        let place = Place {
             name,
             outline,
             vocabulary,
             is_negated: false,
-        }
-        .check(self)
+        };
+        place.check(self)
     }
 
     /// Whether it can hold of a value that is not there.
@@ -47,6 +47,16 @@ impl Pattern {
 }
 
 impl Place<'_> {
+    /// Checks `pattern` against a field or an item, whose name adds `step` to this one's.
+    fn check_inner(self, step: &str, outline: Outline, pattern: &Pattern) -> Result<(), String> {
+        let name = &format!("{}{step}", self.name);
+        let inner = Place {
+            name,
+            outline,
+            ..self
+        };
+        inner.check(pattern)
+    }
     fn check(self, pattern: &Pattern) -> Result<(), String> {
         match (&pattern.kind, &pattern.written) {
             (Kind::Equal, Value::String(text)) => self.check_text(text),
@@ -59,13 +69,7 @@ impl Place<'_> {
                 self.require("object")?;
                 fields.iter().try_for_each(|(key, field)| {
                     let outline = self.check_key(key, field.accepts_absence())?;
-                    let name = &format!("{}.{key}", self.name);
-                    Place {
-                        name,
-                        outline,
-                        ..self
-                    }
-                    .check(field)
+                    self.check_inner(&format!(".{key}"), outline, field)
                 })
             }
         }
@@ -98,25 +102,16 @@ impl Place<'_> {
 
     fn check_items(self, patterns: &[Pattern]) -> Result<(), String> {
         self.require("array")?;
-        let (name, outline) = (&format!("{}[]", self.name), self.outline.item());
-        patterns.iter().try_for_each(|pattern| {
-            Place {
-                name,
-                outline,
-                ..self
-            }
-            .check(pattern)
-        })
+        let check = |pattern| self.check_inner("[]", self.outline.item(), pattern);
+        patterns.iter().try_for_each(check)
     }
 
     fn check_key(self, key: &str, may_be_absent: bool) -> Result<Outline, String> {
         let keys = self.outline.keys();
         let Some(outline) = self.outline.field(key) else {
             self.require("object")?;
-            return self.blame(Err(format!(
-                "`{key}` is not one of: {}",
-                Vec::from_iter(keys).join(" ")
-            )));
+            let keys = Vec::from_iter(keys).join(" ");
+            return self.blame(Err(format!("`{key}` is not one of: {keys}")));
         };
         if !keys.contains(key) {
             self.check_name(key, self.is_negated || may_be_absent)?;

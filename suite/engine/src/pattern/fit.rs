@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use harnesscheck_protocol::json::same;
 use harnesscheck_reports::{Mismatch, show};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::outline::Outline;
 use super::syntax::{Kind, Pattern, Test};
@@ -63,22 +63,20 @@ impl Pattern {
         outline: Outline,
         expand: Expand<'_>,
     ) -> Vec<Mismatch> {
-        Part {
+        let whole = Part {
             value,
             outline,
             expand,
-        }
-        .mismatches(name, self)
+        };
+        whole.mismatches(name, self)
     }
 }
 
 impl<'a> Part<'a> {
     fn mismatches(self, name: &str, pattern: &Pattern) -> Vec<Mismatch> {
         let wrong = |name: &str, pattern: &Pattern, saw: String| {
-            vec![Mismatch::new(
-                format!("{name}: {}", (self.expand)(&show(&pattern.written))),
-                saw,
-            )]
+            let expected = (self.expand)(&show(&pattern.written));
+            vec![Mismatch::new(format!("{name}: {expected}"), saw)]
         };
         match (&pattern.kind, self.value) {
             (Kind::Fields(fields), Value::Object(_)) => (fields.iter())
@@ -90,19 +88,19 @@ impl<'a> Part<'a> {
                     }
                 })
                 .collect(),
-            (Kind::List(patterns), Value::Array(items)) if patterns.len() == items.len() => (self
-                .items()
-                .zip(patterns)
-                .enumerate())
-            .flat_map(|(at, (item, pattern))| item.mismatches(&format!("{name}[{at}]"), pattern))
-            .collect(),
+            (Kind::List(patterns), Value::Array(items)) if patterns.len() == items.len() => {
+                let pairs = self.items().zip(patterns).enumerate();
+                pairs
+                    .flat_map(|(at, (item, pattern))| {
+                        item.mismatches(&format!("{name}[{at}]"), pattern)
+                    })
+                    .collect()
+            }
             (Kind::List(patterns), Value::Array(items))
                 if self.value.to_string().len() > LONGEST_LIST =>
             {
-                vec![Mismatch::new(
-                    format!("{name}: {} of them", patterns.len()),
-                    items.len().to_string(),
-                )]
+                let expected = format!("{name}: {} of them", patterns.len());
+                vec![Mismatch::new(expected, items.len().to_string())]
             }
             _ => match self.fit(pattern) {
                 Fit::Yes => Vec::new(),
@@ -118,12 +116,7 @@ impl<'a> Part<'a> {
     fn field(self, key: &str, named: &BTreeMap<String, Pattern>) -> Result<Self, String> {
         let mut outline = self.outline.field(key).ok_or("no such field can exist")?;
         if self.outline.is_document() {
-            let mut keys = self
-                .value
-                .as_object()
-                .into_iter()
-                .flatten()
-                .map(|(other, _)| other);
+            let mut keys = self.value.as_object().into_iter().flat_map(Map::keys);
             if self.value.get(key).is_some() {
                 // The document itself shows that the key is spelt rightly.
                 outline.is_optional = true;
@@ -141,10 +134,8 @@ impl<'a> Part<'a> {
     }
 
     fn items(self) -> impl Iterator<Item = Part<'a>> {
-        let (items, outline) = (
-            self.value.as_array().into_iter().flatten(),
-            self.outline.item(),
-        );
+        let items = self.value.as_array().into_iter().flatten();
+        let outline = self.outline.item();
         items.map(move |value| Self {
             value,
             outline,
@@ -157,11 +148,8 @@ impl<'a> Part<'a> {
             (Kind::Equal, Value::String(text), value) => Fit::of(*value == (self.expand)(text)),
             (Kind::Equal, written, value) => Fit::of(same(written, value)),
             (Kind::List(patterns), _, Value::Array(items)) if items.len() == patterns.len() => {
-                Fit::all(
-                    self.items()
-                        .zip(patterns)
-                        .map(|(item, pattern)| item.fit(pattern)),
-                )
+                let pairs = self.items().zip(patterns);
+                Fit::all(pairs.map(|(item, pattern)| item.fit(pattern)))
             }
             (Kind::Fields(fields), _, Value::Object(_)) => {
                 Fit::all((fields.iter()).map(|(key, field)| {
@@ -198,33 +186,23 @@ impl<'a> Part<'a> {
                 Fit::of(rest.is_some())
             }
             Test::Set(patterns) => {
-                let is_as_long = value
-                    .as_array()
-                    .is_some_and(|items| items.len() == patterns.len());
+                let is_as_long = value.as_array().map(Vec::len) == Some(patterns.len());
                 Fit::of(is_as_long && self.has_an_item_for_each(patterns))
             }
             Test::Includes(patterns) => Fit::all(patterns.iter().map(|pattern| {
-                let repeats = patterns
-                    .iter()
-                    .filter(|other| same(&other.written, &pattern.written))
-                    .count();
-                let found = self
-                    .items()
-                    .filter(|item| item.fit(pattern) == Fit::Yes)
-                    .count();
-                if found == 0 {
-                    among(pattern)
-                } else {
-                    Fit::of(found >= repeats)
+                let is_repeat = |other: &&Pattern| same(&other.written, &pattern.written);
+                let fitting = self.items().filter(|item| item.fit(pattern) == Fit::Yes);
+                match fitting.count() {
+                    0 => among(pattern),
+                    found => Fit::of(found >= patterns.iter().filter(is_repeat).count()),
                 }
             })),
             Test::Excludes(patterns) => Fit::any(patterns.iter().map(among)).negated(),
             Test::Keys(keys) => Fit::of(keys.iter().all(|key| value.get(key).is_some())),
-            Test::Between([least, most]) => Fit::of(
-                value
-                    .as_f64()
-                    .is_some_and(|number| (*least..=*most).contains(&number)),
-            ),
+            Test::Between([least, most]) => {
+                let is_between = |number| (*least..=*most).contains(&number);
+                Fit::of(value.as_f64().is_some_and(is_between))
+            }
             Test::Hex(length) => Fit::of((value.as_str()).is_some_and(|text| {
                 text.len() == *length && text.bytes().all(|byte| byte.is_ascii_hexdigit())
             })),
@@ -240,12 +218,8 @@ impl<'a> Part<'a> {
         let fits = Vec::from_iter(patterns.iter().map(fitting));
         let mut owners = vec![None; patterns.len()];
         (0..patterns.len()).all(|pattern| {
-            claim(
-                pattern,
-                &fits,
-                &mut owners,
-                &mut vec![false; patterns.len()],
-            )
+            let mut tried = vec![false; patterns.len()];
+            claim(pattern, &fits, &mut owners, &mut tried)
         })
     }
 }
@@ -277,11 +251,9 @@ mod tests {
 
     fn count<T: JsonSchema + 'static>(pattern: &Value, value: &Value) -> usize {
         let pattern = Pattern::try_from(pattern.clone()).unwrap();
-        pattern
-            .mismatches("it", value, Outline::of::<T>(), &|text| {
-                text.replace("$X", "x")
-            })
-            .len()
+        let expand = |text: &str| text.replace("$X", "x");
+        let mismatches = pattern.mismatches("it", value, Outline::of::<T>(), &expand);
+        mismatches.len()
     }
 
     #[test]

@@ -45,16 +45,11 @@ impl Outline {
 
     /// The schemas of the forms that it can take.
     fn forms(self) -> Vec<&'static Value> {
-        match self.schema["anyOf"]
-            .as_array()
-            .or(self.schema["oneOf"].as_array())
-        {
-            Some(forms) => forms
-                .iter()
-                .flat_map(|form| Self::new(form).forms())
-                .collect(),
-            None => vec![self.schema],
-        }
+        let any_of = self.schema["anyOf"].as_array();
+        let Some(forms) = any_of.or(self.schema["oneOf"].as_array()) else {
+            return vec![self.schema];
+        };
+        Vec::from_iter(forms.iter().flat_map(|form| Self::new(form).forms()))
     }
 
     /// Whether it is any JSON at all, such as a document that the implementation wrote.
@@ -75,12 +70,9 @@ impl Outline {
     /// The only texts that it can be, if it is an enumeration.
     pub(super) fn choices(self) -> Option<Vec<&'static str>> {
         let mut choices = Vec::new();
-        for form in self
-            .forms()
-            .into_iter()
-            .filter(|form| form["type"] != "null")
-        {
+        for form in self.forms() {
             match form["enum"].as_array() {
+                _ if form["type"] == "null" => {}
                 Some(listed) => choices.extend(listed.iter().filter_map(Value::as_str)),
                 None => choices.push(form["const"].as_str()?),
             }
@@ -90,10 +82,8 @@ impl Outline {
 
     /// The fields that its type declares.
     pub fn keys(self) -> BTreeSet<&'static str> {
-        let declared = self
-            .forms()
-            .into_iter()
-            .filter_map(|form| form["properties"].as_object());
+        let forms = self.forms().into_iter();
+        let declared = forms.filter_map(|form| form["properties"].as_object());
         declared.flatten().map(|(key, _)| &**key).collect()
     }
 

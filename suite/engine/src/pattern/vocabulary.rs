@@ -106,17 +106,12 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 /// misspelling, except in the name of a variable.
 pub(super) fn is_misspelling(word: &str, known: &str) -> bool {
     let (word, known) = (word.as_bytes(), known.as_bytes());
-    let start = word
-        .iter()
-        .zip(known)
-        .take_while(|(one, other)| one == other)
-        .count();
+    let starts = word.iter().zip(known);
+    let start = starts.take_while(|(one, other)| one == other).count();
     let ends = word[start..].iter().rev().zip(known[start..].iter().rev());
     let end = ends.take_while(|(one, other)| one == other).count();
-    let (written, meant) = (
-        &word[start..word.len() - end],
-        &known[start..known.len() - end],
-    );
+    let written = &word[start..word.len() - end];
+    let meant = &known[start..known.len() - end];
     let is_one_edit = match (written, meant) {
         ([_], []) | ([], [_]) | ([_], [_]) => true,
         ([first, second], swapped) => swapped == [*second, *first],
