@@ -141,10 +141,7 @@ impl Driver<'_, '_, '_> {
                 artifacts.insert(label.clone(), bytes);
             }
         }
-        Ok(Facts::Site(inspect::site(
-            &first.out,
-            &second.out,
-            artifacts,
-        )))
+        let site = inspect::site(&first.out, &second.out, artifacts);
+        Ok(Facts::Site(site))
     }
 }

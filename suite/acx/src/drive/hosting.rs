@@ -53,10 +53,8 @@ impl Driver<'_, '_, '_> {
     pub(super) fn handshake(&mut self, recipe: &Recipe, host: &Host) -> Driven {
         let built = self.build(recipe)?;
         let requirements = built.files.get(REQUIREMENTS).map(digest);
-        self.values.set(
-            "requirements_digest",
-            requirements.unwrap_or("sha256:".into()),
-        );
+        let requirements = requirements.unwrap_or("sha256:".into());
+        self.values.set("requirements_digest", requirements);
         let (handshake, answer) = self.negotiate(&built.path, host)?;
         Ok(Facts::Handshake(handshake, answer))
     }
@@ -119,10 +117,8 @@ impl Driver<'_, '_, '_> {
             return Ok(Facts::EndlessRun(MOST_CALLS));
         }
         let summary = summarise(decision?.detail, &calls);
-        Ok(Facts::Run(
-            summary,
-            self.read_back(&built.path, Some(&built)),
-        ))
+        let written = self.read_back(&built.path, Some(&built));
+        Ok(Facts::Run(summary, written))
     }
 
     /// The whole loading sequence of §8.5.

@@ -73,10 +73,8 @@ fn judge_property(
             }
         }
         Property::StockExtraction => {
-            let raw = cartridge
-                .files
-                .iter()
-                .filter(|(_, file)| file.is_raw_deflate);
+            let files = cartridge.files.iter();
+            let raw = files.filter(|(_, file)| file.is_raw_deflate);
             let expected = "every file stored or in the zlib format, and none in raw Deflate";
             wrong.require_none(expected, raw.map(|(name, _)| name));
         }

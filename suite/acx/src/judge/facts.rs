@@ -35,12 +35,9 @@ struct Judge<'a> {
 impl Judge<'_> {
     fn answers(&mut self) {
         let answers = &self.observed.answers;
+        let is_alone = answers.len() == 1;
         for answer in answers {
-            let call = if answers.len() > 1 {
-                answer.method
-            } else {
-                "it"
-            };
+            let call = if is_alone { "it" } else { answer.method };
             match (self.expect.outcome, answer.accepted) {
                 (Acceptance::Accepted, false) => {
                     let saw = format!("a refusal: {}", show(&answer.reasons));
@@ -242,9 +239,9 @@ impl Judge<'_> {
         }
         for key in BTreeSet::from_iter(expected.integrity.keys().chain(written.integrity.keys())) {
             let [expected, saw] = [expected, written].map(|document| document.integrity.get(key));
-            if !expected
+            if expected
                 .zip(saw)
-                .is_some_and(|(one, other)| same(one, other))
+                .is_none_or(|(one, other)| !same(one, other))
             {
                 let field = format!("integrity.{key}: {}", show(&expected));
                 self.wrong.add(field, show(&saw));

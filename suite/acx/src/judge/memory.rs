@@ -13,21 +13,10 @@ use super::mismatches::Mismatches;
 use crate::scenario::{Again, COMPONENTS, Expect, Records};
 
 pub(super) fn judge_import(expect: &Expect, imported: &Imported, wrong: &mut Mismatches) {
-    for (name, expected, records) in [
-        ("native records", &expect.records, &imported.native),
-        (
-            "quarantined records",
-            &expect.quarantined,
-            &imported.quarantined,
-        ),
-    ] {
-        judge_records(
-            name,
-            expected,
-            records.as_deref().unwrap_or_default(),
-            wrong,
-        );
-    }
+    let native = imported.native.as_deref().unwrap_or_default();
+    judge_records("native records", &expect.records, native, wrong);
+    let others = imported.quarantined.as_deref().unwrap_or_default();
+    judge_records("quarantined records", &expect.quarantined, others, wrong);
 }
 
 pub(super) fn judge_merge(
@@ -109,13 +98,8 @@ pub(super) fn judge_vector(expect: &Expect, answer: &Embedding, wrong: &mut Mism
     let is_close = components().all(|(index, value)| (wanted(index) - value).abs() < 1e-5);
     if vector.len() != COMPONENTS || !is_close {
         let nonzero = BTreeMap::from_iter(components().filter(|(_, value)| *value != 0.0));
-        wrong.add(
-            format!("{COMPONENTS} components, zero but for {}", show(expected)),
-            format!(
-                "{} components, zero but for {}",
-                vector.len(),
-                show(&nonzero)
-            ),
-        );
+        let describe = |length, nonzero| format!("{length} components, zero but for {nonzero}");
+        let saw = describe(vector.len(), show(&nonzero));
+        wrong.add(describe(COMPONENTS, show(expected)), saw);
     }
 }

@@ -88,10 +88,8 @@ fn installed_skills() {
         let skills = json!([{"name": "a", "description": "b"}]);
         failures(json!({"skills": skills}), accepted, facts)
     };
-    assert_has(
-        &judged(true),
-        &["a/SKILL.md as", "outside", "list of skills"],
-    );
+    let expected = ["a/SKILL.md as", "outside", "list of skills"];
+    assert_has(&judged(true), &expected);
     assert_has(&judged(false), &["nothing is extracted"]);
 }
 
@@ -201,22 +199,17 @@ fn what_no_case_needs_to_ask_for() {
     fails(Facts::EndlessRun(200), &["a loop that ends"]);
     fails(Facts::RefusedIndex(None), &["an index"]);
     fails(Facts::Site(summary::Site::default()), &["artifacts"]);
-    let summary = summary::Index::default();
-    fails(
-        Facts::Index {
-            summary,
-            changed_other_files: true,
-        },
-        &["as they were"],
-    );
+    let index = Facts::Index {
+        summary: summary::Index::default(),
+        changed_other_files: true,
+    };
+    fails(index, &["as they were"]);
 
     let shaken = |handshake| Facts::Handshake(handshake, Default::default());
-    fails(
-        shaken(Handshake::Accepted {
-            sent_initialize: false,
-        }),
-        &["initialize"],
-    );
+    let accepted = Handshake::Accepted {
+        sent_initialize: false,
+    };
+    fails(shaken(accepted), &["initialize"]);
     let refused = Handshake::Refused {
         changed_the_cartridge: true,
         first_call: Some("shell".into()),
@@ -231,8 +224,6 @@ fn what_no_case_needs_to_ask_for() {
         },
     };
     fails(signed(json!({}), json!({})), &["the document"]);
-    fails(
-        signed(Value::Null, json!({"keyid": 1})),
-        &["integrity.keyid"],
-    );
+    let other_keyid = signed(Value::Null, json!({"keyid": 1}));
+    fails(other_keyid, &["integrity.keyid"]);
 }

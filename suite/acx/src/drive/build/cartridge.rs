@@ -75,10 +75,8 @@ pub(crate) fn cartridge(recipe: &Recipe, path: PathBuf) -> Result<Built> {
     builder.write(&recipe.after_signing.content)?;
     if recipe.after_signing.rehash {
         let hash = format!("sha256:{}", Manifest::read(&db)?.hex()?);
-        db.execute(
-            "UPDATE cartridge SET value = ? WHERE key = ?",
-            [&hash, MANIFEST_HASH],
-        )?;
+        let sql = "UPDATE cartridge SET value = ? WHERE key = ?";
+        db.execute(sql, [&hash, MANIFEST_HASH])?;
         db.execute("UPDATE signatures SET manifest_hash = ?", [&hash])?;
     }
 
@@ -149,13 +147,10 @@ impl Builder<'_> {
     /// Of two objects with equal bytes, only the first can be listed.
     fn list(&self, kind: &str, reference: &str, zone: &str, oid: &str, size: usize) -> Result<()> {
         if self.lists_rom || zone == "save" {
-            let canon = if kind == "sqlar" {
-                "raw"
-            } else {
-                "jcs-rfc8785"
-            };
-            self.db
-                .execute("DELETE FROM objects WHERE source_ref = ?", [reference])?;
+            let is_file = kind == "sqlar";
+            let canon = if is_file { "raw" } else { "jcs-rfc8785" };
+            let sql = "DELETE FROM objects WHERE source_ref = ?";
+            self.db.execute(sql, [reference])?;
             self.db.execute(
                 "INSERT OR IGNORE INTO objects (oid, kind, source_ref, canon, zone, sz) VALUES (?, ?, ?, ?, ?, ?)",
                 params![oid, kind, reference, canon, zone, size as i64],
@@ -261,10 +256,8 @@ impl Builder<'_> {
 }
 
 fn is_skill(name: &str) -> bool {
-    matches!(
-        Vec::from_iter(name.split('/'))[..],
-        [_, "skills", _, "SKILL.md"]
-    )
+    let parts = Vec::from_iter(name.split('/'));
+    matches!(parts[..], [_, "skills", _, "SKILL.md"])
 }
 
 fn zone_of(record: &Value) -> &str {

@@ -14,11 +14,8 @@ use crate::scenario::inputs::Entry;
 pub(crate) fn entry(entry: &Entry, folder: &Path, values: &Values) -> Result<Option<String>> {
     let mut parts = entry.path.components();
     let is_inside = parts.all(|part| matches!(part, Component::Normal(_)));
-    ensure!(
-        is_inside,
-        "{} is not inside the folder",
-        entry.path.display()
-    );
+    let shown = entry.path.display();
+    ensure!(is_inside, "{shown} is not inside the folder");
     let mut path = folder.join(&entry.path);
     fs::create_dir_all(path.parent().unwrap_or(folder))?;
     // There may be no such file yet.

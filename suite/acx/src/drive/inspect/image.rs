@@ -65,10 +65,8 @@ impl Layout<'_> {
     fn read(&self, cartridge: &[u8]) -> Result<Image> {
         let version = self.file::<Header>("oci-layout")?.image_layout_version;
         ensure!(version == "1.0.0", "its imageLayoutVersion is not 1.0.0");
-        let listed = self
-            .file::<Links>("index.json")?
-            .manifests
-            .unwrap_or_default();
+        let index: Links = self.file("index.json")?;
+        let listed = index.manifests.unwrap_or_default();
         let tagged = |tag: &str| listed.iter().find(|descriptor| descriptor.has_tag(tag));
         let image = tagged(IMAGE_TAG).context(format!("nothing is tagged {IMAGE_TAG}"))?;
         let links: Links = self.json(image)?;
@@ -91,9 +89,8 @@ impl Layout<'_> {
         let mut found = Vec::new();
         for descriptor in listed {
             let links: Links = self.json(descriptor)?;
-            if links
-                .subject
-                .is_some_and(|subject| subject.is_of_the_same_blob(image))
+            if let Some(subject) = &links.subject
+                && subject.is_of_the_same_blob(image)
             {
                 self.blob(&links.config)?;
                 let mut manifest = Value::Object(self.json(descriptor)?);
@@ -121,14 +118,11 @@ impl Layout<'_> {
         let missing = || format!("there is no blob as in {}", show(descriptor));
         let hex = descriptor.digest.strip_prefix("sha256:");
         // Anything but hex could name a file outside the layout.
-        let hex = hex
-            .filter(|hex| hex::decode(hex).is_ok())
-            .with_context(missing)?;
+        let hex = hex.filter(|hex| hex::decode(hex).is_ok());
+        let hex = hex.with_context(missing)?;
         let bytes = fs::read(self.0.join("blobs/sha256").join(hex)).with_context(missing)?;
-        ensure!(
-            sha256(&bytes) == hex && descriptor.size == Some(bytes.len()),
-            missing()
-        );
+        let is_intact = sha256(&bytes) == hex && descriptor.size == Some(bytes.len());
+        ensure!(is_intact, missing());
         Ok(bytes)
     }
 }
