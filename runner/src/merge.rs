@@ -10,7 +10,7 @@ use crate::corpus::Source;
 use crate::exit::Success;
 use crate::run::Output;
 use crate::terminal::say;
-use crate::verify::Trust;
+use crate::verify::{Trust, has_every_case};
 use crate::views;
 
 #[derive(Args)]
@@ -29,14 +29,14 @@ pub(crate) struct Options {
 
 /// Exits as the one run would have. If any shard is refused, nothing is written.
 pub(crate) fn merge(options: &Options) -> Success {
-    let (key, corpus) = (options.output.key()?, options.source.load()?);
+    let key = options.output.key()?;
     let refuse = |what: &dyn std::fmt::Display, why: String| {
         say(printable(&format!("REFUSED {what}: {why}")));
         Ok(false)
     };
     let mut shards: BTreeMap<String, Vec<Report>> = BTreeMap::new();
     for folder in views::report_folders(&options.folders)? {
-        match options.trust.verify(&folder, &corpus)? {
+        match options.trust.verify(&folder)? {
             Ok(verified)
                 if options.trust.any_signer
                     && key
@@ -54,8 +54,17 @@ pub(crate) fn merge(options: &Options) -> Success {
             Err(why) => return refuse(&folder.display(), why),
         }
     }
+    let corpus = options
+        .source
+        .load_for(&Vec::from_iter(shards.keys().cloned()))?;
     let mut merged = Vec::new();
     for (profile, reports) in &shards {
+        if let Err(why) = reports
+            .iter()
+            .try_for_each(|report| has_every_case(report, &corpus))
+        {
+            return refuse(profile, why);
+        }
         match reports::merge(reports) {
             Ok(report) => merged.push(report),
             Err(why) => return refuse(profile, why.to_string()),

@@ -56,12 +56,8 @@ enum Demand {
 }
 
 impl Trust {
-    /// The inner error is why the folder is refused.
-    pub(crate) fn verify(
-        &self,
-        folder: &Path,
-        corpus: &Corpus,
-    ) -> anyhow::Result<Result<Verified, String>> {
+    /// Checks the signature alone. The inner error is why the folder is refused.
+    pub(crate) fn verify(&self, folder: &Path) -> anyhow::Result<Result<Verified, String>> {
         ensure!(folder.is_dir(), "{} is no folder", folder.display());
         let read = |file: &PathBuf| {
             let key = keys::read_pem(file).and_then(|pem| Ok(PublicKey::from_pem(&pem)?));
@@ -73,14 +69,12 @@ impl Trust {
             .map(read)
             .transpose()?
             .map_or(Signer::Any, |key| Signer::Key(key.into()));
-        let verified = reports::verify(folder, signer).map_err(|error| error.to_string());
-        Ok(verified
-            .and_then(|verified| has_every_case(&verified.report, corpus).map(|()| verified)))
+        Ok(reports::verify(folder, signer).map_err(|error| error.to_string()))
     }
 }
 
 /// A signer could otherwise drop the cases that fail, or call them advisory.
-fn has_every_case(report: &Report, corpus: &Corpus) -> Result<(), String> {
+pub(crate) fn has_every_case(report: &Report, corpus: &Corpus) -> Result<(), String> {
     let claim = &report.claim;
     let profile = corpus
         .profiles()
@@ -168,14 +162,18 @@ pub(crate) fn verify(options: &Options) -> Success {
             inside.display()
         );
     }
+    let mut verified = options.trust.verify(&options.folder)?;
+    if let Ok(Verified { report, .. }) = &verified {
+        let corpus = options
+            .source
+            .load_for(std::slice::from_ref(&report.claim.profile))?;
+        verified = has_every_case(report, &corpus).and(verified);
+    }
     let Verified {
         report,
         signer,
         unsigned,
-    } = match options
-        .trust
-        .verify(&options.folder, &options.source.load()?)?
-    {
+    } = match verified {
         Ok(verified) => verified,
         Err(why) => {
             say(printable(&format!("REFUSED {why}")));

@@ -115,7 +115,7 @@ fn a_host_that_calls_a_tool_after_its_answer() {
         case,
         "0 0.4",
         "works-after-its-answer",
-        "what it did.commands",
+        "observed.commands",
     );
 }
 

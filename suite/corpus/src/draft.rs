@@ -70,7 +70,8 @@ impl Draft {
             }
         }
         let mut item = format!(
-            "- case: {name}\n  clauses: [{}]\n  why: \"{PLACEHOLDER} the mistake that it would catch\"\n",
+            "- case: {name}\n  clauses: [{}]\n  \
+             why: \"{PLACEHOLDER} what is special about its input, and what must therefore happen\"\n",
             clauses.join(", ")
         );
         item.extend((since > 1).then(|| format!("  since: {since}\n")));

@@ -56,7 +56,7 @@ pub(crate) struct WrittenCase {
     pub(crate) case: String,
     /// The ids of the rules that it tests.
     pub(crate) clauses: Vec<String>,
-    /// The mistake that it would catch.
+    /// What is special about its input, and what must therefore happen.
     pub(crate) why: String,
     /// The ids of the rulings that it rests on.
     #[serde(default)]

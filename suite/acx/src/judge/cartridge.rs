@@ -37,8 +37,29 @@ fn judge_contents(
     for select in &expect.selects {
         let rows = cartridge.selected.get(&select.sql);
         let rows = rows.ok_or("the query was not run")?.as_ref()?;
-        let expected = format!("{} from {}", show(&select.rows), select.sql.trim());
-        wrong.require(same(&select.rows, rows), &expected, &show(rows));
+        // Rows that agree would fill the message, and cut the difference off.
+        let [wanted, found] =
+            [&select.rows, rows].map(|rows| rows.as_array().map_or(&[][..], Vec::as_slice));
+        let agreeing = wanted
+            .iter()
+            .zip(found)
+            .take_while(|(one, other)| same(one, other))
+            .count();
+        let rest = if agreeing > 0 {
+            format!(", after {agreeing} rows that are right")
+        } else {
+            String::new()
+        };
+        let expected = format!(
+            "{} from {}{rest}",
+            show(&&wanted[agreeing..]),
+            select.sql.trim()
+        );
+        wrong.require(
+            same(&select.rows, rows),
+            &expected,
+            &show(&&found[agreeing..]),
+        );
     }
     for text in &expect.nowhere {
         let files = cartridge.files.values().map(|file| &file.bytes);

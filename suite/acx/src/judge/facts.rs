@@ -158,7 +158,7 @@ impl Judge<'_> {
         {
             let (summary, outline) = (json!(summary), Outline::of::<T>());
             let fill = |text: &str| self.observed.values.fill_text(text);
-            self.wrong.0 = pattern.mismatches("what it did", &summary, outline, &fill);
+            self.wrong.0 = pattern.mismatches("observed", &summary, outline, &fill);
         }
     }
 

@@ -107,8 +107,39 @@ impl<'a> Part<'a> {
                 Fit::Vacuous if self.value.is_null() => {
                     wrong(name, pattern, "no such value".into())
                 }
-                Fit::Vacuous | Fit::No => wrong(name, pattern, show(self.value)),
+                Fit::Vacuous | Fit::No => wrong(name, pattern, self.describe(pattern)),
             },
+        }
+    }
+
+    /// The value, for a mismatch. If it is too long to show whole, the parts that it wrongly has or lacks come first.
+    fn describe(self, pattern: &Pattern) -> String {
+        let shown = show(self.value);
+        let (Kind::Tests(tests), true) = (&pattern.kind, shown.ends_with('…')) else {
+            return shown;
+        };
+        let mut problems = String::new();
+        for test in tests {
+            let (parts, is_wanted, problem) = match test {
+                Test::Has(parts) => (parts, true, "lacks"),
+                Test::Lacks(parts) => (parts, false, "has"),
+                _ => continue,
+            };
+            for part in parts.iter().map(|part| (self.expand)(part)) {
+                if self.text().contains(&part) != is_wanted {
+                    problems += &format!("it {problem} {part:?}; ");
+                }
+            }
+        }
+        problems + &shown
+    }
+
+    /// A string itself, and the JSON text of anything else.
+    fn text(self) -> String {
+        match self.value {
+            Value::Null => String::new(),
+            Value::String(text) => text.clone(),
+            other => other.to_string(),
         }
     }
 
@@ -164,12 +195,7 @@ impl<'a> Part<'a> {
 
     fn test(self, test: &Test) -> Fit {
         let Self { value, expand, .. } = self;
-        let text = || match value {
-            Value::Null => String::new(),
-            Value::String(text) => text.clone(),
-            other => other.to_string(),
-        };
-        let has = |part: &String| text().contains(&expand(part));
+        let has = |part: &String| self.text().contains(&expand(part));
         let among = |pattern: &Pattern| Fit::any(self.items().map(|item| item.fit(pattern)));
         let is_missing = value.is_null() && !self.outline.is_optional;
         match test {
@@ -179,7 +205,7 @@ impl<'a> Part<'a> {
             Test::Has(parts) => Fit::of(parts.iter().all(has)),
             Test::Lacks(parts) => Fit::of(!parts.iter().any(has)),
             Test::InOrder(parts) => {
-                let text = text();
+                let text = self.text();
                 let rest = parts
                     .iter()
                     .try_fold(&*text, |rest, part| Some(rest.split_once(&expand(part))?.1));
@@ -254,6 +280,21 @@ mod tests {
         let expand = |text: &str| text.replace("$X", "x");
         let mismatches = pattern.mismatches("it", value, Outline::of::<T>(), &expand);
         mismatches.len()
+    }
+
+    #[test]
+    fn a_value_that_is_cut_short_does_not_hide_what_is_wrong() {
+        let pattern =
+            Pattern::try_from(json!({"$has": ["a", "critic"], "$lacks": ["referee", "z"]}))
+                .unwrap();
+        let value = json!("a".repeat(500) + "referee");
+        let mismatches =
+            pattern.mismatches("text", &value, Outline::of::<String>(), &str::to_owned);
+        assert!(
+            mismatches[0]
+                .saw
+                .starts_with(r#"it lacks "critic"; it has "referee"; "aaa"#)
+        );
     }
 
     #[test]

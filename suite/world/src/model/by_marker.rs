@@ -11,7 +11,8 @@ use crate::log::{Call, Log, Tick};
 use crate::marker::{Layout, markers_in};
 use crate::witness::Witness;
 
-const NO_ANSWER: &str = "the script has no answer to this request";
+const NO_ANSWER: &str =
+    "this request is unexpected: it repeats a finished turn, or lacks the last tool result";
 
 /// What the model keeps from one request to the next.
 #[derive(Default)]
