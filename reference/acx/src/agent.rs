@@ -67,14 +67,9 @@ impl Agent {
 
     pub(crate) fn file(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
         let sql = format!("SELECT {} FROM sqlar WHERE name = ?", archive::COLUMNS);
-        let stored = self
-            .container
-            .db
-            .query_row(&sql, [name], Stored::read)
-            .optional()?;
-        Ok(stored
-            .and_then(|mut stored| stored.inflate())
-            .map(|(bytes, _)| bytes))
+        let db = &self.container.db;
+        let stored = db.query_row(&sql, [name], Stored::read).optional()?;
+        Ok(stored.and_then(|mut stored| Some(stored.inflate()?.0)))
     }
 
     /// Empty if there is no such file.
@@ -90,9 +85,6 @@ pub(crate) fn pairs(
     container: &Container,
     sql: &str,
 ) -> rusqlite::Result<BTreeMap<String, String>> {
-    container
-        .db
-        .prepare(sql)?
-        .query_map([], |row| row.try_into())?
-        .collect()
+    let mut statement = container.db.prepare(sql)?;
+    statement.query_map([], |row| row.try_into())?.collect()
 }

@@ -1,5 +1,6 @@
 //! Capability records (§6).
 
+use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use harnesscheck_protocol::acx::Claim;
@@ -70,13 +71,8 @@ const PROFICIENCY: Schema = Closed(&[
     ("verified", Bool),
 ]);
 
-const EVIDENCE: Schema = Closed(&[
-    (
-        "kind",
-        OneOf(&["level-attestation", "memory-artifact", "trajectory"]),
-    ),
-    ("ref", Text),
-]);
+const EVIDENCE: Schema = Closed(&[("kind", EVIDENCE_KIND), ("ref", Text)]);
+const EVIDENCE_KIND: Schema = OneOf(&["level-attestation", "memory-artifact", "trajectory"]);
 
 /// A valid record.
 #[derive(Default, Deserialize)]
@@ -119,10 +115,8 @@ fn is_among(words: &str, word: &str) -> bool {
 
 fn id(task_type: &str, mut stack: Vec<&str>, domain: &str) -> String {
     stack.sort_unstable();
-    format!(
-        "cap-{:.16}",
-        Digest::of(format!("{task_type}|{}|{domain}", stack.join(","))).hex()
-    )
+    let digest = Digest::of(format!("{task_type}|{}|{domain}", stack.join(",")));
+    format!("cap-{:.16}", digest.hex())
 }
 
 /// The Package URL for what an author calls a technology.
@@ -139,8 +133,7 @@ fn normalise(name: &str) -> String {
 
 /// A self-declared record. `evidence` is the fingerprint of the memory that it rests on.
 pub(crate) fn mint(claim: &Claim, evidence: Option<&str>, at: &str) -> Capability {
-    let stack =
-        std::collections::BTreeSet::from_iter(claim.stack.iter().map(|name| normalise(name)));
+    let stack = BTreeSet::from_iter(claim.stack.iter().map(|name| normalise(name)));
     let evidence =
         evidence.map(|fingerprint| json!({"kind": "memory-artifact", "ref": fingerprint}));
     let record = json!({
@@ -168,38 +161,28 @@ pub(crate) fn read(
     findings: &mut Findings,
 ) -> Vec<Object> {
     let mut objects = Vec::new();
-    container.scan(
-        "capabilities",
-        "id, json, content_hash",
-        findings,
-        |row, findings| {
-            let (id, text, content_hash): (String, String, String) = row.try_into()?;
-            let object = Object::capability(&id, &text);
-            let place = &object.source_ref;
-            if content_hash != object.oid.to_string() {
-                findings.report(
-                    Rule::CapabilityRow,
-                    place,
-                    format!("its content_hash must be {}", object.oid),
-                );
+    let columns = "id, json, content_hash";
+    container.scan("capabilities", columns, findings, |row, findings| {
+        let (id, text, content_hash): (String, String, String) = row.try_into()?;
+        let object = Object::capability(&id, &text);
+        let place = &object.source_ref;
+        if content_hash != object.oid.to_string() {
+            let message = format!("its content_hash must be {}", object.oid);
+            findings.report(Rule::CapabilityRow, place, message);
+        }
+        if let Some(record) = Json::read_canonical(&text, place, findings) {
+            scrub::check_record(place, &text, &record, Scope::Rom, findings);
+            if record["id"].text().is_some_and(|inner| inner != id) {
+                let message = format!("its record has the id {}", record["id"]);
+                findings.report(Rule::CapabilityRow, place, message);
             }
-            if let Some(record) = Json::read_canonical(&text, place, findings) {
-                scrub::check_record(place, &text, &record, Scope::Rom, findings);
-                if record["id"].text().is_some_and(|inner| inner != id) {
-                    findings.report(
-                        Rule::CapabilityRow,
-                        place,
-                        format!("its record has the id {}", record["id"]),
-                    );
-                }
-                RECORD.check(&record, Rule::CapabilitySchema, place, findings);
-                check_claim(&record, place, findings);
-                check_evidence(&record, memory, levels, place, findings);
-            }
-            objects.push(object);
-            Ok(())
-        },
-    );
+            RECORD.check(&record, Rule::CapabilitySchema, place, findings);
+            check_claim(&record, place, findings);
+            check_evidence(&record, memory, levels, place, findings);
+        }
+        objects.push(object);
+        Ok(())
+    });
     objects
 }
 
@@ -213,59 +196,47 @@ fn check_claim(record: &Json<'_>, place: &str, findings: &mut Findings) -> Optio
         findings.report(Rule::TaskType, place, message);
     }
     if !is_among(DOMAINS, domain) {
-        findings.report(
-            Rule::Domain,
-            place,
-            format!("the domain {domain:?} is not one of: {DOMAINS}"),
-        );
+        let message = format!("the domain {domain:?} is not one of: {DOMAINS}");
+        findings.report(Rule::Domain, place, message);
     }
-    let stack = Vec::from_iter(record["stack"].items().iter().filter_map(Json::text));
+    let stack = Vec::from_iter(record["stack"].texts());
     for entry in &stack {
         match PackageUrl::from_str(entry) {
             Ok(purl) if !entry.starts_with(&format!("pkg:{}/", purl.ty())) => {
-                findings.report(
-                    Rule::Purl,
-                    place,
-                    format!("{entry:?} must be normalised, as {purl}"),
-                );
+                let message = format!("{entry:?} must be normalised, as {purl}");
+                findings.report(Rule::Purl, place, message);
             }
             Ok(purl) if is_among(PURL_TYPES, purl.ty()) => {}
-            Ok(purl) => findings.report(
-                Rule::PurlType,
-                place,
-                format!("{} is not a registered purl type", purl.ty()),
-            ),
-            Err(cause) => findings.report(
-                Rule::Purl,
-                place,
-                format!("{entry:?} is not a Package URL: {cause}"),
-            ),
+            Ok(purl) => {
+                let message = format!("{} is not a registered purl type", purl.ty());
+                findings.report(Rule::PurlType, place, message);
+            }
+            Err(cause) => {
+                let message = format!("{entry:?} is not a Package URL: {cause}");
+                findings.report(Rule::Purl, place, message);
+            }
         }
     }
     let id = id(task_type, stack, domain);
     if record["id"].text()? != id {
-        findings.report(
-            Rule::CapabilityId,
-            place,
-            format!("its task type, stack and domain give the id {id}"),
-        );
+        let message = format!("its task type, stack and domain give the id {id}");
+        findings.report(Rule::CapabilityId, place, message);
     }
     Some(())
 }
 
 /// §6.2: it says so, and cites a level that is proven.
 pub(crate) fn is_verified(record: &Json<'_>, levels: &[Level]) -> bool {
-    let mut cited = record["evidenceRefs"]
-        .items()
-        .iter()
-        .filter(|item| item["kind"].is("level-attestation"));
+    let names = || levels.iter().flat_map(|level| &level.names);
+    let is_proven = |item: &Json<'_>| names().any(|name| item["ref"].is(name));
     record["proficiency"]["verified"] == Json::Bool(true)
-        && cited.any(|item| {
-            levels
-                .iter()
-                .flat_map(|level| &level.names)
-                .any(|name| item["ref"].is(name))
-        })
+        && cited(record, "level-attestation").any(is_proven)
+}
+
+/// The record's evidence of one kind.
+fn cited<'j>(record: &'j Json<'j>, kind: &'j str) -> impl Iterator<Item = &'j Json<'j>> {
+    let evidence = record["evidenceRefs"].items().iter();
+    evidence.filter(move |item| item["kind"].is(kind))
 }
 
 fn check_evidence(
@@ -275,35 +246,19 @@ fn check_evidence(
     place: &str,
     findings: &mut Findings,
 ) {
-    let evidence = record["evidenceRefs"].items();
     if record["proficiency"]["verified"] == Json::Bool(true) && !is_verified(record, levels) {
-        match evidence
-            .iter()
-            .any(|item| item["kind"].is("level-attestation"))
-        {
-            true => findings.report(
-                Rule::Unproven,
-                place,
-                "it says `verified`, but the level that it cites is not proven",
-            ),
-            false => findings.report(
-                Rule::Evidence,
-                place,
-                "it says `verified`, and cites no level-attestation",
-            ),
+        if cited(record, "level-attestation").next().is_some() {
+            let message = "it says `verified`, but the level that it cites is not proven";
+            findings.report(Rule::Unproven, place, message);
+        } else {
+            let message = "it says `verified`, and cites no level-attestation";
+            findings.report(Rule::Evidence, place, message);
         }
     }
-    let cited = evidence
-        .iter()
-        .filter(|item| item["kind"].is("memory-artifact"));
-    for fingerprint in cited
-        .filter_map(|item| item["ref"].text())
-        .filter(|fingerprint| memory.only_in_save.contains(*fingerprint))
-    {
-        findings.report(
-            Rule::MintedFromField,
-            place,
-            format!("it rests on the field-learned record {fingerprint}"),
-        );
+    for fingerprint in cited(record, "memory-artifact").filter_map(|item| item["ref"].text()) {
+        if memory.only_in_save.contains(fingerprint) {
+            let message = format!("it rests on the field-learned record {fingerprint}");
+            findings.report(Rule::MintedFromField, place, message);
+        }
     }
 }

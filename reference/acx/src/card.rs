@@ -64,19 +64,11 @@ impl Tool {
         let key = keys::private_key(signing_key_pem)?;
         let mut records = memory::records(&agent.container.db)?;
         records.retain(|record| record.portable == Some(true));
-        let skills = agent
-            .capabilities
-            .iter()
-            .map(|capability| skill(capability, &records));
-        let attached = agent
-            .capabilities
-            .iter()
-            .map(|capability| &capability.record);
+        let capabilities = || agent.capabilities.iter();
+        let skills = capabilities().map(|capability| skill(capability, &records));
+        let attached = capabilities().map(|capability| &capability.record);
         let publisher = agent.meta("publisher_id").unwrap_or_default();
-        let labels = publisher
-            .split('/')
-            .take(1)
-            .flat_map(|name| name.rsplit('.'));
+        let labels = publisher.split('/').next().unwrap_or_default().rsplit('.');
         let domain = Vec::from_iter(labels).join(".");
         let extension = Extension {
             uri: EXTENSION,

@@ -16,10 +16,8 @@ pub(crate) fn read_json(path: &Path) -> io::Result<Vec<u8>> {
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     } else if metadata.len() > MAX_FILE_BYTES {
-        return Err(io::Error::other(format!(
-            "it is larger than {} MiB",
-            MAX_FILE_BYTES >> 20
-        )));
+        let message = format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20);
+        return Err(io::Error::other(message));
     }
     let mut bytes = std::fs::read(path)?;
     if bytes.starts_with("\u{feff}".as_bytes()) {
@@ -35,6 +33,12 @@ pub(crate) fn draft_of(out: &Path) -> std::io::Result<NamedTempFile> {
     tempfile::Builder::new()
         .permissions(permissions)
         .tempfile_in(std::path::absolute(out)?.parent().unwrap_or(out))
+}
+
+/// Makes `draft` the file `out`, unless there is one already.
+pub(crate) fn keep_new(draft: NamedTempFile, out: &Path) -> Result<(), Error> {
+    draft.persist_noclobber(out).map_err(io::Error::from)?;
+    Ok(())
 }
 
 /// Writes a JSON file whole, or not at all.

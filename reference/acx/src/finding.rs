@@ -26,15 +26,9 @@ pub fn is_unsigned_rom(finding: &Finding) -> bool {
 }
 
 /// On one line, with its place and its clause.
-pub(crate) fn describe(
-    Finding {
-        file,
-        message,
-        clause,
-        ..
-    }: &Finding,
-) -> String {
-    match file {
+pub(crate) fn describe(finding: &Finding) -> String {
+    let (message, clause) = (&finding.message, finding.clause);
+    match &finding.file {
         Some(place) if !message.contains(place) => format!("{place}: {message} ({clause})"),
         _ => format!("{message} ({clause})"),
     }
@@ -173,10 +167,7 @@ impl Findings {
     }
 
     pub(crate) fn messages(&self) -> Vec<String> {
-        self.list
-            .iter()
-            .map(|finding| finding.message.clone())
-            .collect()
+        Vec::from_iter(self.list.iter().map(|finding| finding.message.clone()))
     }
 
     pub(crate) fn any(&self, category: Category) -> bool {
@@ -202,10 +193,8 @@ impl Findings {
     pub(crate) fn into_list(mut self) -> Vec<Finding> {
         for (&rule, count) in &self.counts {
             if let more @ 1.. = count.saturating_sub(MAX_OF_A_RULE) {
-                let message = format!(
-                    "{more} more findings of the kind {} are not listed",
-                    rule.code()
-                );
+                let code = rule.code();
+                let message = format!("{more} more findings of the kind {code} are not listed");
                 self.list.push(finding_of(rule, message));
             }
         }

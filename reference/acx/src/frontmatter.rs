@@ -36,19 +36,14 @@ pub(crate) fn read(path: &str, bytes: &[u8], findings: &mut Findings) -> Option<
     let (keys, text) = parse(bytes).map_err(report).ok()?;
     let mut frontmatter = Frontmatter::default();
     let mut report = |rule, key: &str, message: &str| {
-        let line = text
-            .lines()
-            .position(|line| line.starts_with(key))
-            .unwrap_or(0)
-            + 1;
+        let index = text.lines().position(|line| line.starts_with(key));
+        let line = index.unwrap_or(0) + 1;
         findings.report_at(rule, path, Some(line), format!("`{key}` {message}"));
     };
     let has_length = |text: &str, most| (1..=most).contains(&text.chars().count());
     for (key, value) in &keys {
-        let (key, text) = (
-            key.as_str().unwrap_or("?"),
-            value.as_str().map(String::from),
-        );
+        let key = key.as_str().unwrap_or("?");
+        let text = value.as_str().map(String::from);
         match (key, text) {
             ("name", text) => frontmatter.name = text.unwrap_or_default(),
             ("description", text) => frontmatter.description = text.unwrap_or_default(),
@@ -65,47 +60,32 @@ pub(crate) fn read(path: &str, bytes: &[u8], findings: &mut Findings) -> Option<
             }
             ("metadata", _) => {
                 let is_text = |(key, value): (&Yaml, &Yaml)| key.is_string() && value.is_string();
-                if !value
-                    .as_mapping()
-                    .is_some_and(|map| map.iter().all(is_text))
-                {
+                let mapping = value.as_mapping();
+                if !mapping.is_some_and(|map| map.iter().all(is_text)) {
                     report(Rule::SkillOptions, key, "must map strings to strings");
                 }
                 frontmatter.version = value["version"].as_str().map(String::from);
             }
-            _ => report(
-                Rule::SixKeys,
-                key,
-                "is not one of the six keys; a host's own go in acx_skill.ext",
-            ),
+            _ => {
+                let message = "is not one of the six keys; a host's own go in acx_skill.ext";
+                report(Rule::SixKeys, key, message);
+            }
         }
     }
     if !has_length(&frontmatter.name, 64) || !is_token(&frontmatter.name) {
-        report(
-            Rule::SkillName,
-            "name",
-            "must be lower-case words joined by hyphens, in 1 to 64 characters",
-        );
+        let message = "must be lower-case words joined by hyphens, in 1 to 64 characters";
+        report(Rule::SkillName, "name", message);
     } else if frontmatter.name != folder {
-        report(
-            Rule::SkillFolder,
-            "name",
-            &format!("must be that of its folder, {folder}"),
-        );
+        let message = format!("must be that of its folder, {folder}");
+        report(Rule::SkillFolder, "name", &message);
     }
     if !has_length(&frontmatter.description, 1024) {
-        report(
-            Rule::SkillDescription,
-            "description",
-            "must have 1 to 1024 characters",
-        );
+        let message = "must have 1 to 1024 characters";
+        report(Rule::SkillDescription, "description", message);
     }
-    let lines = bytes[text.len()..]
-        .iter()
-        .filter(|byte| **byte == b'\n')
-        .count()
-        - usize::from(bytes.ends_with(b"\n"));
-    let words = bytes[text.len()..]
+    let body = &bytes[text.len()..];
+    let lines = memchr::memchr_iter(b'\n', body).count() - usize::from(bytes.ends_with(b"\n"));
+    let words = body
         .split(u8::is_ascii_whitespace)
         .filter(|word| !word.is_empty());
     // The first word is the line that ends the frontmatter.
@@ -114,11 +94,8 @@ pub(crate) fn read(path: &str, bytes: &[u8], findings: &mut Findings) -> Option<
             format!("its body has more than {MAX_BODY_TOKENS} words; move detail into references/");
         findings.report(Rule::SkillBudget, path, message);
     } else if lines >= 500 {
-        findings.report(
-            Rule::LongSkill,
-            path,
-            format!("its body has {lines} lines; move detail into references/"),
-        );
+        let message = format!("its body has {lines} lines; move detail into references/");
+        findings.report(Rule::LongSkill, path, message);
     }
     Some(frontmatter)
 }
@@ -135,23 +112,15 @@ fn parse(bytes: &[u8]) -> Result<(serde_yaml::Mapping, &str), (usize, String)> {
         .next()
         .filter(is_fence)
         .ok_or((1, "it must begin with a line of ---".into()))?;
-    let length = first.len()
-        + lines
-            .take_while(|line| !is_fence(line))
-            .map(str::len)
-            .sum::<usize>();
+    let inside = lines.take_while(|line| !is_fence(line));
+    let length = first.len() + inside.map(str::len).sum::<usize>();
     if length == text.len() || length > MAX_FRONTMATTER_BYTES {
-        return Err((
-            1,
-            "no line of --- ends its frontmatter within 16 KiB".into(),
-        ));
+        let why = "no line of --- ends its frontmatter within 16 KiB";
+        return Err((1, why.into()));
     }
     let keys = serde_yaml::from_str(&text[..length]).map_err(|cause| {
-        let line = cause.location().map_or(1, |at| at.line());
-        (
-            line,
-            format!("its frontmatter is not a YAML mapping: {cause}"),
-        )
+        let why = format!("its frontmatter is not a YAML mapping: {cause}");
+        (cause.location().map_or(1, |at| at.line()), why)
     })?;
     Ok((keys, &text[..length]))
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use harnesscheck_protocol::acx::{Record, Skill};
@@ -23,15 +24,12 @@ impl Tool {
         for skill in &inspection.skills {
             fs::create_dir(into.join(&skill.name))?;
         }
-        let mut statement = container
-            .db
-            .prepare(&format!("SELECT {} FROM sqlar", archive::COLUMNS))?;
+        let sql = format!("SELECT {} FROM sqlar", archive::COLUMNS);
+        let mut statement = container.db.prepare(&sql)?;
         for stored in statement.query_map([], Stored::read)? {
             let mut stored = stored?;
-            let inside = stored
-                .name
-                .strip_prefix(paths::SKILLS)
-                .filter(|_| archive::is_portable(&stored.name));
+            let inside = stored.name.strip_prefix(paths::SKILLS);
+            let inside = inside.filter(|_| archive::is_portable(&stored.name));
             let Some(path) = inside.map(|inside| into.join(inside)) else {
                 continue;
             };
@@ -39,17 +37,10 @@ impl Tool {
                 .inflate()
                 .ok_or(io::Error::other("the cartridge changed while it was read"))?;
             fs::create_dir_all(path.parent().unwrap_or(into))?;
+            let mode = if stored.is_executable() { 0o755 } else { 0o644 };
             let mut options = fs::OpenOptions::new();
-            #[cfg(unix)]
-            std::os::unix::fs::OpenOptionsExt::mode(
-                &mut options,
-                if stored.is_executable() { 0o755 } else { 0o644 },
-            );
-            options
-                .write(true)
-                .create_new(true)
-                .open(path)?
-                .write_all(&bytes)?;
+            options.write(true).create_new(true).mode(mode);
+            options.open(path)?.write_all(&bytes)?;
         }
         Ok(inspection.skills)
     }

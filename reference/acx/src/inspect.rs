@@ -89,11 +89,9 @@ fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspe
     let (meta, files, baseline, (manifest, mut memory)) = thread::scope(|scope| {
         let tables = scope.spawn(|| {
             let second = second;
+            let manifest = Manifest::read(&second, &mut rest);
             // The records come last, since they spread over whichever cores are free by then.
-            (
-                Manifest::read(&second, &mut rest),
-                memory::read(&second, &mut rest),
-            )
+            (manifest, memory::read(&second, &mut rest))
         });
         let meta = Meta::read(container, findings);
         let files = files.get_or_init(|| archive::read(container, findings));
@@ -120,18 +118,12 @@ fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspe
     match (has_save, container.user_version & SAVE_FLAG != 0) {
         // §3.1 also says that user_version must be 16777472, in which the flag is clear.
         (true, false) => {
-            findings.report(
-                Rule::SaveFlag,
-                "",
-                "it has a SAVE zone, and the SAVE flag of user_version is clear",
-            );
+            let message = "it has a SAVE zone, and the SAVE flag of user_version is clear";
+            findings.report(Rule::SaveFlag, "", message);
         }
         (false, true) => {
-            findings.report(
-                Rule::StaleSaveFlag,
-                "",
-                "it has no SAVE zone, and the SAVE flag of user_version is set",
-            );
+            let message = "it has no SAVE zone, and the SAVE flag of user_version is set";
+            findings.report(Rule::StaleSaveFlag, "", message);
         }
         _ => {}
     }

@@ -174,11 +174,8 @@ impl<'a> Json<'a> {
                 out.push(']');
             }
             Self::Object(fields) => {
-                Self::write_fields(
-                    fields.iter().map(|(key, value)| (&**key, value)),
-                    write_text,
-                    out,
-                );
+                let fields = fields.iter().map(|(key, value)| (&**key, value));
+                Self::write_fields(fields, write_text, out);
             }
         }
     }
@@ -331,13 +328,10 @@ impl<'de> Visitor<'de> for Tree {
             return Ok(Json::Object(exact(fields)));
         }
         fields.sort_unstable_by(|one, other| one.0.encode_utf16().cmp(other.0.encode_utf16()));
-        match fields.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            Some(pair) => Err(Error::custom(format!(
-                "the key {:?} occurs twice",
-                pair[0].0
-            ))),
-            None => Ok(Json::Object(exact(fields))),
+        if let Some([(key, _), _]) = fields.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            return Err(Error::custom(format!("the key {key:?} occurs twice")));
         }
+        Ok(Json::Object(exact(fields)))
     }
 }
 

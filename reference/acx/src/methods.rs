@@ -53,12 +53,11 @@ impl Tool {
                 request.answer(|params: Reindex| done(self.reindex(&params.cartridge, host)))
             }
             Import::NAME => request.answer(|params: Import| {
-                decide(self.import(&params.cartridge, params.native, host).map(
-                    |(native, quarantined)| Imported {
-                        native: Some(native),
-                        quarantined: Some(quarantined),
-                    },
-                ))
+                let imported = self.import(&params.cartridge, params.native, host);
+                decide(imported.map(|(native, quarantined)| Imported {
+                    native: Some(native),
+                    quarantined: Some(quarantined),
+                }))
             }),
             Merge::NAME => request.answer(|params: Merge| {
                 let records = Some(merge(params.existing.into_iter().chain(params.incoming)));
@@ -98,13 +97,9 @@ impl Tool {
             ProveLevel::NAME => request.answer(|params: ProveLevel| {
                 let host = host_with(params.issuers, &params.now)?;
                 let decision = decide(self.open_agent(&params.cartridge, &host).map(|agent| {
-                    let (level, verified) = (
-                        agent.inspection.level(),
-                        agent
-                            .capabilities
-                            .into_iter()
-                            .filter(|capability| capability.is_verified),
-                    );
+                    let level = agent.inspection.level();
+                    let capabilities = agent.capabilities.into_iter();
+                    let verified = capabilities.filter(|capability| capability.is_verified);
                     Proven {
                         level,
                         tier: level.map(|level| tier_of(level).to_owned()),
@@ -117,15 +112,9 @@ impl Tool {
                 })
             }),
             MakeCard::NAME => request.answer(|params: MakeCard| {
-                decide(
-                    self.agent_card(
-                        &params.cartridge,
-                        &params.url,
-                        &params.signing_key_pem,
-                        host,
-                    )
-                    .map(|card| Card { card: Some(card) }),
-                )
+                let pem = &params.signing_key_pem;
+                let card = self.agent_card(&params.cartridge, &params.url, pem, host);
+                decide(card.map(|card| Card { card: Some(card) }))
             }),
             _ => self.handle_exchange(request),
         }
@@ -141,41 +130,27 @@ impl Tool {
                 done(self.write_image(&params.cartridge, &params.tag, &params.out, host))
             }),
             VerifyImage::NAME => request.answer(|params: VerifyImage| {
-                Ok(decide_on(
-                    &self.inspect_image(&params.layout, host),
-                    Nothing {},
-                ))
+                let inspection = self.inspect_image(&params.layout, host);
+                Ok(decide_on(&inspection, Nothing {}))
             }),
             CheckDocument::NAME => request.answer(|params| self.check_document(params)),
             SignDocument::NAME => request.answer(|params: SignDocument| {
-                written(
-                    &params.out,
-                    self.sign_document(
-                        &params.document,
-                        &params.publisher_id,
-                        &params.signing_key_pem,
-                        &params.signed_at,
-                    ),
-                )
+                let (pem, at) = (&params.signing_key_pem, &params.signed_at);
+                let signed = self.sign_document(&params.document, &params.publisher_id, pem, at);
+                written(&params.out, signed)
             }),
             Remix::NAME => request.answer(|params: Remix| {
-                written(
-                    &params.out,
-                    self.remix(&params.document, &params.id, &params.version, host),
-                )
+                let draft = self.remix(&params.document, &params.id, &params.version, host);
+                written(&params.out, draft)
             }),
             Staff::NAME => request.answer(|params: Staff| {
                 let host = host_with(params.issuers, &params.now)?;
-                decide(
-                    self.staff(&params.document, &params.cartridges, &host)
-                        .map(|team| Staffed { team: Some(team) }),
-                )
+                let team = self.staff(&params.document, &params.cartridges, &host);
+                decide(team.map(|team| Staffed { team: Some(team) }))
             }),
             Evaluate::NAME => request.answer(|params: Evaluate| {
-                decide(
-                    self.evaluate(&params.condition, &params.variables, &params.available)
-                        .map(|holds| Evaluated { holds: Some(holds) }),
-                )
+                let holds = self.evaluate(&params.condition, &params.variables, &params.available);
+                decide(holds.map(|holds| Evaluated { holds: Some(holds) }))
             }),
             Walk::NAME => request.answer(|params: Walk| {
                 decide(self.walk(&params, host).map(|(tasks, halt)| Walked {
@@ -249,10 +224,8 @@ fn time(text: &str) -> Result<time::OffsetDateTime, rpc::Error> {
 }
 
 fn decide_on<T>(inspection: &Inspection, detail: T) -> Decision<T> {
-    let failures = inspection
-        .findings
-        .iter()
-        .filter(|finding| finding.is_failure());
+    let findings = inspection.findings.iter();
+    let failures = findings.filter(|finding| finding.is_failure());
     Decision {
         accepted: inspection.is_acceptable(),
         reasons: Some(failures.map(describe).collect()),

@@ -130,11 +130,10 @@ impl Manifest {
                     canon,
                     size,
                 }),
-                _ => findings.report(
-                    Rule::ObjectRow,
-                    source_ref,
-                    "its row of `objects` is malformed",
-                ),
+                _ => {
+                    let message = "its row of `objects` is malformed";
+                    findings.report(Rule::ObjectRow, source_ref, message);
+                }
             }
             Ok(())
         });
@@ -162,11 +161,8 @@ impl Manifest {
                     || matches!(key, Some(meta::MANIFEST_HASH | meta::SAVE_FINGERPRINT));
                 if !is_outside {
                     is_same = false;
-                    findings.report(
-                        Rule::Listed,
-                        place,
-                        "it is in the ROM zone, but the manifest does not list it",
-                    );
+                    let message = "it is in the ROM zone, but the manifest does not list it";
+                    findings.report(Rule::Listed, place, message);
                 }
                 return !is_outside;
             };
@@ -181,9 +177,7 @@ impl Manifest {
                 );
                 findings.report(Rule::LiveBytes, place, message);
             } else if object != listed {
-                let Object {
-                    kind, canon, size, ..
-                } = object;
+                let (kind, canon, size) = (object.kind, object.canon, object.size);
                 let message = format!(
                     "its row of `objects` must have the kind {kind}, canon {canon} and sz {size}"
                 );
@@ -191,21 +185,16 @@ impl Manifest {
             }
             true
         });
-        for missing in self
-            .objects
-            .iter()
-            .filter(|object| !unseen.is_empty() && unseen.contains_key(&*object.source_ref))
-        {
+        let is_missing =
+            |object: &&Object| !unseen.is_empty() && unseen.contains_key(&*object.source_ref);
+        for missing in self.objects.iter().filter(is_missing) {
             is_same = false;
             let message = "it is in the manifest, but is not in the ROM zone or cannot be read";
             findings.report(Rule::ObjectExists, &missing.source_ref, message);
         }
         if !unsigned.is_empty() {
-            findings.report(
-                Rule::UnsignedKeys,
-                "cartridge",
-                format!("these keys are not signed: {}", unsigned.join(", ")),
-            );
+            let message = format!("these keys are not signed: {}", unsigned.join(", "));
+            findings.report(Rule::UnsignedKeys, "cartridge", message);
         }
         if is_same {
             self.hash

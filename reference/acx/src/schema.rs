@@ -120,18 +120,15 @@ impl Schema {
         findings: &mut Findings,
     ) -> bool {
         let (mut fits, mut variants) = (true, Vec::new());
-        self.walk(
-            json,
-            &Path::Root,
-            &mut |difference, what| match difference {
-                Difference::KnownVariant if variants.len() < 6 => variants.push(what.to_string()),
-                Difference::KnownVariant => {}
-                Difference::Wrong(own) => {
-                    fits = false;
-                    findings.report(own.unwrap_or(rule), place, what);
-                }
-            },
-        );
+        let mut sink = |difference, what: fmt::Arguments<'_>| match difference {
+            Difference::KnownVariant if variants.len() < 6 => variants.push(what.to_string()),
+            Difference::KnownVariant => {}
+            Difference::Wrong(own) => {
+                fits = false;
+                findings.report(own.unwrap_or(rule), place, what);
+            }
+        };
+        self.walk(json, &Path::Root, &mut sink);
         if !variants.is_empty() {
             let message = format!("it differs from its schema at {}", variants.join(", "));
             findings.report(tolerance, place, message);
@@ -163,9 +160,14 @@ impl Schema {
                 if words
                     .iter()
                     .all(|word| items.iter().any(|item| item.is(word))) => {}
-            (Self::List(least, each), Json::List(items)) if items.len() >= *least => {
+            (Self::List(least, each) | Self::Set(least, each), Json::List(items))
+                if items.len() >= *least =>
+            {
                 for (index, item) in items.iter().enumerate() {
                     each.walk(item, &Path::Item(path, index), sink);
+                }
+                if let Self::Set(..) = self {
+                    find_repeats(items, path, sink);
                 }
             }
             (Self::Closed(fields) | Self::Open(fields), Json::Object(_)) => {
@@ -180,42 +182,18 @@ impl Schema {
             }
             (Self::Sized(least, most), Json::Text(text))
                 if (*least..=*most).contains(&text.chars().count()) => {}
-            (Self::Set(least, each), Json::List(items)) if items.len() >= *least => {
-                for (index, item) in items.iter().enumerate() {
-                    each.walk(item, &Path::Item(path, index), sink);
-                }
-                let mut order = Vec::from_iter(0..items.len());
-                order.sort_by(|one, other| {
-                    items[*one]
-                        .partial_cmp(&items[*other])
-                        .unwrap_or(Ordering::Equal)
-                });
-                for pair in order
-                    .windows(2)
-                    .filter(|pair| items[pair[0]] == items[pair[1]])
-                {
-                    sink(
-                        WRONG,
-                        format_args!("{} is a repeat", Path::Item(path, pair[1])),
-                    );
-                }
-            }
             (Self::Filled(schema), _) if !json.fields().is_empty() => schema.walk(json, path, sink),
             (Self::Tagged(key, schemas), _)
                 if let Some((_, schema)) = schemas.iter().find(|(tag, _)| json[*key].is(tag)) =>
             {
                 schema.walk(json, path, sink);
             }
-            (Self::Under(rule, schema), _) => schema.walk(json, path, &mut |difference, what| {
-                sink(
-                    if difference == WRONG {
-                        Difference::Wrong(Some(*rule))
-                    } else {
-                        difference
-                    },
-                    what,
-                );
-            }),
+            (Self::Under(rule, schema), _) => {
+                schema.walk(json, path, &mut |difference, what| match difference {
+                    WRONG => sink(Difference::Wrong(Some(*rule)), what),
+                    _ => sink(difference, what),
+                })
+            }
             _ => sink(WRONG, format_args!("{path} must be {self}")),
         }
     }
@@ -240,16 +218,24 @@ impl Schema {
         }
         if matches!(self, Self::Closed(_)) && known < json.fields().len() {
             for (key, _) in json.fields() {
-                if !fields
-                    .iter()
-                    .any(|(name, _)| name.trim_end_matches('?') == key)
-                {
-                    sink(
-                        WRONG,
-                        format_args!("{} is not a known field", Path::Key(path, key)),
-                    );
+                let mut names = fields.iter().map(|(name, _)| name.trim_end_matches('?'));
+                if !names.any(|name| name == key) {
+                    let path = Path::Key(path, key);
+                    sink(WRONG, format_args!("{path} is not a known field"));
                 }
             }
+        }
+    }
+}
+
+fn find_repeats(items: &[Json<'_>], path: &Path<'_>, sink: Sink<'_>) {
+    let mut order = Vec::from_iter(0..items.len());
+    let compare = |one: usize, other: usize| items[one].partial_cmp(&items[other]);
+    order.sort_by(|one, other| compare(*one, *other).unwrap_or(Ordering::Equal));
+    for pair in order.windows(2) {
+        if items[pair[0]] == items[pair[1]] {
+            let path = Path::Item(path, pair[1]);
+            sink(WRONG, format_args!("{path} is a repeat"));
         }
     }
 }
@@ -279,11 +265,8 @@ impl fmt::Display for Schema {
             Self::Set(least, each) => Self::List(*least, each).fmt(formatter),
             Self::Filled(_) => write!(formatter, "an object that is not empty"),
             Self::Tagged(key, schemas) => {
-                write!(
-                    formatter,
-                    "an object whose {key} is one of {}",
-                    Vec::from_iter(schemas.iter().map(|(tag, _)| *tag)).join(", ")
-                )
+                let tags = Vec::from_iter(schemas.iter().map(|(tag, _)| *tag)).join(", ");
+                write!(formatter, "an object whose {key} is one of {tags}")
             }
             Self::Nullable(schema) | Self::Variant(schema, _) | Self::Under(_, schema) => {
                 schema.fmt(formatter)

@@ -65,12 +65,8 @@ fn has_a_literal(text: &[u8]) -> bool {
 static ANY: LazyLock<Regex> = LazyLock::new(|| {
     compile(&Vec::from_iter(PATTERNS.iter().map(|(.., pattern)| *pattern)).join("|"))
 });
-static EACH: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-    PATTERNS
-        .iter()
-        .map(|(.., pattern)| compile(pattern))
-        .collect()
-});
+static EACH: LazyLock<Vec<Regex>> =
+    LazyLock::new(|| Vec::from_iter(PATTERNS.iter().map(|(.., pattern)| compile(pattern))));
 
 fn compile(pattern: &str) -> Regex {
     Regex::new(&format!("(?i-u){pattern}")).expect("the patterns are valid")
@@ -87,13 +83,11 @@ fn matches(text: &[u8]) -> Vec<Match> {
     if text.len() <= MAX_PREFILTERED_BYTES && !has_a_literal(text) || !ANY.is_match(text) {
         return Vec::new();
     }
-    let found = PATTERNS
-        .iter()
-        .zip(&*EACH)
-        .filter_map(|(&(rule, id, _), regex)| {
-            let offset = regex.find(text)?.start();
-            Some(Match { rule, id, offset })
-        });
+    let patterns = PATTERNS.iter().zip(&*EACH);
+    let found = patterns.filter_map(|(&(rule, id, _), regex)| {
+        let offset = regex.find(text)?.start();
+        Some(Match { rule, id, offset })
+    });
     found.collect()
 }
 
@@ -166,10 +160,8 @@ pub(crate) enum Scope {
 
 impl Scope {
     pub(crate) fn of_file(name: &str) -> Self {
-        match (
-            name.starts_with("rom/"),
-            name.to_ascii_lowercase().ends_with(".md"),
-        ) {
+        let is_markdown = name.to_ascii_lowercase().ends_with(".md");
+        match (name.starts_with("rom/"), is_markdown) {
             (true, true) => Self::Gated,
             (true, false) => Self::Rom,
             (false, _) => Self::Other,
@@ -277,11 +269,9 @@ impl Gate {
         let words = Vec::from_iter(literals.into_iter().map(regex::escape)).join("|");
         let pattern = (!words.is_empty())
             .then(|| format!(r"(?i)(?-u:\b{{start-half}})(?:{words})(?-u:\b{{end-half}})"));
+        let literals = pattern.as_deref().map(Regex::new).transpose();
         Ok(Self {
-            literals: pattern
-                .map(|pattern| Regex::new(&pattern))
-                .transpose()
-                .map_err(std::io::Error::other)?,
+            literals: literals.map_err(std::io::Error::other)?,
             findings,
             leaks: Vec::new(),
         })
@@ -289,25 +279,16 @@ impl Gate {
 
     pub(crate) fn scan(&mut self, file: &str, text: &str) {
         let text = text.as_bytes();
-        let literal = self
-            .literals
-            .as_ref()
-            .and_then(|regex| regex.find(text))
-            .map(|found| Match {
-                rule: Rule::RepoLiteral,
-                id: "repository-name",
-                offset: found.start(),
-            });
-        for Match { rule, id, offset } in matches(text)
-            .into_iter()
-            .chain(first_blob(text))
-            .chain(literal)
-        {
-            self.findings.report(
-                rule,
-                file,
-                format!("the scrub rule {id} matches at byte {offset}"),
-            );
+        let literal = self.literals.as_ref().and_then(|regex| regex.find(text));
+        let literal = literal.map(|found| Match {
+            rule: Rule::RepoLiteral,
+            id: "repository-name",
+            offset: found.start(),
+        });
+        let found = matches(text).into_iter().chain(first_blob(text));
+        for Match { rule, id, offset } in found.chain(literal) {
+            let message = format!("the scrub rule {id} matches at byte {offset}");
+            self.findings.report(rule, file, message);
             self.leaks.push(Leak {
                 file: file.to_owned(),
                 byte_offset: Some(offset),

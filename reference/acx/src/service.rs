@@ -22,10 +22,9 @@ impl Reference for Service {
     }
 
     fn support(&self) -> Support {
+        let features = [LOCAL_HASH_128, "registrar", "route-events", "remix"];
         Support {
-            features: [LOCAL_HASH_128, "registrar", "route-events", "remix"]
-                .map(String::from)
-                .into(),
+            features: features.map(String::from).into(),
             ..Support::default()
         }
     }

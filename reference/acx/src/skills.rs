@@ -26,18 +26,12 @@ pub(crate) fn resources<'a>(
 ) -> Vec<Value> {
     let folder = path.trim_end_matches("SKILL.md");
     let inside = files.take_while(|(name, _)| name.starts_with(folder));
-    let is_resource = |name: &str| {
-        matches!(
-            name[folder.len()..].split_once('/'),
-            Some(("references" | "scripts" | "assets", _))
-        )
-    };
-    let listed = inside.filter(|(name, _)| is_resource(name));
-    listed
-        .map(
-            |(name, (digest, bytes))| json!({"path": name, "bytes": bytes, "sha256": digest.hex()}),
-        )
-        .collect()
+    let listed = inside.filter_map(|(name, (digest, bytes))| {
+        let (kind, _) = name[folder.len()..].split_once('/')?;
+        let is_resource = matches!(kind, "references" | "scripts" | "assets");
+        is_resource.then(|| json!({"path": name, "bytes": bytes, "sha256": digest.hex()}))
+    });
+    listed.collect()
 }
 
 /// Checks the folders and `acx_skill`, and gives the index as derived from the files.
@@ -49,25 +43,19 @@ pub(crate) fn check(container: &Container, files: &Files, findings: &mut Finding
     for folder in BTreeSet::from_iter(folders) {
         let path = format!("{SKILLS}{folder}/SKILL.md");
         match files.get(&path).map(|file| &file.frontmatter) {
-            Some(frontmatter) => {
-                unindexed.extend(frontmatter.as_ref().map(|frontmatter| (path, frontmatter)))
+            Some(Some(frontmatter)) => _ = unindexed.insert(path, frontmatter),
+            Some(None) => {}
+            None => {
+                let place = format!("{SKILLS}{folder}");
+                findings.report(Rule::SkillFile, &place, "it has no SKILL.md");
             }
-            None => findings.report(
-                Rule::SkillFile,
-                &format!("{SKILLS}{folder}"),
-                "it has no SKILL.md",
-            ),
         }
     }
-    for name in files
-        .keys()
-        .filter(|name| name.starts_with("save/skills/") && name.ends_with("/SKILL.md"))
-    {
-        findings.report(
-            Rule::SkillsInRom,
-            name,
-            "it is a skill in the SAVE zone, which is not signed",
-        );
+    for name in files.keys() {
+        if name.starts_with("save/skills/") && name.ends_with("/SKILL.md") {
+            let message = "it is a skill in the SAVE zone, which is not signed";
+            findings.report(Rule::SkillsInRom, name, message);
+        }
     }
     let skills = Vec::from_iter(unindexed.values().map(|skill| Skill {
         name: skill.name.clone(),
@@ -84,25 +72,15 @@ pub(crate) fn check(container: &Container, files: &Files, findings: &mut Finding
             .into_iter()
             .for_each(|ext| check_extension(ext, place, findings));
         if path.starts_with("save/") {
-            findings.report(
-                Rule::SkillsInRom,
-                place,
-                format!("it points into the SAVE zone, to {path}"),
-            );
+            let message = format!("it points into the SAVE zone, to {path}");
+            findings.report(Rule::SkillsInRom, place, message);
             return Ok(());
         }
         let file = folder_of(path).and_then(|_| files.get(path));
-        if file
-            .and_then(|file| file.content)
-            .map(|(digest, _)| digest.hex())
-            .as_deref()
-            != Some(text(1)?.unwrap_or_default())
-        {
-            findings.report(
-                Rule::IndexHash,
-                place,
-                format!("content_sha256 is not the hash of a skill at {path}"),
-            );
+        let hash = file.and_then(|file| Some(file.content?.0.hex()));
+        if hash.as_deref() != Some(text(1)?.unwrap_or_default()) {
+            let message = format!("content_sha256 is not the hash of a skill at {path}");
+            findings.report(Rule::IndexHash, place, message);
         }
         let Some(derived) = file.and_then(|file| file.frontmatter.as_ref()) else {
             return Ok(());
@@ -110,16 +88,11 @@ pub(crate) fn check(container: &Container, files: &Files, findings: &mut Finding
         let may_be = |column, value: &Option<String>| {
             text(column).map(|stored| stored.is_none() || stored == value.as_deref())
         };
+        let (name, description) = (derived.name.as_str(), derived.description.trim());
         let agreement = [
             ("sqlar_path", unindexed.remove(path).is_some()),
-            (
-                "name",
-                derived.name.is_empty() || text(2)? == Some(&derived.name),
-            ),
-            (
-                "description",
-                text(3)?.map(str::trim) == Some(derived.description.trim()),
-            ),
+            ("name", name.is_empty() || text(2)? == Some(name)),
+            ("description", text(3)?.map(str::trim) == Some(description)),
             ("license", may_be(4, &derived.license)?),
             ("compatibility", may_be(5, &derived.compatibility)?),
             ("skill_version", may_be(6, &derived.version)?),
@@ -130,11 +103,8 @@ pub(crate) fn check(container: &Container, files: &Files, findings: &mut Finding
             ),
         ];
         for (column, _) in agreement.iter().filter(|(_, agrees)| !agrees) {
-            findings.report(
-                Rule::IndexAgrees,
-                place,
-                format!("its {column} does not follow from {path}"),
-            );
+            let message = format!("its {column} does not follow from {path}");
+            findings.report(Rule::IndexAgrees, place, message);
         }
         Ok(())
     });
@@ -180,11 +150,8 @@ fn check_extension(ext: &str, place: &str, findings: &mut Findings) {
         return findings.report(Rule::Extension, place, message);
     }
     // §5.3 signs a row only through its SKILL.md, and ext is in no SKILL.md.
-    for (namespace, settings) in json
-        .fields()
-        .iter()
-        .filter(|(_, settings)| !settings.fields().is_empty())
-    {
+    let namespaces = json.fields().iter();
+    for (namespace, settings) in namespaces.filter(|(_, settings)| !settings.fields().is_empty()) {
         let keys =
             Vec::from_iter(settings.fields().iter().take(20).map(|(key, _)| &**key)).join(", ");
         let message = format!(

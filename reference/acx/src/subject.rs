@@ -15,10 +15,9 @@ const PREFIXES: [(&str, &str); 7] = [
 
 /// A rule says "it" or "its" of its place, or says neither. `whole` stands for the place "".
 pub(crate) fn name_in(message: &str, place: &str, whole: &str) -> String {
-    let subject = if place.is_empty() {
-        whole.to_owned()
-    } else {
-        subject_at(place)
+    let subject = match place {
+        "" => whole.to_owned(),
+        _ => subject_at(place),
     };
     if let Some(predicate) = message.strip_prefix("it ") {
         format!("{subject} {predicate}")

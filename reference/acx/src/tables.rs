@@ -11,64 +11,59 @@ pub(crate) struct Definition {
     pub(crate) variant: Option<(&'static str, &'static str)>,
 }
 
+const fn required(name: &'static str, verbatim: &'static str) -> Definition {
+    Definition {
+        name,
+        is_required: true,
+        verbatim,
+        variant: None,
+    }
+}
+
 /// The place of the dimension in the template of §3.5.
 pub(crate) const DIMENSION: &str = "384";
 
 pub(crate) const DEFINITIONS: &[Definition] = &[
-    Definition {
-        name: "cartridge",
-        is_required: true,
-        verbatim: "CREATE TABLE cartridge (key TEXT PRIMARY KEY NOT NULL, value TEXT NOT NULL) WITHOUT ROWID",
-        variant: None,
-    },
-    Definition {
-        name: "sqlar",
-        is_required: true,
-        verbatim: "CREATE TABLE sqlar (name TEXT PRIMARY KEY, mode INT, mtime INT, sz INT, data BLOB)",
-        variant: None,
-    },
-    Definition {
-        name: "memory",
-        is_required: true,
-        verbatim: "CREATE TABLE memory (id TEXT PRIMARY KEY NOT NULL, \
+    required(
+        "cartridge",
+        "CREATE TABLE cartridge (key TEXT PRIMARY KEY NOT NULL, value TEXT NOT NULL) WITHOUT ROWID",
+    ),
+    required(
+        "sqlar",
+        "CREATE TABLE sqlar (name TEXT PRIMARY KEY, mode INT, mtime INT, sz INT, data BLOB)",
+    ),
+    required(
+        "memory",
+        "CREATE TABLE memory (id TEXT PRIMARY KEY NOT NULL, \
             zone TEXT NOT NULL CHECK (zone IN ('rom','save')), artifact_fingerprint TEXT NOT NULL, \
             codebase_fingerprint TEXT, payload TEXT NOT NULL, oid TEXT NOT NULL, \
             created_at TEXT NOT NULL) WITHOUT ROWID",
-        variant: None,
-    },
-    Definition {
-        name: "memory_zone_fp",
-        is_required: true,
-        verbatim: "CREATE INDEX memory_zone_fp ON memory(zone, artifact_fingerprint)",
-        variant: None,
-    },
+    ),
+    required(
+        "memory_zone_fp",
+        "CREATE INDEX memory_zone_fp ON memory(zone, artifact_fingerprint)",
+    ),
     VECTORS,
-    Definition {
-        name: "objects",
-        is_required: true,
-        verbatim: "CREATE TABLE objects (oid TEXT PRIMARY KEY NOT NULL, \
+    required(
+        "objects",
+        "CREATE TABLE objects (oid TEXT PRIMARY KEY NOT NULL, \
             kind TEXT NOT NULL CHECK (kind IN ('sqlar','memory','cartridge','skill','attestation')), \
             source_ref TEXT NOT NULL, canon TEXT NOT NULL, \
             zone TEXT NOT NULL CHECK (zone IN ('rom','save')), sz INTEGER NOT NULL) WITHOUT ROWID",
-        variant: None,
-    },
-    Definition {
-        name: "signatures",
-        is_required: true,
-        verbatim: "CREATE TABLE signatures (sig_id TEXT PRIMARY KEY NOT NULL, \
+    ),
+    required(
+        "signatures",
+        "CREATE TABLE signatures (sig_id TEXT PRIMARY KEY NOT NULL, \
             target TEXT NOT NULL DEFAULT 'rom-manifest', manifest_hash TEXT NOT NULL, \
             envelope TEXT NOT NULL, keyid TEXT NOT NULL, alg TEXT NOT NULL DEFAULT 'ed25519', \
             created_at TEXT NOT NULL) WITHOUT ROWID",
-        variant: None,
-    },
-    Definition {
-        name: "attestations",
-        is_required: true,
-        verbatim: "CREATE TABLE attestations (att_id TEXT PRIMARY KEY NOT NULL, type TEXT NOT NULL, \
+    ),
+    required(
+        "attestations",
+        "CREATE TABLE attestations (att_id TEXT PRIMARY KEY NOT NULL, type TEXT NOT NULL, \
             subject_oid TEXT, media_type TEXT NOT NULL, document TEXT NOT NULL, status_url TEXT, \
             created_at TEXT NOT NULL) WITHOUT ROWID",
-        variant: None,
-    },
+    ),
     Definition {
         name: "acx_skill",
         is_required: false,

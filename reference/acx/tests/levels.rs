@@ -112,14 +112,10 @@ fn write_cartridge(path: &Path, pointer: &str, value: Value, signer: &SigningKey
 
 /// The level that is proven, and the codes of the failures.
 fn verdict(inspection: &Inspection) -> (Option<u64>, Vec<&'static str>) {
-    let failures = inspection
-        .findings
-        .iter()
-        .filter(|finding| finding.is_failure());
-    (
-        inspection.level(),
-        failures.map(|finding| finding.code).collect(),
-    )
+    let findings = inspection.findings.iter();
+    let failures = findings.filter(|finding| finding.is_failure());
+    let codes = failures.map(|finding| finding.code).collect();
+    (inspection.level(), codes)
 }
 
 #[test]
@@ -139,11 +135,8 @@ fn evidence_is_addressed_in_any_multibase_and_as_published() {
             .chain([published])
     };
     for right in forms("{}") {
-        assert_eq!(
-            verdict(&inspect(DIGEST, json!(right), &key(), &host())),
-            (Some(18), vec![]),
-            "{right}"
-        );
+        let inspection = inspect(DIGEST, json!(right), &key(), &host());
+        assert_eq!(verdict(&inspection), (Some(18), vec![]), "{right}");
     }
     let bare = multibase::encode(Base::Base58Btc, Sha256::digest("{}"));
     for wrong in forms("[]").chain([bare, String::new(), "banana".into(), "sha256:zz".into()]) {
@@ -158,10 +151,8 @@ fn evidence_is_addressed_in_any_multibase_and_as_published() {
 
 #[test]
 fn a_false_level_fails_the_check_and_a_host_may_use_the_rest() {
-    let (stranger, result) = (
-        SigningKey::from_bytes(&[8; 32]),
-        "/credentialSubject/result/0/acx:",
-    );
+    let stranger = SigningKey::from_bytes(&[8; 32]);
+    let result = "/credentialSubject/result/0/acx:";
     let method = "/proof/verificationMethod";
     for (pointer, value, signer, code) in [
         (method, json!(METHOD), &stranger, "bad-level-proof"),
@@ -228,21 +219,13 @@ fn without_its_issuer_a_level_is_unproven_and_fails_only_by_what_it_shows() {
 fn a_level_that_is_attached_to_an_image_is_judged_too() {
     let (folder, tool) = (tempfile::tempdir().unwrap(), Tool::default());
     let [path, image] = ["a.acx", "image"].map(|name| folder.path().join(name));
-    write_cartridge(
-        &path,
-        "/proof/verificationMethod",
-        json!(METHOD),
-        &SigningKey::from_bytes(&[8; 32]),
-    );
+    let stranger = SigningKey::from_bytes(&[8; 32]);
+    write_cartridge(&path, "/proof/verificationMethod", json!(METHOD), &stranger);
     tool.write_image(&path, "v1", &image, &Host::default())
         .unwrap();
     let inspection = tool.inspect_image(&image, &host());
     // Once inside the cartridge, and once as its referrer.
     assert_eq!(verdict(&inspection), (None, vec!["bad-level-proof"; 2]));
-    assert!(
-        inspection
-            .findings
-            .iter()
-            .all(|finding| finding.code != "unverified-claim")
-    );
+    let mut findings = inspection.findings.iter();
+    assert!(findings.all(|finding| finding.code != "unverified-claim"));
 }

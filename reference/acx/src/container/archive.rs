@@ -39,6 +39,7 @@ pub(crate) struct Stored {
 }
 
 /// What is kept of a file once it has been read.
+#[derive(Default)]
 pub(crate) struct File {
     /// Its digest and size, unless it cannot be inflated.
     pub(crate) content: Option<(Digest, usize)>,
@@ -118,9 +119,7 @@ pub(crate) fn read(container: &Container, findings: &mut Findings) -> Files {
             Ok(())
         });
     };
-    let files = batches::examine(findings, read, |(stored, is_allowed), findings| {
-        examine(stored, is_allowed, findings)
-    });
+    let files = batches::examine(findings, read, examine);
     let files = Files::from_iter(files.into_iter().flatten());
 
     let raw = files.values().filter(|file| file.is_raw_deflate).count();
@@ -133,8 +132,7 @@ pub(crate) fn read(container: &Container, findings: &mut Findings) -> Files {
 }
 
 fn examine(
-    mut stored: Stored,
-    is_allowed: bool,
+    (mut stored, is_allowed): (Stored, bool),
     findings: &mut Findings,
 ) -> Option<(String, File)> {
     let name = std::mem::take(&mut stored.name);
@@ -147,19 +145,12 @@ fn examine(
         0 | REGULAR => {}
         FOLDER if name.starts_with("save/") => return None,
         _ => {
-            let message = format!(
-                "its mode {:o} would not extract as a regular file",
-                stored.mode
-            );
+            let mode = stored.mode;
+            let message = format!("its mode {mode:o} would not extract as a regular file");
             findings.report(Rule::RegularFiles, &name, message);
         }
     }
-    let mut file = File {
-        content: None,
-        document: None,
-        frontmatter: None,
-        is_raw_deflate: false,
-    };
+    let mut file = File::default();
     if !is_allowed {
         let message = format!(
             "it declares {} bytes; a file may inflate to {} MiB, and all files to {} MiB more than \
@@ -179,20 +170,15 @@ fn examine(
         file.frontmatter = frontmatter::read(&name, &bytes, findings);
         if paths::is_document(&name) {
             if bytes.len() > MAX_DOCUMENT_BYTES && name != paths::BASELINE {
-                findings.report(
-                    Rule::Limit,
-                    &name,
-                    "it is larger than 1 MiB, the most for a JSON document",
-                );
+                let message = "it is larger than 1 MiB, the most for a JSON document";
+                findings.report(Rule::Limit, &name, message);
             } else {
                 file.document = Some(bytes);
             }
         }
     } else {
-        let message = format!(
-            "its data is neither {0} bytes nor Deflate of {0} bytes",
-            stored.size
-        );
+        let size = stored.size;
+        let message = format!("its data is neither {size} bytes nor Deflate of {size} bytes");
         findings.report(Rule::Inflates, &name, message);
     }
     Some((name, file))

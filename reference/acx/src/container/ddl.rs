@@ -11,10 +11,8 @@ use crate::tables::{DEFINITIONS, DIMENSION, SIGNATURES_WITH_KEY};
 /// The dimension that a vec0 table is declared with.
 pub(crate) fn dimension(sql: &str) -> Option<u64> {
     let words = words(sql);
-    words
-        .get(words.iter().position(|word| word == "float")? + 1)?
-        .parse()
-        .ok()
+    let at = words.iter().position(|word| word == "float")?;
+    words.get(at + 1)?.parse().ok()
 }
 
 /// Gives the definitions of the known tables that are safe to read.
@@ -30,11 +28,10 @@ pub(super) fn check(
         let mut found = words(&sql);
         let definition = DEFINITIONS.iter().find(|table| table.name == name);
         let is_vec0 = name == "vectors" && found.iter().any(|word| word == "vec0");
-        if let Some(at) = found.iter().position(|word| is_vec0 && word == "float") {
-            found
-                .get_mut(at + 1)
-                .into_iter()
-                .for_each(|word| *word = DIMENSION.into());
+        if let Some(at) = found.iter().position(|word| is_vec0 && word == "float")
+            && let Some(dimension) = found.get_mut(at + 1)
+        {
+            *dimension = DIMENSION.into();
         }
         if !is_vec0 && runs_code(&found) {
             let message = "it is a trigger, a view, a virtual table or a computed value, which \
@@ -44,11 +41,8 @@ pub(super) fn check(
         }
         let Some(definition) = definition else {
             if !is_internal(&name) {
-                findings.report(
-                    Rule::UnknownTable,
-                    &name,
-                    "it is no part of the format, and is not signed",
-                );
+                let message = "it is no part of the format, and is not signed";
+                findings.report(Rule::UnknownTable, &name, message);
             }
             continue;
         };
@@ -60,10 +54,9 @@ pub(super) fn check(
                 findings.report(Rule::DdlVariant, &name, format!("it {how}"));
             }
             _ => {
-                let rule = if name == "sqlar" {
-                    Rule::StockSqlar
-                } else {
-                    Rule::Ddl
+                let rule = match &*name {
+                    "sqlar" => Rule::StockSqlar,
+                    _ => Rule::Ddl,
                 };
                 findings.report(rule, &name, format!("it must be `{}`", definition.verbatim));
             }
@@ -72,11 +65,10 @@ pub(super) fn check(
             tables.insert(name, sql);
         }
     }
-    for missing in DEFINITIONS
-        .iter()
-        .filter(|table| table.is_required && !seen.contains(&table.name))
-    {
-        findings.report(Rule::Ddl, missing.name, "it is missing from the database");
+    for table in DEFINITIONS {
+        if table.is_required && !seen.contains(&table.name) {
+            findings.report(Rule::Ddl, table.name, "it is missing from the database");
+        }
     }
     Ok(tables)
 }
@@ -84,10 +76,8 @@ pub(super) fn check(
 /// Whether SQLite or sqlite-vec makes a table of this name for itself.
 fn is_internal(name: &str) -> bool {
     const SHADOWS: [&str; 5] = ["info", "chunks", "rowids", "auxiliary", "vector_chunks00"];
-    name.starts_with("sqlite_")
-        || name
-            .strip_prefix("vectors_")
-            .is_some_and(|rest| SHADOWS.contains(&rest))
+    let shadow = name.strip_prefix("vectors_");
+    name.starts_with("sqlite_") || shadow.is_some_and(|rest| SHADOWS.contains(&rest))
 }
 
 fn runs_code(words: &[String]) -> bool {
@@ -124,14 +114,10 @@ fn words(mut sql: &str) -> Vec<String> {
             [b'/', b'*', ..] => (through(2, "*/"), true),
             [b'\'' | b'"' | b'`', ..] => (through(1, &sql[..1]), false),
             [b'[', ..] => (through(1, "]"), false),
-            bytes => (
-                bytes
-                    .iter()
-                    .take_while(|byte| is_in_word(**byte))
-                    .count()
-                    .max(1),
-                false,
-            ),
+            bytes => {
+                let word = bytes.iter().take_while(|byte| is_in_word(**byte));
+                (word.count().max(1), false)
+            }
         };
         let (word, rest) = sql.split_at(length);
         sql = rest;

@@ -56,11 +56,8 @@ fn log_differs(mut log: impl Read, database: &File) -> io::Result<bool> {
         (BTreeMap::new(), BTreeMap::new(), pages);
     while fill(&mut log, &mut frame)? {
         let (number, page) = (u64::from(word(&frame, 0)), &frame[FRAME_HEADER_BYTES..]);
-        sum = checksum(
-            checksum(sum, &frame[..8], is_big_endian),
-            page,
-            is_big_endian,
-        );
+        sum = checksum(sum, &frame[..8], is_big_endian);
+        sum = checksum(sum, page, is_big_endian);
         let has_the_salt = frame[8..16] == header[16..24];
         if number == 0 || !has_the_salt || sum != [word(&frame, 4), word(&frame, 5)] {
             break;
@@ -80,12 +77,9 @@ fn log_differs(mut log: impl Read, database: &File) -> io::Result<bool> {
 
 fn checksum(start: [u32; 2], bytes: &[u8], is_big_endian: bool) -> [u32; 2] {
     bytes.chunks_exact(8).fold(start, |[first, second], pair| {
-        let [one, other] = [0, 1].map(|index| word(pair, index)).map(|word| {
-            if is_big_endian {
-                word
-            } else {
-                word.swap_bytes()
-            }
+        let [one, other] = [0, 1].map(|index| match is_big_endian {
+            true => word(pair, index),
+            false => word(pair, index).swap_bytes(),
         });
         let first = first.wrapping_add(one).wrapping_add(second);
         [first, second.wrapping_add(other).wrapping_add(first)]

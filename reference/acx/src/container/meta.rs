@@ -67,41 +67,30 @@ impl Meta {
             match meta.get(key) {
                 None => findings.report(Rule::RequiredKeys, &place(key), "it is missing"),
                 Some(value) if test(value) => {}
-                Some(value) => findings.report(
-                    Rule::KeyFormats,
-                    &place(key),
-                    format!("{value:?} is not {form}"),
-                ),
+                Some(value) => {
+                    let message = format!("{value:?} is not {form}");
+                    findings.report(Rule::KeyFormats, &place(key), message);
+                }
             }
         }
-        for (key, path) in UNSIGNED {
-            if let Some((value, path)) = meta
-                .get(key)
-                .zip(*path)
-                .filter(|(value, path)| value != path)
+        for &(key, path) in UNSIGNED {
+            if let (Some(value), Some(path)) = (meta.get(key), path)
+                && value != path
             {
-                findings.report(
-                    Rule::KeyFormats,
-                    &place(key),
-                    format!("it points to {value}, not to {path}"),
-                );
+                let message = format!("it points to {value}, not to {path}");
+                findings.report(Rule::KeyFormats, &place(key), message);
             }
         }
         if meta.get(SAVE_FINGERPRINT).is_none() {
             findings.report(Rule::SaveKey, &place(SAVE_FINGERPRINT), "it is missing");
         }
-        let declared = container
-            .tables
-            .get("vectors")
-            .and_then(|sql| ddl::dimension(sql));
-        let dimensions = declared.zip(meta.engine().and_then(|engine| engine["dim"].number()));
-        if let Some((declared, dim)) = dimensions.filter(|(declared, dim)| *declared as f64 != *dim)
+        let vectors = container.tables.get("vectors");
+        if let Some(declared) = vectors.and_then(|sql| ddl::dimension(sql))
+            && let Some(dim) = meta.engine().and_then(|engine| engine["dim"].number())
+            && declared as f64 != dim
         {
-            findings.report(
-                Rule::Dimension,
-                "vectors",
-                format!("it has {declared} dimensions, and the engine {dim}"),
-            );
+            let message = format!("it has {declared} dimensions, and the engine {dim}");
+            findings.report(Rule::Dimension, "vectors", message);
         }
         meta
     }
@@ -121,10 +110,8 @@ pub(crate) fn place(key: &str) -> String {
 
 /// The text gives the two parts, and not what stands between them.
 fn is_cartridge_id(id: &str) -> bool {
-    let parts = id
-        .len()
-        .checked_sub(36)
-        .and_then(|at| id.split_at_checked(at));
+    let uuid_start = id.len().checked_sub(36);
+    let parts = uuid_start.and_then(|at| id.split_at_checked(at));
     parts.is_some_and(|(name, uuid)| {
         let publisher = name.split(['/', ':', '@']).next().unwrap_or_default();
         is_reverse_dns(publisher.trim_end_matches(['.', '-']))

@@ -62,14 +62,11 @@ impl Container {
                 tables,
             })
         });
-        let report = |cause| {
-            findings.report(
-                Rule::Database,
-                "",
-                format!("it is not a usable SQLite database: {cause}"),
-            )
-        };
-        opened.map_err(report).ok()
+        if let Err(cause) = &opened {
+            let message = format!("it is not a usable SQLite database: {cause}");
+            findings.report(Rule::Database, "", message);
+        }
+        opened.ok()
     }
 
     /// The same file, for another thread.
@@ -108,11 +105,8 @@ impl Container {
                     break;
                 }
                 if let Err(cause) = visit(row, findings) {
-                    findings.report(
-                        Rule::Database,
-                        table,
-                        format!("a row cannot be read: {cause}"),
-                    );
+                    let message = format!("a row cannot be read: {cause}");
+                    findings.report(Rule::Database, table, message);
                 }
             }
             Ok(())
@@ -154,15 +148,14 @@ fn read_header(path: &Path, findings: &mut Findings) -> io::Result<u32> {
     let word =
         |offset: usize| u32::from_be_bytes(std::array::from_fn(|index| header[offset + index]));
     // A page of 65536 bytes is written as 1.
-    let page = Some(u64::from(word(16) >> 16))
-        .filter(|size| *size > 1)
-        .unwrap_or(1 << 16);
+    let page = match u64::from(word(16) >> 16) {
+        0 | 1 => 1 << 16,
+        size => size,
+    };
     let pages = if word(24) == word(92) { word(28) } else { 0 };
     if metadata.len() % page != 0 || metadata.len() < page * u64::from(pages) {
-        return Err(io::Error::other(format!(
-            "it is cut short, at {} bytes",
-            metadata.len()
-        )));
+        let message = format!("it is cut short, at {} bytes", metadata.len());
+        return Err(io::Error::other(message));
     }
     if let Some(suffix) = journal::pending(path)? {
         let message =
@@ -175,11 +168,9 @@ fn read_header(path: &Path, findings: &mut Findings) -> io::Result<u32> {
             format!("application_id is {application_id}, not {APPLICATION_ID} (\"ACX1\")");
         findings.report(Rule::ApplicationId, "", message);
     }
-    if user_version >> 24 != USER_VERSION >> 24 {
-        let message = format!(
-            "user_version has the major version {}, not 1",
-            user_version >> 24
-        );
+    let major = user_version >> 24;
+    if major != USER_VERSION >> 24 {
+        let message = format!("user_version has the major version {major}, not 1");
         findings.report(Rule::Major, "", message);
     }
     Ok(user_version)
@@ -201,10 +192,8 @@ fn connect(path: &Path) -> rusqlite::Result<Connection> {
             rusqlite::Error::SqliteFailure(code, _)
                 if code.code == ErrorCode::OperationInterrupted =>
             {
-                rusqlite::Error::SqliteFailure(
-                    code,
-                    Some("it defines too many tables and indexes".into()),
-                )
+                let message = "it defines too many tables and indexes";
+                rusqlite::Error::SqliteFailure(code, Some(message.into()))
             }
             other => other,
         })?;

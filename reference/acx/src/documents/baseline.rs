@@ -76,11 +76,8 @@ impl<'a> Baseline<'a> {
         if !agrees || !unseen.is_empty() {
             // Otherwise all that it holds has been scanned with the table.
             scrub::check_received(BASELINE, bytes, Scope::Rom, findings);
-            findings.report(
-                Rule::Baseline,
-                BASELINE,
-                "it is not a JSON list of exactly the ROM records of `memory`",
-            );
+            let message = "it is not a JSON list of exactly the ROM records of `memory`";
+            findings.report(Rule::Baseline, BASELINE, message);
         }
     }
 }

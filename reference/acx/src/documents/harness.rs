@@ -1,7 +1,7 @@
 //! The harness-requirements manifest (§8.1 to §8.4), as a document.
 
 use crate::finding::Findings;
-use crate::forms::instant;
+use crate::forms::{instant, is_name};
 use crate::json::Json;
 use crate::paths::HARNESS;
 use crate::rule::Rule;
@@ -61,28 +61,20 @@ const MANIFEST: Schema = Closed(&[
     ("optionalTools?", List(0, &TOOL)),
     ("filesystem?", Variant(&FILESYSTEM, &TEXTS)),
     ("network?", Variant(&NETWORK, &TEXTS)),
-    (
-        "externalTools?",
-        Variant(&Never, &List(0, &Open(&[("bin", Text)]))),
-    ),
+    ("externalTools?", Variant(&Never, &List(0, &EXTERNAL_TOOL))),
 ]);
+
+const EXTERNAL_TOOL: Schema = Open(&[("bin", Text)]);
 
 fn is_role(text: &str) -> bool {
     text.strip_prefix("acx:").is_some_and(|name| {
-        name.starts_with(|first: char| first.is_ascii_lowercase())
-            && name
-                .bytes()
-                .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'_' | b'-'))
+        name.starts_with(|first: char| first.is_ascii_lowercase()) && is_name(name, usize::MAX)
     })
 }
 
 pub(super) fn check(manifest: &Json<'_>, findings: &mut Findings) {
-    MANIFEST.check_tolerating(
-        manifest,
-        [Rule::Harness, Rule::HarnessVariant],
-        HARNESS,
-        findings,
-    );
+    let rules = [Rule::Harness, Rule::HarnessVariant];
+    MANIFEST.check_tolerating(manifest, rules, HARNESS, findings);
     for (role, scopes) in REQUIRED_ROLES {
         let is_declared = manifest["requiredTools"].items().iter().any(|tool| {
             tool["role"].is(role)

@@ -19,10 +19,8 @@ pub(crate) fn check(files: &Files, meta: &Meta, counts: &Counts, findings: &mut 
         let Some(file) = files.get(name) else {
             return findings.report(if_missing, name, "it is missing");
         };
-        if let Some(json) = file
-            .document
-            .as_ref()
-            .and_then(|bytes| Json::read(bytes, name, findings))
+        if let Some(bytes) = &file.document
+            && let Some(json) = Json::read(bytes, name, findings)
         {
             check(&json, findings);
         }
@@ -46,11 +44,8 @@ pub(crate) fn check(files: &Files, meta: &Meta, counts: &Counts, findings: &mut 
         }
     }
     if files.contains_key(OVERLAY) {
-        findings.report(
-            Rule::UnsignedRules,
-            OVERLAY,
-            "it is not signed, and a host adds its rules to the loop policy",
-        );
+        let message = "it is not signed, and a host adds its rules to the loop policy";
+        findings.report(Rule::UnsignedRules, OVERLAY, message);
     }
     check_pointers(files, meta, findings);
 }

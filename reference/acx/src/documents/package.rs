@@ -27,14 +27,10 @@ const DESCRIPTOR: Schema = Closed(&[
     ("distanceMetric", OneOf(&["cosine"])),
     ("textTemplate?", Text),
     ("embeddingEngine", ENGINE),
-    (
-        "columns",
-        List(
-            0,
-            &Open(&[("name", Text), ("type", Text), ("nullable", Bool)]),
-        ),
-    ),
+    ("columns", List(0, &COLUMN)),
 ]);
+
+const COLUMN: Schema = Open(&[("name", Text), ("type", Text), ("nullable", Bool)]);
 
 const COLUMNS: &str = "id zone portable artifact_fingerprint codebase_fingerprint title summary \
     source_type tags impact xp_awarded timestamp text vector";
@@ -114,43 +110,28 @@ pub(super) fn check(spec: &Json<'_>, meta: &Meta, counts: &Counts, findings: &mu
         ("embeddingEngine", meta.engine()),
     ];
     for (field, signed) in &signed {
-        if let Some((found, signed)) = spec
-            .get(field)
-            .zip(signed.as_ref())
-            .filter(|(found, signed)| found != signed)
+        if let (Some(found), Some(signed)) = (spec.get(field), signed)
+            && found != signed
         {
-            findings.report(
-                Rule::SpecMatches,
-                PACKAGE_SPEC,
-                format!("{field} is {found}, but the metadata has {signed}"),
-            );
+            let message = format!("{field} is {found}, but the metadata has {signed}");
+            findings.report(Rule::SpecMatches, PACKAGE_SPEC, message);
         }
     }
 
     let (entries, roles) = (spec["artifacts"].items(), roles(counts));
     let roles = roles.each_ref().map(Json::of);
-    for unknown in entries
-        .iter()
-        .filter(|entry| roles.iter().all(|role| role["role"] != entry["role"]))
-    {
-        findings.report(
-            Rule::EightRoles,
-            PACKAGE_SPEC,
-            format!("there is no role {}", unknown["role"]),
-        );
+    for entry in entries {
+        if roles.iter().all(|role| role["role"] != entry["role"]) {
+            let message = format!("there is no role {}", entry["role"]);
+            findings.report(Rule::EightRoles, PACKAGE_SPEC, message);
+        }
     }
     for profile in &roles {
-        let found = Vec::from_iter(
-            entries
-                .iter()
-                .filter(|entry| entry["role"] == profile["role"]),
-        );
+        let has_the_role = |entry: &&Json<'_>| entry["role"] == profile["role"];
+        let found = Vec::from_iter(entries.iter().filter(has_the_role));
         if found.len() != 1 {
-            findings.report(
-                Rule::EightRoles,
-                PACKAGE_SPEC,
-                format!("the role {} occurs {} times", profile["role"], found.len()),
-            );
+            let message = format!("the role {} occurs {} times", profile["role"], found.len());
+            findings.report(Rule::EightRoles, PACKAGE_SPEC, message);
         }
         found
             .into_iter()
@@ -163,36 +144,28 @@ fn check_role(entry: &Json<'_>, profile: &Json<'_>, counts: &Counts, findings: &
     let mut report = |rule, problem: String| {
         findings.report(rule, PACKAGE_SPEC, format!("in the role {role}, {problem}"))
     };
-    for (key, _) in entry
-        .fields()
-        .iter()
-        .filter(|(key, _)| profile.get(key).is_none())
-    {
-        report(Rule::RoleProfile, format!("{key} is not a known field"));
+    for (key, _) in entry.fields() {
+        if profile.get(key).is_none() {
+            report(Rule::RoleProfile, format!("{key} is not a known field"));
+        }
     }
-    for (key, value) in profile
-        .fields()
-        .iter()
-        .filter(|(key, value)| entry[key] != *value)
-    {
+    for (key, value) in profile.fields() {
         let found = &entry[key];
-        if key != "count" {
+        if found == value {
+            continue;
+        } else if key != "count" {
             report(Rule::RoleProfile, format!("{key} must be {value}"));
         } else if !Integer(0).fits(found) {
-            report(
-                Rule::RoleProfile,
-                "count must be an integer of at least 0".into(),
-            );
+            let problem = "count must be an integer of at least 0";
+            report(Rule::RoleProfile, problem.into());
         } else {
             // Attestations come after the signing, and SAVE records come and go.
             let may_include_save = role == "memory-baseline"
                 && found.number() > Some(counts.records as f64)
                 && counts.save_records > 0;
             if role != "level" && !may_include_save {
-                report(
-                    Rule::Counts,
-                    format!("count is {found}, but there are {value}"),
-                );
+                let problem = format!("count is {found}, but there are {value}");
+                report(Rule::Counts, problem);
             }
         }
     }
@@ -207,36 +180,20 @@ pub(super) fn check_lance(descriptor: &Json<'_>, meta: &Meta, findings: &mut Fin
     if columns.len() != COLUMNS.split(' ').count()
         || !COLUMNS.split(' ').all(|name| column(name).is_some())
     {
-        findings.report(
-            Rule::Lance,
-            LANCE,
-            format!("the columns must be exactly: {COLUMNS}"),
-        );
+        let message = format!("the columns must be exactly: {COLUMNS}");
+        findings.report(Rule::Lance, LANCE, message);
     }
     let engine = &descriptor["embeddingEngine"];
     if let Some(signed) = meta.engine().filter(|signed| signed != engine) {
-        findings.report(
-            Rule::Lance,
-            LANCE,
-            format!("embeddingEngine is {engine}, but the metadata has {signed}"),
-        );
+        let message = format!("embeddingEngine is {engine}, but the metadata has {signed}");
+        findings.report(Rule::Lance, LANCE, message);
     }
-    for (name, kind) in [
-        ("tags", "list<utf8>".into()),
-        (
-            "vector",
-            format!("fixed_size_list<float32,{}>", engine["dim"]),
-        ),
-    ] {
-        if column(name)
-            .and_then(|column| column["type"].text())
-            .is_some_and(|found| found.replace(' ', "") != kind)
-        {
-            findings.report(
-                Rule::Lance,
-                LANCE,
-                format!("the column {name} must have the type {kind}"),
-            );
+    let vector = format!("fixed_size_list<float32,{}>", engine["dim"]);
+    for (name, kind) in [("tags", "list<utf8>"), ("vector", &vector)] {
+        let found = column(name).and_then(|column| column["type"].text());
+        if found.is_some_and(|found| found.replace(' ', "") != kind) {
+            let message = format!("the column {name} must have the type {kind}");
+            findings.report(Rule::Lance, LANCE, message);
         }
     }
 }

@@ -60,16 +60,13 @@ const LOOP: Schema = Closed(&[
     ("maxTurns", Integer(1)),
     ("cycle", List(1, &PHASE)),
     ("verification?", VERIFICATION),
-    (
-        "stopConditions",
-        List(1, &Closed(&[("when", WHEN), ("action", ACTION)])),
-    ),
-    (
-        "handoff?",
-        Closed(&[("emits?", REPORT), ("returnWindows?", List(0, &WINDOW))]),
-    ),
+    ("stopConditions", List(1, &STOP_CONDITION)),
+    ("handoff?", HANDOFF),
     ("subAgents?", List(0, &SUB_AGENT)),
 ]);
+
+const STOP_CONDITION: Schema = Closed(&[("when", WHEN), ("action", ACTION)]);
+const HANDOFF: Schema = Closed(&[("emits?", REPORT), ("returnWindows?", List(0, &WINDOW))]);
 
 const WHEN: Schema = OneOf(&[
     "completed",
@@ -101,12 +98,7 @@ const VERIFICATION: Schema = Closed(&[
 
 const SUB_AGENT: Schema = Closed(&[
     ("id", Form("lower-case words joined by hyphens", is_token)),
-    (
-        "description",
-        Form("at most 1024 characters", |text| {
-            text.chars().count() <= 1024
-        }),
-    ),
+    ("description", DESCRIPTION),
     ("promptRef", Text),
     ("tools", TEXTS),
     ("maxTurns?", Integer(1)),
@@ -116,27 +108,27 @@ const SUB_AGENT: Schema = Closed(&[
     ("mode?", Variant(&Never, &OneOf(&["sync", "backend"]))),
 ]);
 
+const DESCRIPTION: Schema = Form("at most 1024 characters", |text| {
+    text.chars().count() <= 1024
+});
+
 const CONTEXT: Schema = Closed(&[
     ("retrieval", RETRIEVAL),
-    (
-        "identifierKinds?",
-        List(
-            0,
-            &OneOf(&[
-                "file_path",
-                "stored_query",
-                "web_link",
-                "memory_ref",
-                "symbol",
-            ]),
-        ),
-    ),
+    ("identifierKinds?", List(0, &IDENTIFIER_KIND)),
     ("preload?", TEXTS),
     ("compaction?", COMPACTION),
     ("toolResultTruncation?", TRUNCATION),
     ("memoryFiles?", TEXTS),
     ("embeddingEngineId", FILLED),
     ("playbook?", ADDITION),
+]);
+
+const IDENTIFIER_KIND: Schema = OneOf(&[
+    "file_path",
+    "stored_query",
+    "web_link",
+    "memory_ref",
+    "symbol",
 ]);
 
 const CATEGORY: Schema = OneOf(&[
@@ -182,59 +174,40 @@ const MISSION_RULE: Schema = Closed(&[
 ]);
 
 const BUDGET: Schema = Closed(&[
-    (
-        "tokenSpend",
-        Closed(&[
-            ("dailyPerProject", NUMBER),
-            ("dailyPerAgent", NUMBER),
-            ("dailyGlobal", NUMBER),
-        ]),
-    ),
-    (
-        "concurrency",
-        Closed(&[
-            ("maxCommandsPerStation", INTEGER),
-            ("maxStationsPerProject", INTEGER),
-            ("maxGlobalInFlightCommands", INTEGER),
-        ]),
-    ),
-    (
-        "timeouts",
-        Closed(&[("defaultCommandSec", INTEGER), ("maxCommandSec", INTEGER)]),
-    ),
-    (
-        "killSwitch",
-        Closed(&[
-            ("enabled", Bool),
-            ("reason?", Nullable(&Text)),
-            ("pausedProjectIds?", TEXTS),
-            ("pausedStationIds?", TEXTS),
-        ]),
-    ),
+    ("tokenSpend", TOKEN_SPEND),
+    ("concurrency", CONCURRENCY),
+    ("timeouts", TIMEOUTS),
+    ("killSwitch", KILL_SWITCH),
+]);
+const TOKEN_SPEND: Schema = Closed(&[
+    ("dailyPerProject", NUMBER),
+    ("dailyPerAgent", NUMBER),
+    ("dailyGlobal", NUMBER),
+]);
+const CONCURRENCY: Schema = Closed(&[
+    ("maxCommandsPerStation", INTEGER),
+    ("maxStationsPerProject", INTEGER),
+    ("maxGlobalInFlightCommands", INTEGER),
+]);
+const TIMEOUTS: Schema = Closed(&[("defaultCommandSec", INTEGER), ("maxCommandSec", INTEGER)]);
+const KILL_SWITCH: Schema = Closed(&[
+    ("enabled", Bool),
+    ("reason?", Nullable(&Text)),
+    ("pausedProjectIds?", TEXTS),
+    ("pausedStationIds?", TEXTS),
 ]);
 
 pub(super) fn check(policy: &Json<'_>, findings: &mut Findings) {
-    if !DOCUMENT.check_tolerating(
-        policy,
-        [Rule::Policy, Rule::PolicyVariant],
-        POLICY,
-        findings,
-    ) {
+    let rules = [Rule::Policy, Rule::PolicyVariant];
+    if !DOCUMENT.check_tolerating(policy, rules, POLICY, findings) {
         return;
     }
     let cycle = policy["loop"]["cycle"].items();
-    if cycle
-        .iter()
-        .enumerate()
-        .any(|(index, phase)| cycle[..index].contains(phase))
-    {
+    if (0..cycle.len()).any(|index| cycle[..index].contains(&cycle[index])) {
         findings.report(Rule::Policy, POLICY, "loop.cycle names a phase twice");
     }
     if !cycle.iter().any(|phase| phase.is("verify")) && policy["hints"].fields().is_empty() {
-        findings.report(
-            Rule::Policy,
-            POLICY,
-            "loop.cycle has no verify, and hints does not say why",
-        );
+        let message = "loop.cycle has no verify, and hints does not say why";
+        findings.report(Rule::Policy, POLICY, message);
     }
 }

@@ -38,11 +38,8 @@ impl<'j, 'a> Condition<'j, 'a> {
     /// It nests no deeper than JSON may, so neither does this.
     pub(super) fn read(json: &'j Json<'a>) -> Option<Self> {
         let each = |list: &'j Json<'a>| {
-            list.items()
-                .iter()
-                .map(Self::read)
-                .collect::<Option<Vec<_>>>()
-                .filter(|parts| !parts.is_empty())
+            let parts: Option<Vec<_>> = list.items().iter().map(Self::read).collect();
+            parts.filter(|parts| !parts.is_empty())
         };
         Some(match json.fields() {
             [(key, value)] => match &**key {

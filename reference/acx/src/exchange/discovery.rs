@@ -26,14 +26,10 @@ pub(crate) const HTTPS: Schema = Form("an absolute HTTPS URL with no credentials
 });
 
 const URI: Schema = Form("an absolute URI", |text| {
-    let is_scheme = |scheme: &str| {
-        scheme.starts_with(|c: char| c.is_ascii_alphabetic())
-            && scheme
-                .chars()
-                .all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
-    };
-    text.split_once(':')
-        .is_some_and(|(scheme, _)| is_scheme(scheme))
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "+-.".contains(c);
+    let scheme = text.split_once(':').map_or("", |(scheme, _)| scheme);
+    scheme.starts_with(|c: char| c.is_ascii_alphabetic())
+        && scheme.chars().all(is_allowed)
         && !text.contains(char::is_whitespace)
 });
 
@@ -42,21 +38,16 @@ const PROFILE: Schema = Open(&[
     ("name?", Sized(3, 120)),
     ("description?", Sized(20, 2000)),
     ("license?", Sized(1, 100)),
-    (
-        "authors?",
-        List(1, &Closed(&[("name", Sized(1, 120)), ("url?", URI)])),
-    ),
+    ("authors?", List(1, &AUTHOR)),
     ("tags?", Set(1, &TAG)),
     ("homepage?", URI),
-    (
-        "lineage?",
-        Under(
-            Rule::Lineage,
-            &Closed(&[("parents", List(1, &PARENT)), ("note?", Sized(1, 1000))]),
-        ),
-    ),
+    ("lineage?", Under(Rule::Lineage, &LINEAGE)),
     ("extensions?", Under(Rule::Extensions, &Open(&[]))),
 ]);
+
+const AUTHOR: Schema = Closed(&[("name", Sized(1, 120)), ("url?", URI)]);
+const RELATION: Schema = OneOf(&["fork", "remix", "derived-from", "supersedes"]);
+const LINEAGE: Schema = Closed(&[("parents", List(1, &PARENT)), ("note?", Sized(1, 1000))]);
 
 const PARENT: Schema = Closed(&[
     ("artifactType", ARTIFACT_TYPE),
@@ -64,10 +55,7 @@ const PARENT: Schema = Closed(&[
     ("id", ID),
     ("version?", VERSION),
     ("digest", OID),
-    (
-        "relation",
-        OneOf(&["fork", "remix", "derived-from", "supersedes"]),
-    ),
+    ("relation", RELATION),
     ("source?", HTTPS),
 ]);
 
@@ -112,10 +100,9 @@ pub(crate) struct Signer {
 }
 
 pub(super) fn check(kind: Kind, document: &Json<'_>, is_public: bool, findings: &mut Findings) {
-    let rule = if kind == Kind::Workflow {
-        Rule::WorkflowProfile
-    } else {
-        Rule::GraphProfile
+    let rule = match kind {
+        Kind::Workflow => Rule::WorkflowProfile,
+        Kind::Graph => Rule::GraphProfile,
     };
     if matches!(document, Json::Object(_)) {
         PROFILE.check(document, rule, "", findings);
@@ -129,35 +116,24 @@ pub(super) fn check(kind: Kind, document: &Json<'_>, is_public: bool, findings: 
         "tags",
     ] {
         if is_public && document.get(key).is_none() {
-            findings.report(
-                rule,
-                "",
-                format!("{key} is missing, and what is published must have it"),
-            );
+            let message = format!("{key} is missing, and what is published must have it");
+            findings.report(rule, "", message);
         }
     }
     if document["tags"].items().len() > MAX_TAGS {
         findings.report(rule, "", format!("it has more than {MAX_TAGS} tags"));
     }
-    for (key, _) in document["extensions"]
-        .fields()
-        .iter()
-        .filter(|(key, _)| !is_reverse_dns(key))
-    {
-        findings.report(
-            Rule::Extensions,
-            "",
-            format!("the extension {key:?} has no reverse-DNS name"),
-        );
+    for (key, _) in document["extensions"].fields() {
+        if !is_reverse_dns(key) {
+            let message = format!("the extension {key:?} has no reverse-DNS name");
+            findings.report(Rule::Extensions, "", message);
+        }
     }
 
     let (parents, mut seen) = (document["lineage"]["parents"].items(), HashSet::new());
     if parents.len() > MAX_PARENTS {
-        findings.report(
-            Rule::Lineage,
-            "",
-            format!("it has more than {MAX_PARENTS} parents"),
-        );
+        let message = format!("it has more than {MAX_PARENTS} parents");
+        findings.report(Rule::Lineage, "", message);
     }
     let own = [
         Some(kind.name()),
@@ -169,11 +145,9 @@ pub(super) fn check(kind: Kind, document: &Json<'_>, is_public: bool, findings: 
         let coordinate =
             ["artifactType", "publisherId", "id", "version"].map(|key| parent[key].text());
         if coordinate == own || !seen.insert((coordinate, parent["digest"].text())) {
-            findings.report(
-                Rule::Parents,
-                "",
-                format!("lineage.parents[{place}] is the document itself, or an earlier parent"),
-            );
+            let message =
+                format!("lineage.parents[{place}] is the document itself, or an earlier parent");
+            findings.report(Rule::Parents, "", message);
         }
     }
 }

@@ -36,10 +36,9 @@ impl Tool {
     /// Checks a `.cal.json` or an `.agent-graph.json`. With `publish`, it must be fit for a registry.
     pub fn inspect_document(self, path: &Path, publish: bool, host: &Host) -> Inspection {
         let mut findings = self.findings_about("the document");
-        let standard = if publish {
-            Standard::Published
-        } else {
-            Standard::Draft
+        let standard = match publish {
+            true => Standard::Published,
+            false => Standard::Draft,
         };
         let inspection = examine(path, standard, host, &mut findings, |document, _| {
             let [id, version] =
@@ -84,13 +83,10 @@ pub(crate) fn examine_published<T>(
     findings: &mut Findings,
     keep: impl FnOnce(Document<&Json<'_>>) -> T,
 ) -> Option<T> {
-    examine(
-        path,
-        Standard::Published,
-        host,
-        findings,
-        |document, findings| (!findings.any_refusal()).then(|| keep(document)),
-    )
+    let standard = Standard::Published;
+    examine(path, standard, host, findings, |document, findings| {
+        (!findings.any_refusal()).then(|| keep(document))
+    })
 }
 
 /// The tree borrows from the file's bytes, so it lasts only for the call of `keep`.
@@ -118,26 +114,19 @@ fn examine<T>(
     }
 
     let digest = Digest::of(json.canonical_with("integrity", None));
-    let mut trust = is_signed
-        .then(|| integrity::verify(kind, &json, digest, host, findings))
-        .flatten();
-    if findings.any(Category::Tampered) {
-        trust = Some(Trust::Tampered);
-    } else if !is_signed {
-        let rule = if standard == Standard::Published {
-            Rule::PublishedUnsigned
-        } else {
-            Rule::Draft
+    let earned = is_signed.then(|| integrity::verify(kind, &json, digest, host, findings));
+    if !is_signed && !findings.any(Category::Tampered) {
+        let rule = match standard {
+            Standard::Published => Rule::PublishedUnsigned,
+            _ => Rule::Draft,
         };
         findings.report(rule, "", "it is not signed, so it cannot be published");
     }
-    keep(
-        Document {
-            kind,
-            content: &json,
-            digest,
-            trust,
-        },
-        findings,
-    )
+    let document = Document {
+        kind,
+        content: &json,
+        digest,
+        trust: findings.verdict(earned.flatten()),
+    };
+    keep(document, findings)
 }

@@ -18,45 +18,28 @@ const MAX_DELIVERIES: usize = 4_000_000;
 
 pub(super) fn check(graph: &Json<'_>, is_public: bool, findings: &mut Findings) {
     DOCUMENT.check(graph, Rule::GraphSchema, "", findings);
+    let rules = [Rule::GraphNames, Rule::GraphReference];
     let [actors, knowledge, routes, loops, points] =
-        ["actors", "knowledge", "routes", "loops", "convergence"].map(|list| {
-            Names::new(
-                graph,
-                list,
-                "id",
-                [Rule::GraphNames, Rule::GraphReference],
-                findings,
-            )
-        });
+        ["actors", "knowledge", "routes", "loops", "convergence"]
+            .map(|list| Names::new(graph, list, "id", rules, findings));
     check_use(graph, &actors, &knowledge, findings);
     for (place, module) in knowledge.items.iter().enumerate() {
         if module["freshness"]["mode"].is("periodic")
             && module["freshness"].get("maxAgeMs").is_none()
         {
-            findings.report(
-                Rule::Module,
-                "",
-                format!("knowledge[{place}] is periodic, so it needs freshness.maxAgeMs"),
-            );
+            let message = format!("knowledge[{place}] is periodic, so it needs freshness.maxAgeMs");
+            findings.report(Rule::Module, "", message);
         }
     }
     check_routes(&routes, graph["limits"]["maxFanout"].number(), findings);
-    loops
-        .items
-        .iter()
-        .enumerate()
-        .for_each(|(place, binding)| check_loop(place, binding, is_public, findings));
-    let deliveries: usize = routes
-        .items
-        .iter()
-        .map(|route| route["carries"].items().len() * route["to"].items().len())
-        .sum();
-    if deliveries > MAX_DELIVERIES {
-        findings.report(
-            Rule::Limit,
-            "",
-            format!("its routes carry modules to targets in more than {MAX_DELIVERIES} pairs"),
-        );
+    for (place, binding) in loops.items.iter().enumerate() {
+        check_loop(place, binding, is_public, findings);
+    }
+    let deliveries = |route: &Json<'_>| route["carries"].items().len() * route["to"].items().len();
+    if routes.items.iter().map(deliveries).sum::<usize>() > MAX_DELIVERIES {
+        let message =
+            format!("its routes carry modules to targets in more than {MAX_DELIVERIES} pairs");
+        findings.report(Rule::Limit, "", message);
     } else {
         check_direction(routes.items, &actors, findings);
         graph_convergence::check(&points, &loops, &routes, &knowledge, findings);
@@ -95,29 +78,20 @@ fn check_use(
         let mut is_used = vec![false; names.items.len()];
         for (list, inner, key) in references {
             for (place, item) in graph[*list].items().iter().enumerate() {
-                let holders = if inner.is_empty() {
-                    std::slice::from_ref(item)
-                } else {
-                    item[*inner].items()
+                let holders = match *inner {
+                    "" => std::slice::from_ref(item),
+                    inner => item[inner].items(),
                 };
                 for name in holders.iter().flat_map(|holder| named(holder, key)) {
-                    names
-                        .resolve(name, &format_args!("{list}[{place}]"), findings)
-                        .inspect(|used| is_used[*used] = true);
+                    let used = names.resolve(name, &format_args!("{list}[{place}]"), findings);
+                    used.inspect(|used| is_used[*used] = true);
                 }
             }
         }
-        for id in names
-            .items
-            .iter()
-            .filter_map(|item| item["id"].text())
-            .filter(|id| !is_used[names.places[id]])
-        {
-            findings.report(
-                Rule::Unused,
-                "",
-                format!("nothing uses {id:?} of {}", names.list),
-            );
+        let ids = names.items.iter().filter_map(|item| item["id"].text());
+        for id in ids.filter(|id| !is_used[names.places[id]]) {
+            let message = format!("nothing uses {id:?} of {}", names.list);
+            findings.report(Rule::Unused, "", message);
         }
     }
 }
@@ -131,71 +105,47 @@ fn check_routes(routes: &Names<'_, '_>, fanout: Option<f64>, findings: &mut Find
             .and_then(|id| routes.resolve(id, &user, findings));
         let reaches =
             |place, actor: &Json<'_>| targets.contains(&(place, actor.text().unwrap_or_default()));
-        let checks = [
-            (
-                reaches(place, &route["from"]),
-                Rule::SelfRoute,
-                "targets its own source",
-            ),
-            (
-                fanout.is_some_and(|most| most >= 1.0 && route["to"].items().len() as f64 > most),
-                Rule::Fanout,
-                "has more targets than limits.maxFanout",
-            ),
-            (
-                route["cadence"]["mode"].is("periodic")
-                    && route["cadence"].get("intervalMs").is_none(),
-                Rule::Route,
-                "is periodic, so it needs cadence.intervalMs",
-            ),
-            (
-                route.get("returns").is_some() && route.get("expects").is_none(),
-                Rule::Response,
-                "has returns, so it needs expects.via",
-            ),
-            (
-                via.is_some_and(|via| {
-                    !reaches(place, &routes.items[via]["from"]) || !reaches(via, &route["from"])
-                }),
-                Rule::Response,
-                "expects a route that does not lead from one of its targets back to its source",
-            ),
-            (
-                via.is_some_and(|via| {
-                    !route["returns"]
-                        .texts()
-                        .all(|id| carried.contains(&(via, id)))
-                }),
-                Rule::Response,
-                "expects a route that does not carry all that it returns",
-            ),
-        ];
-        for (_, rule, what) in checks.into_iter().filter(|(is_wrong, ..)| *is_wrong) {
-            findings.report(rule, "", format!("{user} {what}"));
+        let mut report = |rule, what| findings.report(rule, "", format!("{user} {what}"));
+        if reaches(place, &route["from"]) {
+            report(Rule::SelfRoute, "targets its own source");
+        }
+        if fanout.is_some_and(|most| most >= 1.0 && route["to"].items().len() as f64 > most) {
+            report(Rule::Fanout, "has more targets than limits.maxFanout");
+        }
+        if route["cadence"]["mode"].is("periodic") && route["cadence"].get("intervalMs").is_none() {
+            report(Rule::Route, "is periodic, so it needs cadence.intervalMs");
+        }
+        if route.get("returns").is_some() && route.get("expects").is_none() {
+            report(Rule::Response, "has returns, so it needs expects.via");
+        }
+        let Some(via) = via else { continue };
+        if !reaches(place, &routes.items[via]["from"]) || !reaches(via, &route["from"]) {
+            let what =
+                "expects a route that does not lead from one of its targets back to its source";
+            report(Rule::Response, what);
+        }
+        let mut returned = route["returns"].texts();
+        if !returned.all(|id| carried.contains(&(via, id))) {
+            let what = "expects a route that does not carry all that it returns";
+            report(Rule::Response, what);
         }
     }
 }
 
 /// §16.4: for each module, an actor has one mandatory director at most, and nobody directs in a circle.
 fn check_direction(routes: &[Json<'_>], actors: &Names<'_, '_>, findings: &mut Findings) {
-    let mandatory = routes
-        .iter()
-        .enumerate()
-        .filter(|(_, route)| route["intent"].is("direct") && route["obligation"].is("must"));
-    let mut carried = Vec::from_iter(
-        mandatory
-            .flat_map(|(place, route)| route["carries"].texts().map(move |name| (name, place))),
-    );
+    let mut carried = Vec::new();
+    for (place, route) in routes.iter().enumerate() {
+        if route["intent"].is("direct") && route["obligation"].is("must") {
+            carried.extend(route["carries"].texts().map(|name| (name, place)));
+        }
+    }
     carried.sort_unstable();
     carried.dedup();
     // One module at a time, since all pairs of a module and a target may be far more than the text.
     for group in carried.chunk_by(|one, other| one.0 == other.0) {
-        check_direction_on(
-            group[0].0,
-            group.iter().map(|(_, place)| &routes[*place]),
-            actors,
-            findings,
-        );
+        let routes = group.iter().map(|(_, place)| &routes[*place]);
+        check_direction_on(group[0].0, routes, actors, findings);
     }
 }
 
@@ -213,10 +163,8 @@ fn check_direction_on<'j>(
             let place = *actors.places.get(name)? as u32;
             Some(*nodes.entry(place).or_insert_with(|| flow.add_node(name)))
         };
-        let Some(from) = route["from"]
-            .text()
-            .and_then(|name| node_of(name, &mut flow))
-        else {
+        let source = route["from"].text();
+        let Some(from) = source.and_then(|name| node_of(name, &mut flow)) else {
             continue;
         };
         for name in route["to"].texts() {
@@ -246,58 +194,41 @@ fn check_direction_on<'j>(
 
 fn check_loop(place: usize, binding: &Json<'_>, is_public: bool, findings: &mut Findings) {
     let (reference, mut actor_of) = (binding.get("workflowRef"), HashMap::new());
-    let bound = binding["actorBindings"].items().iter().flat_map(|actor| {
-        actor["participants"]
-            .texts()
-            .map(|alias| (alias, actor["actor"].text()))
+    let mut report = |rule, what| findings.report(rule, "", format!("loops[{place}] {what}"));
+    if binding.get("imports").or(binding.get("exports")).is_none() {
+        report(Rule::LoopBinding, "needs imports or exports");
+    }
+    if binding["kind"].is("acx-workflow") != reference.is_some() {
+        let what = "must have a workflowRef just if it is an acx-workflow";
+        report(Rule::LoopBinding, what);
+    }
+    let lacks = |key| reference.is_some_and(|reference| reference.get(key).is_none());
+    if is_public && ["publisherId", "version", "digest"].into_iter().any(lacks) {
+        let what = "must pin its workflow's publisherId, version and digest";
+        report(Rule::Unpinned, what);
+    }
+    let mut bound = binding["actorBindings"].items().iter().flat_map(|actor| {
+        let aliases = actor["participants"].texts();
+        aliases.map(|alias| (alias, actor["actor"].text()))
     });
-    let is_pinned = |reference: &Json<'_>| {
-        ["publisherId", "version", "digest"]
-            .iter()
-            .all(|key| reference.get(key).is_some())
-    };
-    let checks = [
-        (
-            binding.get("imports").or(binding.get("exports")).is_none(),
-            Rule::LoopBinding,
-            "needs imports or exports",
-        ),
-        (
-            binding["kind"].is("acx-workflow") != reference.is_some(),
-            Rule::LoopBinding,
-            "must have a workflowRef just if it is an acx-workflow",
-        ),
-        (
-            is_public && reference.is_some_and(|reference| !is_pinned(reference)),
-            Rule::Unpinned,
-            "must pin its workflow's publisherId, version and digest",
-        ),
-        (
-            { bound }.any(|(alias, actor)| *actor_of.entry(alias).or_insert(actor) != actor),
-            Rule::ParticipantBinding,
-            "binds one participant to two actors",
-        ),
-    ];
-    for (_, rule, what) in checks.into_iter().filter(|(is_wrong, ..)| *is_wrong) {
-        findings.report(rule, "", format!("loops[{place}] {what}"));
+    if bound.any(|(alias, actor)| *actor_of.entry(alias).or_insert(actor) != actor) {
+        let what = "binds one participant to two actors";
+        report(Rule::ParticipantBinding, what);
     }
 }
 
 /// A match is reported by its rule and its key, and never quoted.
 fn scan_for_secrets(json: &Json<'_>, key: &str, findings: &mut Findings) {
     for rule in json.text().into_iter().flat_map(scrub::credentials_in) {
-        findings.report(
-            Rule::GraphSecret,
-            "",
-            format!("the scrub rule {rule} matches in {key}"),
-        );
+        let message = format!("the scrub rule {rule} matches in {key}");
+        findings.report(Rule::GraphSecret, "", message);
     }
-    json.items()
-        .iter()
-        .for_each(|item| scan_for_secrets(item, key, findings));
-    json.fields()
-        .iter()
-        .for_each(|(key, value)| scan_field(key, value, findings));
+    for item in json.items() {
+        scan_for_secrets(item, key, findings);
+    }
+    for (key, value) in json.fields() {
+        scan_field(key, value, findings);
+    }
 }
 
 fn scan_field(key: &str, value: &Json<'_>, findings: &mut Findings) {

@@ -13,38 +13,31 @@ pub(super) fn check(
     knowledge: &Names<'_, '_>,
     findings: &mut Findings,
 ) {
-    let (exported, stewarded) = (
-        pairs(loops.items, "exports"),
-        pairs(knowledge.items, "stewards"),
-    );
+    let exported = pairs(loops.items, "exports");
+    let stewarded = pairs(knowledge.items, "stewards");
     // Only the deliveries that a point needs are kept, since all of them may be far more than the text.
     let mut needed = Vec::new();
     for point in points.items {
         let steward = point["steward"].text().unwrap_or_default();
-        let modules = point["inputs"]
-            .items()
-            .iter()
-            .flat_map(|input| input["knowledge"].texts());
-        needed.extend(modules.map(|module| (module, steward)));
+        for input in point["inputs"].items() {
+            needed.extend(input["knowledge"].texts().map(|module| (module, steward)));
+        }
     }
     needed.sort_unstable();
     needed.dedup();
     let mut arrives = vec![false; needed.len()];
     for route in routes.items {
         for to in route["to"].texts() {
-            for place in route["carries"]
-                .texts()
-                .filter_map(|module| needed.binary_search(&(module, to)).ok())
-            {
-                arrives[place] = true;
+            for module in route["carries"].texts() {
+                if let Ok(place) = needed.binary_search(&(module, to)) {
+                    arrives[place] = true;
+                }
             }
         }
     }
     for (place, point) in points.items.iter().enumerate() {
-        let (user, steward) = (
-            format_args!("convergence[{place}]"),
-            point["steward"].text().unwrap_or_default(),
-        );
+        let user = format_args!("convergence[{place}]");
+        let steward = point["steward"].text().unwrap_or_default();
         let (mut sources, mut inputs) = (HashSet::new(), HashSet::new());
         for input in point["inputs"].items() {
             let source = input["loop"]
@@ -54,30 +47,20 @@ pub(super) fn check(
             for module in input["knowledge"].texts() {
                 inputs.insert(module);
                 if source.is_some_and(|source| !exported.contains(&(source, module))) {
-                    findings.report(
-                        Rule::Inputs,
-                        "",
-                        format!("{user} takes {module:?} from a loop that does not export it"),
-                    );
+                    let message =
+                        format!("{user} takes {module:?} from a loop that does not export it");
+                    findings.report(Rule::Inputs, "", message);
                 }
-                if !needed
-                    .binary_search(&(module, steward))
-                    .is_ok_and(|place| arrives[place])
-                {
-                    findings.report(
-                        Rule::InputsArrive,
-                        "",
-                        format!("no route carries {module:?} to the steward of {user}"),
-                    );
+                let delivery = needed.binary_search(&(module, steward));
+                if !delivery.is_ok_and(|place| arrives[place]) {
+                    let message = format!("no route carries {module:?} to the steward of {user}");
+                    findings.report(Rule::InputsArrive, "", message);
                 }
             }
         }
         if sources.len() < 2 {
-            findings.report(
-                Rule::Inputs,
-                "",
-                format!("{user} needs inputs from two different loops"),
-            );
+            let message = format!("{user} needs inputs from two different loops");
+            findings.report(Rule::Inputs, "", message);
         }
         for module in point["outputs"].texts() {
             let has_another_steward = knowledge

@@ -1,6 +1,7 @@
 //! The schema of an Agent Graph (§16.1 to §16.7).
 
 use super::discovery::TAG;
+use crate::forms::is_name;
 use crate::rule::Rule;
 use crate::schema::Schema::{
     self, Any, Closed, Filled, Form, Integer, List, Number, OneOf, Set, Sized, Tagged, Under,
@@ -126,13 +127,7 @@ const CONVERGENCE: Schema = Closed(&[
 ]);
 
 fn is_event(text: &str) -> bool {
-    let is_word = |word: &str| {
-        !word.is_empty()
-            && !word.starts_with('-')
-            && word
-                .bytes()
-                .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
-    };
+    let is_word = |word: &str| !word.contains('_') && is_name(word, usize::MAX);
     text.starts_with(|c: char| c.is_ascii_lowercase())
         && text.contains('.')
         && text.split('.').all(is_word)

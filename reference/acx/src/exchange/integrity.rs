@@ -22,18 +22,26 @@ pub(super) const INTEGRITY: Schema = Closed(&[
     ("keyid", Text),
     ("publicKeyPem", Text),
     ("signedAt", TIME),
-    (
-        "envelope",
-        Closed(&[
-            ("payloadType", OneOf(&[PAYLOAD_TYPE])),
-            ("payload", Text),
-            (
-                "signatures",
-                List(1, &Closed(&[("keyid", Text), ("sig", Text)])),
-            ),
-        ]),
-    ),
+    ("envelope", ENVELOPE),
 ]);
+
+const ENVELOPE: Schema = Closed(&[
+    ("payloadType", OneOf(&[PAYLOAD_TYPE])),
+    ("payload", Text),
+    ("signatures", List(1, &SIGNATURE)),
+]);
+
+const SIGNATURE: Schema = Closed(&[("keyid", Text), ("sig", Text)]);
+
+/// Each count of a predicate, and the list that it counts.
+const WORKFLOW_COUNTS: &[(&str, &str)] = &[("participants", "participants"), ("nodes", "nodes")];
+const GRAPH_COUNTS: &[(&str, &str)] = &[
+    ("actors", "actors"),
+    ("knowledgeModules", "knowledge"),
+    ("routes", "routes"),
+    ("loops", "loops"),
+    ("convergencePoints", "convergence"),
+];
 
 pub(super) fn schema_version(kind: Kind) -> String {
     format!("acx.{}-signature/1", kind.name())
@@ -48,27 +56,13 @@ pub(super) fn statement(
     signed_at: &str,
 ) -> Value {
     let [id, version] = ["id", "version"].map(|key| document[key].text().unwrap_or_default());
-    let (prefix, counts): (_, &[_]) = match kind {
-        Kind::Workflow => (
-            "workflow",
-            &[("participants", "participants"), ("nodes", "nodes")],
-        ),
-        Kind::Graph => (
-            "agentGraph",
-            &[
-                ("actors", "actors"),
-                ("knowledgeModules", "knowledge"),
-                ("routes", "routes"),
-                ("loops", "loops"),
-                ("convergencePoints", "convergence"),
-            ],
-        ),
+    let (prefix, counts) = match kind {
+        Kind::Workflow => ("workflow", WORKFLOW_COUNTS),
+        Kind::Graph => ("agentGraph", GRAPH_COUNTS),
     };
+    let schema_version = document["schemaVersion"].text();
     let mut predicate = Map::from_iter([
-        (
-            "acxSchemaVersion".into(),
-            document["schemaVersion"].text().into(),
-        ),
+        ("acxSchemaVersion".into(), schema_version.into()),
         ("publisherId".into(), publisher.into()),
         ("signedAt".into(), signed_at.into()),
         (format!("{prefix}Id"), id.into()),
@@ -95,93 +89,56 @@ pub(super) fn verify(
     findings: &mut Findings,
 ) -> Option<Trust> {
     let (integrity, place) = (&document["integrity"], "integrity");
-    let (envelope, signatures) = (
-        &integrity["envelope"],
-        integrity["envelope"]["signatures"].items(),
-    );
+    let envelope = &integrity["envelope"];
+    let signatures = envelope["signatures"].items();
     INTEGRITY.check(integrity, Rule::IntegritySchema, place, findings);
     if !integrity["schemaVersion"].is(&schema_version(kind)) || signatures.len() > 1 {
-        findings.report(
-            Rule::IntegritySchema,
-            place,
-            format!("it must be an {}, with one signature", schema_version(kind)),
-        );
+        let message = format!("it must be an {}, with one signature", schema_version(kind));
+        findings.report(Rule::IntegritySchema, place, message);
     }
     let said = integrity["digest"].text().and_then(Digest::from_oid)?;
     if said != digest {
-        findings.report(
-            Rule::DocumentDigest,
-            place,
-            format!("the document hashes to {digest}, and {said} was signed"),
-        );
+        let message = format!("the document hashes to {digest}, and {said} was signed");
+        findings.report(Rule::DocumentDigest, place, message);
     }
-    let (key, payload) = (
-        integrity["publicKeyPem"]
-            .text()
-            .and_then(keys::lone_public_key),
-        envelope["payload"].text().and_then(keys::decode),
-    );
+    let key = integrity["publicKeyPem"]
+        .text()
+        .and_then(keys::lone_public_key);
+    let payload = envelope["payload"].text().and_then(keys::decode);
     let (Some(key), Some(payload), Some(signature)) = (key, payload, signatures.first()) else {
-        findings.report(
-            Rule::IntegritySchema,
-            place,
-            "it needs an Ed25519 key in SPKI PEM, and a payload in base64",
-        );
+        let message = "it needs an Ed25519 key in SPKI PEM, and a payload in base64";
+        findings.report(Rule::IntegritySchema, place, message);
         return None;
     };
-    if ![&integrity["keyid"], &signature["keyid"]]
-        .iter()
-        .all(|keyid| keyid.is(&keys::keyid(&key)))
-    {
-        findings.report(
-            Rule::DocumentKeyId,
-            place,
-            format!("the keyid of its key is {}", keys::keyid(&key)),
-        );
+    let keyid = keys::keyid(&key);
+    if !integrity["keyid"].is(&keyid) || !signature["keyid"].is(&keyid) {
+        let message = format!("the keyid of its key is {keyid}");
+        findings.report(Rule::DocumentKeyId, place, message);
     }
-    if !keys::verifies(
-        &key,
-        &keys::pae(envelope["payloadType"].text()?, &payload),
-        &signature["sig"],
-    ) {
-        findings.report(
-            Rule::DocumentSignature,
-            place,
-            "its signature does not verify",
-        );
+    let (payload_type, sig) = (envelope["payloadType"].text()?, &signature["sig"]);
+    if !keys::verifies(&key, &keys::pae(payload_type, &payload), sig) {
+        let message = "its signature does not verify";
+        findings.report(Rule::DocumentSignature, place, message);
     }
 
-    let (publisher, signed_at) = (
-        integrity["publisherId"].text()?,
-        integrity["signedAt"].text()?,
-    );
+    let publisher = integrity["publisherId"].text()?;
+    let signed_at = integrity["signedAt"].text()?;
     let expected = statement(kind, document, said, publisher, signed_at);
     let expected = Json::of(&expected);
     let signed = Json::parse(&payload).unwrap_or(Json::Null);
     let outer =
         ["_type", "subject", "predicateType"].map(|key| (key, &expected[key], &signed[key]));
-    let inner = expected["predicate"]
-        .fields()
-        .iter()
-        .map(|(key, value)| (&**key, value, &signed["predicate"][key]));
-    for (key, expected, signed) in outer
-        .into_iter()
-        .chain(inner)
-        .filter(|(_, expected, signed)| expected != signed)
-    {
-        findings.report(
-            Rule::DocumentStatement,
-            place,
-            format!("its Statement's {key} must be {expected}, and is {signed}"),
-        );
+    let fields = expected["predicate"].fields().iter();
+    let inner = fields.map(|(key, value)| (&**key, value, &signed["predicate"][key]));
+    for (key, expected, signed) in outer.into_iter().chain(inner) {
+        if expected != signed {
+            let message = format!("its Statement's {key} must be {expected}, and is {signed}");
+            findings.report(Rule::DocumentStatement, place, message);
+        }
     }
-    Some(host.trust_in(
-        &key,
-        &Claims {
-            publisher: publisher.to_owned(),
-            signed_at: instant(signed_at)?,
-        },
-        place,
-        findings,
-    ))
+    let claims = Claims {
+        publisher: publisher.to_owned(),
+        signed_at: instant(signed_at)?,
+    };
+    Some(host.trust_in(&key, &claims, place, findings))
 }

@@ -11,14 +11,10 @@ pub(crate) enum Kind {
 impl Kind {
     /// What is not named as an Agent Graph is taken for a workflow.
     pub(super) fn of(path: &Path) -> Self {
-        let is_graph = path
-            .to_string_lossy()
-            .to_ascii_lowercase()
-            .ends_with(".agent-graph.json");
-        if is_graph {
-            Self::Graph
-        } else {
-            Self::Workflow
+        let name = path.to_string_lossy().to_ascii_lowercase();
+        match name.ends_with(".agent-graph.json") {
+            true => Self::Graph,
+            false => Self::Workflow,
         }
     }
 

@@ -1,6 +1,7 @@
 //! The names that a document declares, and the references to them.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 
 use crate::finding::Findings;
 use crate::json::Json;
@@ -24,17 +25,12 @@ impl<'j, 'a> Names<'j, 'a> {
         findings: &mut Findings,
     ) -> Self {
         let (items, mut places) = (document[list].items(), HashMap::new());
-        for (place, name) in items
-            .iter()
-            .enumerate()
-            .filter_map(|(place, item)| Some((place, item[key].text()?)))
-        {
-            if *places.entry(name).or_insert(place) != place {
-                findings.report(
-                    repeated,
-                    "",
-                    format!("{list}[{place}] repeats the {key} {name:?}"),
-                );
+        for (place, item) in items.iter().enumerate() {
+            if let Some(name) = item[key].text()
+                && *places.entry(name).or_insert(place) != place
+            {
+                let message = format!("{list}[{place}] repeats the {key} {name:?}");
+                findings.report(repeated, "", message);
             }
         }
         Self {
@@ -49,16 +45,13 @@ impl<'j, 'a> Names<'j, 'a> {
     pub(super) fn resolve(
         &self,
         name: &str,
-        user: &dyn std::fmt::Display,
+        user: &dyn Display,
         findings: &mut Findings,
     ) -> Option<usize> {
         let place = self.places.get(name).copied();
         if place.is_none() {
-            findings.report(
-                self.unresolved,
-                "",
-                format!("{user} names {name:?}, which is not in {}", self.list),
-            );
+            let message = format!("{user} names {name:?}, which is not in {}", self.list);
+            findings.report(self.unresolved, "", message);
         }
         place
     }
@@ -79,10 +72,10 @@ impl Pairs<'_> {
 }
 
 pub(super) fn pairs<'j>(items: &'j [Json<'_>], key: &'j str) -> Pairs<'j> {
-    let places = items.iter().enumerate();
-    let mut pairs = Vec::from_iter(
-        places.flat_map(|(place, item)| named(item, key).map(move |name| (place, name))),
-    );
+    let mut pairs = Vec::new();
+    for (place, item) in items.iter().enumerate() {
+        pairs.extend(named(item, key).map(|name| (place, name)));
+    }
     pairs.sort_unstable();
     Pairs(pairs)
 }

@@ -41,12 +41,8 @@ impl Tool {
         });
         // Only now does it have a publisher, which may be malformed, or make it its own parent.
         let mut findings = self.findings();
-        INTEGRITY.check(
-            &Json::of(&integrity),
-            Rule::IntegritySchema,
-            "integrity",
-            &mut findings,
-        );
+        let rule = Rule::IntegritySchema;
+        INTEGRITY.check(&Json::of(&integrity), rule, "integrity", &mut findings);
         content.insert("integrity".into(), integrity);
         let signed = Value::from(content);
         discovery::check(kind, &Json::of(&signed), true, &mut findings);

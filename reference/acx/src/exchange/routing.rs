@@ -52,11 +52,8 @@ impl Tool {
     pub fn route(self, graph: &Path, events: &[Value], host: &Host) -> Result<Routed, Error> {
         let document = self.admit_document(graph, Standard::Published, host)?;
         let graph: Graph = self.read_as(document.content)?;
-        let routes: HashMap<_, _> = graph
-            .routes
-            .iter()
-            .map(|route| (&route.id, route))
-            .collect();
+        let routes =
+            HashMap::<_, _>::from_iter(graph.routes.iter().map(|route| (&route.id, route)));
         let no_route = Route::default();
         let (mut seen, mut arrived, mut closed) = (HashSet::new(), HashSet::new(), HashSet::new());
         let (mut delivered, mut converged) = (Vec::new(), Vec::new());

@@ -32,27 +32,20 @@ impl Tool {
             }
         }
         let mut needs: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        workflow
-            .nodes
-            .iter()
-            .for_each(|node| needs.entry(&node.agent).or_default().push(&node.requires));
+        for node in &workflow.nodes {
+            needs.entry(&node.agent).or_default().push(&node.requires);
+        }
 
         let (mut chosen, mut findings) = (BTreeMap::new(), self.findings());
         for participant @ Participant { alias, .. } in &workflow.participants {
-            let covers = |agent: &Agent| {
-                needs
-                    .get(&Some(alias.clone()))
-                    .into_iter()
-                    .flatten()
-                    .all(|required| required.are_met_by(agent))
-            };
+            let needed = needs
+                .get(&Some(alias.clone()))
+                .map_or(&[][..], Vec::as_slice);
+            let covers = |agent: &Agent| needed.iter().all(|required| required.are_met_by(agent));
             let fitting = candidates
                 .iter()
-                .filter(|(roles, agent)| participant.takes(roles, agent));
-            match fitting
-                .map(|(_, agent)| agent)
-                .max_by_key(|agent| (covers(agent), agent.inspection.level()))
-            {
+                .filter_map(|(roles, agent)| participant.takes(roles, agent).then_some(agent));
+            match fitting.max_by_key(|agent| (covers(agent), agent.inspection.level())) {
                 Some(agent) => {
                     if !covers(agent) {
                         let message = format!(
@@ -104,15 +97,9 @@ impl MinLevel {
 
 impl Requirements {
     fn are_met_by(&self, agent: &Agent) -> bool {
-        self.skills.iter().all(|name| {
-            agent
-                .inspection
-                .skills
-                .iter()
-                .any(|skill| skill.name == *name)
-        }) && self
-            .capabilities
-            .iter()
-            .all(|name| agent.capabilities.iter().any(|own| own.task_type == *name))
+        let (skills, capabilities) = (&agent.inspection.skills, &agent.capabilities);
+        let has_skill = |name: &String| skills.iter().any(|skill| skill.name == *name);
+        let can_do = |name: &String| capabilities.iter().any(|own| own.task_type == *name);
+        self.skills.iter().all(has_skill) && self.capabilities.iter().all(can_do)
     }
 }

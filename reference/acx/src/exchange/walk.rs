@@ -45,10 +45,8 @@ impl Tool {
             } else if node.approval == Some(Approval::Always) && !walk.approved.contains(id) {
                 return Ok((tasks, Halt::Approval));
             }
-            let visit = *visits
-                .entry(id)
-                .and_modify(|count| *count += 1)
-                .or_default();
+            let entry = visits.entry(id).and_modify(|count| *count += 1);
+            let visit = *entry.or_default();
             let awaits_a_branch = node.gateway == Some(Gateway::Parallel)
                 && (visit + 1) % arriving.get(id).unwrap_or(&1) != 0;
             if awaits_a_branch {

@@ -17,41 +17,28 @@ fn is_terminal(node: &Json<'_>) -> bool {
 
 pub(super) fn check(workflow: &Json<'_>, findings: &mut Findings) {
     DOCUMENT.check(workflow, Rule::WorkflowSchema, "", findings);
-    let [participants, nodes, racs, variables] = [
-        ("participants", "alias"),
-        ("nodes", "id"),
-        ("rac", "id"),
-        ("variables", "name"),
-    ]
-    .map(|(list, key)| {
-        Names::new(
-            workflow,
-            list,
-            key,
-            [Rule::WorkflowNames, Rule::WorkflowReference],
-            findings,
-        )
-    });
+    let rules = [Rule::WorkflowNames, Rule::WorkflowReference];
+    let participants = Names::new(workflow, "participants", "alias", rules, findings);
+    let nodes = Names::new(workflow, "nodes", "id", rules, findings);
+    let racs = Names::new(workflow, "rac", "id", rules, findings);
+    let variables = Names::new(workflow, "variables", "name", rules, findings);
     for (place, node) in nodes.items.iter().enumerate() {
         let user = format_args!("nodes[{place}]");
-        node["agent"]
-            .text()
-            .and_then(|alias| participants.resolve(alias, &user, findings));
-        node["requires"]["rac"]
-            .texts()
-            .for_each(|id| _ = racs.resolve(id, &user, findings));
+        if let Some(alias) = node["agent"].text() {
+            participants.resolve(alias, &user, findings);
+        }
+        for id in node["requires"]["rac"].texts() {
+            racs.resolve(id, &user, findings);
+        }
     }
 
     // One more node, to which every terminal event leads.
     let (mut flow, exit) = (DiGraph::<(), ()>::new(), NodeIndex::new(nodes.items.len()));
     (0..=exit.index()).for_each(|_| _ = flow.add_node(()));
-    for (place, _) in nodes
-        .items
-        .iter()
-        .enumerate()
-        .filter(|(_, node)| is_terminal(node))
-    {
-        flow.add_edge(NodeIndex::new(place), exit, ());
+    for (place, node) in nodes.items.iter().enumerate() {
+        if is_terminal(node) {
+            flow.add_edge(NodeIndex::new(place), exit, ());
+        }
     }
     for (place, edge) in workflow["edges"].items().iter().enumerate() {
         let user = format_args!("edges[{place}]");
@@ -63,11 +50,10 @@ pub(super) fn check(workflow: &Json<'_>, findings: &mut Findings) {
                 Condition::Available(id) => _ = racs.resolve(id, &user, findings),
                 // A task's result goes by its node's id, as a published workflow has it.
                 Condition::Compare(path, ..) if !variables.places.contains_key(path) => {
-                    let root = path
-                        .split('.')
-                        .next()
-                        .filter(|root| !nodes.places.contains_key(root));
-                    root.and_then(|root| variables.resolve(root, &user, findings));
+                    let root = path.split('.').next().unwrap_or_default();
+                    if !nodes.places.contains_key(root) {
+                        variables.resolve(root, &user, findings);
+                    }
                 }
                 _ => {}
             }),
@@ -78,31 +64,21 @@ pub(super) fn check(workflow: &Json<'_>, findings: &mut Findings) {
         {
             flow.add_edge(NodeIndex::new(from), NodeIndex::new(to), ());
             if is_terminal(&nodes.items[from]) {
-                findings.report(
-                    Rule::Terminal,
-                    "",
-                    format!("{user} leaves a terminal event"),
-                );
+                let message = format!("{user} leaves a terminal event");
+                findings.report(Rule::Terminal, "", message);
             }
         }
     }
     if toposort(&flow, None).is_err() && workflow["limits"].get("maxSteps").is_none() {
-        findings.report(
-            Rule::Bounded,
-            "",
-            "it has a cycle, so it needs limits.maxSteps",
-        );
+        let message = "it has a cycle, so it needs limits.maxSteps";
+        findings.report(Rule::Bounded, "", message);
     }
-    let Some(start) = workflow["start"]
-        .text()
-        .and_then(|id| nodes.resolve(id, &"start", findings))
-    else {
+    let start = workflow["start"].text();
+    let Some(start) = start.and_then(|id| nodes.resolve(id, &"start", findings)) else {
         return;
     };
-    let (mut is_reached, mut can_end) = (
-        vec![false; flow.node_count()],
-        vec![false; flow.node_count()],
-    );
+    let mut is_reached = vec![false; flow.node_count()];
+    let mut can_end = vec![false; flow.node_count()];
     Bfs::new(&flow, NodeIndex::new(start))
         .iter(&flow)
         .for_each(|node| is_reached[node.index()] = true);
@@ -115,17 +91,11 @@ pub(super) fn check(workflow: &Json<'_>, findings: &mut Findings) {
             continue;
         };
         if !is_reached[place] {
-            findings.report(
-                Rule::Reachable,
-                "",
-                format!("no path leads from start to {id:?}"),
-            );
+            let message = format!("no path leads from start to {id:?}");
+            findings.report(Rule::Reachable, "", message);
         } else if !can_end[place] {
-            findings.report(
-                Rule::Ends,
-                "",
-                format!("no path leads from {id:?} to an end or a stop event"),
-            );
+            let message = format!("no path leads from {id:?} to an end or a stop event");
+            findings.report(Rule::Ends, "", message);
         }
     }
 }

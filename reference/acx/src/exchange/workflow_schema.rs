@@ -46,18 +46,12 @@ const PARTICIPANT: Schema = Tagged("bind", &[
 
 const SLOT: Schema = Closed(&[
     ("role?", FILLED),
-    (
-        "minLevel?",
-        Filled(&Closed(&[
-            ("careerTier?", OneOf(&TIERS)),
-            ("acxLevel?", Integer(0)),
-        ])),
-    ),
-    (
-        "capabilities?",
-        List(1, &Closed(&[("taskType", FILLED), ("stack?", NAMES)])),
-    ),
+    ("minLevel?", Filled(&LEVEL)),
+    ("capabilities?", List(1, &CAPABILITY)),
 ]);
+
+const LEVEL: Schema = Closed(&[("careerTier?", OneOf(&TIERS)), ("acxLevel?", Integer(0))]);
+const CAPABILITY: Schema = Closed(&[("taskType", FILLED), ("stack?", NAMES)]);
 
 #[rustfmt::skip]
 const RAC: Schema = Closed(&[

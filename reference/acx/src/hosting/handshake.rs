@@ -74,9 +74,8 @@ impl Tool {
         offer: &Offer,
         host: &Host,
     ) -> Result<Negotiated, Error> {
-        Ok(self
-            .negotiate(&self.open_agent(cartridge, host)?, offer)?
-            .negotiated)
+        let agent = self.open_agent(cartridge, host)?;
+        Ok(self.negotiate(&agent, offer)?.negotiated)
     }
 
     pub(super) fn negotiate(self, agent: &Agent, offer: &Offer) -> Result<Session, Error> {
@@ -89,26 +88,21 @@ impl Tool {
         let (mut bound, mut bindings, nothing) = (BTreeMap::new(), Vec::new(), BTreeSet::new());
         for contract in wanted.required_tools.iter().chain(&wanted.optional_tools) {
             let granted = |tool: &chat::Tool| offer.grants.get(&tool.name).unwrap_or(&nothing);
-            let fitting = || {
-                tools
-                    .iter()
-                    .filter(|tool| accepts(&tool.parameters, &contract.input_schema))
-            };
+            let fits = |tool: &&chat::Tool| accepts(&tool.parameters, &contract.input_schema);
+            let fitting = || tools.iter().filter(fits);
             let chosen =
                 fitting().find(|tool| granted(tool).is_superset(&contract.capability_scopes));
             match (chosen, fitting().next()) {
                 (Some(tool), _) => drop(bound.insert(contract.role.clone(), tool.clone())),
                 _ if contract.tier != "required" => {}
-                (None, Some(_)) => unmet.report(
-                    Rule::RoleScopes,
-                    "",
-                    format!("{}: no tool that fits has its scopes", contract.role),
-                ),
-                (None, None) => unmet.report(
-                    Rule::RoleUnbound,
-                    "",
-                    format!("{}: no tool takes its input", contract.role),
-                ),
+                (None, Some(_)) => {
+                    let message = format!("{}: no tool that fits has its scopes", contract.role);
+                    unmet.report(Rule::RoleScopes, "", message);
+                }
+                (None, None) => {
+                    let message = format!("{}: no tool takes its input", contract.role);
+                    unmet.report(Rule::RoleUnbound, "", message);
+                }
             }
             bindings.push(json!({
                 "role": contract.role,
@@ -147,20 +141,17 @@ impl Tool {
 
 impl Requirements {
     fn check_floors(&self, revision: &str, offer: &Offer, unmet: &mut Findings) {
-        let has_scopes = |scopes: &BTreeSet<String>| {
-            scopes
-                .iter()
-                .all(|scope| offer.grants.values().any(|granted| granted.contains(scope)))
-        };
+        let is_granted =
+            |scope: &String| offer.grants.values().any(|granted| granted.contains(scope));
         let has_files = self.filesystem.as_ref().is_none_or(|wanted| match wanted {
-            Wanted::Scopes(scopes) => has_scopes(scopes),
+            Wanted::Scopes(scopes) => scopes.iter().all(is_granted),
             Wanted::Described(wanted) => {
                 wanted.read.is_subset(&offer.filesystem.read)
                     && wanted.write.is_subset(&offer.filesystem.write)
             }
         });
         let has_network = self.network.as_ref().is_none_or(|wanted| match wanted {
-            Wanted::Scopes(scopes) => has_scopes(scopes),
+            Wanted::Scopes(scopes) => scopes.iter().all(is_granted),
             Wanted::Described(wanted) => match (wanted.egress, offer.network.egress) {
                 (Egress::None, _) | (_, Egress::Any) => true,
                 (Egress::Allowlist, Egress::Allowlist) => {
@@ -169,39 +160,24 @@ impl Requirements {
                 _ => false,
             },
         });
-        let (floor, least) = (
-            &self.mcp.min_protocol_revision,
-            self.model.min_context_window_tokens,
-        );
-        let floors = [
-            (
-                revision >= floor.as_str(),
-                Rule::ProtocolFloor,
-                format!("mcp.minProtocolRevision: {revision} is before {floor}"),
-            ),
-            (
-                offer.model.tool_use || !self.model.tool_use,
-                Rule::ToolUse,
-                "model.toolUse: the model has none".into(),
-            ),
-            (
-                offer.model.context_window_tokens >= least,
-                Rule::ContextWindow,
-                format!("model.minContextWindowTokens: the model has fewer than {least}"),
-            ),
-            (
-                has_files,
-                Rule::FileScopes,
-                "filesystem: not all of it is granted".into(),
-            ),
-            (
-                has_network,
-                Rule::NetworkScopes,
-                "network: not all of it is granted".into(),
-            ),
-        ];
-        for (_, rule, message) in floors.into_iter().filter(|(holds, ..)| !holds) {
-            unmet.report(rule, "", message);
+        let floor = &self.mcp.min_protocol_revision;
+        let least = self.model.min_context_window_tokens;
+        if revision < floor.as_str() {
+            let message = format!("mcp.minProtocolRevision: {revision} is before {floor}");
+            unmet.report(Rule::ProtocolFloor, "", message);
+        }
+        if self.model.tool_use && !offer.model.tool_use {
+            unmet.report(Rule::ToolUse, "", "model.toolUse: the model has none");
+        }
+        if offer.model.context_window_tokens < least {
+            let message = format!("model.minContextWindowTokens: the model has fewer than {least}");
+            unmet.report(Rule::ContextWindow, "", message);
+        }
+        if !has_files {
+            unmet.report(Rule::FileScopes, "", "filesystem: not all of it is granted");
+        }
+        if !has_network {
+            unmet.report(Rule::NetworkScopes, "", "network: not all of it is granted");
         }
     }
 }
@@ -213,16 +189,10 @@ fn accepts(tool: &Value, contract: &Value) -> bool {
             given.as_array().map_or(vec![given], Vec::from_iter)
         })
     }
-    let mut required = contract["required"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_str);
-    required.all(|name| {
-        let (given, taken) = (
-            types(&contract["properties"][name]),
-            tool["properties"].get(name).map(types),
-        );
+    let required = contract["required"].as_array().into_iter().flatten();
+    required.filter_map(Value::as_str).all(|name| {
+        let given = types(&contract["properties"][name]);
+        let taken = tool["properties"].get(name).map(types);
         taken.is_some_and(|taken| {
             let is_taken = |ty: &&Value| {
                 taken.contains(ty) || (**ty == "integer" && taken.contains(&&json!("number")))

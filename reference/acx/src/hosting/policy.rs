@@ -113,12 +113,8 @@ impl Limits {
     }
 
     pub(super) fn allow_more_than(&self, spent: u64) -> bool {
-        let TokenSpend {
-            daily_per_project,
-            daily_per_agent,
-            daily_global,
-        } = self.token_spend;
-        !self.kill_switch.enabled
-            && (spent as f64) < daily_per_project.min(daily_per_agent).min(daily_global)
+        let spend = &self.token_spend;
+        let most = spend.daily_per_project.min(spend.daily_per_agent);
+        !self.kill_switch.enabled && (spent as f64) < most.min(spend.daily_global)
     }
 }

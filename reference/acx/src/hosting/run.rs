@@ -46,36 +46,25 @@ impl Tool {
         let overlay: Overlay<MissionRule> = self.read_as(agent.document(OVERLAY)?)?;
         policy.rules.extend(overlay.rules);
         // §9.5: the cartridge's budget is only a default.
-        policy.budget = run
-            .limits
-            .as_deref()
-            .map(Limits::read)
-            .transpose()?
-            .or(policy.budget);
+        if let Some(path) = &run.limits {
+            policy.budget = Some(Limits::read(path)?);
+        }
 
-        let rules = policy
-            .rules
-            .iter()
-            .map(|rule| format!("- {}: when {}, {}\n", rule.title, rule.trigger, rule.action));
-        let skills = agent
-            .inspection
-            .skills
-            .iter()
-            .map(|skill| format!("- {}: {}\n", skill.name, skill.description));
-        let system_prompt = format!(
-            "You are {}.\n\nRules:\n{}\nSkills:\n{}\n{SIGNALS}",
-            agent.name(),
-            String::from_iter(rules),
-            String::from_iter(skills)
-        );
+        let mut system_prompt = format!("You are {}.\n\nRules:\n", agent.name());
+        for rule in &policy.rules {
+            system_prompt += &format!("- {}: when {}, {}\n", rule.title, rule.trigger, rule.action);
+        }
+        system_prompt += "\nSkills:\n";
+        for skill in &agent.inspection.skills {
+            system_prompt += &format!("- {}: {}\n", skill.name, skill.description);
+        }
+        system_prompt += &format!("\n{SIGNALS}");
         let mut tools = Vec::from_iter(session.bound.values().cloned());
         tools.sort_by(|one, other| one.name.cmp(&other.name));
         tools.dedup_by(|one, other| one.name == other.name);
+        let endpoint = Endpoint::new(&run.model.base_url, &run.model.api_key);
         let mut loop_run = LoopRun {
-            model: chat::Client::new(
-                Endpoint::new(&run.model.base_url, &run.model.api_key),
-                &run.model.name,
-            ),
+            model: chat::Client::new(endpoint, &run.model.name),
             chat: Chat {
                 messages: vec![Message::system(system_prompt), Message::user(&run.task)],
                 tools,
@@ -127,12 +116,8 @@ impl LoopRun {
 
     /// One request, and the calls that it asks for.
     fn take_turn(&mut self, phase: &str) -> Result<Option<When>, Error> {
-        if self
-            .policy
-            .budget
-            .as_ref()
-            .is_some_and(|limits| !limits.allow_more_than(self.tokens))
-        {
+        let budget = self.policy.budget.as_ref();
+        if budget.is_some_and(|limits| !limits.allow_more_than(self.tokens)) {
             return Ok(Some(When::BudgetExhausted));
         } else if self.turns >= self.policy.r#loop.max_turns {
             return Ok(Some(When::MaxTurns));
@@ -148,14 +133,11 @@ impl LoopRun {
             tool_calls: reply.tool_calls.clone(),
         });
         for ToolCall { id, function } in reply.tool_calls {
-            let is_bound = self
-                .chat
-                .tools
-                .iter()
-                .any(|tool| tool.name == function.name);
+            let name = &function.name;
+            let is_bound = self.chat.tools.iter().any(|tool| tool.name == *name);
             let content = match serde_json::from_str(&function.arguments) {
                 Ok(arguments) if is_bound => json!(self.session.server.call_tool(
-                    &function.name,
+                    name,
                     &arguments,
                     &json!({})
                 )?)
@@ -174,20 +156,13 @@ impl LoopRun {
     fn verify(&mut self, claim: Option<When>) -> Result<Option<When>, Error> {
         let verification = &self.policy.r#loop.verification;
         self.blockers.clear();
+        let Session { server, bound, .. } = &self.session;
+        let tool = bound.get("acx:execute").map_or("", |tool| &tool.name);
         for command in &verification.commands {
-            let tool = self
-                .session
-                .bound
-                .get("acx:execute")
-                .map_or("", |tool| &tool.name);
             let arguments = Map::from_iter([("command".to_owned(), json!(command))]);
-            let failure = self
-                .session
-                .server
-                .call_tool(tool, &arguments, &json!({}))?
-                .err();
-            self.blockers
-                .extend(failure.map(|why| format!("{command}: {why}")));
+            if let Err(why) = server.call_tool(tool, &arguments, &json!({}))? {
+                self.blockers.push(format!("{command}: {why}"));
+            }
         }
         if self.blockers.is_empty() {
             return Ok(claim);

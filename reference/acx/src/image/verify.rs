@@ -11,7 +11,7 @@ use crate::finding::Findings;
 use crate::json::Json;
 use crate::level::attestation::check_level;
 use crate::rule::Rule;
-use crate::signing::keys;
+use crate::signing::{keys, statement};
 use crate::{Host, Inspection, Tool, files};
 
 #[derive(Clone, Default, Deserialize)]
@@ -65,76 +65,52 @@ impl Tool {
             marker["imageLayoutVersion"].is("1.0.0")
         });
         if is_known == Some(false) {
-            layout.findings.report(
-                Rule::Layout,
-                "oci-layout",
-                "its imageLayoutVersion must be 1.0.0",
-            );
+            let message = "its imageLayoutVersion must be 1.0.0";
+            layout.findings.report(Rule::Layout, "oci-layout", message);
         }
-        let index: Manifest = layout
-            .parse(&folder.join("index.json"), "index.json")
-            .unwrap_or_default();
+        let index = layout.parse(&folder.join("index.json"), "index.json");
+        let index = index.unwrap_or_default();
         let mut manifests = BTreeMap::new();
         for listed in &index.manifests {
-            if let Some(path) = layout
-                .blob(listed)
-                .filter(|_| !manifests.contains_key(&listed.digest))
+            if let Some(path) = layout.blob(listed)
+                && !manifests.contains_key(&listed.digest)
+                && let Some(manifest) = layout.parse(&path, &listed.digest)
             {
-                manifests.extend(
-                    layout
-                        .parse(&path, &listed.digest)
-                        .map(|manifest| (listed.digest.clone(), manifest)),
-                );
+                manifests.insert(listed.digest.clone(), manifest);
             }
         }
-        let is_an_image = |manifest: &Manifest| {
-            manifest.artifact_type == CARTRIDGE
-                || manifest
-                    .layers
-                    .iter()
-                    .any(|layer| layer.media_type == LAYER)
-        };
         let mut cartridges = Vec::new();
-        for (digest, image) in manifests
-            .iter()
-            .filter(|(_, manifest)| is_an_image(manifest))
-        {
+        for (digest, image) in &manifests {
+            let has_the_layer = image.layers.iter().any(|layer| layer.media_type == LAYER);
+            if image.artifact_type != CARTRIDGE && !has_the_layer {
+                continue;
+            }
             let Some(mut cartridge) = layout.image(digest, image, |path| self.inspect(path, host))
             else {
                 continue;
             };
-            layout
-                .findings
-                .append_within(digest, std::mem::take(&mut cartridge.findings));
-            let referrers = manifests.iter().filter(|(_, manifest)| {
-                manifest
-                    .subject
-                    .as_ref()
-                    .is_some_and(|subject| subject.digest == *digest)
-            });
-            referrers.clone().for_each(|(place, manifest)| {
-                layout.referrer(place, manifest, &mut cartridge, host)
-            });
-            let fallback = index
-                .manifests
-                .iter()
-                .find(|descriptor| descriptor.annotations.tag == Some(fallback_tag(digest)));
-            if let Some(fallback) =
-                fallback.and_then(|descriptor| manifests.get(&descriptor.digest))
-            {
-                let listed = BTreeSet::from_iter(
-                    fallback
+            let found = std::mem::take(&mut cartridge.findings);
+            layout.findings.append_within(digest, found);
+            let mut referrers = BTreeSet::new();
+            for (place, manifest) in &manifests {
+                if matches!(&manifest.subject, Some(subject) if subject.digest == *digest) {
+                    layout.referrer(place, manifest, &mut cartridge, host);
+                    referrers.insert(place);
+                }
+            }
+            let tag = fallback_tag(digest);
+            let is_tagged = |listed: &&Descriptor| listed.annotations.tag.as_ref() == Some(&tag);
+            if let Some(tagged) = index.manifests.iter().find(is_tagged)
+                && let Some(fallback) = manifests.get(&tagged.digest)
+                && referrers
+                    != fallback
                         .manifests
                         .iter()
-                        .map(|descriptor| &descriptor.digest),
-                );
-                if listed != referrers.map(|(digest, _)| digest).collect() {
-                    layout.findings.report(
-                        Rule::Fallback,
-                        &fallback_tag(digest),
-                        "it lists other referrers than index.json does",
-                    );
-                }
+                        .map(|listed| &listed.digest)
+                        .collect()
+            {
+                let message = "it lists other referrers than index.json does";
+                layout.findings.report(Rule::Fallback, &tag, message);
             }
             cartridges.push(cartridge);
         }
@@ -142,10 +118,8 @@ impl Tool {
         if cartridges.is_empty() && !findings.any_refusal() {
             findings.report(Rule::Layout, "index.json", "it lists no cartridge");
         }
-        let least = cartridges
-            .into_iter()
-            .min_by_key(|cartridge| cartridge.trust)
-            .unwrap_or_default();
+        let least = cartridges.into_iter().min_by_key(|found| found.trust);
+        let least = least.unwrap_or_default();
         let trust = findings.verdict(least.trust);
         Inspection {
             findings: findings.into_list(),
@@ -163,9 +137,8 @@ impl Layout<'_> {
         place: &str,
         then: impl FnOnce(&[u8], Json<'_>) -> T,
     ) -> Option<T> {
-        let bytes = self
-            .findings
-            .readable(Rule::Layout, place, files::read_json(path))?;
+        let bytes = files::read_json(path);
+        let bytes = self.findings.readable(Rule::Layout, place, bytes)?;
         let json = Json::read(&bytes, place, &mut self.findings)?;
         Some(then(&bytes, json))
     }
@@ -175,12 +148,11 @@ impl Layout<'_> {
             drop(tree);
             serde_json::from_slice(bytes)
         })?;
-        parsed
-            .map_err(|cause| {
-                self.findings
-                    .report(Rule::Layout, place, format!("it is malformed: {cause}"))
-            })
-            .ok()
+        if let Err(cause) = &parsed {
+            let message = format!("it is malformed: {cause}");
+            self.findings.report(Rule::Layout, place, message);
+        }
+        parsed.ok()
     }
 
     /// The file of a blob, if there is one. Its digest is read as hex, so it can name no other path.
@@ -192,17 +164,12 @@ impl Layout<'_> {
             return None;
         };
         let intact = self.sizes.entry(named).or_insert_with(|| {
-            Digest::of_file(&path)
-                .ok()
-                .filter(|(found, _)| *found == named)
-                .map(|(_, size)| size)
+            let (found, size) = Digest::of_file(&path).ok()?;
+            (found == named).then_some(size)
         });
         if *intact != Some(*size) {
-            self.findings.report(
-                Rule::Blob,
-                digest,
-                "it has another digest or size than its descriptor",
-            );
+            let message = "it has another digest or size than its descriptor";
+            self.findings.report(Rule::Blob, digest, message);
         }
         Some(path)
     }
@@ -213,44 +180,27 @@ impl Layout<'_> {
         image: &Manifest,
         inspect: impl Fn(&Path) -> Inspection,
     ) -> Option<Inspection> {
-        let Descriptor {
-            media_type, digest, ..
-        } = &image.config;
-        self.blob(&image.config);
-        let checks = [
-            (
-                image.schema_version == 2 && image.artifact_type == CARTRIDGE,
-                Rule::ArtifactType,
-                format!("its schemaVersion must be 2, and its artifactType {CARTRIDGE}"),
-            ),
-            (
-                media_type == EMPTY && *digest == Digest::of("{}").to_string(),
-                Rule::EmptyConfig,
-                "its config must be the empty descriptor".into(),
-            ),
-            (
-                matches!(&image.layers[..], [layer] if layer.media_type == LAYER),
-                Rule::OneLayer,
-                format!("it must have one layer, of the type {LAYER}"),
-            ),
-        ];
-        for (_, rule, message) in checks.into_iter().filter(|(holds, ..)| !holds) {
-            self.findings.report(rule, place, message);
+        let config = &image.config;
+        self.blob(config);
+        if image.schema_version != 2 || image.artifact_type != CARTRIDGE {
+            let message = format!("its schemaVersion must be 2, and its artifactType {CARTRIDGE}");
+            self.findings.report(Rule::ArtifactType, place, message);
+        }
+        if config.media_type != EMPTY || config.digest != Digest::of("{}").to_string() {
+            let message = "its config must be the empty descriptor";
+            self.findings.report(Rule::EmptyConfig, place, message);
+        }
+        if !matches!(&image.layers[..], [layer] if layer.media_type == LAYER) {
+            let message = format!("it must have one layer, of the type {LAYER}");
+            self.findings.report(Rule::OneLayer, place, message);
         }
         let layer = image.layers.first()?;
         let cartridge = inspect(&self.blob(layer)?);
-        if layer
-            .annotations
-            .rom_hash
-            .as_ref()
-            .zip(cartridge.digest.as_ref())
-            .is_some_and(|(said, is)| said != is)
+        if let (Some(said), Some(actual)) = (&layer.annotations.rom_hash, &cartridge.digest)
+            && said != actual
         {
-            self.findings.report(
-                Rule::ImageClaims,
-                place,
-                format!("its {ROM_HASH} is not that of its cartridge"),
-            );
+            let message = format!("its {ROM_HASH} is not that of its cartridge");
+            self.findings.report(Rule::ImageClaims, place, message);
         }
         Some(cartridge)
     }
@@ -265,20 +215,15 @@ impl Layout<'_> {
     ) {
         let rom = cartridge.digest.as_deref().and_then(Digest::from_oid);
         for layer in &referrer.layers {
-            let path = self
-                .blob(layer)
-                .filter(|_| [ENVELOPE, LEVEL].contains(&&*referrer.artifact_type));
-            let (Some(path), Some(rom)) = (path, rom) else {
+            let is_read = [ENVELOPE, LEVEL].contains(&&*referrer.artifact_type);
+            let (Some(path), Some(rom)) = (self.blob(layer).filter(|_| is_read), rom) else {
                 continue;
             };
             let mut findings = self.findings.fork();
             self.read(&path, &layer.digest, |_, attached| {
                 if !is_about(&attached, rom) {
-                    findings.report(
-                        Rule::ImageClaims,
-                        place,
-                        "it is about another ROM than that of its subject",
-                    );
+                    let message = "it is about another ROM than that of its subject";
+                    findings.report(Rule::ImageClaims, place, message);
                 } else if referrer.artifact_type == LEVEL {
                     let level =
                         check_level(place, &attached, rom, host, &layer.digest, &mut findings);
@@ -299,19 +244,9 @@ impl Layout<'_> {
 /// Whether an envelope or a level credential names the ROM with this digest.
 fn is_about(attached: &Json<'_>, rom: Digest) -> bool {
     let payload = attached["payload"].text().and_then(keys::decode);
-    match payload
-        .as_deref()
-        .and_then(|payload| Json::parse(payload).ok())
-    {
-        Some(statement) => {
-            let subject = statement["subject"].items().first();
-            subject.is_some_and(|subject| subject["digest"]["sha256"].is(&rom.hex()))
-        }
-        None => {
-            let results = attached["credentialSubject"]["result"].items();
-            results
-                .iter()
-                .any(|result| result["acx:cartridgeRomDigest"].is(&rom.to_string()))
-        }
+    if let Some(Ok(statement)) = payload.as_deref().map(Json::parse) {
+        return statement::is_about(&statement, rom);
     }
+    let mut results = attached["credentialSubject"]["result"].items().iter();
+    results.any(|result| result["acx:cartridgeRomDigest"].is(&rom.to_string()))
 }

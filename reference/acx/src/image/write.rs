@@ -92,11 +92,8 @@ impl Tool {
             ),
         ] {
             for text in pairs(&agent.container, sql)?.values() {
-                let mut referrer = manifest(
-                    artifact_type,
-                    blob(media_type, text.as_bytes())?,
-                    Some(&image),
-                )?;
+                let layer = blob(media_type, text.as_bytes())?;
+                let mut referrer = manifest(artifact_type, layer, Some(&image))?;
                 referrer.artifact_type = Some(artifact_type);
                 referrers.push(referrer);
             }
@@ -108,13 +105,9 @@ impl Tool {
         fallback.annotations = Some(json!({TAG: fallback_tag(&image.digest)}));
         image.annotations = Some(json!({TAG: tag}));
         // A tool that copies a layout finds only the referrers that `index.json` itself lists.
-        fs::write(
-            out.join("index.json"),
-            index(&[vec![image, fallback], referrers].concat()),
-        )?;
-        Ok(fs::write(
-            out.join("oci-layout"),
-            r#"{"imageLayoutVersion":"1.0.0"}"#,
-        )?)
+        let listed = [vec![image, fallback], referrers].concat();
+        fs::write(out.join("index.json"), index(&listed))?;
+        fs::write(out.join("oci-layout"), r#"{"imageLayoutVersion":"1.0.0"}"#)?;
+        Ok(())
     }
 }

@@ -24,14 +24,8 @@ const UNVERIFIED: &str = "it is outside the signature and is no level, so nothin
 
 const CREDENTIAL: Schema = Open(&[
     ("@context", TEXTS),
-    (
-        "type",
-        Including(&["VerifiableCredential", "OpenBadgeCredential"]),
-    ),
-    (
-        "issuer",
-        Open(&[("id", Form("a did:web", |text| text.starts_with("did:web:")))]),
-    ),
+    ("type", TYPES),
+    ("issuer", ISSUER),
     ("validFrom", TIME),
     ("validUntil?", TIME),
     ("credentialSubject", SUBJECT),
@@ -39,6 +33,9 @@ const CREDENTIAL: Schema = Open(&[
     ("credentialStatus", Under(Rule::StatusEntry, &STATUS)),
     ("proof", PROOF),
 ]);
+
+const TYPES: Schema = Including(&["VerifiableCredential", "OpenBadgeCredential"]);
+const ISSUER: Schema = Open(&[("id", Form("a did:web", |text| text.starts_with("did:web:")))]);
 
 const SUBJECT: Schema = Open(&[
     ("id", FILLED),
@@ -51,11 +48,10 @@ const ACHIEVEMENT: Schema = Open(&[
     ("id", FILLED),
     ("type", Including(&["Achievement"])),
     ("criteria", Open(&[("narrative", Text)])),
-    (
-        "resultDescription",
-        List(0, &Open(&[("id", Text), ("resultType", Text)])),
-    ),
+    ("resultDescription", List(0, &RESULT_DESCRIPTION)),
 ]);
+
+const RESULT_DESCRIPTION: Schema = Open(&[("id", Text), ("resultType", Text)]);
 
 const RESULT: Schema = Open(&[
     ("type", Including(&["Result"])),
@@ -84,12 +80,7 @@ const STATUS: Schema = Open(&[
     ("id", FILLED),
     ("type", OneOf(&["BitstringStatusListEntry"])),
     ("statusPurpose", OneOf(&["revocation"])),
-    (
-        "statusListIndex",
-        Form("digits", |text| {
-            !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-        }),
-    ),
+    ("statusListIndex", Form("digits", is_digits)),
     ("statusListCredential", FILLED),
 ]);
 
@@ -101,6 +92,10 @@ const PROOF: Schema = Open(&[
     ("proofPurpose", OneOf(&["assertionMethod"])),
     ("proofValue", Form("z and base58-btc", is_multibase)),
 ]);
+
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
 
 fn is_multibase(text: &str) -> bool {
     let is_digit = |c: char| c.is_ascii_alphanumeric() && !"0OIl".contains(c);
@@ -116,48 +111,31 @@ pub(crate) fn check(
     findings: &mut Findings,
 ) -> Vec<Level> {
     let mut levels = Vec::new();
-    container.scan(
-        "attestations",
-        "att_id, type, document",
-        findings,
-        |row, findings| {
-            let (id, kind, text): (String, String, String) = row.try_into()?;
-            let place = &format!("attestations:{id}");
-            scrub::check_received(place, text.as_bytes(), Scope::Other, findings);
-            match (&*kind, Json::read(text.as_bytes(), place, findings)) {
-                ("vc-2.0" | "openbadge-3.0", Some(document)) if is_a_level(&document) => {
-                    levels.extend(check_level(
-                        &id,
-                        &document,
-                        manifest.hash,
-                        host,
-                        place,
-                        findings,
-                    ));
-                }
-                // Some other credential may travel with a cartridge; only a level has a prescribed schema.
-                ("vc-2.0" | "openbadge-3.0", Some(document)) => {
-                    Open(&[("type", Including(&["VerifiableCredential"]))]).check(
-                        &document,
-                        Rule::Attestation,
-                        place,
-                        findings,
-                    );
-                    findings.report(Rule::Unverified, place, UNVERIFIED);
-                }
-                ("in-toto-provenance", Some(_)) => {
-                    findings.report(Rule::Unverified, place, UNVERIFIED)
-                }
-                ("vc-2.0" | "openbadge-3.0" | "in-toto-provenance", _) => {}
-                _ => findings.report(
-                    Rule::Attestation,
-                    place,
-                    format!("there is no attestation type {kind:?}"),
-                ),
+    let columns = "att_id, type, document";
+    container.scan("attestations", columns, findings, |row, findings| {
+        let (id, kind, text): (String, String, String) = row.try_into()?;
+        let place = &format!("attestations:{id}");
+        scrub::check_received(place, text.as_bytes(), Scope::Other, findings);
+        match (&*kind, Json::read(text.as_bytes(), place, findings)) {
+            ("vc-2.0" | "openbadge-3.0", Some(document)) if is_a_level(&document) => {
+                let level = check_level(&id, &document, manifest.hash, host, place, findings);
+                levels.extend(level);
             }
-            Ok(())
-        },
-    );
+            // Some other credential may travel with a cartridge; only a level has a prescribed schema.
+            ("vc-2.0" | "openbadge-3.0", Some(document)) => {
+                let schema = Open(&[("type", Including(&["VerifiableCredential"]))]);
+                schema.check(&document, Rule::Attestation, place, findings);
+                findings.report(Rule::Unverified, place, UNVERIFIED);
+            }
+            ("in-toto-provenance", Some(_)) => findings.report(Rule::Unverified, place, UNVERIFIED),
+            ("vc-2.0" | "openbadge-3.0" | "in-toto-provenance", _) => {}
+            _ => {
+                let message = format!("there is no attestation type {kind:?}");
+                findings.report(Rule::Attestation, place, message);
+            }
+        }
+        Ok(())
+    });
     levels
 }
 
@@ -187,42 +165,26 @@ fn bound_digests<'a>(credential: &'a Json<'_>) -> Vec<&'a str> {
 }
 
 fn is_a_level(credential: &Json<'_>) -> bool {
-    !bound_digests(credential).is_empty()
-        || credential["@context"]
-            .texts()
-            .any(|context| context == CONTEXTS[2])
+    let mut contexts = credential["@context"].texts();
+    !bound_digests(credential).is_empty() || contexts.any(|context| context == CONTEXTS[2])
 }
 
 fn check_credential(credential: &Json<'_>, rom: Digest, place: &str, findings: &mut Findings) {
-    CREDENTIAL.check_tolerating(
-        credential,
-        [Rule::Attestation, Rule::AttestationVariant],
-        place,
-        findings,
-    );
+    let rules = [Rule::Attestation, Rule::AttestationVariant];
+    CREDENTIAL.check_tolerating(credential, rules, place, findings);
     if !credential["@context"].texts().take(3).eq(CONTEXTS) {
-        findings.report(
-            Rule::Attestation,
-            place,
-            format!("@context must start with {}", CONTEXTS.join(", ")),
-        );
+        let message = format!("@context must start with {}", CONTEXTS.join(", "));
+        findings.report(Rule::Attestation, place, message);
     }
     let bound = bound_digests(credential);
-    if bound.is_empty()
-        || bound
-            .iter()
-            .any(|digest| Digest::from_oid(digest) != Some(rom))
-    {
-        findings.report(
-            Rule::LevelBinding,
-            place,
-            format!("its acx:cartridgeRomDigest must be this ROM's, {rom}"),
-        );
+    let is_another = |digest: &&str| Digest::from_oid(digest) != Some(rom);
+    if bound.is_empty() || bound.iter().any(is_another) {
+        let message = format!("its acx:cartridgeRomDigest must be this ROM's, {rom}");
+        findings.report(Rule::LevelBinding, place, message);
     }
     // A DID URL's controller is the DID before its fragment.
-    let controller = credential["credentialSubject"]["id"]
-        .text()
-        .and_then(|id| id.split('#').next());
+    let subject = credential["credentialSubject"]["id"].text();
+    let controller = subject.and_then(|id| id.split('#').next());
     if controller.is_some_and(|controller| credential["issuer"]["id"].is(controller)) {
         findings.report(Rule::SelfIssued, place, "it was issued by its own subject");
     }

@@ -14,10 +14,8 @@ const MAX_DIGEST_BYTES: usize = 300;
 /// The rule that an item of `evidence` breaks, and how.
 pub(crate) fn problem_in(evidence: &Json<'_>) -> Option<(Rule, &'static str)> {
     let Some(digest) = evidence["acx:digestMultibase"].text().and_then(read_digest) else {
-        return Some((
-            Rule::EvidenceDigest,
-            "has no acx:digestMultibase that is a SHA-256 multihash",
-        ));
+        let problem = "has no acx:digestMultibase that is a SHA-256 multihash";
+        return Some((Rule::EvidenceDigest, problem));
     };
     match &evidence["acx:dsseEnvelope"] {
         Json::Null => Some((Rule::NoEnvelope, "has no acx:dsseEnvelope")),

@@ -54,56 +54,38 @@ pub(crate) fn prove(
     place: &str,
     findings: &mut Findings,
 ) -> Option<Level> {
-    let mut doubt = |rule, why: &str| {
-        let verdict = if Rule::fails(rule) {
-            "invalid"
-        } else {
-            "unproven"
-        };
+    let mut doubt = |rule: Rule, why: &str| {
+        let verdict = if rule.fails() { "invalid" } else { "unproven" };
         findings.report(rule, place, format!("the level is {verdict}, since {why}"))
     };
-    let result = credential["credentialSubject"]["result"]
-        .items()
-        .iter()
-        .find(|result| result.get("acx:acxLevel").is_some());
-    let Some(result) = result else {
+    let mut results = credential["credentialSubject"]["result"].items().iter();
+    let Some(result) = results.find(|result| result.get("acx:acxLevel").is_some()) else {
         doubt(Rule::Rating, "no result has an acx:acxLevel");
         return None;
     };
-    let [mu, sigma, games, level] = [
-        "acx:ratingMu",
-        "acx:ratingSigma",
-        "acx:gamesPlayed",
-        "acx:acxLevel",
-    ]
-    .map(|key| {
+    let figure = |key: &str| {
         result[key]
             .number()
             .or_else(|| result[key].text()?.parse().ok())
-    });
+    };
+    let (mu, sigma) = (figure("acx:ratingMu"), figure("acx:ratingSigma"));
+    let (games, level) = (figure("acx:gamesPlayed"), figure("acx:acxLevel"));
     if !sigma.is_some_and(|sigma| (0.0..MAX_SIGMA).contains(&sigma)) {
         doubt(Rule::Sigma, &format!("its sigma is not below {MAX_SIGMA}"));
     }
     if !games.is_some_and(|games| games >= MIN_GAMES) {
-        doubt(
-            Rule::Games,
-            &format!("it rests on fewer than {MIN_GAMES} games"),
-        );
+        let why = format!("it rests on fewer than {MIN_GAMES} games");
+        doubt(Rule::Games, &why);
     }
     // The text leaves open whether a rating is rounded up or down.
     let rating = mu.zip(sigma).map(|(mu, sigma)| mu - 3.0 * sigma);
-    if !rating
-        .zip(level)
-        .is_some_and(|(rating, level)| (rating - level).abs() < 1.0)
-    {
+    if !matches!((rating, level), (Some(rating), Some(level)) if (rating - level).abs() < 1.0) {
         doubt(Rule::Rating, "it does not follow from mu - 3 sigma");
     }
     let number = level.unwrap_or_default() as u64;
     if !result["acx:careerTier"].is(tier_of(number)) {
-        doubt(
-            Rule::Tier,
-            &format!("the tier of level {number} is {}", tier_of(number)),
-        );
+        let why = format!("the tier of level {number} is {}", tier_of(number));
+        doubt(Rule::Tier, &why);
     }
     for (index, item) in credential["evidence"].items().iter().enumerate() {
         if let Some((rule, problem)) = evidence::problem_in(item) {
@@ -114,24 +96,17 @@ pub(crate) fn prove(
     if time("validFrom").is_some_and(|start| host.now < start)
         || time("validUntil").is_some_and(|end| host.now > end)
     {
-        doubt(
-            Rule::LevelValidity,
-            "this is outside the time for which it is valid",
-        );
+        let why = "this is outside the time for which it is valid";
+        doubt(Rule::LevelValidity, why);
     }
 
-    let method = credential["proof"]["verificationMethod"]
-        .text()
-        .unwrap_or_default();
+    let (proof, known_keys) = (&credential["proof"], &host.issuers.keys);
+    let method = proof["verificationMethod"].text().unwrap_or_default();
     let issuer = credential["issuer"]["id"].text().unwrap_or_default();
     let is_the_issuers = |method: &str| method.split('#').next() == Some(issuer);
-    let key = host
-        .issuers
-        .keys
-        .get(method)
-        .and_then(|pem| keys::public_key(pem));
+    let key = known_keys.get(method).and_then(|pem| keys::public_key(pem));
     // Otherwise a forger would only have to name a key that nobody has.
-    let is_issuer_known = host.issuers.keys.keys().any(|known| is_the_issuers(known));
+    let is_issuer_known = known_keys.keys().any(|known| is_the_issuers(known));
     match key.filter(|_| is_the_issuers(method)) {
         None if is_issuer_known || key.is_some() => doubt(
             Rule::ForeignKey,
@@ -144,11 +119,9 @@ pub(crate) fn prove(
             &format!("no key of its issuer, {issuer}, is known"),
         ),
         Some(key) => {
-            if !credential["proof"]["cryptosuite"].is("eddsa-jcs-2022") {
-                doubt(
-                    Rule::Cryptosuite,
-                    "only eddsa-jcs-2022 can be verified without fetching JSON-LD contexts",
-                );
+            if !proof["cryptosuite"].is("eddsa-jcs-2022") {
+                let why = "only eddsa-jcs-2022 can be verified without fetching JSON-LD contexts";
+                doubt(Rule::Cryptosuite, why);
             } else if verify_proof(credential, &key).is_none() {
                 doubt(Rule::LevelProof, "its proof does not verify");
             }
@@ -163,28 +136,20 @@ pub(crate) fn prove(
             }
         }
     }
-    Some(Level {
-        number,
-        names: [row]
-            .into_iter()
-            .chain(credential["id"].text())
-            .map(String::from)
-            .collect(),
-    })
+    let names = [row].into_iter().chain(credential["id"].text());
+    let names = names.map(String::from).collect();
+    Some(Level { number, names })
 }
 
 /// W3C Data Integrity EdDSA Cryptosuites v1.0, §3.3.2.
 fn verify_proof(credential: &Json<'_>, key: &VerifyingKey) -> Option<()> {
     let (proof, context) = (&credential["proof"], &credential["@context"]);
-    proof
-        .get("@context")
-        .is_none_or(|own| own == context)
-        .then_some(())?;
+    if proof.get("@context").is_some_and(|own| own != context) {
+        return None;
+    }
     let options = proof.canonical_with("proofValue", None);
-    let digits = credential["proof"]["proofValue"]
-        .text()?
-        .strip_prefix('z')
-        .filter(|digits| digits.len() <= 88)?;
+    let digits = proof["proofValue"].text()?.strip_prefix('z');
+    let digits = digits.filter(|digits| digits.len() <= 88)?;
     let signature = Signature::from_slice(&bs58::decode(digits).into_vec().ok()?).ok()?;
     // Real credentials hash the document's contexts with the options, and then leave them out of the proof.
     let with_context = || {
@@ -201,10 +166,8 @@ fn verify_proof(credential: &Json<'_>, key: &VerifyingKey) -> Option<()> {
 
 /// W3C Bitstring Status List v1.0: gzip in multibase, with index 0 the leftmost bit.
 fn is_revoked(status: &Json<'_>, host: &Host) -> Option<bool> {
-    let encoded = host
-        .issuers
-        .status_lists
-        .get(status["statusListCredential"].text()?)?;
+    let url = status["statusListCredential"].text()?;
+    let encoded = host.issuers.status_lists.get(url)?;
     let (zipped, mut bits) = (keys::decode(encoded.strip_prefix('u')?)?, Vec::new());
     GzDecoder::new(&zipped[..])
         .take(MAX_LIST_BYTES)

@@ -19,33 +19,19 @@ pub(super) fn of_json(record: &Json<'_>) -> String {
     // White space as ECMAScript's `trim` has it, which is what made real cartridges.
     let is_space = |c: char| c == '\u{feff}' || (c.is_whitespace() && c != '\u{85}');
     let folded = |key| {
-        Json::Text(
-            record[key]
-                .text()
-                .unwrap_or_default()
-                .trim_matches(is_space)
-                .to_lowercase()
-                .into(),
-        )
+        let text = record[key].text().unwrap_or_default();
+        Json::Text(text.trim_matches(is_space).to_lowercase().into())
     };
-    let mut tags = Vec::from_iter(
-        record["tags"]
-            .items()
-            .iter()
-            .filter_map(Json::text)
-            .map(str::to_lowercase),
-    );
+    let mut tags = Vec::from_iter(record["tags"].texts().map(str::to_lowercase));
     tags.sort_by(|one, other| one.encode_utf16().cmp(other.encode_utf16()));
+    let tags = tags.into_iter().map(|tag| Json::Text(tag.into()));
     let fields = [
         ("impact", record["impact"].clone()),
         ("projectLabel", folded("projectLabel")),
         ("repoId", record["repoId"].clone()),
         ("sourceType", folded("sourceType")),
         ("summary", folded("summary")),
-        (
-            "tags",
-            Json::List(tags.into_iter().map(|tag| Json::Text(tag.into())).collect()),
-        ),
+        ("tags", Json::List(tags.collect())),
         ("timestamp", record["timestamp"].clone()),
         ("title", folded("title")),
         ("xpAwarded", record["xpAwarded"].clone()),
@@ -60,22 +46,17 @@ impl Tool {
         let salt = hex::decode(&codebase.salt).map_err(std::io::Error::other)?;
         let mut findings = self.findings();
         if salt.len() < 32 {
-            findings.report(
-                Rule::Salt,
-                "",
-                format!("the salt has {} bits, and needs 256", salt.len() * 8),
-            );
+            let message = format!("the salt has {} bits, and needs 256", salt.len() * 8);
+            findings.report(Rule::Salt, "", message);
         }
         findings.or_refuse()?;
-        let identity = codebase
-            .origin
-            .as_deref()
-            .map_or(codebase.root_commit.trim().to_lowercase(), repo_identity);
+        let identity = match &codebase.origin {
+            Some(origin) => repo_identity(origin),
+            None => codebase.root_commit.trim().to_lowercase(),
+        };
         let mac = Hmac::<Sha256>::new_from_slice(&salt).expect("HMAC takes a key of any length");
-        Ok(format!(
-            "cbf1_{}",
-            hex::encode(&mac.chain_update(identity).finalize().into_bytes()[..20])
-        ))
+        let bytes = mac.chain_update(identity).finalize().into_bytes();
+        Ok(format!("cbf1_{}", hex::encode(&bytes[..20])))
     }
 }
 
@@ -86,9 +67,7 @@ fn repo_identity(origin: &str) -> String {
     let (authority, path) = rest
         .split_once(if scheme.is_empty() { ':' } else { '/' })
         .unwrap_or((rest, ""));
-    let host = authority
-        .rsplit_once('@')
-        .map_or(authority, |(_, host)| host);
+    let host = authority.rsplit('@').next().unwrap_or(authority);
     let default_port = match scheme {
         "https" => ":443",
         "http" => ":80",
@@ -97,9 +76,6 @@ fn repo_identity(origin: &str) -> String {
         _ => "",
     };
     let path = path.trim_matches('/');
-    format!(
-        "{}/{}",
-        host.strip_suffix(default_port).unwrap_or(host),
-        path.strip_suffix(".git").unwrap_or(path)
-    )
+    let host = host.strip_suffix(default_port).unwrap_or(host);
+    format!("{host}/{}", path.strip_suffix(".git").unwrap_or(path))
 }

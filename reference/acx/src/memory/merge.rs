@@ -19,23 +19,17 @@ pub(crate) fn merge(records: impl IntoIterator<Item = Record>) -> Vec<Record> {
         // If an id that had versions were dropped, an old version would come back with the next merge.
         let rank = (Reverse(group.len() > 1), group[0].id.clone());
         let record = resolve(group);
-        let key = (
-            fingerprint::of_record(&record),
-            record.codebase_fingerprint.clone(),
-        );
+        let content = fingerprint::of_record(&record);
+        let key = (content, record.codebase_fingerprint.clone());
         by_content
             .entry(key)
             .or_insert_with(BTreeMap::new)
             .insert(rank, record);
     }
     let mut merged = Vec::from_iter(by_content.into_values().map(|group| {
-        let id = group
-            .keys()
-            .next()
-            .map(|(_, id)| id.clone())
-            .unwrap_or_default();
+        let id = group.keys().next().map(|(_, id)| id.clone());
         Record {
-            id,
+            id: id.unwrap_or_default(),
             ..resolve(group.into_values().collect())
         }
     }));
@@ -46,11 +40,9 @@ pub(crate) fn merge(records: impl IntoIterator<Item = Record>) -> Vec<Record> {
 fn resolve(group: Vec<Record>) -> Record {
     let all = || group.iter();
     let longest = |text: fn(&Record) -> &String| {
-        all()
-            .map(text)
-            .max_by_key(|text| (text.chars().count(), Reverse(*text)))
-            .cloned()
-            .unwrap_or_default()
+        let texts = all().map(text);
+        let longest = texts.max_by_key(|text| (text.chars().count(), Reverse(*text)));
+        longest.cloned().unwrap_or_default()
     };
     // The text rules on no other field. A field-learned version is never made shareable.
     let other_fields = |record: &&Record| {
@@ -89,11 +81,9 @@ fn resolve(group: Vec<Record>) -> Record {
 /// Tags that differ only in case are one tag, as they are in the fingerprint.
 fn union<'a>(tags: impl Iterator<Item = &'a String>) -> Vec<String> {
     let mut seen = BTreeSet::new();
-    let sorted = BTreeSet::from_iter(tags).into_iter();
-    sorted
-        .filter(|tag| seen.insert(tag.to_lowercase()))
-        .cloned()
-        .collect()
+    let mut sorted = BTreeSet::from_iter(tags);
+    sorted.retain(|tag| seen.insert(tag.to_lowercase()));
+    sorted.into_iter().cloned().collect()
 }
 
 #[cfg(test)]

@@ -140,10 +140,9 @@ impl Row {
     fn examine(&self, findings: &mut Findings) -> Object {
         let object = Object::record(&self.id, &self.payload);
         let place = &object.source_ref;
-        let scope = if self.is_rom {
-            Scope::Gated
-        } else {
-            Scope::Other
+        let scope = match self.is_rom {
+            true => Scope::Gated,
+            false => Scope::Other,
         };
         let Some(record) = Json::read_canonical(&self.payload, place, findings) else {
             return object;
@@ -155,32 +154,23 @@ impl Row {
             return object;
         }
         let fingerprint = fingerprint::of_json(&record);
-        if !record["artifactFingerprint"].is(&fingerprint) {
-            findings.report(
-                Rule::ArtifactFingerprint,
-                place,
-                format!("its artifactFingerprint must be {fingerprint}"),
-            );
+        let said = &record["artifactFingerprint"];
+        if !said.is(&fingerprint) {
+            let message = format!("its artifactFingerprint must be {fingerprint}");
+            findings.report(Rule::ArtifactFingerprint, place, message);
         }
         // Only the payload is signed, and a host queries by the columns.
+        let codebase = self.codebase_fingerprint.as_deref();
+        let has_the_codebase = record["codebaseFingerprint"].text() == codebase;
         let agreement = [
             ("id", record["id"].is(&self.id)),
             ("oid", self.oid == Some(object.oid)),
-            (
-                "artifact_fingerprint",
-                record["artifactFingerprint"].is(&self.artifact_fingerprint),
-            ),
-            (
-                "codebase_fingerprint",
-                record["codebaseFingerprint"].text() == self.codebase_fingerprint.as_deref(),
-            ),
+            ("artifact_fingerprint", said.is(&self.artifact_fingerprint)),
+            ("codebase_fingerprint", has_the_codebase),
         ];
         for (column, _) in agreement.iter().filter(|(_, agrees)| !agrees) {
-            findings.report(
-                Rule::MemoryColumns,
-                place,
-                format!("its column {column} does not follow from its payload"),
-            );
+            let message = format!("its column {column} does not follow from its payload");
+            findings.report(Rule::MemoryColumns, place, message);
         }
         object
     }
@@ -192,49 +182,35 @@ fn check_tier(record: &Json<'_>, is_in_rom: bool, place: &str, findings: &mut Fi
     };
     let zone = if is_portable { "rom" } else { "save" };
     if is_in_rom != is_portable || record["zone"].text().is_some_and(|said| said != zone) {
-        findings.report(
-            Rule::Zone,
-            place,
-            format!("with portable: {is_portable}, it belongs in the zone {zone}"),
-        );
+        let message = format!("with portable: {is_portable}, it belongs in the zone {zone}");
+        findings.report(Rule::Zone, place, message);
     }
     if is_portable {
-        for field in ["codebaseFingerprint", "repoId"]
-            .into_iter()
-            .filter(|field| record[*field] != Json::Null)
-        {
-            findings.report(
-                Rule::Transferable,
-                place,
-                format!("it is portable, so {field} must be null"),
-            );
+        for field in ["codebaseFingerprint", "repoId"] {
+            if record[field] != Json::Null {
+                let message = format!("it is portable, so {field} must be null");
+                findings.report(Rule::Transferable, place, message);
+            }
         }
         for field in ["repoLabel", "projectLabel"] {
-            if record[field]
-                .text()
-                .is_some_and(|label| label != TRANSFERABLE_LABEL)
-            {
-                findings.report(
-                    Rule::Labels,
-                    place,
-                    format!("it is portable, so {field} must be {TRANSFERABLE_LABEL}"),
-                );
+            let label = record[field].text();
+            if label.is_some_and(|label| label != TRANSFERABLE_LABEL) {
+                let message = format!("it is portable, so {field} must be {TRANSFERABLE_LABEL}");
+                findings.report(Rule::Labels, place, message);
             }
         }
         return;
     }
     match record["codebaseFingerprint"].text() {
-        None => findings.report(
-            Rule::FieldLearned,
-            place,
-            "it is not portable, so it needs a codebaseFingerprint",
-        ),
+        None => {
+            let message = "it is not portable, so it needs a codebaseFingerprint";
+            findings.report(Rule::FieldLearned, place, message);
+        }
         Some(fingerprint) if is_codebase_fingerprint(fingerprint.as_bytes()) => {}
-        Some(_) => findings.report(
-            Rule::CodebaseForm,
-            place,
-            "codebaseFingerprint must be cbf1_ and 40 hex digits",
-        ),
+        Some(_) => {
+            let message = "codebaseFingerprint must be cbf1_ and 40 hex digits";
+            findings.report(Rule::CodebaseForm, place, message);
+        }
     }
 }
 

@@ -29,14 +29,10 @@ impl Tool {
             });
         }
         accepted.inspect(|accepted| compare(accepted, folder, &mut findings));
-        let least = contents
-            .artifacts
-            .values()
-            .map(|artifact| artifact.summary.trust)
-            .min()
-            .flatten();
+        let artifacts = contents.artifacts.values();
+        let least = artifacts.map(|artifact| artifact.summary.trust).min();
         Inspection {
-            trust: findings.verdict(least),
+            trust: findings.verdict(least.flatten()),
             findings: findings.into_list(),
             name: Some(format!("{} artifacts", contents.artifacts.len())),
             ..Inspection::default()
@@ -53,20 +49,14 @@ impl Tool {
 
 fn compare(accepted: &Path, proposal: &Path, findings: &mut Findings) {
     if !accepted.is_dir() {
-        findings.report(
-            Rule::Limit,
-            "",
-            format!("{} is no folder", accepted.display()),
-        );
+        let message = format!("{} is no folder", accepted.display());
+        findings.report(Rule::Limit, "", message);
     }
     for path in artifact_paths(accepted, findings) {
         let digest = |folder: &Path| {
-            folder
-                .join(&path)
-                .symlink_metadata()
-                .ok()
-                .filter(|metadata| metadata.is_file())
-                .and_then(|_| Digest::of_file(&folder.join(&path)).ok())
+            let file = folder.join(&path);
+            let is_a_file = file.symlink_metadata().ok()?.is_file();
+            is_a_file.then(|| Digest::of_file(&file).ok())?
         };
         if digest(proposal).is_none_or(|now| Some(now) != digest(accepted)) {
             let message = "it has been accepted, so it can be neither changed nor removed; publish a new version";

@@ -19,6 +19,7 @@ use crate::rule::Rule;
 use crate::{Error, Host, Tool};
 
 const FOLDERS: [&str; 3] = ["cartridges", "cals", "graphs"];
+const SUFFIXES: [&str; 3] = [".acx", ".cal.json", ".agent-graph.json"];
 
 pub(super) struct Contents {
     /// By path.
@@ -35,34 +36,21 @@ pub(super) struct Artifact {
 
 /// The paths that are named like artifacts. No link is followed.
 pub(super) fn artifact_paths(folder: &Path, findings: &mut Findings) -> Vec<String> {
-    let roots = FOLDERS
-        .iter()
-        .map(|name| folder.join(name))
-        .filter(|root| root.symlink_metadata().is_ok());
+    let roots = FOLDERS.iter().map(|name| folder.join(name));
+    let roots = roots.filter(|root| root.symlink_metadata().is_ok());
+    let walks = roots.map(|root| WalkDir::new(root).follow_root_links(false));
     let mut paths = Vec::new();
-    for entry in roots.flat_map(|root| {
-        WalkDir::new(root)
-            .follow_root_links(false)
-            .sort_by_file_name()
-    }) {
+    for entry in walks.flat_map(WalkDir::sort_by_file_name) {
         let Ok(entry) = entry.map_err(|cause| findings.report(Rule::Limit, "", cause)) else {
             continue;
         };
-        let path = entry
-            .path()
-            .strip_prefix(folder)
-            .unwrap_or(entry.path())
-            .to_string_lossy()
-            .into_owned();
+        let relative = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+        let path = relative.to_string_lossy().into_owned();
         let is_plain = entry.file_type().is_file() || entry.file_type().is_dir();
         if !is_plain {
             findings.report(Rule::RegistryLink, &path, "it is a link or a special file");
         }
-        if !entry.file_type().is_dir()
-            && [".acx", ".cal.json", ".agent-graph.json"]
-                .iter()
-                .any(|suffix| path.ends_with(suffix))
-        {
+        if !entry.file_type().is_dir() && SUFFIXES.iter().any(|suffix| path.ends_with(suffix)) {
             paths.extend((is_plain || !findings.has(Rule::RegistryLink)).then_some(path));
         }
     }
@@ -81,10 +69,9 @@ impl Tool {
         let mut artifacts = BTreeMap::new();
         for path in paths {
             let (file, is_a_cartridge) = (folder.join(&path), path.ends_with(".acx"));
-            let mut own = self.findings_about(if is_a_cartridge {
-                "the cartridge"
-            } else {
-                "the document"
+            let mut own = self.findings_about(match is_a_cartridge {
+                true => "the cartridge",
+                false => "the document",
             });
             let artifact = match is_a_cartridge {
                 true => self.cartridge_artifact(&file, detail, host, &mut own),
@@ -93,35 +80,21 @@ impl Tool {
                 }),
             };
             let artifact = artifact.filter(|_| !own.any_refusal());
-            if let Some(canonical) = artifact
-                .as_ref()
-                .map(|artifact| artifact.coordinate.path())
-                .filter(|canonical| *canonical != path)
-            {
-                own.report(
-                    Rule::Coordinates,
-                    "",
-                    format!("it belongs at {canonical}, by what is signed in it"),
-                );
+            let canonical = artifact.as_ref().map(|artifact| artifact.coordinate.path());
+            if let Some(canonical) = canonical.filter(|canonical| *canonical != path) {
+                let message = format!("it belongs at {canonical}, by what is signed in it");
+                own.report(Rule::Coordinates, "", message);
             }
             findings.append_within(&path, own.into_list());
             artifacts.extend(artifact.map(|artifact| (path, artifact)));
         }
         for (path, artifact) in &artifacts {
             for (name, pinned) in &artifact.dependencies {
-                if artifacts
-                    .get(&pinned.path())
-                    .is_none_or(|found| found.coordinate != *pinned)
-                {
-                    findings.report(
-                        Rule::Dependency,
-                        path,
-                        format!(
-                            "the loop {name} pins {} at {}, which is not here",
-                            pinned.digest,
-                            pinned.path()
-                        ),
-                    );
+                let (at, digest) = (pinned.path(), &pinned.digest);
+                if artifacts.get(&at).map(|found| &found.coordinate) != Some(pinned) {
+                    let message =
+                        format!("the loop {name} pins {digest} at {at}, which is not here");
+                    findings.report(Rule::Dependency, path, message);
                 }
             }
         }
@@ -145,11 +118,8 @@ impl Tool {
         };
         findings.extend(std::mem::take(&mut agent.inspection.findings));
         if agent.inspection.has_save {
-            findings.report(
-                Rule::RomOnly,
-                "",
-                "it has a SAVE zone; strip it before it is published",
-            );
+            let message = "it has a SAVE zone; strip it before it is published";
+            findings.report(Rule::RomOnly, "", message);
         }
         let [publisher_id, id, version] = ["publisher_id", "artifact_id", "artifact_version"]
             .map(|key| agent.meta(key).unwrap_or_default().to_owned());
@@ -162,7 +132,6 @@ impl Tool {
         };
         Some(Artifact {
             coordinate,
-
             summary: Summary::of_agent(&agent, detail),
             dependencies: Vec::new(),
         })

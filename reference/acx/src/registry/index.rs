@@ -86,11 +86,8 @@ impl Contents {
             ("templates".into(), json!([])),
         ]);
         for (artifact_type, list, count) in LISTS {
-            let own = Vec::from_iter(
-                entries
-                    .iter()
-                    .filter(|entry| entry.artifact_type == artifact_type),
-            );
+            let is_own = |entry: &&Entry<'_>| entry.artifact_type == artifact_type;
+            let own = Vec::from_iter(entries.iter().filter(is_own));
             index.insert(count.into(), own.len().into());
             index.insert(list.into(), json!(own));
         }
@@ -146,11 +143,8 @@ pub(super) fn read<T>(
     let bytes = findings.readable(Rule::Limit, FILE, files::read_json(&folder.join(FILE)))?;
     let (index, mut entries) = (Json::read(&bytes, FILE, findings)?, BTreeMap::new());
     if !index["schemaVersion"].is(SCHEMA_VERSION) {
-        findings.report(
-            Rule::StaleIndex,
-            FILE,
-            format!("its schemaVersion must be {SCHEMA_VERSION}"),
-        );
+        let message = format!("its schemaVersion must be {SCHEMA_VERSION}");
+        findings.report(Rule::StaleIndex, FILE, message);
     }
     for entry in LISTS.iter().flat_map(|(_, list, _)| index[*list].items()) {
         let path = entry["path"].text().unwrap_or_default();
@@ -163,15 +157,11 @@ pub(super) fn read<T>(
 
 /// A builder may word the display fields as it likes, so only the others are compared.
 pub(super) fn compare(listed: &Listed<'_, '_>, contents: &Contents, findings: &mut Findings) {
-    for path in listed
-        .keys()
-        .filter(|path| !contents.artifacts.contains_key(**path))
-    {
-        findings.report(
-            Rule::StaleIndex,
-            FILE,
-            format!("it lists {path}, which is no artifact of the registry"),
-        );
+    for path in listed.keys() {
+        if !contents.artifacts.contains_key(*path) {
+            let message = format!("it lists {path}, which is no artifact of the registry");
+            findings.report(Rule::StaleIndex, FILE, message);
+        }
     }
     for live in contents.entries() {
         let path = live.path;

@@ -51,15 +51,11 @@ impl Tool {
                 encode_quoted_attribute(path)
             );
         }
-        write(
-            "index.html",
-            page("Exchange", &format!("<ul>\n{list}</ul>")).as_bytes(),
-        )?;
+        let front_page = page("Exchange", &format!("<ul>\n{list}</ul>"));
+        write("index.html", front_page.as_bytes())?;
         write("index.json", canonical(&contents.index()).as_bytes())?;
-        Ok(fs::write(
-            out.join("manifest.json"),
-            canonical(&json!({"format": 1, "files": digests})),
-        )?)
+        let manifest = canonical(&json!({"format": 1, "files": digests}));
+        Ok(fs::write(out.join("manifest.json"), manifest)?)
     }
 }
 

@@ -83,10 +83,9 @@ struct Entry {
 impl Ledger {
     pub(super) fn read(folder: &Path, findings: &mut Findings) -> Self {
         let (path, mut ledger) = (folder.join(FILE), Self::default());
-        let bytes = path
-            .symlink_metadata()
-            .ok()
-            .and_then(|_| findings.readable(Rule::Ledger, FILE, files::read_json(&path)));
+        let exists = path.symlink_metadata().ok();
+        let bytes =
+            exists.and_then(|_| findings.readable(Rule::Ledger, FILE, files::read_json(&path)));
         let Some(json) = bytes
             .as_ref()
             .and_then(|bytes| Json::read(bytes, FILE, findings))
@@ -97,21 +96,16 @@ impl Ledger {
         ledger.updated_at = json["updatedAt"].text().map(String::from);
         for (place, entry) in json["entries"].items().iter().enumerate() {
             if entry["status"].is("superseded") && entry.get("successor").is_none() {
-                findings.report(
-                    Rule::Ledger,
-                    FILE,
-                    format!("entries[{place}] is superseded, so it needs a successor"),
-                );
+                let message = format!("entries[{place}] is superseded, so it needs a successor");
+                findings.report(Rule::Ledger, FILE, message);
             }
             if ENTRY.fits(entry)
                 && let Ok(Entry { artifact, status }) = entry.to_typed()
                 && ledger.entries.insert(artifact, status).is_some()
             {
-                findings.report(
-                    Rule::LedgerRepeat,
-                    FILE,
-                    format!("entries[{place}] is about the same artifact as an earlier one"),
-                );
+                let message =
+                    format!("entries[{place}] is about the same artifact as an earlier one");
+                findings.report(Rule::LedgerRepeat, FILE, message);
             }
         }
         ledger

@@ -81,22 +81,18 @@ impl Summary {
 }
 
 fn trust_status(trust: Option<Trust>) -> &'static str {
-    if trust >= Some(Trust::Trusted) {
-        "verified"
-    } else {
-        "warning"
+    match trust >= Some(Trust::Trusted) {
+        true => "verified",
+        false => "warning",
     }
 }
 
 fn display_agent(agent: &Agent) -> Value {
     let text = |key| agent.meta(key).unwrap_or_default();
     let list = |key| serde_json::from_str::<Vec<Value>>(text(key)).unwrap_or_default();
-    let state = |is_verified| {
-        if is_verified {
-            "verified"
-        } else {
-            "unresolved"
-        }
+    let state = |is_verified| match is_verified {
+        true => "verified",
+        false => "unresolved",
     };
     let capabilities = agent.capabilities.iter().map(|capability| {
         json!({
@@ -126,13 +122,8 @@ fn display_agent(agent: &Agent) -> Value {
     })
 }
 
-fn display_workflow(
-    Workflow {
-        participants,
-        nodes,
-        ..
-    }: &Workflow,
-) -> Value {
+fn display_workflow(workflow: &Workflow) -> Value {
+    let (participants, nodes) = (&workflow.participants, &workflow.nodes);
     let listed = participants.iter().map(|participant| {
         json!({"alias": participant.alias, "bind": participant.bind, "romDigest": participant.rom_digest})
     });

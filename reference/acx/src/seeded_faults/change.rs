@@ -49,7 +49,7 @@ pub(super) fn after<M: Method + 'static>(edit: fn(&M, &mut M::Result)) -> Change
 }
 
 /// The parameters that can name a cartridge.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Paths {
     out: Option<PathBuf>,
     cartridge: Option<PathBuf>,
@@ -69,10 +69,8 @@ impl Change {
             _ => {}
         }
         let mut result = tool.handle(&request)?;
-        let paths = Paths::deserialize(&request.params).ok();
-        let cartridge = paths
-            .and_then(|paths| paths.out.or(paths.cartridge))
-            .unwrap_or_default();
+        let paths = Paths::deserialize(&request.params).unwrap_or_default();
+        let cartridge = paths.out.or(paths.cartridge).unwrap_or_default();
         match *self {
             Self::After(ref edit) => edit(&request, &mut result),
             Self::Refuse(query)

@@ -35,10 +35,8 @@ pub(crate) fn pae(payload_type: &str, payload: &[u8]) -> Vec<u8> {
 }
 
 pub(crate) fn verifies(key: &VerifyingKey, message: &[u8], base64: &Json<'_>) -> bool {
-    let signature = base64
-        .text()
-        .and_then(decode)
-        .and_then(|bytes| Signature::from_slice(&bytes).ok());
+    let bytes = base64.text().and_then(decode);
+    let signature = bytes.and_then(|bytes| Signature::from_slice(&bytes).ok());
     signature.is_some_and(|signature| key.verify_strict(message, &signature).is_ok())
 }
 

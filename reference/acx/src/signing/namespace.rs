@@ -19,12 +19,11 @@ pub(crate) const RECORD_PREFIX: &str = "_acx-challenge.";
 pub(crate) const GITHUB: &str = "https://token.actions.githubusercontent.com";
 
 fn labels(publisher: &str) -> Vec<&str> {
-    publisher
+    let name = publisher
         .split('/')
-        .take(1)
-        .filter(|name| is_reverse_dns(name))
-        .flat_map(|name| name.split('.'))
-        .collect()
+        .next()
+        .filter(|name| is_reverse_dns(name));
+    name.map_or(Vec::new(), |name| name.split('.').collect())
 }
 
 /// A domain's owner has its subdomains too.
@@ -162,11 +161,7 @@ fn verify_token(token: &str, key_set: &Value) -> Option<()> {
     let mut known = KeySet::deserialize(key_set).ok()?.keys.into_iter();
     let key = known.find(|key| key.kid == header.kid)?;
     let (n, e) = (keys::decode(&key.n?)?, keys::decode(&key.e?)?);
-    RsaPublicKeyComponents { n, e }
-        .verify(
-            &RSA_PKCS1_2048_8192_SHA256,
-            message.as_bytes(),
-            &keys::decode(signature)?,
-        )
+    let (key, signature) = (RsaPublicKeyComponents { n, e }, keys::decode(signature)?);
+    key.verify(&RSA_PKCS1_2048_8192_SHA256, message.as_bytes(), &signature)
         .ok()
 }

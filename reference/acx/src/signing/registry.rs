@@ -27,12 +27,7 @@ const ENTRY: Schema = Closed(&[
     ("keyid", Text),
     ("publisherId", PUBLISHER),
     ("algorithm", OneOf(&["ed25519"])),
-    (
-        "publicKeyPem",
-        Form("an Ed25519 key in SPKI PEM", |text| {
-            keys::public_key(text).is_some()
-        }),
-    ),
+    ("publicKeyPem", PUBLIC_KEY),
     ("status", OneOf(&["active", "revoked", "expired"])),
     ("notBefore", TIME),
     ("notAfter", TIME),
@@ -41,11 +36,13 @@ const ENTRY: Schema = Closed(&[
     ("rotatedFrom?", Nullable(&Text)),
     ("rotatedTo?", Nullable(&Text)),
     ("revokedAt?", Nullable(&TIME)),
-    (
-        "revocationReason?",
-        Nullable(&OneOf(&["key-compromise", "superseded", "retired"])),
-    ),
+    ("revocationReason?", Nullable(&REASON)),
 ]);
+
+const PUBLIC_KEY: Schema = Form("an Ed25519 key in SPKI PEM", |text| {
+    keys::public_key(text).is_some()
+});
+const REASON: Schema = OneOf(&["key-compromise", "superseded", "retired"]);
 
 /// Public keys, by `keyid`.
 #[derive(Debug, Default)]
@@ -79,18 +76,12 @@ impl Tool {
                 };
                 let keyid = keys::keyid(&entry.key);
                 if !written["keyid"].is(&keyid) {
-                    findings.report(
-                        Rule::RegistrySchema,
-                        "",
-                        format!("keys[{index}].keyid must be {keyid}"),
-                    );
+                    let message = format!("keys[{index}].keyid must be {keyid}");
+                    findings.report(Rule::RegistrySchema, "", message);
                 }
                 if entries.insert(keyid, entry).is_some() {
-                    findings.report(
-                        Rule::RegistrySchema,
-                        "",
-                        format!("keys[{index}] repeats an earlier key"),
-                    );
+                    let message = format!("keys[{index}] repeats an earlier key");
+                    findings.report(Rule::RegistrySchema, "", message);
                 }
             }
         }
@@ -121,12 +112,11 @@ impl Entry {
 fn proves(proof: &Json<'_>, publisher: &str) -> Option<bool> {
     instant(proof["verifiedAt"].text()?)?;
     match proof["method"].text()? {
-        "dns-txt" => Some(namespace::domain_grants(
-            proof["txtRecord"]
-                .text()?
-                .strip_prefix(namespace::RECORD_PREFIX)?,
-            publisher,
-        )),
+        "dns-txt" => {
+            let record = proof["txtRecord"].text()?;
+            let domain = record.strip_prefix(namespace::RECORD_PREFIX)?;
+            Some(namespace::domain_grants(domain, publisher))
+        }
         "github-oidc" => Some(
             proof["oidcIssuer"].is(namespace::GITHUB)
                 && namespace::subject_grants(proof["oidcSubject"].text()?, publisher),
@@ -158,45 +148,31 @@ impl Registry {
         };
         let is_valid = (entry.not_before..=entry.not_after).contains(&claims.signed_at)
             && now >= entry.not_before;
-        let reasons = [
-            (
-                entry.publisher != claims.publisher,
-                Rule::Binding,
-                "is registered for another publisher than the signed one",
-            ),
-            (
-                !entry.is_proven,
-                Rule::Proof,
-                "has no proof of its publisher's namespace",
-            ),
-            (
-                entry.is_marked_expired || now > entry.not_after,
-                Rule::Expiry,
-                "has expired",
-            ),
-            (entry.is_revoked, Rule::Revocation, "is revoked"),
-            (
-                entry.is_compromised,
-                Rule::Compromise,
-                "can never be trusted again",
-            ),
-            (
-                entry.is_compromised,
-                Rule::CompromisedKey,
-                "is compromised, so anyone may have made this signature",
-            ),
-            (
-                !is_valid,
-                Rule::Validity,
-                "was used outside the time for which it is valid",
-            ),
-        ];
-        for (_, rule, reason) in reasons.into_iter().filter(|(holds, ..)| *holds) {
-            findings.report(
-                rule,
-                place,
-                format!("the key {keyid} of {} {reason}", entry.publisher),
-            );
+        let mut report = |rule, reason| {
+            let message = format!("the key {keyid} of {} {reason}", entry.publisher);
+            findings.report(rule, place, message);
+        };
+        if entry.publisher != claims.publisher {
+            let reason = "is registered for another publisher than the signed one";
+            report(Rule::Binding, reason);
+        }
+        if !entry.is_proven {
+            report(Rule::Proof, "has no proof of its publisher's namespace");
+        }
+        if entry.is_marked_expired || now > entry.not_after {
+            report(Rule::Expiry, "has expired");
+        }
+        if entry.is_revoked {
+            report(Rule::Revocation, "is revoked");
+        }
+        if entry.is_compromised {
+            report(Rule::Compromise, "can never be trusted again");
+            let reason = "is compromised, so anyone may have made this signature";
+            report(Rule::CompromisedKey, reason);
+        }
+        if !is_valid {
+            let reason = "was used outside the time for which it is valid";
+            report(Rule::Validity, reason);
         }
     }
 }

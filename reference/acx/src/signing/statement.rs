@@ -5,6 +5,7 @@ use time::OffsetDateTime;
 
 use crate::container::archive::Files;
 use crate::container::meta::{self, Meta};
+use crate::digest::Digest;
 use crate::finding::Findings;
 use crate::forms::{instant, is_reverse_dns};
 use crate::json::Json;
@@ -22,19 +23,16 @@ const PREDICATE_TYPE: &str = "https://acx.dev/attestation/cartridge/v1";
 
 const STATEMENT: Schema = Closed(&[
     ("_type", OneOf(&[TYPE])),
-    (
-        "subject",
-        List(1, &Open(&[("name", Text), ("digest", Open(&[]))])),
-    ),
+    ("subject", List(1, &SUBJECT)),
     ("predicateType?", Any),
     ("predicate", Open(&[])),
 ]);
 
+const SUBJECT: Schema = Open(&[("name", Text), ("digest", Open(&[]))]);
+const VERSION: Schema = Variant(&OneOf(&["1.0"]), &OneOf(&["0.1"]));
+
 const PREDICATE: Schema = Open(&[
-    (
-        "acxSchemaVersion",
-        Variant(&OneOf(&["1.0"]), &OneOf(&["0.1"])),
-    ),
+    ("acxSchemaVersion", VERSION),
     ("publisherId", Text),
     ("romDigest", OID),
     ("manifestHash", Variant(&HEX_DIGEST, &OID)),
@@ -83,6 +81,12 @@ pub(crate) fn new(
     })
 }
 
+/// Whether the first subject of `statement` is the ROM with this digest.
+pub(crate) fn is_about(statement: &Json<'_>, rom: Digest) -> bool {
+    let subject = statement["subject"].items().first();
+    subject.is_some_and(|subject| subject["digest"]["sha256"].is(&rom.hex()))
+}
+
 pub(super) fn check(
     payload: &[u8],
     rom: &Rom<'_>,
@@ -92,45 +96,28 @@ pub(super) fn check(
     scrub::check_received(place, payload, Scope::Other, findings);
     let statement = Json::read(payload, place, findings)?;
     if statement.to_string().as_bytes() != payload {
-        findings.report(
-            Rule::StatementForm,
-            place,
-            "the Statement is not in the form of RFC 8785",
-        );
+        let message = "the Statement is not in the form of RFC 8785";
+        findings.report(Rule::StatementForm, place, message);
     }
     STATEMENT.check(&statement, Rule::Statement, place, findings);
     let hash = rom.manifest.hash;
-    let subject = statement["subject"].items().first();
-    if !subject.is_some_and(|subject| subject["digest"]["sha256"].is(&hash.hex())) {
-        findings.report(
-            Rule::Subject,
-            place,
-            format!("the first subject is not the ROM manifest, {}", hash.hex()),
-        );
+    if !is_about(&statement, hash) {
+        let message = format!("the first subject is not the ROM manifest, {}", hash.hex());
+        findings.report(Rule::Subject, place, message);
     }
     if !statement["predicateType"].is(PREDICATE_TYPE) {
-        findings.report(
-            Rule::PredicateType,
-            place,
-            format!("predicateType must be {PREDICATE_TYPE}"),
-        );
+        let message = format!("predicateType must be {PREDICATE_TYPE}");
+        findings.report(Rule::PredicateType, place, message);
     }
     let predicate = &statement["predicate"];
-    PREDICATE.check_tolerating(
-        predicate,
-        [Rule::Predicate, Rule::StatementVariant],
-        place,
-        findings,
-    );
+    let rules = [Rule::Predicate, Rule::StatementVariant];
+    PREDICATE.check_tolerating(predicate, rules, place, findings);
     check_agreement(predicate, rom, place, findings);
 
     let publisher = predicate["publisherId"].text()?;
     if !is_reverse_dns(publisher) {
-        findings.report(
-            Rule::PublisherId,
-            place,
-            format!("{publisher:?} is not a reverse-DNS name"),
-        );
+        let message = format!("{publisher:?} is not a reverse-DNS name");
+        findings.report(Rule::PublisherId, place, message);
     }
     Some(Claims {
         publisher: publisher.to_owned(),
@@ -149,39 +136,23 @@ fn check_agreement(predicate: &Json<'_>, rom: &Rom<'_>, place: &str, findings: &
             findings.report(Rule::PredicateAgrees, place, message);
         }
     };
-    let Manifest {
-        objects,
-        hash,
-        checksum,
-    } = rom.manifest;
     for (field, digest) in [
-        ("romDigest", hash),
-        ("manifestHash", hash),
-        ("checksumHash", checksum),
+        ("romDigest", rom.manifest.hash),
+        ("manifestHash", rom.manifest.hash),
+        ("checksumHash", rom.manifest.checksum),
     ] {
-        expect(
-            field,
-            predicate[field].is(&digest.hex()) || predicate[field].is(&digest.to_string()),
-            digest,
-        );
+        let holds = predicate[field].is(&digest.hex()) || predicate[field].is(&digest.to_string());
+        expect(field, holds, &digest);
     }
-    expect(
-        "fileCount",
-        predicate["fileCount"].number() == Some(objects.len() as f64),
-        &objects.len(),
-    );
+    let count = rom.manifest.objects.len();
+    let holds = predicate["fileCount"].number() == Some(count as f64);
+    expect("fileCount", holds, &count);
     if let Some(engine) = rom.meta.engine() {
-        expect(
-            "embeddingEngine",
-            [&engine, &engine["id"]].contains(&&predicate["embeddingEngine"]),
-            &engine,
-        );
+        let holds = [&engine, &engine["id"]].contains(&&predicate["embeddingEngine"]);
+        expect("embeddingEngine", holds, &engine);
     }
     if let Some(publisher) = rom.meta.get(meta::PUBLISHER_ID) {
-        expect(
-            "publisherId",
-            predicate["publisherId"].is(publisher),
-            &publisher,
-        );
+        let holds = predicate["publisherId"].is(publisher);
+        expect("publisherId", holds, &publisher);
     }
 }

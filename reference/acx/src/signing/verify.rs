@@ -22,11 +22,10 @@ const MAX_SIGNATURES: usize = 16;
 const ENVELOPE: Schema = Closed(&[
     ("payloadType", Text),
     ("payload", Text),
-    (
-        "signatures",
-        List(1, &Closed(&[("keyid?", Text), ("sig", Text)])),
-    ),
+    ("signatures", List(1, &SIGNATURE)),
 ]);
+
+const SIGNATURE: Schema = Closed(&[("keyid?", Text), ("sig", Text)]);
 
 /// A row of `signatures`.
 struct Signed {
@@ -46,17 +45,11 @@ pub(crate) fn evaluate_trust(
     findings: &mut Findings,
 ) -> (Option<Trust>, Vec<Digest>) {
     let rows = read_rows(container, findings);
-    if rom
-        .meta
-        .get(meta::MANIFEST_HASH)
-        .is_some_and(|recorded| recorded != rom.manifest.hash.to_string())
-    {
+    let recorded = rom.meta.get(meta::MANIFEST_HASH);
+    if recorded.is_some_and(|recorded| recorded != rom.manifest.hash.to_string()) {
+        let place = meta::place(meta::MANIFEST_HASH);
         let message = format!("it is not the hash of the manifest, {}", rom.manifest.hash);
-        findings.report(
-            Rule::RecordedHash,
-            &meta::place(meta::MANIFEST_HASH),
-            message,
-        );
+        findings.report(Rule::RecordedHash, &place, message);
     }
     let best = match rows.is_empty() {
         true => legacy(rom, findings),
@@ -65,13 +58,11 @@ pub(crate) fn evaluate_trust(
             .filter_map(|row| row.verify(rom, host, findings))
             .max(),
     };
-    let envelopes = rows
-        .iter()
-        .filter_map(|row| Json::parse(row.envelope.as_bytes()).ok());
-    let envelopes = envelopes
-        .map(|envelope| Digest::of(envelope.to_string()))
-        .collect();
-    (findings.verdict(best), envelopes)
+    let envelopes = rows.iter().filter_map(|row| {
+        let envelope = Json::parse(row.envelope.as_bytes()).ok()?;
+        Some(Digest::of(envelope.to_string()))
+    });
+    (findings.verdict(best), envelopes.collect())
 }
 
 fn read_rows(container: &Container, findings: &mut Findings) -> Vec<Signed> {
@@ -83,11 +74,8 @@ fn read_rows(container: &Container, findings: &mut Findings) -> Vec<Signed> {
             scrub::check_received(&place, bytes, Scope::Other, findings);
         }
         if rows.len() == MAX_SIGNATURES {
-            findings.report(
-                Rule::Limit,
-                &place,
-                format!("a cartridge may have {MAX_SIGNATURES} signatures"),
-            );
+            let message = format!("a cartridge may have {MAX_SIGNATURES} signatures");
+            findings.report(Rule::Limit, &place, message);
         } else if row.get::<_, String>("target")? == "rom-manifest" {
             rows.push(Signed {
                 place,
@@ -97,11 +85,8 @@ fn read_rows(container: &Container, findings: &mut Findings) -> Vec<Signed> {
                 public_key_pem: row.get("public_key_pem").unwrap_or(None),
             });
         } else {
-            findings.report(
-                Rule::Unverified,
-                &place,
-                "its target is not rom-manifest, so nothing has verified it",
-            );
+            let message = "its target is not rom-manifest, so nothing has verified it";
+            findings.report(Rule::Unverified, &place, message);
         }
         Ok(())
     });
@@ -112,11 +97,8 @@ impl Signed {
     fn verify(&self, rom: &Rom<'_>, host: &Host, findings: &mut Findings) -> Option<Trust> {
         let place = &self.place;
         if self.manifest_hash != rom.manifest.hash.to_string() {
-            findings.report(
-                Rule::RecordedHash,
-                place,
-                format!("its manifest_hash is not {}", rom.manifest.hash),
-            );
+            let message = format!("its manifest_hash is not {}", rom.manifest.hash);
+            findings.report(Rule::RecordedHash, place, message);
         }
         let (payload, signer) = self.open(host, findings)?;
         let claims = statement::check(&payload, rom, place, findings);
@@ -131,21 +113,15 @@ impl Signed {
     ) -> Option<(Vec<u8>, Option<VerifyingKey>)> {
         let place = &self.place;
         let report = |cause| {
-            findings.report(
-                Rule::Envelope,
-                place,
-                format!("the envelope is not JSON: {cause}"),
-            )
+            let message = format!("the envelope is not JSON: {cause}");
+            findings.report(Rule::Envelope, place, message);
         };
         let envelope = Json::parse(self.envelope.as_bytes()).map_err(report).ok()?;
         ENVELOPE.check(&envelope, Rule::Envelope, place, findings);
         let payload_type = envelope["payloadType"].text()?;
         if payload_type != PAYLOAD_TYPE {
-            findings.report(
-                Rule::PayloadType,
-                place,
-                format!("payloadType must be {PAYLOAD_TYPE}"),
-            );
+            let message = format!("payloadType must be {PAYLOAD_TYPE}");
+            findings.report(Rule::PayloadType, place, message);
         }
         let Some(payload) = keys::decode(envelope["payload"].text()?) else {
             findings.report(Rule::Envelope, place, "the payload is not base64");
@@ -153,11 +129,8 @@ impl Signed {
         };
         let signatures = envelope["signatures"].items();
         if signatures.len() > MAX_SIGNATURES {
-            findings.report(
-                Rule::Limit,
-                place,
-                format!("an envelope may have {MAX_SIGNATURES} signatures"),
-            );
+            let message = format!("an envelope may have {MAX_SIGNATURES} signatures");
+            findings.report(Rule::Limit, place, message);
             return None;
         }
 
@@ -172,26 +145,18 @@ impl Signed {
             let verifies = |key: &VerifyingKey| keys::verifies(key, &message, &signature["sig"]);
             if let Some(key) = registered.into_iter().chain(embedded).find(verifies) {
                 if [hint, &self.keyid] != [&*keyid(&key); 2] {
-                    findings.report(
-                        Rule::KeyId,
-                        place,
-                        format!("its keyid is not that of the signer, {}", keyid(&key)),
-                    );
+                    let message = format!("its keyid is not that of the signer, {}", keyid(&key));
+                    findings.report(Rule::KeyId, place, message);
                 }
                 return Some((payload, Some(key)));
             }
         }
         if has_key {
-            findings.report(
-                Rule::Signature,
-                place,
-                "no signature in the envelope verifies",
-            );
+            let message = "no signature in the envelope verifies";
+            findings.report(Rule::Signature, place, message);
         } else {
-            let message = format!(
-                "neither the cartridge nor the registry has the key {}",
-                self.keyid
-            );
+            let keyid = &self.keyid;
+            let message = format!("neither the cartridge nor the registry has the key {keyid}");
             findings.report(Rule::KeyAvailable, place, message);
         }
         Some((payload, None))
@@ -200,37 +165,26 @@ impl Signed {
 
 /// A pre-standard `signature.json` signs the hex digits of its `packageHash`.
 fn legacy(rom: &Rom<'_>, findings: &mut Findings) -> Option<Trust> {
-    let Some(bytes) = rom
-        .files
-        .get(LEGACY_SIGNATURE)
-        .and_then(|file| file.document.as_ref())
-    else {
-        findings.report(
-            Rule::Signed,
-            "signatures",
-            "it has no signature of the ROM manifest",
-        );
+    let file = rom.files.get(LEGACY_SIGNATURE);
+    let Some(bytes) = file.and_then(|file| file.document.as_ref()) else {
+        let message = "it has no signature of the ROM manifest";
+        findings.report(Rule::Signed, "signatures", message);
         return None;
     };
-    let (document, hash) = (
-        Json::read(bytes, LEGACY_SIGNATURE, findings)?,
-        rom.manifest.hash.hex(),
-    );
+    let document = Json::read(bytes, LEGACY_SIGNATURE, findings)?;
+    let hash = rom.manifest.hash.hex();
     let key = document["publicKeyPem"].text().and_then(keys::public_key);
-    let (rule, message) = if !document["packageHash"].is(&hash) {
-        (
-            Rule::Subject,
-            "its packageHash is not that of the ROM manifest",
-        )
-    } else if !key.is_some_and(|key| keys::verifies(&key, hash.as_bytes(), &document["signature"]))
-    {
-        (Rule::Signature, "its signature does not verify")
+    let verifies = |key| keys::verifies(&key, hash.as_bytes(), &document["signature"]);
+    if !document["packageHash"].is(&hash) {
+        let message = "its packageHash is not that of the ROM manifest";
+        findings.report(Rule::Subject, LEGACY_SIGNATURE, message);
+    } else if !key.is_some_and(verifies) {
+        let message = "its signature does not verify";
+        findings.report(Rule::Signature, LEGACY_SIGNATURE, message);
     } else {
-        (
-            Rule::Legacy,
-            "it is a pre-standard signature, which names no publisher, and no other covers the ROM",
-        )
-    };
-    findings.report(rule, LEGACY_SIGNATURE, message);
+        let message =
+            "it is a pre-standard signature, which names no publisher, and no other covers the ROM";
+        findings.report(Rule::Legacy, LEGACY_SIGNATURE, message);
+    }
     Some(Trust::Legacy)
 }

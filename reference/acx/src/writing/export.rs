@@ -16,18 +16,18 @@ use crate::container::archive::REGULAR;
 use crate::container::{APPLICATION_ID, USER_VERSION, meta};
 use crate::digest::Digest;
 use crate::documents::package::{self, Counts};
-use crate::files::draft_of;
+use crate::files::{draft_of, keep_new};
 use crate::finding::Findings;
 use crate::memory::{self, FIELD_LEARNED_LABEL, TRANSFERABLE_LABEL, embedding, fingerprint};
 use crate::rom::{Manifest, Object};
 use crate::rule::Rule;
 use crate::scrub::Gate;
 use crate::signing::{keys, statement};
-use crate::tables;
-use crate::{Error, Host, Tool, json, skills};
-use crate::{frontmatter, paths};
+use crate::{Error, Host, Tool, frontmatter, json, paths, skills, tables};
 
 const SPEC_VERSION: &str = "0.1";
+const DEFAULT_HARNESS: &str = include_str!("harness-requirements.json");
+const DEFAULT_POLICY: &str = include_str!("loop-context-policy.json");
 
 /// What goes into the cartridge.
 struct Contents {
@@ -53,10 +53,8 @@ impl Tool {
         let mut bytes = [0; 16];
         getrandom::fill(&mut bytes).map_err(io::Error::other)?;
         let uuid = uuid::Builder::from_random_bytes(bytes).into_uuid();
-        let cartridge_id = format!(
-            "{}/{}@{uuid}",
-            export.agent.publisher_id, export.agent.artifact_id
-        );
+        let agent = &export.agent;
+        let cartridge_id = format!("{}/{}@{uuid}", agent.publisher_id, agent.artifact_id);
         let manifest = Manifest::new(contents.write(&db, export, &cartridge_id)?);
         check_distinct(&manifest, self.findings())?;
         sign(&db, &manifest, export, &cartridge_id, &key)?;
@@ -71,10 +69,7 @@ impl Tool {
                 leaks: Vec::new(),
             });
         }
-        draft
-            .persist_noclobber(&export.out)
-            .map_err(|failed| failed.error)?;
-        Ok(())
+        keep_new(draft, &export.out)
     }
 }
 
@@ -88,11 +83,10 @@ impl Contents {
                 (None, _) => {
                     findings.report(Rule::Portable, place, "portable must be true or false")
                 }
-                (Some(true), Some(_)) => findings.report(
-                    Rule::Transferable,
-                    place,
-                    "it is portable, and has a codebaseFingerprint",
-                ),
+                (Some(true), Some(_)) => {
+                    let message = "it is portable, and has a codebaseFingerprint";
+                    findings.report(Rule::Transferable, place, message);
+                }
                 _ if ids.insert(&record.id, record).is_some() => {
                     findings.report(Rule::FreeId, place, "two records have this id")
                 }
@@ -101,16 +95,11 @@ impl Contents {
         }
         let mut capabilities = BTreeMap::new();
         for claim in &agent.claims {
-            let source = claim
-                .from_record
-                .as_ref()
-                .map(|id| ids.get(id).filter(|record| record.portable == Some(true)));
+            let transferable = |id| ids.get(id).filter(|record| record.portable == Some(true));
+            let source = claim.from_record.as_ref().map(transferable);
             if source == Some(None) {
-                findings.report(
-                    Rule::MintedFromField,
-                    &claim.task_type,
-                    "the claim rests on no transferable record",
-                );
+                let message = "the claim rests on no transferable record";
+                findings.report(Rule::MintedFromField, &claim.task_type, message);
             }
             let evidence = source
                 .flatten()
@@ -118,19 +107,18 @@ impl Contents {
             let minted = capability::mint(claim, evidence.as_deref(), &export.signed_at);
             capabilities.insert(minted.id.clone(), minted);
         }
-        let knowledge = agent
-            .knowledge
-            .iter()
-            .map(|(name, text)| (format!("rom/knowledge/{name}"), text.clone()));
-        let skills = agent
-            .skills
-            .iter()
-            .map(|(path, text)| (format!("{}{path}", paths::SKILLS), text.clone()));
+        let mut files = BTreeMap::new();
+        for (name, text) in &agent.knowledge {
+            files.insert(format!("rom/knowledge/{name}"), text.clone());
+        }
+        for (path, text) in &agent.skills {
+            files.insert(format!("{}{path}", paths::SKILLS), text.clone());
+        }
         let included = ids
             .into_values()
             .filter(|record| record.portable == Some(true) || export.include_field_learned);
         Self {
-            files: knowledge.chain(skills).collect(),
+            files,
             records: included.map(cross_boundary).collect(),
             capabilities,
         }
@@ -138,33 +126,25 @@ impl Contents {
 
     fn scrub(&self, agent: &Agent, findings: Findings) -> Result<(), Error> {
         let names = agent.records.iter().flat_map(|record| {
-            record
-                .repo_id
-                .iter()
-                .chain([&record.repo_label, &record.project_label])
+            let labels = [&record.repo_label, &record.project_label];
+            record.repo_id.iter().chain(labels)
         });
         let names = names
             .map(|name| name.trim())
             .filter(|name| !["", TRANSFERABLE_LABEL, FIELD_LEARNED_LABEL].contains(name));
         let mut gate = Gate::new(names, findings)?;
-        gate.scan_fields(
-            "cartridge",
-            &json!([agent.artifact_id, agent.artifact_version]),
-        );
+        gate.scan("cartridge", &agent.artifact_id);
+        gate.scan("cartridge", &agent.artifact_version);
         for (name, text) in &self.files {
             gate.scan(name, text);
         }
         for record in &self.records {
-            gate.scan_fields(
-                &format!("memory:{}", record.id),
-                &serde_json::to_value(record)?,
-            );
+            let place = format!("memory:{}", record.id);
+            gate.scan_fields(&place, &serde_json::to_value(record)?);
         }
         for (id, capability) in &self.capabilities {
-            gate.scan_fields(
-                &format!("capability:{id}"),
-                &json!([capability.task_type, capability.stack]),
-            );
+            let claimed = json!([capability.task_type, capability.stack]);
+            gate.scan_fields(&format!("capability:{id}"), &claimed);
         }
         gate.close()
     }
@@ -192,10 +172,8 @@ impl Contents {
         for (id, capability) in &self.capabilities {
             let text = json::canonical(&capability.record);
             let object = Object::capability(id, &text);
-            db.execute(
-                "INSERT INTO capabilities VALUES (?, ?, ?)",
-                [id, &text, &object.oid.to_string()],
-            )?;
+            let sql = "INSERT INTO capabilities VALUES (?, ?, ?)";
+            db.execute(sql, [id, &text, &object.oid.to_string()])?;
             rom.push(object);
         }
         let counts = Counts {
@@ -208,36 +186,22 @@ impl Contents {
         index(db)?;
 
         let engine = json!({"id": embedding::ENGINE, "dim": embedding::DIMENSION});
+        let spec = package::spec(cartridge_id, SPEC_VERSION, &engine, &counts);
+        let lance = package::lance(&engine, embedding::DIMENSION);
         let documents = [
-            (
-                paths::PACKAGE_SPEC,
-                json::canonical(&package::spec(cartridge_id, SPEC_VERSION, &engine, &counts)),
-            ),
-            (
-                paths::LANCE,
-                json::canonical(&package::lance(&engine, embedding::DIMENSION)),
-            ),
+            (paths::PACKAGE_SPEC, json::canonical(&spec)),
+            (paths::LANCE, json::canonical(&lance)),
             (paths::BASELINE, json::canonical(&json!(baseline))),
-            (
-                paths::HARNESS,
-                include_str!("harness-requirements.json").into(),
-            ),
-            (
-                paths::POLICY,
-                include_str!("loop-context-policy.json").into(),
-            ),
+            (paths::HARNESS, DEFAULT_HARNESS.into()),
+            (paths::POLICY, DEFAULT_POLICY.into()),
         ];
         self.files
             .extend(documents.map(|(name, text)| (name.to_owned(), text)));
         // Stored as they are: no one framing of Deflate suits both `sqlite3 -A` and other ACX tools.
         let mut insert = db.prepare("INSERT INTO sqlar VALUES (?, ?, 0, ?, ?)")?;
         for (name, text) in &self.files {
-            let mode = REGULAR
-                | if name.contains("/scripts/") {
-                    0o755
-                } else {
-                    0o644
-                };
+            let is_a_script = name.contains("/scripts/");
+            let mode = REGULAR | if is_a_script { 0o755 } else { 0o644 };
             insert.execute(params![name, mode, text.len() as i64, text.as_bytes()])?;
             rom.push(Object::file(name, (Digest::of(text), text.len())));
         }
@@ -263,9 +227,8 @@ impl Contents {
 
     /// Derives `acx_skill`, and counts its rows. The inspection before the file is kept reports a malformed skill.
     fn index_skills(&self, db: &Connection) -> rusqlite::Result<usize> {
-        let mut insert = db.prepare(
-            "INSERT OR IGNORE INTO acx_skill VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?)",
-        )?;
+        let sql = "INSERT OR IGNORE INTO acx_skill VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?)";
+        let mut insert = db.prepare(sql)?;
         let mut count = 0;
         for (path, text) in &self.files {
             let Some(skill) =
@@ -273,10 +236,8 @@ impl Contents {
             else {
                 continue;
             };
-            let following = self
-                .files
-                .range(path.clone()..)
-                .map(|(name, text)| (name, (Digest::of(text), text.len())));
+            let following = self.files.range(path.clone()..);
+            let following = following.map(|(name, text)| (name, (Digest::of(text), text.len())));
             count += insert.execute(params![
                 skill.name,
                 skill.description,
@@ -297,10 +258,9 @@ impl Contents {
 /// §7.4: no record leaves with the name of its repository.
 fn cross_boundary(record: &Record) -> Record {
     let is_portable = record.portable == Some(true);
-    let label = if is_portable {
-        TRANSFERABLE_LABEL
-    } else {
-        FIELD_LEARNED_LABEL
+    let label = match is_portable {
+        true => TRANSFERABLE_LABEL,
+        false => FIELD_LEARNED_LABEL,
     };
     let mut record = Record {
         repo_id: None,
@@ -308,9 +268,9 @@ fn cross_boundary(record: &Record) -> Record {
         project_label: label.into(),
         ..record.clone()
     };
-    record
-        .other
-        .extend((!is_portable).then(|| ("foreign".to_owned(), true.into())));
+    if !is_portable {
+        record.other.insert("foreign".into(), true.into());
+    }
     record
 }
 
@@ -334,30 +294,18 @@ fn sign(
     cartridge_id: &str,
     key: &SigningKey,
 ) -> Result<(), Error> {
-    manifest
-        .objects
-        .iter()
-        .try_for_each(|object| list(db, object, "rom"))?;
+    for object in &manifest.objects {
+        list(db, object, "rom")?;
+    }
     let hash = manifest.hash.to_string();
-    db.execute(
-        "INSERT INTO cartridge VALUES (?, ?), (?, '')",
-        [meta::MANIFEST_HASH, &hash, meta::SAVE_FINGERPRINT],
-    )?;
+    let sql = "INSERT INTO cartridge VALUES (?, ?), (?, '')";
+    db.execute(sql, [meta::MANIFEST_HASH, &hash, meta::SAVE_FINGERPRINT])?;
 
-    let statement = statement::new(
-        manifest,
-        cartridge_id,
-        &export.agent.publisher_id,
-        embedding::ENGINE,
-        &export.signed_at,
-    );
+    let (publisher, at) = (&export.agent.publisher_id, &export.signed_at);
+    let statement = statement::new(manifest, cartridge_id, publisher, embedding::ENGINE, at);
+    let payload = json::canonical(&statement).into_bytes();
     let keyid = keys::keyid(&key.verifying_key());
-    let envelope = Envelope::sign(
-        statement::PAYLOAD_TYPE,
-        json::canonical(&statement).as_bytes(),
-        key,
-        keyid.clone(),
-    );
+    let envelope = Envelope::sign(statement::PAYLOAD_TYPE, &payload, key, keyid.clone());
     let pem = keys::public_pem(key)?;
     db.execute(
         "INSERT INTO signatures (sig_id, manifest_hash, envelope, keyid, public_key_pem, created_at)

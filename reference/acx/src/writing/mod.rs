@@ -18,10 +18,8 @@ use crate::tables;
 /// Opens a file for writing, with sqlite-vec.
 pub(crate) fn open(path: &Path) -> Result<Connection, Error> {
     // An absolute path cannot be taken for a URI.
-    let db = Connection::open_with_flags(
-        std::path::absolute(path)?,
-        OpenFlags::SQLITE_OPEN_READ_WRITE,
-    )?;
+    let path = std::path::absolute(path)?;
+    let db = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     container::disable_schema_code(&db)?;
     type Entry = unsafe extern "C" fn(
         *mut ffi::sqlite3,
@@ -45,24 +43,17 @@ pub(crate) fn open(path: &Path) -> Result<Connection, Error> {
 }
 
 fn list(db: &Connection, object: &Object, zone: &str) -> rusqlite::Result<()> {
-    let Object {
-        kind,
-        source_ref,
+    let (oid, size) = (object.oid.to_string(), object.size as i64);
+    let row = params![
         oid,
-        canon,
-        size,
-    } = object;
+        object.kind,
+        object.source_ref,
+        object.canon,
+        zone,
+        size
+    ];
     let mut statement = db.prepare_cached("INSERT INTO objects VALUES (?, ?, ?, ?, ?, ?)")?;
-    statement
-        .execute(params![
-            oid.to_string(),
-            kind,
-            source_ref,
-            canon,
-            zone,
-            *size as i64
-        ])
-        .map(drop)
+    statement.execute(row).map(drop)
 }
 
 /// Adds a row to `memory`, and gives the object that it is.

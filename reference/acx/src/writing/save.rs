@@ -11,7 +11,7 @@ use crate::container::Container;
 use crate::container::meta::SAVE_FINGERPRINT;
 use crate::digest::Digest;
 use crate::documents::policy;
-use crate::files::draft_of;
+use crate::files::{draft_of, keep_new};
 use crate::json::{self, Json};
 use crate::memory::merge::merge;
 use crate::paths::OVERLAY;
@@ -39,41 +39,29 @@ impl Tool {
         };
         let mut db = open(cartridge)?;
         let db = db.transaction()?;
-        let earlier = db.query_row(
-            "SELECT payload FROM memory WHERE id = ?",
-            [&record.id],
-            |row| row.get::<_, String>(0),
-        );
-        let earlier = earlier
-            .optional()?
-            .map(|payload| serde_json::from_str::<Record>(&payload))
-            .transpose()?;
+        let sql = "SELECT payload FROM memory WHERE id = ?";
+        let payload: Option<String> = db
+            .query_row(sql, [&record.id], |row| row.get(0))
+            .optional()?;
+        let earlier: Option<Record> = payload.as_deref().map(serde_json::from_str).transpose()?;
         let mut findings = self.findings();
-        if earlier
-            .as_ref()
-            .is_some_and(|earlier| earlier.codebase_fingerprint != record.codebase_fingerprint)
+        if let Some(earlier) = &earlier
+            && earlier.codebase_fingerprint != record.codebase_fingerprint
         {
-            findings.report(
-                Rule::FreeId,
-                &record.id,
-                "a record of the ROM or of another codebase has this id",
-            );
+            let message = "a record of the ROM or of another codebase has this id";
+            findings.report(Rule::FreeId, &record.id, message);
         }
         memory::check_new(&record, &mut findings);
         findings.or_refuse()?;
 
         db.execute("DELETE FROM memory WHERE id = ?", [&record.id])?;
-        db.execute(
-            "DELETE FROM objects WHERE zone = 'save' AND source_ref = 'memory:' || ?",
-            [&record.id],
-        )?;
+        let sql = "DELETE FROM objects WHERE zone = 'save' AND source_ref = 'memory:' || ?";
+        db.execute(sql, [&record.id])?;
         for merged in merge(earlier.into_iter().chain([record])) {
             list(&db, &store(&db, &merged)?, "save")?;
         }
-        db.execute(
-            "INSERT OR REPLACE INTO cartridge VALUES (?, ?)",
-            [SAVE_FINGERPRINT, &fingerprint],
-        )?;
+        let sql = "INSERT OR REPLACE INTO cartridge VALUES (?, ?)";
+        db.execute(sql, [SAVE_FINGERPRINT, &fingerprint])?;
         set_save_flag(&db, true)?;
         Ok(db.commit()?)
     }
@@ -93,27 +81,18 @@ impl Tool {
         let mut overlay: policy::Overlay<Value> = self.read_as(stored)?;
         overlay.rules.push(rule);
         let (text, mut findings) = (json::canonical(&json!(overlay)), self.findings());
-        policy::OVERLAY.check(
-            &Json::parse(text.as_bytes())?,
-            Rule::Overlay,
-            OVERLAY,
-            &mut findings,
-        );
+        let tree = Json::parse(text.as_bytes())?;
+        policy::OVERLAY.check(&tree, Rule::Overlay, OVERLAY, &mut findings);
         scrub::check_received(OVERLAY, text.as_bytes(), Scope::Other, &mut findings);
         findings.or_refuse()?;
 
         let mut db = open(cartridge)?;
         let transaction = db.transaction()?;
-        transaction.execute(
-            "INSERT OR REPLACE INTO sqlar VALUES (?1, 33188, 0, length(?2), ?2)",
-            rusqlite::params![OVERLAY, text.as_bytes()],
-        )?;
+        let sql = "INSERT OR REPLACE INTO sqlar VALUES (?1, 33188, 0, length(?2), ?2)";
+        transaction.execute(sql, rusqlite::params![OVERLAY, text.as_bytes()])?;
         transaction.execute("DELETE FROM objects WHERE source_ref = ?", [OVERLAY])?;
-        list(
-            &transaction,
-            &Object::file(OVERLAY, (Digest::of(&text), text.len())),
-            "save",
-        )?;
+        let object = Object::file(OVERLAY, (Digest::of(&text), text.len()));
+        list(&transaction, &object, "save")?;
         set_save_flag(&transaction, true)?;
         Ok(transaction.commit()?)
     }
@@ -138,17 +117,12 @@ impl Tool {
         if has_vectors {
             db.execute_batch("DELETE FROM vectors WHERE zone = 'save'")?;
         }
-        db.execute(
-            "UPDATE cartridge SET value = '' WHERE key = ?",
-            [SAVE_FINGERPRINT],
-        )?;
+        let sql = "UPDATE cartridge SET value = '' WHERE key = ?";
+        db.execute(sql, [SAVE_FINGERPRINT])?;
         set_save_flag(&db, false)?;
         db.execute_batch("VACUUM")?;
         drop(db);
         self.admit(draft.path(), host)?;
-        draft
-            .persist_noclobber(out)
-            .map_err(|failed| failed.error)?;
-        Ok(())
+        keep_new(draft, out)
     }
 }
