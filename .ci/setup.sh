@@ -1,7 +1,8 @@
 # Sourced by each step: a built command, a scratch folder, and ways to install what the step needs.
 set -euo pipefail
 
-cargo build --quiet --locked
+# This builds the command as `cargo test` does, so nothing is compiled again.
+cargo test --quiet --locked --no-run
 harnesscheck="${CARGO_TARGET_DIR:-$PWD/target}/debug/harnesscheck"
 tools="${CARGO_TARGET_DIR:-$PWD/target}/ci-tools"
 scratch=$(mktemp -d)
@@ -10,12 +11,17 @@ trap 'eval "$at_exit"' EXIT
 
 # debian PACKAGE...
 debian() {
-    if ! dpkg --status "$@" > /dev/null 2>&1; then
-        local sudo=
-        [ "$(id -u)" = 0 ] || sudo=sudo
-        $sudo apt-get update -qq
-        $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" > /dev/null
-    fi
+    mkdir -p "$tools"
+    (
+        # Steps run side by side, and only one may use apt at a time.
+        flock 9
+        if ! dpkg --status "$@" > /dev/null 2>&1; then
+            sudo=
+            [ "$(id -u)" = 0 ] || sudo=sudo
+            $sudo apt-get update -qq 9>&-
+            $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" > /dev/null 9>&-
+        fi
+    ) 9> "$tools/apt.lock"
 }
 
 # pypi ENVIRONMENT REQUIREMENT... puts that virtual environment first on PATH.

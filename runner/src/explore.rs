@@ -20,6 +20,9 @@ use crate::supervisor::Supervisor;
 use crate::terminal::{Progress, say, warn};
 use crate::{launch, pool};
 
+/// Generated cases belong to this profile, so only its family is loaded.
+const PROFILE: &str = "harness-durable";
+
 /// A smaller program counts as failing only if it does so many times in a row, so that the last is no race.
 const REPEATS: usize = 4;
 
@@ -47,7 +50,10 @@ pub(crate) fn explore(options: &Options) -> Success {
         ensure!(!out.exists(), "{} is already there", out.display());
         save::ensure_writable_file(out)?;
     }
-    let (corpus, supervisor) = (Source { folder: None }.load()?, Supervisor::new()?);
+    let (corpus, supervisor) = (
+        Source::default().load_for(&[PROFILE.into()])?,
+        Supervisor::new()?,
+    );
     let launcher = launch::launcher(options.adapter.as_deref())?;
     let launcher = options.pace.timeouts.apply(launcher, &supervisor);
     let candidate = meet(launcher.clone())?;

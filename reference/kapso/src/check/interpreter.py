@@ -11,6 +11,7 @@ import site
 import sys
 from importlib import machinery, metadata
 from pathlib import Path
+from typing import Any
 
 
 def refuse_imports_from(root: Path) -> None:
@@ -26,7 +27,7 @@ def refuse_imports_from(root: Path) -> None:
     sys.path_hooks.insert(0, finder)
 
 
-def package_folders(question: dict) -> list:
+def package_folders(question: "dict[str, Any]") -> "list[str]":
     """Where the harness's scripts would find packages, in order."""
     folders = list(question["python_path"])
     if question["virtual_environment"]:
