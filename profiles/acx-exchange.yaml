@@ -16,6 +16,7 @@ clauses:
   - acx/11/rom-is-verified-too
   - acx/11/annotations
   - acx/11/referrers
+  - acx/11/one-referrer-each
   - acx/11/fallback-tag
   - acx/11/stock-tools
   - acx/14.1/required-parts

@@ -42,6 +42,7 @@ clauses:
   - acx/9.2/stop-conditions
   - acx/9.2/one-report
   - acx/9.2/sub-agents
+  - acx/9.2/running-a-sub-agent
   - acx/9.2/cycle-form
   - acx/9.2/cycle-verifies
   - acx/9.2/only-readers-run-in-parallel
@@ -60,6 +61,7 @@ clauses:
   - acx/6.3/card-is-signed
   - acx/10.1/never-self-asserted
   - acx/10.1/credential-shape
+  - acx/10.1/subject-fields
   - acx/10.1/bound-to-the-rom
   - acx/10.1/proof-verifies
   - acx/10.1/issuer-is-trusted

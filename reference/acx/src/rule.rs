@@ -211,7 +211,7 @@ rules! {
         UnknownAlias "unknown-participant" "acx/16.1/aliases-resolve",
         Overlay "malformed-overlay" "acx/9.1/overlay-adds-rules",
         Layout "malformed-layout" "acx/11/digests-hold",
-        ImageClaims "image-about-another-rom" "acx/11/referrers",
+        ImageClaims "image-about-another-rom" "acx/11/one-referrer-each",
         Fallback "stale-fallback-tag" "acx/11/fallback-tag",
         Inflates "undecodable-file" "acx/3.2/size-and-deflate",
         Ddl "altered-table" "acx/3.2/verbatim-ddl",

@@ -207,8 +207,8 @@ anchors:
   - {section: "9.2", sentence: "833cf8a0a16f0072", clauses: ["acx/7.7/policy-conforms"], sketch: "4a647d7ba1802c4c91f2ffdf881396dfb8fb0094daebd401"}
   - {section: "9.2", sentence: "ec758eb1686c0069", clauses: ["acx/9.2/one-report"], sketch: "4696a105734047dbdfb6b50bc1b9dbe60693b3e10286e56e"}
   - {section: "9.2", sentence: "d4b42d3224010090", clauses: ["acx/7.7/policy-conforms"], sketch: "b443718e5100de22185e541339530ae60cf2613b1a2de5f1"}
-  - {section: "9.2", sentence: "7e033cc6a60d005c", clauses: ["acx/9.2/sub-agents", "acx/9.2/summary-budget"], sketch: "5f7a8af8870d5e229afc501ba21579f6979169e1acd64148"}
-  - {section: "9.2", sentence: "99607e9662e600a1", clauses: ["acx/9.2/only-readers-run-in-parallel", "acx/9.2/sub-agents"], sketch: "d9298a05fb4a15f14c3f508a48152fb7dd00d4eb18efa96e"}
+  - {section: "9.2", sentence: "7e033cc6a60d005c", clauses: ["acx/9.2/running-a-sub-agent", "acx/9.2/sub-agents", "acx/9.2/summary-budget"], sketch: "5f7a8af8870d5e229afc501ba21579f6979169e1acd64148"}
+  - {section: "9.2", sentence: "99607e9662e600a1", clauses: ["acx/9.2/only-readers-run-in-parallel", "acx/9.2/running-a-sub-agent", "acx/9.2/sub-agents"], sketch: "d9298a05fb4a15f14c3f508a48152fb7dd00d4eb18efa96e"}
   - {section: "9.3", sentence: "1f44fe6179f1002f", clauses: ["acx/7.7/policy-conforms"], sketch: "8da442c0d06816ee3827e51daed3c2f6a7a722ab48d9816f"}
   - {section: "9.3", sentence: "b1fc718a76040053", clauses: ["acx/7.7/policy-conforms"], sketch: "9e8f93069a68a551381fbb9a2158028d3558229248e71e67"}
   - {section: "9.3", sentence: "14084861a10f00f4", clauses: ["acx/7.7/policy-conforms", "acx/9.3/context-is-intent"], sketch: "c98b80b2260562f245e86ca88e80b8d0862e8e92b763e52a"}
@@ -231,11 +231,11 @@ anchors:
   - {section: "9.6", sentence: "49cbec98e11b0104", informative: "It gives the reason for the split in §9.5, and asks nothing more.", sketch: "0329d74e549e49aa11b96dac65693af1653183913be7e553"}
   - {section: "10", sentence: "8971b123b0330022", clauses: ["acx/10.1/never-self-asserted"], repeated: true, sketch: "dd2d0ce520b0413a854c6ac07539b9ca6c2a215c3dbefc68"}
   - {section: "10", sentence: "dee55f0090b500e1", clauses: ["acx/10.1/bound-to-the-rom", "acx/10.1/credential-shape", "acx/10.2/independent-issuance", "acx/10.3/revocation"], sketch: "89e14e4cad076c9f11313d84e54eb9723d09ce78bb15e5f1"}
-  - {section: "10.1", sentence: "fe462cfba63000c3", clauses: ["acx/10.1/credential-shape", "acx/10.1/level-referrer", "acx/10.1/proof-verifies", "acx/11/referrers"], sketch: "68dd298550ff7cc2956d6ab3bb00033fffa642783d77e574"}
+  - {section: "10.1", sentence: "fe462cfba63000c3", clauses: ["acx/10.1/credential-shape", "acx/10.1/level-referrer", "acx/10.1/proof-verifies", "acx/11/one-referrer-each", "acx/11/referrers"], sketch: "68dd298550ff7cc2956d6ab3bb00033fffa642783d77e574"}
   - {section: "10.1", sentence: "32ad332e04330088", clauses: ["acx/10.1/bound-to-the-rom"], sketch: "7cfbd7c65d1b7cd2111fed675d492831daa6b5e13d3ce548"}
-  - {section: "10.1", sentence: "536d64c889420118", clauses: ["acx/10.1/credential-shape"], sketch: "7fa8d74c54ca7c4fec5e6867ce6986c0fa312aecf3d9d375"}
-  - {section: "10.1", sentence: "098314eb2730009c", clauses: ["acx/10.1/credential-shape"], sketch: "e65df3caea59c6c111e8a8ace5bd8e22d271c5b5c824e505"}
-  - {section: "10.1", sentence: "057d83e3b7d500cc", clauses: ["acx/10.1/credential-shape"], sketch: "7cfb28e7f1433d7dd81ded5c1ecef731d45bc0dac8906df0"}
+  - {section: "10.1", sentence: "536d64c889420118", clauses: ["acx/10.1/credential-shape", "acx/10.1/subject-fields"], sketch: "7fa8d74c54ca7c4fec5e6867ce6986c0fa312aecf3d9d375"}
+  - {section: "10.1", sentence: "098314eb2730009c", clauses: ["acx/10.1/credential-shape", "acx/10.1/subject-fields"], sketch: "e65df3caea59c6c111e8a8ace5bd8e22d271c5b5c824e505"}
+  - {section: "10.1", sentence: "057d83e3b7d500cc", clauses: ["acx/10.1/credential-shape", "acx/10.1/subject-fields"], sketch: "7cfb28e7f1433d7dd81ded5c1ecef731d45bc0dac8906df0"}
   - {section: "10.1", sentence: "732eb52d858c005d", clauses: ["acx/10.1/evidence-is-linked"], sketch: "b4fb8166e9dd6c0e3e40ada56c5edc108257bb3d15130061"}
   - {section: "10.1", sentence: "9fe32753734e0049", clauses: ["acx/10.1/status-entry"], sketch: "91c2d7d6af0e818d6737932817f9733c13a6cc1a26461e19"}
   - {section: "10.1", sentence: "9dcb43012f620093", clauses: ["acx/10.1/credential-shape", "acx/10.1/proof-form", "acx/10.1/proof-verifies"], sketch: "c81fd7dbcc6f7cc54212f6931708203d143724f4bb888543"}
@@ -252,8 +252,8 @@ anchors:
   - {section: "11", sentence: "93e31a8310fa0058", clauses: ["acx/11/artifact-type"], sketch: "3aa429f8c38ef2b01111d59a17007ad5dba6c5e182bbe5c8"}
   - {section: "11", sentence: "a479b49499bd00f0", clauses: ["acx/11/digests-hold", "acx/11/rom-is-verified-too"], sketch: "89bcdc38731bc958cb8fea8ae1001a90238f3692bbf7e5a9"}
   - {section: "11", sentence: "7e2c9bf39561004b", clauses: ["acx/11/annotations"], sketch: "d4fb1624fb7b7c0da780528a52d89e90a530ece3193c9619"}
-  - {section: "11", sentence: "8c289ba3861300d7", clauses: ["acx/11/fallback-tag", "acx/11/referrers"], sketch: "9430b1c8b71beb441112f8c35d31533c844a607807c7e5aa"}
-  - {section: "11", sentence: "1490e2a38d13009a", clauses: ["acx/10.1/level-referrer", "acx/11/referrers"], sketch: "888ac4cc49c67cdb11c750eb1300695cd250bfc33df7e52f"}
+  - {section: "11", sentence: "8c289ba3861300d7", clauses: ["acx/11/fallback-tag", "acx/11/one-referrer-each", "acx/11/referrers"], sketch: "9430b1c8b71beb441112f8c35d31533c844a607807c7e5aa"}
+  - {section: "11", sentence: "1490e2a38d13009a", clauses: ["acx/10.1/level-referrer", "acx/11/one-referrer-each", "acx/11/referrers"], sketch: "888ac4cc49c67cdb11c750eb1300695cd250bfc33df7e52f"}
   - {section: "11", sentence: "fb7755252e01005e", clauses: ["acx/11/referrers", "acx/11/stock-tools"], sketch: "caa6b07a48c3e00347320d7c6027370636170fbb075be928"}
   - {section: "11", sentence: "2fb2f41b0c550100", clauses: ["acx/11/referrers", "acx/11/stock-tools"], under: ["fb7755252e01005e"], sketch: "6825744cbeef0ee3c4a805c8154bbedbbb3af4261434958d"}
   - {section: "11", sentence: "b193f0f164ef0073", clauses: ["acx/11/artifact-type"], sketch: "2678c394277b7cc811e8e4aabbf2caa250c4ec2874a6e5b2"}
@@ -339,7 +339,7 @@ anchors:
   - {section: "14.4", sentence: "3e2b4fa336b4003e", clauses: ["acx/14.4/descriptions-only"], sketch: "0a1480e05489b70de703b98b266956c09031eac93b7f17d0"}
   - {section: "14.4", sentence: "ca78514ff913007f", clauses: ["acx/14.4/descriptions-only"], sketch: "11d8bff42531bb3c1174a88ac8cc0a76c5becb648114e548"}
   - {section: "14.5", sentence: "a1a70d0989350027", clauses: ["acx/14.5/digest-from-live-content", "acx/14.5/signing"], under: ["1980cfd34a31003e"], repeated: true, sketch: "da9ff4cf59df23fad56c4bbc6a94a50ba5469a393dc8e5b2"}
-  - {section: "14.5", sentence: "50864cd121bf002b", clauses: ["acx/14.5/digest-from-live-content", "acx/14.5/signing"], under: ["1980cfd34a31003e"], repeated: true, sketch: "77f1790f326717db115ad08666eb6120736f8dfc3c5be5b2"}
+  - {section: "14.5", sentence: "50864cd121bf002b", clauses: ["acx/14.5/digest-from-live-content", "acx/14.5/signing", "acx/3.3/i-json"], under: ["1980cfd34a31003e"], repeated: true, sketch: "77f1790f326717db115ad08666eb6120736f8dfc3c5be5b2"}
   - {section: "14.5", sentence: "e68d6b653c2f0035", clauses: ["acx/14.5/digest-from-live-content", "acx/14.5/signing"], under: ["1980cfd34a31003e"], repeated: true, sketch: "6d6a1e6b211b1c5b66e93e75f762c456d655793d9796d51e"}
   - {section: "14.5", sentence: "627fd3e628d60090", clauses: ["acx/14.5/signing", "acx/14.5/statement-binds"], under: ["1980cfd34a31003e"], sketch: "5ca88d1203f249deec5e0df32fbac0c0baeb82516b39e54f"}
   - {section: "14.5", sentence: "27dba927595d009d", clauses: ["acx/14.5/signing", "acx/14.5/statement-binds"], under: ["1980cfd34a31003e"], sketch: "8be7b9b6fe1b44ca115e4f0b60c43a3e158d3752885be5b2"}
@@ -451,7 +451,7 @@ anchors:
   - {section: "16.7.1", sentence: "51ffda42457c0068", clauses: ["acx/16.7.1/causation"], sketch: "1415408a5271e9f21192cef39c5b675b09f8dd4e6708e5b2"}
   - {section: "16.7.1", sentence: "72c7a92271be0068", clauses: ["acx/16.7.1/events-stay-outside"], sketch: "c387d7f0ee607ca2d593b33714ecc695cab8c5875260591d"}
   - {section: "16.8", sentence: "a1a70d0989350027", clauses: ["acx/16.8/digest-from-live-content", "acx/16.8/signing"], under: ["d191aaa0ca6f0042"], repeated: true, sketch: "da9ff4cf59df23fad56c4bbc6a94a50ba5469a393dc8e5b2"}
-  - {section: "16.8", sentence: "50864cd121bf002b", clauses: ["acx/16.8/digest-from-live-content", "acx/16.8/signing"], under: ["d191aaa0ca6f0042"], repeated: true, sketch: "77f1790f326717db115ad08666eb6120736f8dfc3c5be5b2"}
+  - {section: "16.8", sentence: "50864cd121bf002b", clauses: ["acx/16.8/digest-from-live-content", "acx/16.8/signing", "acx/3.3/i-json"], under: ["d191aaa0ca6f0042"], repeated: true, sketch: "77f1790f326717db115ad08666eb6120736f8dfc3c5be5b2"}
   - {section: "16.8", sentence: "e68d6b653c2f0035", clauses: ["acx/16.8/digest-from-live-content", "acx/16.8/signing"], under: ["d191aaa0ca6f0042"], repeated: true, sketch: "6d6a1e6b211b1c5b66e93e75f762c456d655793d9796d51e"}
   - {section: "16.8", sentence: "943709524ad600a1", clauses: ["acx/16.8/signing", "acx/16.8/statement-binds"], under: ["d191aaa0ca6f0042"], sketch: "5ca8354903f740de955e0db42f6a53c022eb2224b939e51d"}
   - {section: "16.8", sentence: "47605618ef5d0099", clauses: ["acx/16.8/signing", "acx/16.8/statement-binds"], under: ["d191aaa0ca6f0042"], sketch: "6a6f5bb6e91b4444085e04f4d5733a52158d22800c34e585"}

@@ -33,7 +33,7 @@ clauses:
 
   - id: acx/3.3/i-json
     level: must
-    source: ACX §3.3
+    source: ACX §§3.3, 14.5 and 16.8
     rule: Signed JSON has no repeated key and no lone surrogate, since RFC 8785 has no form for either.
 
   - id: acx/3.3/independent-of-layout

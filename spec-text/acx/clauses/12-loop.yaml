@@ -47,6 +47,10 @@ clauses:
 
   - id: acx/9.2/sub-agents
     level: must
+    retired: 2
+    retired_because: >-
+      It let a sub-agent that writes ask to be parallel, which §9.2 allows only to one that reads. The clause
+      acx/9.2/running-a-sub-agent replaces it.
     source: ACX §9.2
     rule: A sub-agent returns one condensed summary, and one that writes runs single-threaded unless it says otherwise.
     untestable: The text does not say how a loop starts a sub-agent, or what makes a summary condensed.
@@ -123,3 +127,12 @@ clauses:
     source: ACX §9.2
     rule: A sub-agent's summary has a budget of 1,000 to 2,000 tokens, unless the policy gives another.
     untestable: The text does not say how a loop starts a sub-agent, so no case can make one return a summary.
+
+  - id: acx/9.2/running-a-sub-agent
+    level: must
+    since: 2
+    source: ACX §9.2
+    rule: >-
+      A sub-agent returns one condensed summary. One that writes or makes design decisions runs single-threaded, and
+      only one that just reads may run in parallel.
+    untestable: The text does not say how a loop starts a sub-agent, or what makes a summary condensed.

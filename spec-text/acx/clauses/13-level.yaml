@@ -125,3 +125,12 @@ clauses:
       A benchmark's held-out tasks are newer than the model, pin what they grade by SHA-256, and are published only as a
       digest.
     untestable: The held-out tasks stay inside the verifier, and no adapter method reads or makes a benchmark.
+
+  - id: acx/10.1/subject-fields
+    level: must
+    since: 2
+    source: ACX §10.1
+    rule: >-
+      A level credential's subject is an AchievementSubject. Its achievement has a narrative of its criteria and
+      descriptions of its results. Its result has the rating, the games played, the level, the tier, the ROM digest, the
+      benchmark's id, version and digest, and the digest of the held-out slice.

@@ -38,6 +38,10 @@ clauses:
 
   - id: acx/11/referrers
     level: should
+    retired: 2
+    retired_because: >-
+      §11 speaks of every credential and not only of a level, and asks for a manifest apiece. The clause
+      acx/11/one-referrer-each replaces it.
     source: ACX §11
     rule: >-
       A cartridge's DSSE envelope and each level credential are attached as manifests whose subject is the cartridge's
@@ -62,3 +66,12 @@ clauses:
     source: ACX §11
     rule: A cartridge's image can be pushed to an unchanged OCI registry, and verified with stock cosign and oras.
     untestable: The cases judge an image layout, and the mock world has no OCI registry for those programs to use.
+
+  - id: acx/11/one-referrer-each
+    level: should
+    since: 2
+    source: ACX §11
+    rule: >-
+      A cartridge's DSSE envelope, and each Verifiable Credential or Open Badge that it has, is attached as a manifest of
+      its own whose subject is the cartridge's image. That of the envelope has one layer, of the media type
+      application/vnd.dsse.envelope.v1+json.

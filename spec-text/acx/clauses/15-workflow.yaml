@@ -13,7 +13,7 @@ clauses:
 
   - id: acx/14.1/published-is-signed
     level: must
-    source: ACX §14.1
+    source: ACX §§14.1 and 16.1
     rule: A published workflow or Agent Graph is signed.
 
   - id: acx/14.1/extensions
@@ -219,13 +219,13 @@ clauses:
   - id: acx/14.1/spdx-license
     level: must
     since: 2
-    source: ACX §14.1
+    source: ACX §§14.1 and 16.1
     rule: The licence of a published workflow or Agent Graph is an SPDX expression.
 
   - id: acx/14.1/published-is-valid
     level: must
     since: 2
-    source: ACX §14.1
+    source: ACX §§14.1 and 16.8
     rule: >-
       A published workflow or Agent Graph keeps every structural rule. A valid signature does not excuse it from any.
 
