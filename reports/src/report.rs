@@ -300,6 +300,7 @@ impl Summary {
 /// What became of one case.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct CaseResult {
+    /// That of a derived case is the id of its source, a `+`, and the name of its transform.
     pub id: String,
     pub outcome: Outcome,
     /// False for an advisory case, and for one of a feature that was not claimed.
@@ -336,6 +337,14 @@ pub struct CaseResult {
     /// Its last calls and kills, if it failed or errored.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub timeline: Vec<Event>,
+}
+
+/// In the id of a derived case, this stands between the id of its source and the name of its transform.
+pub const DERIVED: char = '+';
+
+/// The id of the written case from which this one is derived, if it is.
+pub fn source_of(id: &str) -> Option<&str> {
+    id.split_once(DERIVED).map(|(source, _)| source)
 }
 
 impl CaseResult {

@@ -2,8 +2,8 @@
 
 use anyhow::Context;
 use clap::Args;
-use harnesscheck_corpus::{Case, Corpus, Document, Profile, Ruling};
-use harnesscheck_reports::{Clause, Labelled, RulingStatus, printable};
+use harnesscheck_corpus::{Case, Corpus, Document, Profile, Ruling, Transform};
+use harnesscheck_reports::{Clause, Labelled, RulingStatus, printable, source_of};
 
 use crate::corpus::Source;
 use crate::exit::Success;
@@ -176,12 +176,28 @@ fn show_case(corpus: &Corpus, case: &Case) {
             "it passes only if the same scenario, without its `edit`, is accepted",
         );
     }
-    show(
-        "CASE",
-        &case.id,
-        Some((&case.file, case.line)),
-        details.line("written", &corpus.text_of(case)),
-    );
+    let place = |transform: &Transform| {
+        format!("{}   {}:{}", transform.name, transform.file, transform.line)
+    };
+    if let Some((source, transform)) = source_of(&case.id).zip(case.transform()) {
+        details.line(
+            "derived",
+            &format!("from {source}\nby {}", place(transform)),
+        );
+    }
+    for invariant in case.invariants() {
+        details.line(
+            "invariant",
+            &format!("{}\n{}", place(invariant), invariant.why),
+        );
+    }
+    details.line("written", &corpus.text_of(case));
+    if let Some(tested) = case.expanded().last() {
+        let yaml = |value| serde_yaml::to_string(value).unwrap_or_default();
+        details.line("scenario", yaml(&tested.scenario).trim_end());
+        details.line("expect", yaml(&tested.expect).trim_end());
+    }
+    show("CASE", &case.id, Some((&case.file, case.line)), &details);
     corpus
         .clauses()
         .filter(|clause| case.clauses.contains(&clause.id))

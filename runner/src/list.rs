@@ -2,7 +2,7 @@
 
 use clap::Args;
 use harnesscheck_corpus::{Case, Corpus};
-use harnesscheck_reports::printable;
+use harnesscheck_reports::{printable, source_of};
 use serde_json::{Value, json};
 
 use crate::changelog::Changelog;
@@ -79,6 +79,7 @@ fn as_json(cases: &[&Case]) -> Value {
             "id": case.id, "file": case.file, "line": case.line, "why": case.why, "clauses": case.clauses,
             "rulings": case.rulings, "features": case.features, "advisory": case.advisory,
             "negative": case.is_negative(), "kills": case.kills(), "since": case.since, "retired": case.retired,
+            "derived_from": source_of(&case.id),
         })
     });
     cases.collect()
@@ -111,23 +112,28 @@ fn line(case: &Case) -> String {
 }
 
 fn list_profiles(corpus: &Corpus, format: Format) -> Success {
-    let profiles = corpus
-        .profiles()
-        .iter()
-        .map(|profile| (profile, corpus.cases_of(profile).count()));
+    let profiles = corpus.profiles().iter().map(|profile| {
+        let derived = corpus
+            .cases_of(profile)
+            .filter(|case| case.transform().is_some());
+        (profile, corpus.cases_of(profile).count(), derived.count())
+    });
     match format {
-        Format::Human => profiles.for_each(|(profile, cases)| {
+        Format::Human => profiles.for_each(|(profile, cases, derived)| {
             say(printable(&format!(
-                "{:<20} {cases:>4} cases  revision {}  {}",
-                profile.name, profile.revision, profile.title
+                "{:<20} {:>4} written and {derived:>3} derived cases  revision {}  {}",
+                profile.name,
+                cases - derived,
+                profile.revision,
+                profile.title
             )))
         }),
         Format::Json => {
-            let profiles = profiles.map(|(profile, cases)| {
+            let profiles = profiles.map(|(profile, cases, derived)| {
                 json!({
                     "name": profile.name, "title": profile.title, "family": profile.family,
                     "revision": profile.revision, "extends": profile.extends, "features": profile.features,
-                    "cases": cases,
+                    "cases": cases, "derived": derived,
                 })
             });
             say_json(&json!({"profiles": Vec::from_iter(profiles)}))?;

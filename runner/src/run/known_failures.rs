@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use harnesscheck_corpus::{Corpus, IdGlob};
-use harnesscheck_reports::{CaseResult, Outcome, printable};
+use harnesscheck_reports::{CaseResult, Outcome, printable, source_of};
 
 use crate::save;
 use crate::terminal::say;
@@ -67,6 +67,17 @@ impl KnownFailures {
                 .filter(|(_, outcome)| **outcome != Outcome::Passed)
                 .map(|(id, _)| *id),
         );
+        let is_wrong = |id: &str| {
+            outcomes
+                .get(id)
+                .is_some_and(|outcome| *outcome != Outcome::Passed)
+        };
+        let is_covered = |source: &str| {
+            is_wrong(source)
+                || (!outcomes.contains_key(source)
+                    && self.entries().any(|(_, glob)| glob.matches(source)))
+        };
+        unlisted.retain(|id| !source_of(id).is_some_and(is_covered));
         let (mut lines, mut mended) = (
             Vec::from_iter(self.lines.is_empty().then(|| format!("format: {FORMAT}"))),
             0,
@@ -75,7 +86,7 @@ impl KnownFailures {
             let matching = corpus
                 .cases()
                 .iter()
-                .filter(|case| pattern.as_ref().is_some_and(|glob| glob.matches(&case.id)));
+                .filter(|case| pattern.as_ref().is_some_and(|glob| lists(glob, &case.id)));
             let (passed, left): (Vec<_>, Vec<_>) =
                 matching.partition(|case| outcomes.get(&*case.id) == Some(&Outcome::Passed));
             unlisted.retain(|id| left.iter().all(|case| case.id != *id));
@@ -111,7 +122,7 @@ impl KnownFailures {
                 .lines
                 .iter()
                 .filter_map(|(_, pattern)| pattern.as_ref())
-                .any(|glob| glob.matches(&result.id));
+                .any(|glob| glob.covers(&result.id));
     }
 
     /// An entry that has gone stale would hide the next regression, so each one fails the run.
@@ -129,11 +140,16 @@ impl KnownFailures {
             if !corpus.cases().iter().any(|case| pattern.matches(&case.id)) {
                 objections.push(format!("{place}: {pattern} matches no case"));
             }
-            let stale = passed.iter().filter(|id| pattern.matches(id));
+            let stale = passed.iter().filter(|id| lists(pattern, id));
             objections.extend(
                 stale.map(|id| format!("{place}: {id} is listed as a known failure, but passed")),
             );
         }
         objections
     }
+}
+
+/// Whether `glob` says that this case fails. Of a case whose source it lists, it says only that it may.
+fn lists(glob: &IdGlob, id: &str) -> bool {
+    glob.matches(id) && !source_of(id).is_some_and(|source| glob.matches(source))
 }

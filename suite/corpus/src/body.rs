@@ -1,5 +1,6 @@
 //! What a case does and expects. Reading that costs far more than reading its heading, so it is done on demand.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -8,43 +9,31 @@ use serde_json::{Value, json};
 
 use crate::family_format::{FamilyFormat, Need, Traits, parse};
 use crate::format_1::Migration;
+use crate::instance::Instance;
 use crate::overlay::{self, Base};
 use crate::template::{Rendered, Renderer};
+use crate::transform::{Facts, Transform};
 use crate::written::{Heading, WrittenBody};
-
-/// A scenario and what is expected of it, in the family's own keys.
-#[derive(Debug, PartialEq)]
-pub struct Instance {
-    pub scenario: Value,
-    pub expect: Value,
-    /// Whether this is the unedited scenario of a negative case.
-    pub is_control: bool,
-}
-
-impl Instance {
-    /// Says of a problem whether it is in the control.
-    fn locate(&self, why: String) -> String {
-        if self.is_control {
-            format!("in the control, {why}")
-        } else {
-            why
-        }
-    }
-}
 
 /// What all the cases of a family use.
 pub(crate) struct Shared {
     family: &'static dyn FamilyFormat,
     pub(crate) bases: BTreeMap<String, Base>,
+    pub(crate) invariants: Vec<Arc<Transform>>,
     migration: OnceLock<Migration>,
     rendered: Rendered,
 }
 
 impl Shared {
-    pub(crate) fn new(family: &'static dyn FamilyFormat, bases: BTreeMap<String, Base>) -> Self {
+    pub(crate) fn new(
+        family: &'static dyn FamilyFormat,
+        bases: BTreeMap<String, Base>,
+        invariants: Vec<Arc<Transform>>,
+    ) -> Self {
         Self {
             family,
             bases,
+            invariants,
             migration: OnceLock::new(),
             rendered: Rendered::default(),
         }
@@ -68,8 +57,20 @@ pub(crate) struct Body {
     pub(crate) format: u8,
     /// The least value of each limit that it uses.
     pub(crate) least: BTreeMap<String, u64>,
-    pub(crate) resolved: OnceLock<Result<Resolved, String>>,
-    pub(crate) traits: OnceLock<Result<Traits, String>>,
+    /// What is done to the written case, if this one is derived.
+    pub(crate) transform: Option<Arc<Transform>>,
+    /// The invariants that its heading fits, in any revision. Their `when` may still leave it out.
+    pub(crate) candidates: Vec<Arc<Transform>>,
+    /// The revision whose invariants are run.
+    pub(crate) revision: u32,
+    pub(crate) cache: Cache,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Cache {
+    resolved: OnceLock<Result<Resolved, String>>,
+    facts: OnceLock<Facts>,
+    traits: OnceLock<Result<Traits, String>>,
 }
 
 /// A body with its bases filled in and its edit made. It may still hold templates.
@@ -84,13 +85,51 @@ pub(crate) struct Resolved {
 }
 
 impl Body {
-    pub(crate) fn has_edit(&self) -> bool {
+    pub(crate) fn edit(&self) -> Option<&Value> {
         let edit = overlay::own_or_inherited(&self.written, "edit", &self.shared.bases);
-        edit.is_ok_and(|edit| edit.is_some_and(|edit| !edit.is_null()))
+        edit.ok()?.filter(|edit| !edit.is_null())
+    }
+
+    pub(crate) fn has_edit(&self) -> bool {
+        self.edit().is_some()
+    }
+
+    /// What the `when` of a transform or an invariant sees.
+    pub(crate) fn facts(&self) -> Result<&Facts, String> {
+        let instances = &self.resolved()?.instances;
+        Ok(self.cache.facts.get_or_init(|| self.facts_of(instances)))
+    }
+
+    fn facts_of(&self, instances: &[Instance]) -> Facts {
+        Facts::of(&instances[instances.len() - 1], self.edit())
+    }
+
+    /// Those of every revision.
+    pub(crate) fn invariants(&self) -> Result<Vec<&Transform>, String> {
+        let mut fitting = Vec::new();
+        for invariant in &self.candidates {
+            let fits = invariant.sources.fits_body(|| self.facts());
+            if fits.map_err(|why| format!("the invariant {}: {why}", invariant.name))? {
+                fitting.push(&**invariant);
+            }
+        }
+        Ok(fitting)
+    }
+
+    /// Has it stand as it did at `revision`, unless its family has not come so far.
+    pub(crate) fn pin(&mut self, revision: u32) {
+        self.revision = self.revision.min(revision);
+        self.cache.traits.take();
+    }
+
+    pub(crate) fn standing_invariants(&self) -> Result<Vec<&Transform>, String> {
+        let mut standing = self.invariants()?;
+        standing.retain(|invariant| invariant.lifetime.has(self.revision));
+        Ok(standing)
     }
 
     pub(crate) fn resolved(&self) -> Result<&Resolved, String> {
-        let resolved = self.resolved.get_or_init(|| self.resolve());
+        let resolved = self.cache.resolved.get_or_init(|| self.resolve());
         resolved.as_ref().map_err(String::clone)
     }
 
@@ -104,7 +143,7 @@ impl Body {
 
     /// What running it involves, once the family has read it at the least limits.
     pub(crate) fn traits(&self) -> Result<&Traits, String> {
-        let traits = self.traits.get_or_init(|| self.describe());
+        let traits = self.cache.traits.get_or_init(|| self.describe());
         traits.as_ref().map_err(String::clone)
     }
 
@@ -122,7 +161,16 @@ impl Body {
                 ..*instance
             })
         };
-        self.resolved()?.instances.iter().map(render).collect()
+        self.with_invariants()?.iter().map(render).collect()
+    }
+
+    /// What is run, with its templates not yet rendered.
+    pub(crate) fn with_invariants(&self) -> Result<Cow<'_, [Instance]>, String> {
+        let mut instances = Cow::from(&self.resolved()?.instances);
+        for invariant in self.standing_invariants()? {
+            invariant.apply(instances.to_mut(), self.facts()?)?;
+        }
+        Ok(instances)
     }
 
     fn resolve(&self) -> Result<Resolved, String> {
@@ -138,10 +186,16 @@ impl Body {
         let as_written = instances_of(written)?;
         let is_format_1 = self.format == 1 || used.iter().any(|base| base.format == 1);
         let migrated = is_format_1.then(|| self.migrate(&as_written));
-        let (instances, unmigrated) = match migrated.filter(|migrated| *migrated != as_written) {
-            Some(migrated) => (migrated, Some(as_written)),
-            None => (as_written, None),
-        };
+        let (mut instances, mut unmigrated) =
+            match migrated.filter(|migrated| *migrated != as_written) {
+                Some(migrated) => (migrated, Some(as_written)),
+                None => (as_written, None),
+            };
+        if let Some(transform) = &self.transform {
+            let facts = self.facts_of(&instances);
+            transform.apply(&mut instances, &facts)?;
+            unmigrated = None;
+        }
         Ok(Resolved {
             instances,
             unmigrated,

@@ -9,10 +9,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::body::{Body, Instance};
+use crate::body::Body;
 use crate::error::CorpusError;
 use crate::family_format::{Need, Traits};
+use crate::instance::Instance;
 use crate::origin::Lifetime;
+use crate::transform::Transform;
 
 /// One case of the corpus.
 #[derive(Debug)]
@@ -54,9 +56,29 @@ impl Case {
         self.traits().map(drop).map_err(|why| {
             let name = self.id.rsplit('/').next().unwrap_or_default();
             let mut problems = CorpusError::default();
-            problems.add_in_item(&self.file, self.line, Some(name), why);
+            match self.transform() {
+                Some(transform) => {
+                    transform.report(format!("in {}: {why}", self.id), &mut problems)
+                }
+                None => problems.add_in_item(&self.file, self.line, Some(name), why),
+            }
             problems
         })
+    }
+
+    /// The transform that derives it, unless it is written.
+    pub fn transform(&self) -> Option<&Transform> {
+        self.body.transform.as_deref()
+    }
+
+    /// The invariants that add to it.
+    pub fn invariants(&self) -> Vec<&Transform> {
+        self.body.standing_invariants().unwrap_or_default()
+    }
+
+    /// Its control, if it has one, and its scenario under test, with all filled in but the templates.
+    pub fn expanded(&self) -> Vec<Instance> {
+        self.body.with_invariants().unwrap_or_default().into_owned()
     }
 
     fn traits(&self) -> Result<&Traits, String> {

@@ -1,13 +1,15 @@
 //! A loaded corpus.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use harnesscheck_reports::{self as reports, Clause, Specification};
 
+use crate::body::Shared;
 use crate::case::Case;
 use crate::error::CorpusError;
 use crate::family_format::Families;
-use crate::files::{Files, Places};
+use crate::files::{File, Files, Places};
 use crate::fixture::CaseLoader;
 use crate::mistakes;
 use crate::profile::{self, Profile};
@@ -20,6 +22,8 @@ pub struct Corpus {
     digest: String,
     profiles: Vec<Profile>,
     pub(crate) specs: BTreeMap<String, Spec>,
+    /// For each family whose cases were read.
+    pub(crate) shared: BTreeMap<String, Arc<Shared>>,
     cases: Vec<Case>,
 }
 
@@ -65,7 +69,7 @@ impl Corpus {
                 problems.add(CorpusError::in_file(file.path, why));
             }
         }
-        let mut cases = Vec::new();
+        let (mut cases, mut shared) = (Vec::new(), BTreeMap::new());
         for (name, spec) in &specs {
             let is_needed = |profile: &Profile| profile.family == *name && is_wanted(profile);
             if profiles.iter().any(is_needed)
@@ -77,7 +81,10 @@ impl Corpus {
                     profiles: &profiles,
                     proven,
                 };
-                cases.extend(problems.note(loader.load_cases(files)).unwrap_or_default());
+                if let Some((own, read)) = problems.note(loader.load_cases(files)) {
+                    shared.insert(name.clone(), own);
+                    cases.extend(read);
+                }
             }
         }
         problems.or_ok(Self {
@@ -86,6 +93,7 @@ impl Corpus {
             digest: files.digest(),
             profiles,
             specs,
+            shared,
             cases,
         })
     }
@@ -129,6 +137,9 @@ impl Corpus {
             if let Some(pinned) = profile.at(revision) {
                 *profile = pinned;
             }
+        }
+        for case in &mut self.cases {
+            case.body.pin(revision);
         }
     }
 
@@ -184,7 +195,7 @@ impl Corpus {
         self.specs.values().flat_map(|spec| spec.clauses.values())
     }
 
-    /// Reads a case that is no part of it, as if `text`, which uses no base, were the file at `path`.
+    /// Reads a case that is no part of it, as if `text` were the file at `path`.
     pub fn read_case(&self, family: &str, path: &str, text: &str) -> Result<Case, CorpusError> {
         let lacks = |what: &str| CorpusError::in_file(path, format!("there is no {what}"));
         let format = self.families.iter().find(|format| format.name() == family);
@@ -197,7 +208,11 @@ impl Corpus {
             profiles: &self.profiles,
             proven: &Files::default(),
         };
-        let mut cases = loader.load_cases(&Files::new([(path, text)]))?;
+        let shared = self
+            .shared
+            .get(family.name())
+            .ok_or_else(|| lacks("case of its family"))?;
+        let mut cases = loader.read_file(File { path, text }, shared, false)?;
         cases.pop().ok_or_else(|| lacks("case"))
     }
 

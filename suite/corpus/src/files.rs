@@ -81,6 +81,13 @@ impl Files {
         let files = self.0.iter().filter(|(path, _)| path.starts_with(folder));
         files.map(|(path, text)| File { path, text }).collect()
     }
+
+    /// Those anywhere under `folder` whose paths end with `name`.
+    pub(crate) fn named<'a>(&'a self, folder: &str, name: &str) -> Vec<File<'a>> {
+        let mut files = self.under(folder);
+        files.retain(|file| file.path.ends_with(name));
+        files
+    }
 }
 
 fn read_text(path: &Path) -> std::io::Result<String> {

@@ -1,13 +1,14 @@
 //! Reading `fixtures/` into cases.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use harnesscheck_reports::Level;
+use harnesscheck_reports::{DERIVED, Level};
 use serde_json::{Map, Value};
 
-use crate::body::{Body, Shared};
+use crate::body::{Body, Cache, Shared};
 use crate::case::{Bounds, Case};
+use crate::derive;
 use crate::error::CorpusError;
 use crate::family_format::{FamilyFormat, parse};
 use crate::files::{File, Files};
@@ -15,7 +16,10 @@ use crate::ids::is_name;
 use crate::overlay::{self, Base};
 use crate::profile::Profile;
 use crate::spec::Spec;
+use crate::transform::{self, Transform, Transforms};
 use crate::written::{BaseFile, CaseFile, Heading};
+
+const BASES: &str = "/bases.yaml";
 
 /// What the cases of one family are read against.
 pub(crate) struct CaseLoader<'a> {
@@ -35,35 +39,77 @@ struct Origin<'a> {
     shared: &'a Arc<Shared>,
     written: &'a Arc<Value>,
     laid_over: Option<&'a Value>,
+    transform: Option<&'a Arc<Transform>>,
 }
 
 impl CaseLoader<'_> {
-    pub(crate) fn load_cases(&self, files: &Files) -> Result<Vec<Case>, CorpusError> {
+    pub(crate) fn load_cases(
+        &self,
+        files: &Files,
+    ) -> Result<(Arc<Shared>, Vec<Case>), CorpusError> {
         let folder = format!("fixtures/{}/", self.family.name());
-        let is_bases = |file: &File<'_>| file.path.ends_with("/bases.yaml");
-        let (base_files, case_files): (Vec<_>, Vec<_>) =
-            files.under(&folder).into_iter().partition(is_bases);
-        // Apart from its own file, only the bases and the profiles bear on a case's body.
-        let has_proven_setting = base_files.iter().copied().eq(self
-            .proven
-            .under(&folder)
-            .into_iter()
-            .filter(is_bases))
+        let named = |files, name| Files::named(files, &folder, name);
+        let (base_files, transform_files) =
+            (named(files, BASES), named(files, transform::FILE_NAME));
+        // Apart from its own file, only these bear on a case's body.
+        let has_proven_setting = base_files == named(self.proven, BASES)
+            && transform_files == named(self.proven, transform::FILE_NAME)
             && files.under("profiles/") == self.proven.under("profiles/");
-        let shared = Arc::new(Shared::new(self.family, read_bases(&base_files)?));
-        let (mut problems, mut cases) = (CorpusError::default(), Vec::new());
-        for file in case_files {
-            let is_proven = has_proven_setting && self.proven.get(file.path) == Some(file);
-            cases.extend(
-                problems
-                    .note(self.read_file(file, &shared, is_proven))
-                    .unwrap_or_default(),
-            );
+        let is_proven = |path: &str| has_proven_setting && self.proven.get(path) == files.get(path);
+
+        let bases = read_bases(&base_files)?;
+        let Transforms {
+            deriving,
+            invariants,
+        } = Transforms::read(self.family.name(), &transform_files, &bases)?;
+        let profile = self
+            .profiles
+            .iter()
+            .find(|profile| profile.family == self.family.name());
+        derive::check_invariants(
+            &invariants,
+            self.spec,
+            profile.map_or(1, |profile| profile.revision),
+        )?;
+        let shared = Arc::new(Shared::new(self.family, bases, invariants));
+        let (mut problems, mut written) = (CorpusError::default(), Vec::new());
+        for file in files.under(&folder) {
+            if !base_files.contains(&file) && !transform_files.contains(&file) {
+                let read = self.read_file(file, &shared, is_proven(file.path));
+                written.extend(problems.note(read).unwrap_or_default());
+            }
         }
-        problems.or_ok(cases)
+        problems = problems.or_go_on()?;
+        let cases = derive::with_derived(written, &deriving, |source, transform| {
+            self.derive(source, transform)
+        })?;
+        for case in &cases {
+            if case.transform().is_some() && !is_proven(&case.file) {
+                problems.note(case.check());
+            }
+        }
+        if !cases.iter().all(|case| is_proven(&case.file)) {
+            problems.note(derive::check_globs(&cases, &deriving, &shared.invariants));
+        }
+        problems.or_ok((shared, cases))
     }
 
-    fn read_file(
+    fn derive(&self, source: &Case, transform: &Arc<Transform>) -> Result<Case, String> {
+        let body = &source.body;
+        let heading = heading_of(&body.written, &body.shared.bases)?;
+        let origin = Origin {
+            file: &source.file,
+            line: source.line,
+            format: body.format,
+            shared: &body.shared,
+            written: &body.written,
+            laid_over: None,
+            transform: Some(transform),
+        };
+        self.read_case(derive::heading(heading, transform), origin)
+    }
+
+    pub(crate) fn read_file(
         &self,
         file: File<'_>,
         shared: &Arc<Shared>,
@@ -80,6 +126,7 @@ impl CaseLoader<'_> {
                 shared,
                 written: &Arc::new(written),
                 laid_over: None,
+                transform: None,
             };
             let mut read = || {
                 let heading = heading_of(origin.written, &shared.bases)?;
@@ -121,12 +168,17 @@ impl CaseLoader<'_> {
     fn read_case(&self, written: Heading, origin: Origin<'_>) -> Result<Case, String> {
         let file = origin.file;
         let topic = &file["fixtures/".len()..file.len() - ".yaml".len()];
-        let id = format!("{topic}/{}", written.case);
+        let mut id = format!("{topic}/{}", written.case);
         if !is_name(&written.case) || !topic.split('/').all(is_name) {
             return Err(format!(
                 "each part of {id} must be lower-case words joined by hyphens"
             ));
         }
+        id.extend(
+            origin
+                .transform
+                .map(|transform| format!("{DERIVED}{}", transform.name)),
+        );
         if written.why.trim().is_empty() {
             return Err("`why` is empty".into());
         }
@@ -152,15 +204,27 @@ impl CaseLoader<'_> {
         let least = limits
             .iter()
             .map(|(name, bounds)| (name.clone(), bounds.least));
-        let body = Body {
+        let mut body = Body {
             shared: origin.shared.clone(),
             written: origin.written.clone(),
             laid_over: origin.laid_over.cloned(),
             format: origin.format,
             least: least.collect(),
-            resolved: OnceLock::new(),
-            traits: OnceLock::new(),
+            transform: origin.transform.cloned(),
+            candidates: Vec::new(),
+            revision: profiles.first().map_or(1, |profile| profile.revision),
+            cache: Cache::default(),
         };
+        let is_negative = body.has_edit();
+        let candidates = origin.shared.invariants.iter().filter(|invariant| {
+            invariant
+                .sources
+                .fits_heading(&id, &written.clauses, is_negative)
+                && profiles
+                    .iter()
+                    .all(|profile| profile.has_all(&invariant.clauses))
+        });
+        body.candidates = candidates.cloned().collect();
         let without_kills = profiles.iter().find(|profile| !profile.kills);
         Ok(Case {
             id,

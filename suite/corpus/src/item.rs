@@ -1,10 +1,11 @@
-//! Clauses, rulings and cases, in what they have in common: what a revision adds, retires and amends.
+//! Clauses, rulings, invariants and cases, in what they have in common: what a revision adds, retires and amends.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use harnesscheck_reports::Clause;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::case::Case;
@@ -12,6 +13,7 @@ use crate::corpus::Corpus;
 use crate::origin::Lifetime;
 use crate::profile::Profile;
 use crate::spec::Ruling;
+use crate::transform::Transform;
 
 /// How much of its SHA-256 an item's digest keeps.
 const DIGEST_BYTES: usize = 16;
@@ -21,6 +23,7 @@ const DIGEST_BYTES: usize = 16;
 pub enum Kind {
     Clause,
     Ruling,
+    Invariant,
     Case,
 }
 
@@ -29,6 +32,7 @@ impl Kind {
         match word {
             "clause" => Some(Self::Clause),
             "ruling" => Some(Self::Ruling),
+            "invariant" => Some(Self::Invariant),
             "case" => Some(Self::Case),
             _ => None,
         }
@@ -45,10 +49,12 @@ impl fmt::Display for Kind {
 pub(crate) enum Content<'a> {
     Clause(&'a Clause),
     Ruling(&'a Ruling),
+    /// With all cases, of which it changes some.
+    Invariant(&'a Transform, &'a [Case]),
     Case(&'a Case),
 }
 
-/// A clause, a ruling or a case.
+/// A clause, a ruling, an invariant or a case.
 pub(crate) struct Item<'a> {
     pub(crate) id: &'a str,
     pub(crate) family: &'a str,
@@ -63,6 +69,7 @@ impl<'a> Item<'a> {
         match self.content {
             Content::Clause(_) => Kind::Clause,
             Content::Ruling(_) => Kind::Ruling,
+            Content::Invariant(..) => Kind::Invariant,
             Content::Case(_) => Kind::Case,
         }
     }
@@ -84,6 +91,7 @@ impl<'a> Item<'a> {
             && match self.content {
                 Content::Clause(clause) => profile.clauses.contains(&clause.id),
                 Content::Ruling(_) => true,
+                Content::Invariant(invariant, _) => profile.has_all(&invariant.clauses),
                 Content::Case(case) => profile.has_all(&case.clauses),
             }
     }
@@ -94,10 +102,27 @@ impl<'a> Item<'a> {
         let demand = match self.content {
             Content::Clause(clause) => json!([clause.level, words(&clause.rule)]),
             Content::Ruling(ruling) => json!([ruling.is_advisory, words(&ruling.summary.decision)]),
+            Content::Invariant(invariant, cases) => {
+                let older = cases
+                    .iter()
+                    .filter(|case| case.since < invariant.lifetime.since);
+                let changed = older.filter(|case| {
+                    let own = case.body.invariants().unwrap_or_default();
+                    own.into_iter().any(|own| std::ptr::eq(own, invariant))
+                });
+                json!([
+                    invariant.demand,
+                    BTreeSet::from_iter(changed.map(|case| &case.id))
+                ])
+            }
             Content::Case(case) => {
                 let limits = case.limits.iter();
                 let limits = limits.map(|(name, bounds)| (name, bounds.least, bounds.most));
-                json!([Vec::from_iter(limits)])
+                // An invariant that it has had from the start is a part of it.
+                let invariants = case.body.invariants().unwrap_or_default().into_iter();
+                let own = invariants.filter(|invariant| invariant.lifetime.since <= case.since);
+                let names = own.map(|invariant| json!(invariant.name));
+                Value::from_iter([json!(Vec::from_iter(limits))].into_iter().chain(names))
             }
         };
         let mut digest = Sha256::new_with_prefix(demand.to_string());
@@ -130,13 +155,25 @@ impl Corpus {
                 }
             })
         });
-        of_specs.chain(self.cases().iter().map(|case| Item {
-            id: &case.id,
-            family: &case.family,
-            file: &case.file,
-            line: case.line,
-            lifetime: case.lifetime(),
-            content: Content::Case(case),
-        }))
+        let invariants = self.shared.iter().flat_map(|(family, shared)| {
+            shared.invariants.iter().map(|invariant| Item {
+                id: &invariant.id,
+                family,
+                file: &invariant.file,
+                line: invariant.line,
+                lifetime: invariant.lifetime.clone(),
+                content: Content::Invariant(invariant, self.cases()),
+            })
+        });
+        of_specs
+            .chain(invariants)
+            .chain(self.cases().iter().map(|case| Item {
+                id: &case.id,
+                family: &case.family,
+                file: &case.file,
+                line: case.line,
+                lifetime: case.lifetime(),
+                content: Content::Case(case),
+            }))
     }
 }

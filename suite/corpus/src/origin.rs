@@ -49,6 +49,10 @@ impl Lifetime {
         self.since <= revision && self.retired.is_none_or(|retired| revision < retired)
     }
 
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        self.has(other.since) || other.has(self.since)
+    }
+
     /// Checks it for a family that has come to the revision `newest`.
     pub(crate) fn check(&self, newest: u32) -> Result<(), String> {
         for (key, revision) in [("since", Some(self.since)), ("retired", self.retired)] {

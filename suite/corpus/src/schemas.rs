@@ -7,6 +7,7 @@ use crate::anchors::AnchorFile;
 use crate::family_format::{Families, FamilyFormat, Schemas};
 use crate::profile::Profile;
 use crate::spec::{ClauseFile, RulingFile, SpecFile};
+use crate::transform::WrittenTransform;
 use crate::written::{CaseFile, WrittenCase};
 
 /// Keywords that would refuse a part that a base completes, a shorthand or a template.
@@ -77,6 +78,17 @@ fn cases(family: &dyn FamilyFormat) -> Value {
     file["properties"]["cases"]["items"] = case;
     let description = "In a bases.yaml: the parts that cases share, by name.";
     file["properties"]["bases"] = json!({"type": "object", "description": description});
+    for key in ["transform", "invariant"] {
+        let mut item = root::<WrittenTransform>();
+        if let Some(fields) = item.as_object_mut() {
+            fields.remove("$schema");
+            if let Some(Value::Object(more)) = fields.remove("definitions") {
+                definitions.extend(more);
+            }
+        }
+        item["properties"][key] = json!({"type": "string", "description": "Its name."});
+        file["properties"][format!("{key}s")] = json!({"type": "array", "items": item});
+    }
     file["required"] = json!(["format"]);
     for (name, schema) in definitions {
         file["definitions"][name] = schema;

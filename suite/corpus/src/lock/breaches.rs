@@ -233,6 +233,7 @@ impl Breach {
                 let what = match kind {
                     Kind::Clause => "another `rule` or `level`",
                     Kind::Ruling => "another `decision` or `cases`",
+                    Kind::Invariant => "other steps or other cases",
                     Kind::Case => "been edited",
                 };
                 format!(

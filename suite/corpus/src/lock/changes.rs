@@ -94,6 +94,7 @@ fn reason_for(item: &Item<'_>) -> String {
     match item.content {
         Content::Clause(clause) => format!("{} ({}): {}", clause.level, clause.source, clause.rule),
         Content::Ruling(ruling) => format!("{}\n{}", ruling.summary.decision, ruling.why.trim()),
+        Content::Invariant(invariant, _) => invariant.why.clone(),
         Content::Case(case) => case.why.clone(),
     }
 }
