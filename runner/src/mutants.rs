@@ -44,9 +44,11 @@ pub(crate) struct Options {
 struct Mutant<'a> {
     name: &'a str,
     clauses: &'a [&'a str],
-    /// The required cases that cite one of its clauses and ended `failed`. A crash is no catch.
+    /// For each of its clauses, the first case that cites it and fails. A crash is no catch, nor is a failed control.
     #[serde(serialize_with = "ids")]
     killed_by: Vec<&'a Case>,
+    /// No case near the one that caught it passes, so any case would have.
+    refuses_everything: bool,
 }
 
 fn ids<S: serde::Serializer>(cases: &[&Case], serializer: S) -> Result<S::Ok, S::Error> {
@@ -54,21 +56,22 @@ fn ids<S: serde::Serializer>(cases: &[&Case], serializer: S) -> Result<S::Ok, S:
 }
 
 impl Mutant<'_> {
+    fn is_caught(&self) -> bool {
+        !self.killed_by.is_empty() && !self.refuses_everything
+    }
+
+    /// A fault of several clauses shows of none of them that its own rule is tested.
     fn proves(&self, clause: &Clause) -> bool {
-        self.clauses.contains(&&*clause.id)
-            && self
-                .killed_by
-                .iter()
-                .any(|case| case.clauses.contains(&clause.id))
+        self.is_caught() && self.clauses == [&*clause.id]
     }
 }
 
-/// Succeeds if no fault survives, and every testable MUST has one that a case citing it catches.
+/// Succeeds if no fault survives, and every testable MUST has one of its own that a case citing it catches.
 pub(crate) fn mutants(options: &Options) -> Success {
     options.source.note_a_corpus_here();
     let corpus = options.source.load_for(&options.profile)?;
     let profiles = corpus::profiles(&corpus, &options.profile)?;
-    let (mut cases, clauses) = (
+    let (cases, clauses) = (
         corpus::cases(&corpus, &profiles),
         corpus::clauses(&corpus, &profiles),
     );
@@ -101,12 +104,8 @@ pub(crate) fn mutants(options: &Options) -> Success {
         musts.clear();
     }
 
-    cases.retain(|case| faults.iter().any(|fault| could_catch(case, fault)));
     let mutants = hunt(&faults, &cases, could_catch, &options.pace)?;
-    let survivors = mutants
-        .iter()
-        .filter(|mutant| mutant.killed_by.is_empty())
-        .count();
+    let survivors = mutants.iter().filter(|mutant| !mutant.is_caught()).count();
     let unproven: Vec<&str> = musts
         .iter()
         .filter(|must| !mutants.iter().any(|mutant| mutant.proves(must)))
@@ -116,11 +115,17 @@ pub(crate) fn mutants(options: &Options) -> Success {
         say_json(&json!({"mutants": mutants, "unproven": unproven}))?;
     } else {
         for Mutant {
-            name, killed_by, ..
+            name,
+            killed_by,
+            refuses_everything,
+            ..
         } in &mutants
         {
             say(match &killed_by[..] {
                 [] => format!("SURVIVED {name}"),
+                [first, ..] if *refuses_everything => {
+                    format!("BLANKET  {name:<44} no case of {} passes", first.file)
+                }
                 [only] => format!("caught   {name:<44} {}", only.id),
                 [first, more @ ..] => {
                     format!("caught   {name:<44} {} and {} more", first.id, more.len())
@@ -129,7 +134,7 @@ pub(crate) fn mutants(options: &Options) -> Success {
         }
         unproven.iter().for_each(|id| {
             say(printable(&format!(
-                "UNPROVEN {id}: no case that cites it catches a fault of it"
+                "UNPROVEN {id}: no case that cites it catches a fault of that clause alone"
             )))
         });
         say(format_args!(
@@ -139,7 +144,7 @@ pub(crate) fn mutants(options: &Options) -> Success {
         ));
         if !musts.is_empty() {
             say(format_args!(
-                "{} of {} testable MUSTs have a caught fault",
+                "{} of {} testable MUSTs have a caught fault of their own",
                 musts.len() - unproven.len(),
                 musts.len()
             ));
@@ -158,7 +163,9 @@ fn hunt<'a>(
     could_catch: impl Fn(&Case, &SeededFault) -> bool + Sync,
     pace: &Pace,
 ) -> anyhow::Result<Vec<Mutant<'a>>> {
-    let (jobs, supervisor) = (crate::preflight::check(cases, pace)?, Supervisor::new()?);
+    let is_used = |case: &&Case| faults.iter().any(|fault| could_catch(case, fault));
+    let used = Vec::from_iter(cases.iter().copied().filter(is_used));
+    let (jobs, supervisor) = (crate::preflight::check(&used, pace)?, Supervisor::new()?);
     let progress = Progress::new(faults.len(), "faults");
     let mutants = pool::map(
         faults,
@@ -177,30 +184,56 @@ fn hunt<'a>(
                 .map_err(|(cause, _)| cause)
                 .with_context(|| fault.name.clone())?;
             let mut job = Job::new(&candidate, FAMILIES);
-            let citing = cases
-                .iter()
-                .copied()
-                .filter(|case| could_catch(case, fault));
-            let (mut citing, mut killed_by) = (Vec::from_iter(citing), Vec::<&Case>::new());
-            citing.sort_by_key(|case| case.waits());
-            for case in citing {
-                // A case that waits on the clock is worth its time only while it could prove a clause.
-                let is_open = |id: &String| {
-                    breaks(fault, id) && !killed_by.iter().any(|caught| caught.clauses.contains(id))
-                };
-                if (case.waits().is_zero() || case.clauses.iter().any(is_open))
-                    && job.run(case, false).result.outcome == Outcome::Failed
-                {
-                    killed_by.push(case);
-                }
-            }
-            progress.advance(!killed_by.is_empty());
+            let citing = used.iter().copied().filter(|case| could_catch(case, fault));
+            let killed_by = first_catches(fault, citing.collect(), &mut job);
+            // A negative case has a control, which the fault has just accepted.
+            let refuses_everything = !killed_by.iter().any(|case| case.is_negative())
+                && killed_by
+                    .first()
+                    .is_some_and(|caught| fails_all_beside(caught, cases, &mut job));
+            progress.advance(!killed_by.is_empty() && !refuses_everything);
             Ok(Mutant {
                 name: &fault.name,
                 clauses: fault.clauses,
                 killed_by,
+                refuses_everything,
             })
         },
     );
     mutants.into_iter().collect()
+}
+
+fn first_catches<'a>(
+    fault: &SeededFault,
+    mut citing: Vec<&'a Case>,
+    job: &mut Job<'_>,
+) -> Vec<&'a Case> {
+    citing.sort_by_key(|case| (case.waits(), case.transform().is_some()));
+    let mut catches = Vec::<&Case>::new();
+    for case in citing {
+        let is_open = |id: &String| {
+            breaks(fault, id) && !catches.iter().any(|caught| caught.clauses.contains(id))
+        };
+        if case.clauses.iter().any(is_open) {
+            let run = job.run(case, false);
+            if run.result.outcome == Outcome::Failed && !run.ended_in_control {
+                catches.push(case);
+            }
+        }
+    }
+    catches
+}
+
+/// Whether the file of `caught` has other written cases, and none of them passes.
+fn fails_all_beside(caught: &Case, cases: &[&Case], job: &mut Job<'_>) -> bool {
+    let is_beside = |case: &&Case| {
+        case.file == caught.file && case.line != caught.line && case.transform().is_none()
+    };
+    let mut beside = Vec::from_iter(cases.iter().copied().filter(is_beside));
+    let shares_a_clause = |case: &Case| case.clauses.iter().any(|id| caught.clauses.contains(id));
+    beside.sort_by_key(|case| (case.waits(), shares_a_clause(case), case.kills()));
+    !beside.is_empty()
+        && beside
+            .iter()
+            .all(|case| job.run(case, false).result.outcome != Outcome::Passed)
 }

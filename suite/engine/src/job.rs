@@ -40,6 +40,8 @@ pub struct CaseRun {
     pub trace: Vec<String>,
     /// Of a case that errored.
     pub symptom: Option<Symptom>,
+    /// Its control did not pass, so its edit was never tried.
+    pub ended_in_control: bool,
     /// The model APIs and the MCP revisions that the implementation used.
     pub wires: Wires,
 }
@@ -108,6 +110,9 @@ impl<'a> Job<'a> {
             context.halt();
         }
         let (kills, which_run) = (context.kills, context.run.take());
+        let ended_in_control = which_run
+            .as_ref()
+            .is_some_and(|run| run.starts_with(CONTROL));
         drop(context);
 
         let mut result = case.not_run(support);
@@ -131,6 +136,7 @@ impl<'a> Job<'a> {
             result,
             trace: Vec::new(),
             symptom,
+            ended_in_control,
             wires,
         };
         (run, is_spoilt)
