@@ -1,4 +1,4 @@
-//! `harnesscheck explore`: generated programs and kills, against any Harness runtime.
+//! `harnesscheck explore`: generated cases, against any implementation.
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -6,10 +6,9 @@ use std::time::Duration;
 
 use anyhow::{bail, ensure};
 use clap::Args;
-use harnesscheck_corpus::Case;
-use harnesscheck_engine::{Candidate, Job, Launcher, Limit};
+use harnesscheck_corpus::{Case, Corpus, Profile};
+use harnesscheck_engine::{AnyModel, Candidate, GeneratedCase, Job, Launcher, Limit, Series};
 use harnesscheck_reports::{CaseResult, Outcome, printable};
-use harnesscheck_suite_harness::{Explorer, GeneratedCase};
 
 use crate::corpus::Source;
 use crate::exit::Success;
@@ -18,24 +17,27 @@ use crate::options::Pace;
 use crate::save;
 use crate::supervisor::Supervisor;
 use crate::terminal::{Progress, say, warn};
-use crate::{launch, pool};
+use crate::{corpus, launch, pool};
 
-/// Generated cases belong to this profile, so only its family is loaded.
-const PROFILE: &str = "harness-durable";
-
-/// A smaller program counts as failing only if it does so many times in a row, so that the last is no race.
+/// A smaller case counts as failing only if it does so many times in a row, so that the last is no race.
 const REPEATS: usize = 4;
 
 #[derive(Args)]
 #[group(skip)]
 pub(crate) struct Options {
+    /// Generate cases of this profile
+    #[arg(long, short, value_name = "NAME", default_value = "harness-durable")]
+    profile: String,
+    /// Generate only this kind of case. May be repeated [default: every kind that the profile has]
+    #[arg(long, value_name = "NAME")]
+    model: Vec<String>,
     /// The implementation under test [default: the built-in reference]
     #[arg(long, value_name = "'CMD ARGS'")]
     adapter: Option<String>,
-    /// How many programs to try
-    #[arg(long, value_name = "N", default_value = "200", value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+    /// How many cases of each kind to try
+    #[arg(long, visible_alias = "cases", value_name = "N", default_value = "200", value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
     programs: u64,
-    /// The same seed gives the same programs [default: a new one]
+    /// The same seed gives the same cases [default: a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Write the failing case to this new file, instead of printing it
@@ -50,37 +52,95 @@ pub(crate) fn explore(options: &Options) -> Success {
         ensure!(!out.exists(), "{} is already there", out.display());
         save::ensure_writable_file(out)?;
     }
-    let (corpus, supervisor) = (
-        Source::default().load_for(&[PROFILE.into()])?,
-        Supervisor::new()?,
-    );
+    let names = std::slice::from_ref(&options.profile);
+    let (corpus, supervisor) = (Source::default().load_for(names)?, Supervisor::new()?);
+    let [profile] = corpus::profiles(&corpus, names)?[..] else {
+        bail!("`explore` takes one profile");
+    };
+    let models = models_of(&corpus, profile, &options.model)?;
     let launcher = launch::launcher(options.adapter.as_deref())?;
     let launcher = options.pace.timeouts.apply(launcher, &supervisor);
     let candidate = meet(launcher.clone())?;
-    let seed = options
-        .seed
-        .unwrap_or_else(|| u64::from(time::OffsetDateTime::now_utc().nanosecond()));
-    let explorer = Explorer::new(&corpus, &candidate, seed);
-    warn(format_args!("seed {seed}"));
+    let support = candidate.support(&profile.family);
+    let series = Series {
+        corpus: &corpus,
+        family: &profile.family,
+        claimed: support
+            .map(|support| support.features.clone())
+            .unwrap_or_default(),
+        seed: options
+            .seed
+            .unwrap_or_else(|| time::OffsetDateTime::now_utc().nanosecond().into()),
+    };
+    warn(format_args!("seed {}", series.seed));
+    for model in models {
+        if !try_model(model, &series, (&candidate, &launcher), options)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
 
-    // Every program before the first that fails is tried, so the number of jobs changes nothing.
+/// The `named` models or, if none is, all whose cases are in `profile`.
+fn models_of(
+    corpus: &Corpus,
+    profile: &Profile,
+    named: &[String],
+) -> anyhow::Result<Vec<&'static dyn AnyModel>> {
+    let is_within = |model: &&dyn AnyModel| {
+        let mut smallest = corpus
+            .profiles()
+            .iter()
+            .filter(|own| own.name == model.profile());
+        smallest.any(|own| {
+            corpus
+                .clauses_of(own)
+                .all(|clause| profile.has_clause(&clause.id))
+        })
+    };
+    let all = FAMILIES.iter().flat_map(|family| family.models()).copied();
+    let mut models = Vec::from_iter(all.filter(is_within));
+    let (known, name) = (
+        Vec::from_iter(models.iter().map(|model| model.name())),
+        &profile.name,
+    );
+    ensure!(!known.is_empty(), "no kind of generated case is in {name}");
+    if let Some(unknown) = named.iter().find(|name| !known.contains(&name.as_str())) {
+        bail!(
+            "{name} has no model `{unknown}`; it has: {}",
+            known.join(", ")
+        );
+    }
+    models.retain(|model| named.is_empty() || named.iter().any(|name| name == model.name()));
+    Ok(models)
+}
+
+/// Succeeds if every case passes. Otherwise it shows the first that does not, shrunk.
+fn try_model(
+    model: &dyn AnyModel,
+    series: &Series<'_>,
+    (candidate, launcher): (&Candidate, &Launcher),
+    options: &Options,
+) -> Success {
+    let kind = model.name();
+    // Every case before the first that fails is tried, so the number of jobs changes nothing.
     let (numbers, first_wrong, kills) = (
         Vec::from_iter(1..=options.programs),
         AtomicU64::new(u64::MAX),
         AtomicU64::new(0),
     );
     let slowest_ms = AtomicU64::new(0);
-    let progress = Progress::new(numbers.len(), "programs");
+    let progress = Progress::new(numbers.len(), kind);
     let tried = pool::map(
         &numbers,
         options.pace.jobs(),
-        || Job::new(&candidate, FAMILIES),
+        || Job::new(candidate, FAMILIES),
         |job, number| {
             if *number > first_wrong.load(Ordering::Relaxed) {
                 return None;
             }
-            let result = explorer
-                .generated(*number)
+            let result = model
+                .generated(series, *number)
                 .map(|generated| job.run(&generated.case, false).result);
             let passed = result
                 .as_ref()
@@ -98,42 +158,42 @@ pub(crate) fn explore(options: &Options) -> Success {
     );
     drop(progress);
     let Some((number, result)) = tried.into_iter().flatten().next().map(|wrong| *wrong) else {
-        warn(format_args!(
-            "{} programs passed, through {} kills",
-            options.programs,
-            kills.into_inner()
-        ));
+        warn(match kills.into_inner() {
+            0 => format!("{} {kind} passed", options.programs),
+            kills => format!("{} {kind} passed, through {kills} kills", options.programs),
+        });
         return Ok(true);
     };
     let result = result?;
     if matches!(result.outcome, Outcome::Skipped | Outcome::NotRun) {
         bail!(
-            "program {number} was not tried: {}",
+            "number {number} of the {kind} was not tried: {}",
             result.message.unwrap_or_default()
         );
     }
 
-    let hasty = for_shrinking(&launcher, Duration::from_millis(slowest_ms.into_inner()));
-    let (mut smallest, mut shown) = shrink(&explorer, number, &result, &hasty)?;
-    // A wait that was cut short proves nothing, so that program gets the whole of its time once.
+    let hasty = for_shrinking(launcher, Duration::from_millis(slowest_ms.into_inner()));
+    let (mut smallest, mut shown) = shrink(model, series, number, &result, &hasty)?;
+    // A wait that was cut short proves nothing, so that case gets the whole of its time once.
     let may_be_cut_short = hasty.recovery_timeout < launcher.recovery_timeout
         && Duration::from_millis(shown.duration_ms) >= hasty.timeout(Limit::Recovery);
     if may_be_cut_short {
-        shown = Job::new(&candidate, FAMILIES)
+        shown = Job::new(candidate, FAMILIES)
             .run(&smallest.case, false)
             .result;
         if shown.outcome != result.outcome {
-            (smallest, shown) = (explorer.generated(number)?, result);
+            (smallest, shown) = (model.generated(series, number)?, result);
         }
     }
     warn(format_args!(
-        "program {number} is wrong, and shrinks to this one (effects: {})",
-        smallest.effects
+        "number {number} of the {kind} goes wrong, and shrinks to this one ({}: {})",
+        model.unit(),
+        smallest.size
     ));
     warn(format_args!(
         "{}\n{}",
         shown.heading(),
-        shown.details(corpus.clauses())
+        shown.details(series.corpus.clauses())
     ));
     match &options.out {
         Some(out) => save::write(out, &smallest.yaml)?,
@@ -146,8 +206,8 @@ fn meet(launcher: Launcher) -> anyhow::Result<Candidate> {
     Candidate::meet(launcher).map_err(|(error, stderr)| anyhow::anyhow!("{error}\n{stderr}"))
 }
 
-/// Shrinking plays many programs that may stall. So a recovery gets only twice the time of the
-/// `slowest` program that passed, though no less than an answer does.
+/// Shrinking runs many cases that may stall. So a recovery gets only twice the time of the
+/// `slowest` case that passed, though no less than an answer does.
 fn for_shrinking(launcher: &Launcher, slowest: Duration) -> Launcher {
     let enough = (slowest * 2).max(launcher.timeout(Limit::Answer));
     let mut hasty = launcher.clone();
@@ -157,9 +217,10 @@ fn for_shrinking(launcher: &Launcher, slowest: Duration) -> Launcher {
     hasty
 }
 
-/// The smallest program that ends as program `number` did in `first`, and its result.
+/// The smallest case that ends as case `number` did in `first`, and its result.
 fn shrink(
-    explorer: &Explorer<'_>,
+    model: &dyn AnyModel,
+    series: &Series<'_>,
     number: u64,
     first: &CaseResult,
     launcher: &Launcher,
@@ -174,7 +235,7 @@ fn shrink(
         };
         (1..REPEATS).try_fold(again()?, |_, _| again())
     };
-    let smallest = explorer.shrink(number, |case| {
+    let smallest = model.shrink(series, number, &mut |case| {
         fails(case).map(|smaller| result = smaller).is_some()
     })?;
     Ok((smallest, result))

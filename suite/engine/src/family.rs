@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::context::CaseContext;
 use crate::error::CaseError;
+use crate::explore::AnyModel;
 
 /// Every way in which the implementation was wrong, unless it gave no answer to judge.
 pub(crate) type Judged = Result<Vec<Mismatch>, CaseError>;
@@ -18,6 +19,8 @@ pub trait Family: 'static {
     const NAME: &'static str;
     /// What its cases may write between `{{` and `}}`.
     const VARIABLES: &'static [Variable];
+    /// The kinds of case that `explore` generates for it.
+    const MODELS: &'static [&'static dyn AnyModel] = &[];
 
     /// What to do to an implementation, and what to look at afterwards.
     type Scenario;
@@ -49,6 +52,8 @@ pub trait Family: 'static {
 /// A [`Family`] with its types hidden, so that several can be in one list.
 pub trait AnyFamily: FamilyFormat {
     fn run(&self, instance: Instance, context: &mut CaseContext) -> Judged;
+
+    fn models(&self) -> &'static [&'static dyn AnyModel];
 }
 
 pub const fn register<F: Family>() -> &'static dyn AnyFamily {
@@ -80,5 +85,9 @@ impl<F: Family> AnyFamily for Registered<F> {
         let (scenario, expect) =
             F::read(instance.scenario, instance.expect).map_err(std::io::Error::other)?;
         F::run(&scenario, &expect, context)
+    }
+
+    fn models(&self) -> &'static [&'static dyn AnyModel] {
+        F::MODELS
     }
 }

@@ -9,9 +9,8 @@ mod judge;
 mod observed;
 mod scenario;
 
-pub use explore::{Explorer, GeneratedCase};
 use harnesscheck_corpus::{Need, Schemas, Traits, Variable};
-use harnesscheck_engine::{CaseContext, CaseError, Family};
+use harnesscheck_engine::{AnyModel, CaseContext, CaseError, Family, register_model};
 use harnesscheck_reports::Mismatch;
 use observed::Observed;
 use scenario::{Expect, Expectations, Scenario};
@@ -26,6 +25,7 @@ impl Family for Harness {
         // The world fills this one.
         Variable::late("token", 0, r"\$TOKEN"),
     ];
+    const MODELS: &'static [&'static dyn AnyModel] = &[register_model::<explore::Programs>()];
 
     type Scenario = Scenario;
     type Expect = Expectations;

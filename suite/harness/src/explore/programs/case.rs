@@ -1,4 +1,4 @@
-//! Writing a generated scenario as a fixture file.
+//! Writing a generated scenario as a case.
 
 use std::collections::BTreeSet;
 
@@ -11,14 +11,8 @@ use super::program::{Number, Program};
 const LAST_MARKER: &str = "MARK-last";
 const LAST_TOOL: &str = "host_last";
 
-/// The keys of a case, in the order in which people write them.
-const KEYS: [&str; 14] = [
-    "case", "clauses", "rulings", "features", "limits", "why", "package", "packages", "world",
-    "steps", "crash", "control", "edit", "expect",
-];
-
-/// The file, and how many effects its program has.
-pub(super) fn write(name: &str, choices: &Choices, claimed: &BTreeSet<String>) -> (String, usize) {
+/// The case, and how many effects its program has.
+pub(super) fn write(choices: &Choices, claimed: &BTreeSet<String>) -> (Value, usize) {
     let mut program = Program::new(claimed);
     let (mut lines, Number(last, value)) = program.entry(&choices.steps);
     if let Some(ending) = choices.ending {
@@ -39,7 +33,6 @@ pub(super) fn write(name: &str, choices: &Choices, claimed: &BTreeSet<String>) -
     rulings.extend((!program.approvals.is_empty()).then_some("approvals"));
 
     let mut case = json!({
-        "case": name,
         "clauses": ["harness/6.2/resume-at-the-position", "harness/12/execution-is-resumable"],
         "rulings": Vec::from_iter(rulings.iter().map(|id| format!("harness/ruling/{id}"))),
         "features": program.features,
@@ -64,15 +57,7 @@ pub(super) fn write(name: &str, choices: &Choices, claimed: &BTreeSet<String>) -
     if let Some(ending) = choices.ending {
         exceed_the_bound(ending, &mut case, choices, &program);
     }
-    let mut ordered = serde_yaml::Mapping::new();
-    for key in KEYS {
-        if let Some(value) = case.get(key).filter(|value| **value != json!([])) {
-            let value = serde_yaml::to_value(value).expect("JSON is YAML");
-            ordered.insert(key.into(), value);
-        }
-    }
-    let text = serde_yaml::to_string(&[ordered]).expect("JSON is YAML");
-    (format!("format: 2\ncases:\n{text}"), program.size())
+    (case, program.size())
 }
 
 fn steps(choices: &Choices, program: &Program, lease: Option<Value>) -> Value {

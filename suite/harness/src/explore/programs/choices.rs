@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::{bool, collection, option};
 
 #[derive(Debug, Clone)]
-pub(super) struct Choices {
+pub(crate) struct Choices {
     pub(super) steps: Vec<Step>,
     pub(super) ending: Option<Ending>,
     /// It is started through an Objective's default.
