@@ -8,6 +8,7 @@ use harnesscheck_reference_common::{Finding, truncate};
 
 use crate::rule::{Category, Rule};
 use crate::subject;
+use crate::waiver::Waiver;
 
 /// More of one kind would only bury the others.
 const MAX_OF_A_RULE: usize = 100;
@@ -72,7 +73,7 @@ impl Error {
 
 /// Collects findings, so that one pass reports them all.
 pub(crate) struct Findings {
-    waived: Option<Rule>,
+    waived: Option<Waiver>,
     /// What a finding with no place is about.
     whole: &'static str,
     list: Vec<Finding>,
@@ -80,7 +81,7 @@ pub(crate) struct Findings {
 }
 
 impl Findings {
-    pub(crate) fn waiving(waived: Option<Rule>) -> Self {
+    pub(crate) fn waiving(waived: Option<Waiver>) -> Self {
         Self {
             waived,
             whole: "the input",
@@ -100,6 +101,19 @@ impl Findings {
 
     pub(crate) fn report(&mut self, rule: Rule, place: &str, message: impl fmt::Display) {
         self.report_at(rule, place, None, message);
+    }
+
+    /// Reports one field of the document at `place`, named as for [`Waiver::Fields`].
+    pub(crate) fn report_field(
+        &mut self,
+        rule: Rule,
+        place: &str,
+        field: impl fmt::Display,
+        message: impl fmt::Display,
+    ) {
+        if !(self.waived).is_some_and(|waiver| waiver.covers_field(rule, field)) {
+            self.report(rule, place, message);
+        }
     }
 
     /// Reports that `place` cannot be read, if that is so.
@@ -131,7 +145,7 @@ impl Findings {
         line: Option<usize>,
         message: impl fmt::Display,
     ) {
-        if self.has_room_for(rule) {
+        if self.has_room_for(rule, place) {
             let place = clipped(place);
             let message = subject::name_in(&clipped(&message.to_string()), &place, self.whole);
             self.list.push(Finding {
@@ -143,8 +157,8 @@ impl Findings {
     }
 
     /// Counts one more finding, and says whether to list it.
-    fn has_room_for(&mut self, rule: Rule) -> bool {
-        if self.waived == Some(rule) {
+    fn has_room_for(&mut self, rule: Rule, place: &str) -> bool {
+        if self.waived.is_some_and(|waiver| waiver.covers(rule, place)) {
             return false;
         }
         let count = self.counts.entry(rule).or_default();
@@ -170,7 +184,8 @@ impl Findings {
 
     pub(crate) fn extend(&mut self, found: impl IntoIterator<Item = Finding>) {
         for finding in found {
-            if Rule::of(&finding).is_some_and(|rule| self.has_room_for(rule)) {
+            let place = finding.file.as_deref().unwrap_or_default();
+            if Rule::of(&finding).is_some_and(|rule| self.has_room_for(rule, place)) {
                 self.list.push(finding);
             }
         }

@@ -41,6 +41,7 @@ mod skills;
 mod subject;
 mod tables;
 mod tool;
+mod waiver;
 mod writing;
 
 pub use finding::{Error, is_unknown_signer, is_unsigned_rom};

@@ -74,15 +74,38 @@ pub(crate) const PUBLISHER: Schema = Schema::Form("a reverse-DNS name", |text| {
 enum Path<'a> {
     Root,
     Key(&'a Path<'a>, &'a str),
+    /// A key that the schema does not have.
+    Unknown(&'a Path<'a>, &'a str),
     Item(&'a Path<'a>, usize),
+}
+
+impl Path<'_> {
+    /// Its keys alone, as [`Findings::report_field`] takes them.
+    fn write_keys(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (parent, key) = match self {
+            Self::Root => return Ok(()),
+            Self::Item(parent, _) => return parent.write_keys(formatter),
+            Self::Key(parent, key) => (parent, *key),
+            Self::Unknown(parent, _) => (parent, "?"),
+        };
+        parent.write_keys(formatter)?;
+        let dot = if matches!(parent, Self::Root) {
+            ""
+        } else {
+            "."
+        };
+        write!(formatter, "{dot}{key}")
+    }
 }
 
 impl fmt::Display for Path<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Root => formatter.write_str("it"),
-            Self::Key(Self::Root, key) => formatter.write_str(key),
-            Self::Key(parent, key) => write!(formatter, "{parent}.{key}"),
+            Self::Key(Self::Root, key) | Self::Unknown(Self::Root, key) => formatter.write_str(key),
+            Self::Key(parent, key) | Self::Unknown(parent, key) => {
+                write!(formatter, "{parent}.{key}")
+            }
             Self::Item(Self::Root, index) => write!(formatter, "item {index}"),
             Self::Item(parent, index) => write!(formatter, "{parent}[{index}]"),
         }
@@ -98,7 +121,8 @@ enum Difference {
 
 const WRONG: Difference = Difference::Wrong(None);
 
-type Sink<'a> = &'a mut dyn FnMut(Difference, fmt::Arguments<'_>);
+/// Takes each difference, where it is, and what is said of that place.
+type Sink<'a> = &'a mut dyn FnMut(Difference, &Path<'_>, fmt::Arguments<'_>);
 
 impl Schema {
     /// Reports each difference under `rule`, and says whether there was none.
@@ -121,12 +145,14 @@ impl Schema {
         findings: &mut Findings,
     ) -> bool {
         let (mut fits, mut variants) = (true, Vec::new());
-        let mut sink = |difference, what: fmt::Arguments<'_>| match difference {
-            Difference::KnownVariant if variants.len() < 6 => variants.push(what.to_string()),
+        let mut sink = |difference, path: &Path<'_>, what: fmt::Arguments<'_>| match difference {
+            Difference::KnownVariant if variants.len() < 6 => variants.push(path.to_string()),
             Difference::KnownVariant => {}
             Difference::Wrong(own) => {
                 fits = false;
-                findings.report(own.unwrap_or(rule), place, what);
+                let field = fmt::from_fn(|formatter| path.write_keys(formatter));
+                let message = format_args!("{path} {what}");
+                findings.report_field(own.unwrap_or(rule), place, field, message);
             }
         };
         self.walk(json, &Path::Root, &mut sink);
@@ -139,7 +165,7 @@ impl Schema {
 
     pub(crate) fn fits(&self, json: &Json<'_>) -> bool {
         let mut fits = true;
-        self.walk(json, &Path::Root, &mut |difference, _| {
+        self.walk(json, &Path::Root, &mut |difference, _, _| {
             fits &= difference == Difference::KnownVariant
         });
         fits
@@ -176,7 +202,7 @@ impl Schema {
             }
             (Self::Nullable(schema), _) => schema.walk(json, path, sink),
             (Self::Variant(literal, real), _) if !literal.fits(json) && real.fits(json) => {
-                sink(Difference::KnownVariant, format_args!("{path}"));
+                sink(Difference::KnownVariant, path, format_args!("differs"));
             }
             (Self::Variant(Self::Never, schema) | Self::Variant(schema, _), _) => {
                 schema.walk(json, path, sink);
@@ -190,12 +216,12 @@ impl Schema {
                 schema.walk(json, path, sink);
             }
             (Self::Under(rule, schema), _) => {
-                schema.walk(json, path, &mut |difference, what| match difference {
-                    WRONG => sink(Difference::Wrong(Some(*rule)), what),
-                    _ => sink(difference, what),
+                schema.walk(json, path, &mut |difference, path, what| match difference {
+                    WRONG => sink(Difference::Wrong(Some(*rule)), path, what),
+                    _ => sink(difference, path, what),
                 })
             }
-            _ => sink(WRONG, format_args!("{path} must be {self}")),
+            _ => sink(WRONG, path, format_args!("must be {self}")),
         }
     }
 
@@ -212,17 +238,18 @@ impl Schema {
                 None if name.len() < written.len() => {}
                 None if let Self::Under(rule, _) = schema => sink(
                     Difference::Wrong(Some(*rule)),
-                    format_args!("{path} is missing"),
+                    &path,
+                    format_args!("is missing"),
                 ),
-                None => sink(WRONG, format_args!("{path} is missing")),
+                None => sink(WRONG, &path, format_args!("is missing")),
             }
         }
         if matches!(self, Self::Closed(_)) && known < json.fields().len() {
             for (key, _) in json.fields() {
                 let mut names = fields.iter().map(|(name, _)| name.trim_end_matches('?'));
                 if !names.any(|name| name == key) {
-                    let path = Path::Key(path, key);
-                    sink(WRONG, format_args!("{path} is not a known field"));
+                    let path = Path::Unknown(path, key);
+                    sink(WRONG, &path, format_args!("is not a known field"));
                 }
             }
         }
@@ -236,7 +263,7 @@ fn find_repeats(items: &[Json<'_>], path: &Path<'_>, sink: Sink<'_>) {
     for pair in order.windows(2) {
         if items[pair[0]] == items[pair[1]] {
             let path = Path::Item(path, pair[1]);
-            sink(WRONG, format_args!("{path} is a repeat"));
+            sink(WRONG, &path, format_args!("is a repeat"));
         }
     }
 }

@@ -5,14 +5,14 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::finding::{Error, Findings};
-use crate::rule::Rule;
+use crate::waiver::Waiver;
 
 /// An ACX implementation. Only a seeded fault makes one that checks less than the default.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Tool {
     /// How it calls the model, when it runs a cartridge.
     pub(crate) wire: Wire,
-    pub(crate) waived: Option<Rule>,
+    pub(crate) waived: Option<Waiver>,
     /// Changes a document between its validation and its use.
     pub(crate) edit_document: Option<fn(&mut Value)>,
 }

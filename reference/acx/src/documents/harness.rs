@@ -79,17 +79,19 @@ pub(super) fn check(manifest: &Json<'_>, findings: &mut Findings) {
     let rules = [Rule::Harness, Rule::HarnessVariant];
     MANIFEST.check_tolerating(manifest, rules, HARNESS, findings);
     for (role, scopes) in REQUIRED_ROLES {
-        let is_declared = manifest["requiredTools"].items().iter().any(|tool| {
-            tool["role"].is(role)
-                && tool["tier"].is("required")
-                && Schema::Including(scopes).fits(&tool["capabilityScopes"])
-        });
-        if !is_declared {
+        let is_it = |tool: &&Json<'_>| tool["role"].is(role) && tool["tier"].is("required");
+        let declared = Vec::from_iter(manifest["requiredTools"].items().iter().filter(is_it));
+        let has_them = |tool: &&Json<'_>| Schema::Including(scopes).fits(&tool["capabilityScopes"]);
+        if !declared.iter().any(has_them) {
             let message = format!(
                 "requiredTools must have {role} as required, with the scopes {}",
                 scopes.join(" and ")
             );
-            findings.report(Rule::Harness, HARNESS, message);
+            let field = match declared.is_empty() {
+                true => "requiredTools.role",
+                false => "requiredTools.capabilityScopes",
+            };
+            findings.report_field(Rule::Harness, HARNESS, field, message);
         }
     }
     let tools = ["requiredTools", "optionalTools"].map(|list| manifest[list].items());

@@ -133,7 +133,7 @@ pub(super) fn verify(
     for (key, expected, signed) in outer.into_iter().chain(inner) {
         if expected != signed {
             let message = format!("its Statement's {key} must be {expected}, and is {signed}");
-            findings.report(Rule::DocumentStatement, place, message);
+            findings.report_field(Rule::DocumentStatement, place, key, message);
         }
     }
     let claims = Claims {

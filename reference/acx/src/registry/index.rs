@@ -160,7 +160,7 @@ pub(super) fn compare(listed: &Listed<'_, '_>, contents: &Contents, findings: &m
     for path in listed.keys() {
         if !contents.artifacts.contains_key(*path) {
             let message = format!("it lists {path}, which is no artifact of the registry");
-            findings.report(Rule::StaleIndex, FILE, message);
+            findings.report_field(Rule::StaleIndex, FILE, "path", message);
         }
     }
     for live in contents.entries() {

@@ -1,41 +1,43 @@
 //! The kinds of change that a seeded fault makes.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use harnesscheck_protocol::Method;
-use harnesscheck_protocol::acx::{Handshake, Verify};
+use harnesscheck_protocol::acx::Handshake;
 use harnesscheck_protocol::rpc::{self, Request};
 use harnesscheck_reference_common::seeded_faults::{edit_params, edit_result};
-use rusqlite::Params;
-use rusqlite::types::FromSql;
 use serde_json::{Value, json};
 
 use crate::rule::Rule;
 use crate::tool::Tool;
+use crate::waiver::Waiver;
 use crate::writing;
 
 type ResultEdit = dyn Fn(&Request, &mut Value);
+type Answer = dyn Fn(&Request) -> Option<Value>;
 
-/// Each of the last three names the method that it applies to.
+/// `Sql` and `Misread` name the method that they apply to.
 #[derive(Clone)]
 pub(crate) enum Change {
     Waive(Rule),
-    /// Never checks some fields: it accepts when each reason to refuse has one of these texts.
-    Overlook(&'static [&'static str]),
-    /// Verifying refuses a cartridge in which this query finds a row.
-    Refuse(&'static str),
+    /// Leaves out a part of a rule, or several rules.
+    Unchecked(Waiver),
     /// See [`before`].
     Before(Rc<dyn Fn(&mut Request)>),
     /// See [`after`].
     After(Rc<ResultEdit>),
+    /// See [`instead`].
+    Instead(Rc<Answer>),
     /// Runs on the cartridge that was written.
     Sql(&'static str, &'static str),
-    /// Answers without doing the work.
-    Skip(&'static str),
     /// Changes each document that it acts on, once that is validated.
     Misread(&'static str, fn(&mut Value)),
+    /// Applies only to the requests that pass the test.
+    When(fn(&Request) -> bool, Box<Self>),
+    /// Makes each of these changes. Only one of them may waive anything.
+    Each(Vec<Self>),
 }
 
 /// Changes the parameters of `M`.
@@ -50,76 +52,92 @@ pub(super) fn after<M: Method + 'static>(edit: fn(&M, &mut M::Result)) -> Change
     }))
 }
 
+/// Answers `M` in place of the tool, whenever `answer` has a result.
+pub(super) fn instead<M: Method + 'static>(answer: fn(&M) -> Option<M::Result>) -> Change {
+    Change::Instead(Rc::new(move |request| {
+        let params =
+            (request.method == M::NAME).then(|| M::deserialize(&request.params).ok())??;
+        Some(json!(answer(&params)?))
+    }))
+}
+
+/// Makes `change` in `M` alone.
+pub(super) fn during<M: Method>(change: Change) -> Change {
+    Change::When(|request| request.method == M::NAME, change.into())
+}
+
+/// Never checks these fields under this rule. See [`Waiver::Fields`].
+pub(super) fn unread(rule: Rule, fields: &'static [&'static str]) -> Change {
+    Change::Unchecked(Waiver::Fields(rule, fields))
+}
+
 impl Change {
     /// Answers as a tool with this change does.
     pub(crate) fn handle(&self, request: &Request) -> Result<Value, rpc::Error> {
-        let (mut request, mut tool) = (request.clone(), Tool::default());
-        match *self {
-            Self::Waive(rule) => tool.waived = Some(rule),
-            Self::Before(ref edit) => edit(&mut request),
-            Self::Misread(method, edit) if method == request.method => {
-                tool.edit_document = Some(edit)
+        let (changes, mut request) = (self.parts_for(request), request.clone());
+        let (mut tool, mut answer) = (Tool::default(), None);
+        for change in &changes {
+            match **change {
+                Self::Waive(rule) => tool.waived = Some(Waiver::Rule(rule)),
+                Self::Unchecked(waiver) => tool.waived = Some(waiver),
+                Self::Before(ref edit) => edit(&mut request),
+                Self::Instead(ref own) => answer = own(&request),
+                Self::Misread(method, edit) if method == request.method => {
+                    tool.edit_document = Some(edit)
+                }
+                _ => {}
             }
-            Self::Skip(method) if method == request.method => return Ok(json!({"accepted": true})),
-            _ => {}
         }
-        let mut result = tool.handle(&request)?;
+        let mut result = answer.map_or_else(|| tool.handle(&request), Ok)?;
         let named = (request.params.get("out")).or(request.params.get("cartridge"));
         let cartridge = Path::new(named.and_then(Value::as_str).unwrap_or_default());
-        match *self {
-            Self::After(ref edit) => edit(&request, &mut result),
-            Self::Overlook(texts) if is_refused_only_for(&result["reasons"], texts) => {
-                result["accepted"] = true.into();
-            }
-            Self::Refuse(query)
-                if request.method == Verify::NAME && has_a_row(cartridge, query) =>
-            {
-                result = json!({"accepted": false, "trust": "tampered"});
-            }
-            Self::Sql(method, sql) if method == request.method => {
-                if (result["accepted"] == true || method == Handshake::NAME)
-                    && let Ok(db) = writing::open(cartridge)
-                {
-                    db.execute_batch(sql).map_err(rpc::Error::internal)?;
+        for change in changes {
+            match *change {
+                Self::After(ref edit) => edit(&request, &mut result),
+                Self::Sql(method, sql) if method == request.method => {
+                    if (result["accepted"] == true || method == Handshake::NAME)
+                        && let Ok(db) = writing::open(cartridge)
+                    {
+                        db.execute_batch(sql).map_err(rpc::Error::internal)?;
+                    }
                 }
+                _ => {}
             }
-            _ => {}
         }
         Ok(result)
     }
-}
 
-pub(super) fn is_refused_only_for(reasons: &Value, texts: &[&str]) -> bool {
-    let is_named = |reason: &Value| {
-        let reason = reason.as_str().unwrap_or_default();
-        texts.iter().any(|text| reason.contains(text))
-    };
-    let reasons = reasons.as_array().map_or(&[][..], Vec::as_slice);
-    !reasons.is_empty() && reasons.iter().all(is_named)
-}
-
-/// Changes a JSON file, if it is one.
-pub(super) fn edit_file(file: &Path, edit: impl FnOnce(&mut Value)) {
-    if let Ok(text) = fs::read_to_string(file)
-        && let Ok(mut json) = text.parse::<Value>()
-    {
-        edit(&mut json);
-        let _ = fs::write(file, json.to_string());
+    /// The simple changes that it makes to `request`.
+    fn parts_for(&self, request: &Request) -> Vec<&Self> {
+        match self {
+            Self::When(applies, change) if applies(request) => change.parts_for(request),
+            Self::When(..) => Vec::new(),
+            Self::Each(all) => all.iter().flat_map(|one| one.parts_for(request)).collect(),
+            simple => vec![simple],
+        }
     }
 }
 
-pub(super) fn has_a_row(cartridge: &Path, query: &str) -> bool {
-    let db = writing::open(cartridge);
-    db.is_ok_and(|db| db.prepare(query).and_then(|mut query| query.exists([])) == Ok(true))
+pub(super) fn read_file(file: &Path) -> Option<Value> {
+    fs::read_to_string(file).ok()?.parse().ok()
 }
 
-/// The first value that `query` gives.
-pub(super) fn select<T: FromSql>(cartridge: &Path, query: &str) -> Option<T> {
-    let db = writing::open(cartridge).ok()?;
-    db.query_row(query, [], |row| row.get(0)).ok()
+/// Changes a JSON file, if it is one. A file that `edit` leaves alone keeps its bytes.
+pub(super) fn edit_file(file: &Path, edit: impl FnOnce(&mut Value)) {
+    if let Some(mut json) = read_file(file) {
+        let original = json.clone();
+        edit(&mut json);
+        if json != original {
+            let _ = fs::write(file, json.to_string());
+        }
+    }
 }
 
-/// Runs a statement, if it can be run.
-pub(super) fn execute(cartridge: &Path, sql: &str, params: impl Params) {
-    let _ = writing::open(cartridge).map(|db| db.execute(sql, params));
+/// Points `file` to a copy of it, with the same suffix.
+pub(super) fn use_a_copy(file: &mut PathBuf) {
+    let name = file.file_name().unwrap_or_default().display();
+    let copy = file.with_file_name(format!("copy-of-{name}"));
+    if fs::copy(&*file, &copy).is_ok() {
+        *file = copy;
+    }
 }

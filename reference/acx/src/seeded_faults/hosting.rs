@@ -5,15 +5,36 @@ use harnesscheck_protocol::acx::*;
 use harnesscheck_reference_common::seeded_faults::{Row, items};
 use serde_json::{Value, json};
 
-use super::change::Change::{self, Misread, Overlook, Skip, Sql};
-use super::change::{after, before, has_a_row, select};
+use super::change::Change::{self, Misread, Sql, Waive};
+use super::change::{after, before, during, instead, unread, use_a_copy};
+use super::database::{has_a_row, meta, select};
+use crate::container::meta::{MANIFEST_HASH, SPEC_VERSION};
+use crate::paths::HARNESS;
+use crate::rule::Rule;
+use crate::{Host, Tool};
 
 #[rustfmt::skip]
 pub(super) fn rows() -> Vec<Row<Change>> { vec![
-    ("shakes-no-hand", &["acx/8.5/initialize"], Skip(Handshake::NAME)),
+    ("believes-the-grants", &["acx/8.5/initialize"], instead(believe_the_grants)),
+    ("boots-on-the-envelope-alone", &["acx/8.1/verified-before-activation"],
+        during::<Handshake>(Waive(Rule::LiveBytes))),
+    ("boots-any-version", &["acx/8.1/known-version"], unread(Rule::Harness, &["schemaVersion"])),
+    ("takes-the-declared-roles-for-all", &["acx/8.4/four-roles-are-declared"],
+        unread(Rule::Harness, &["requiredTools.role"])),
+    ("needs-only-the-role-to-execute", &["acx/8.4/each-role-is-needed"],
+        Misread(Handshake::NAME, |manifest| {
+            let others = items(&mut manifest["requiredTools"]).filter(|tool| tool["role"] != "acx:execute");
+            others.for_each(|tool| tool["tier"] = json!("optional"));
+        })),
+    ("binds-without-comparing-types", &["acx/8.5/structural-binding"],
+        Misread(Handshake::NAME, |manifest| {
+            items(&mut manifest["requiredTools"]).for_each(|tool| tool["inputSchema"]["properties"] = json!({}));
+        })),
+    ("runs-degraded-after-a-refusal", &["acx/8.5/refusal-activates-nothing"], during::<Run>(Waive(Rule::RoleUnbound))),
     ("exports-the-manifest-elsewhere", &["acx/8.1/one-manifest"],
         Sql(Export::NAME, "UPDATE sqlar SET name = replace(name, 'rom/manifest/', 'rom/')")),
-    ("checks-roles-without-their-scopes", &["acx/8.4/role-scopes"], Overlook(&["with the scopes"])),
+    ("checks-roles-without-their-scopes", &["acx/8.4/role-scopes"],
+        unread(Rule::Harness, &["requiredTools.capabilityScopes"])),
     ("describes-no-granted-access", &["acx/8.5/granted-access-is-described"],
         after::<Handshake>(|_, result| {
             descriptor(result)["filesystemGranted"].take();
@@ -39,18 +60,26 @@ pub(super) fn rows() -> Vec<Row<Change>> { vec![
                 manifest["mcp"]["minProtocolRevision"] = newer;
             }
         })),
-    ("describes-another-manifest", &["acx/8.5/descriptor"],
-        after::<Handshake>(|_, result| descriptor(result)["requirementsHash"] = json!(format!("sha256:{:064}", 0)))),
+    ("describes-the-rom-for-the-manifest", &["acx/8.5/descriptor"],
+        after::<Handshake>(|handshake, result| {
+            descriptor(result)["requirementsHash"] = json!(meta(&handshake.cartridge, MANIFEST_HASH));
+        })),
     ("refuses-in-its-own-words", &["acx/8.5/refusal-error"],
         after::<Handshake>(|_, result| result.detail.error.iter_mut().for_each(|error| error["code"] = json!(-32000)))),
     ("keeps-the-descriptor-in-save", &["acx/8.5/refusal-leaves-save"],
         Sql(Handshake::NAME, "INSERT INTO sqlar VALUES ('save/descriptor.json', 33188, 0, 2, '{}')")),
-    ("learns-into-a-copy", &["acx/8.5/loading-sequence"], Skip(Learn::NAME)),
+    ("learns-into-a-copy", &["acx/8.5/loading-sequence"], before::<Learn>(|learn| use_a_copy(&mut learn.cartridge))),
 
     ("exports-the-policy-to-save", &["acx/9.1/one-policy"],
         Sql(Export::NAME, "UPDATE sqlar SET name = replace(name, 'rom/policy/', 'save/policy/')")),
-    ("takes-any-cycle", &["acx/9.2/cycle-form"], Overlook(&["loop.cycle"])),
-    ("takes-one-turn-too-many", &["acx/9.2/turn-ceiling", "acx/9.1/evaluated-as-data"],
+    ("takes-any-cycle", &["acx/9.2/cycle-form"], unread(Rule::Policy, &["loop.cycle"])),
+    ("runs-any-version", &["acx/9.1/known-version"], unread(Rule::Policy, &["schemaVersion"])),
+    ("takes-a-strategy-for-intent", &["acx/9.3/context-is-intent"],
+        unread(Rule::Policy, &["context.?", "context.compaction.?", "context.toolResultTruncation.?"])),
+    ("takes-specifics-anywhere", &["acx/9.5/specifics-stay-in-hints"], unread(Rule::Policy, &["?", "loop.?"])),
+    ("has-a-ceiling-of-its-own", &["acx/9.1/evaluated-as-data"],
+        Misread(Run::NAME, |policy| edit_loop(policy, |own| own["maxTurns"] = json!(10)))),
+    ("takes-one-turn-too-many", &["acx/9.2/turn-ceiling"],
         Misread(Run::NAME, |policy| edit_loop(policy, |own| {
             own["maxTurns"] = json!(own["maxTurns"].as_u64().map(|most| most + 1));
         }))),
@@ -73,8 +102,10 @@ pub(super) fn rows() -> Vec<Row<Change>> { vec![
                 *report = json!({"outcome": report["outcome"]});
             }
         })),
-    ("drops-the-rules", &["acx/9.4/rules-apply", "acx/9.1/overlay-adds-rules"],
-        Misread(Run::NAME, |policy| policy["rules"] = json!([]))),
+    ("drops-the-rules", &["acx/9.4/rules-apply"],
+        Misread(Run::NAME, |policy| if policy.get("loop").is_some() { policy["rules"] = json!([]) })),
+    ("reads-no-overlay", &["acx/9.1/overlay-adds-rules"],
+        Misread(Run::NAME, |overlay| if overlay.get("loop").is_none() { overlay["rules"] = json!([]) })),
     ("adds-rules-to-the-rom", &["acx/9.1/overlay-adds-rules"],
         Sql(AddRule::NAME, "DELETE FROM sqlar WHERE name GLOB 'rom/policy/*';
             UPDATE sqlar SET name = 'rom/policy/loop-context-policy.json' WHERE name GLOB 'save/policy/*'")),
@@ -95,20 +126,40 @@ pub(super) fn rows() -> Vec<Row<Change>> { vec![
             let claimed = select::<String>(&prove.cartridge, sql);
             result.detail.verified = claimed.and_then(|text| serde_json::from_str(&text).ok());
         })),
-    ("takes-any-kind-of-proof", &["acx/10.1/proof-form"], Overlook(&["proof.type", "proof.proofPurpose"])),
+    ("takes-any-kind-of-proof", &["acx/10.1/proof-form"],
+        unread(Rule::Attestation, &["proof.type", "proof.proofPurpose"])),
     ("believes-the-declared-level", &["acx/10.1/never-self-asserted"],
         after::<ProveLevel>(|prove, result| {
             result.accepted |= has_a_row(&prove.cartridge, "SELECT 1 FROM cartridge WHERE key = 'acx.declared_level'");
         })),
-    ("advertises-another-version", &["acx/6.3/card-identity"],
-        after::<MakeCard>(|_, result| card(result)["version"] = json!("0.1"))),
+    ("advertises-the-spec-version", &["acx/6.3/card-identity"],
+        after::<MakeCard>(|make, result| card(result)["version"] = json!(meta(&make.cartridge, SPEC_VERSION)))),
     ("advertises-one-skill", &["acx/6.3/one-skill-a-record"],
         after::<MakeCard>(|_, result| card(result)["skills"] = json!([card(result)["skills"][0]]))),
     ("attaches-no-records", &["acx/6.3/records-are-attached"],
         after::<MakeCard>(|_, result| card(result)["capabilities"] = json!({}))),
     ("signs-no-card", &["acx/6.3/card-is-signed"],
-        after::<MakeCard>(|_, result| card(result)["signatures"][0]["signature"] = json!("A".repeat(86)))),
+        after::<MakeCard>(|_, result| card(result)["signatures"] = json!([]))),
 ] }
+
+/// Binds each role to a tool that has its scopes, and never contacts the tools' server.
+fn believe_the_grants(handshake: &Handshake) -> Option<Decision<Negotiated>> {
+    let agent = Tool::default().open_agent(&handshake.cartridge, &Host::default());
+    let mut manifest = Value::from(agent.ok()?.document(HARNESS).ok()?);
+    let bindings = items(&mut manifest["requiredTools"]).map(|contract| {
+        let wanted = serde_json::from_value(contract["capabilityScopes"].take()).ok()?;
+        let mut grants = handshake.host.grants.iter();
+        let (tool, scopes) = grants.find(|(_, scopes)| scopes.is_superset(&wanted))?;
+        Some(json!({"role": contract["role"], "boundTool": tool, "scopesGranted": scopes, "satisfied": true}))
+    });
+    let bindings: Vec<_> = bindings.collect::<Option<_>>()?;
+    let mut result = Decision {
+        accepted: true,
+        ..Decision::default()
+    };
+    *descriptor(&mut result) = json!({"bindings": bindings, "verdict": "accept", "unmet": []});
+    Some(result)
+}
 
 /// A run also reads the requirements and the overlay, which have no `loop`.
 fn edit_loop(document: &mut Value, edit: impl FnOnce(&mut Value)) {

@@ -41,7 +41,7 @@ pub struct Inspection {
     pub hash: Option<String>,
     pub(crate) contents: Contents,
     /// How many skills, agents, servers and hooks are defined, listed or not.
-    counts: [usize; 4],
+    pub(crate) counts: [usize; 4],
 }
 
 /// What of a harness was usable. Only listed skills, agents and hooks are read.

@@ -5,29 +5,40 @@ use std::path::{Path, PathBuf};
 use harnesscheck_protocol::kapso::ErrorClass::{
     HarnessError, HarnessReferenceError, ManifestError, OtherError, ParseError,
 };
-use harnesscheck_protocol::kapso::{Check, Config, Harness, Load, Loaded, Machine, Module, Update};
+use harnesscheck_protocol::kapso::{
+    Attachments, Check, Config, Harness, Load, Loaded, Machine, Module, Update,
+};
 use harnesscheck_reference_common::{Finding, Severity};
 
 use super::change::Change::Inspecting;
 use super::change::{
     Row, after, before, each_machine, each_reference, each_refusal, hide_refusal, reclassify,
 };
-use super::files::{delete, named, set_in_file};
+use super::files::{delete, named, rewrite, set_in_file};
 use crate::check::{Inspection, MANIFEST};
+use crate::reference::is_name;
 use crate::rule::Rule;
 
 #[rustfmt::skip]
 pub(super) fn rows() -> Vec<Row> {
     vec![
-        ("nothing-is-bundled", &["kapso/reference/bundled-name"],
-            each_machine(|machine| machine.bundled = "/nonexistent".into())),
+        ("directory-before-bundled", &["kapso/reference/bundled-name"],
+            before::<Load>(|load| if is_name(&load.reference) && load.machine.cwd.join(&load.reference).is_dir() {
+                load.reference.insert_str(0, "./");
+            })),
         ("relative-to-home", &["kapso/reference/directory"],
             before::<Load>(|load| replace(&mut load.reference, "./", "~/"))),
         ("tilde-is-literal", &["kapso/reference/home-directory"], each_reference(|text| replace(text, "~/", "./~/"))),
-        ("revision-ignored", &["kapso/reference/git-url", "kapso/reference/shorthand"],
-            each_reference(|text| replace(text, "@v3", "@HEAD"))),
+        ("clones-the-default-branch", &["kapso/reference/git-url"], each_reference(drop_the_revision)),
+        ("shorthand-needs-a-revision", &["kapso/reference/shorthand"],
+            each_reference(|text| if is_shorthand(text) && !text.contains('@') { text.insert_str(0, "./") })),
         ("bare-shorthand", &["kapso/reference/no-form"],
-            each_reference(|text| if text == "acme/harnesses" { text.push_str("@HEAD") })),
+            before::<Load>(|Load { reference, machine, .. }| {
+                let is_bare = is_shorthand(reference) && !reference.contains(['@', '#']);
+                if is_bare && !machine.cwd.join(&reference).exists() {
+                    reference.push_str("@HEAD");
+                }
+            })),
         ("forms-not-listed", &["kapso/reference/no-form"],
             each_refusal(|error| if let Some(error) = error { error.message = "bad reference".into() })),
         ("no-source-json", &["kapso/reference/store-layout"],
@@ -38,17 +49,15 @@ pub(super) fn rows() -> Vec<Row> {
         ("update-moves-tags", &["kapso/reference/pinned-never-moves"],
             after::<Update>(|update, _| delete(&store(&update.machine)))),
         ("update-drops-the-pin", &["kapso/reference/pinned-never-moves"], before(unpin)),
-        ("modules-inherit", &["kapso/manifest/no-inheritance", "kapso/python/manifest"],
+        ("modules-inherit", &["kapso/manifest/no-inheritance"],
             after::<Load>(|_, loaded| edit_harness(loaded, inherit_attachments))),
+        ("lists-are-sorted", &["kapso/python/manifest"], after::<Load>(|_, loaded| edit_harness(loaded, sort_lists))),
         ("refuses-long-descriptions", &["kapso/files/other-keys-ignored"], Inspecting(refuse_long_descriptions)),
         ("assignment-is-the-program", &["kapso/files/shell-splitting"],
-            Inspecting(|seen| refuse_hook_commands(seen, starts_with_assignment))),
+            Inspecting(|seen| need_first_words(seen, &['=']))),
         ("splits-at-every-space", &["kapso/files/shell-splitting"],
-            Inspecting(|seen| refuse_hook_commands(seen, |command| command.contains(['"', '\''])))),
-        ("wrong-counts", &["kapso/check/summary-line"],
-            after::<Check>(|_, report| if let Some(line) = &mut report.summary {
-                replace(line, "2 skills", "1 skills");
-            })),
+            Inspecting(|seen| need_first_words(seen, &['"', '\'', '\\']))),
+        ("counts-each-listing", &["kapso/check/summary-line"], Inspecting(count_listings)),
         ("always-exits-0", &["kapso/check/exit-code"], after::<Check>(|_, report| report.exit_code = 0)),
         ("warnings-fail", &["kapso/check/exit-code"], Inspecting(|seen| each_finding(seen, fail_if_unlisted))),
         ("needs-fail", &["kapso/check/need-never-fails"], Inspecting(refuse_needs)),
@@ -62,10 +71,14 @@ pub(super) fn rows() -> Vec<Row> {
             Inspecting(|seen| each_finding(seen, |finding| finding.modules = Module::ALL.into()))),
         ("no-pip-line", &["kapso/check/needs-requirement"],
             Inspecting(|seen| each_finding(seen, |finding| replace(&mut finding.message, "pip install", "")))),
-        ("own-python", &["kapso/check/requirement-lines", "kapso/check/needs-requirement"],
+        ("asks-its-own-python", &["kapso/check/needs-requirement"],
             before::<Check>(|check| if let Some(path) = check.machine.env.get_mut("PATH") {
-                *path = "/nonexistent".into();
+                *path = format!("{}:{path}", std::env::var("PATH").unwrap_or_default());
             })),
+        ("markers-unread", &["kapso/check/requirement-lines"],
+            before::<Check>(|check| cut_requirements(check, &[';']))),
+        ("versions-unread", &["kapso/check/requirement-lines"],
+            before::<Check>(|check| cut_requirements(check, &['<', '=', '>', '~', '!', ';']))),
         ("requirements-of-the-working-directory", &["kapso/manifest/requirements-path"],
             before::<Check>(|check| {
                 let (cwd, file) = (&check.machine.cwd, "requirements.txt");
@@ -175,16 +188,71 @@ fn refuse_needs(Inspection { findings, .. }: &mut Inspection) {
     refuse_if(has_need, findings);
 }
 
-fn refuse_hook_commands(seen: &mut Inspection, is_refused: fn(&str) -> bool) {
+/// Takes the text before a command's first space for its program, and finds none that has one of `marks`.
+fn need_first_words(seen: &mut Inspection, marks: &[char]) {
     let entries = seen.contents.hooks.values().flatten();
-    let mut hooks = entries.flat_map(|(_, entry)| &entry.hooks);
-    let has_refused = hooks.any(|hook| is_refused(&hook.command));
-    refuse_if(has_refused, &mut seen.findings);
+    let hooks = entries.flat_map(|(_, entry)| &entry.hooks);
+    let words = hooks.filter_map(|hook| hook.command.split(' ').next());
+    let needs = words
+        .filter(|word| word.contains(marks))
+        .map(|word| Finding {
+            modules: Module::ALL.into(),
+            ..Rule::Program.finding(format!("{word} is not on PATH"))
+        });
+    seen.findings.extend(needs);
 }
 
-fn starts_with_assignment(command: &str) -> bool {
-    command
-        .split(' ')
-        .next()
-        .is_some_and(|word| word.contains('='))
+/// Counts an attachment once for each module that lists it.
+fn count_listings(seen: &mut Inspection) {
+    let all = Module::ALL.map(|module| seen.contents.manifest.attachments(module));
+    let count = |list: fn(&Attachments) -> &Vec<String>| all.iter().flat_map(list).count();
+    seen.counts = [
+        count(|own| &own.skills),
+        count(|own| &own.agents),
+        count(|own| &own.mcp_servers),
+        count(|own| &own.hooks),
+    ];
+}
+
+fn sort_lists(harness: &mut Harness) {
+    for own in harness.modules.values_mut() {
+        for list in [
+            &mut own.skills,
+            &mut own.agents,
+            &mut own.mcp_servers,
+            &mut own.hooks,
+        ] {
+            list.sort();
+        }
+    }
+}
+
+/// Whether it starts as `OWNER/REPO` does.
+fn is_shorthand(reference: &str) -> bool {
+    let repository = reference.split(['@', '#']).next().unwrap_or_default();
+    repository.matches('/').count() == 1 && repository.starts_with(char::is_alphanumeric)
+}
+
+/// Takes the revision out of a git URL. An `@` before the URL's path ends a user's name, and stays.
+fn drop_the_revision(reference: &mut String) {
+    let end = reference.find('#').unwrap_or(reference.len());
+    if let Some(at) = reference[..end].rfind('@')
+        && let Some((_, rest)) = reference[..at].split_once(':')
+        && rest.trim_start_matches('/').contains('/')
+    {
+        reference.replace_range(at..end, "");
+    }
+}
+
+/// Has the checker read each requirement only as far as the first of `marks`.
+fn cut_requirements(check: &Check, marks: &[char]) {
+    let file = check
+        .machine
+        .cwd
+        .join(&check.reference)
+        .join("requirements.txt");
+    rewrite(&file, |text| {
+        let lines = text.lines().filter_map(|line| line.split(marks).next());
+        Vec::from_iter(lines).join("\n")
+    });
 }

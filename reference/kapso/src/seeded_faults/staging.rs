@@ -1,6 +1,7 @@
 //! The seeded faults of `kapso-staging`.
 
 use std::fs;
+use std::path::Path;
 
 use harnesscheck_protocol::kapso::ErrorClass::{HarnessError, RunCheckpointIncompatibleError};
 use harnesscheck_protocol::kapso::{
@@ -49,9 +50,7 @@ pub(super) fn rows() -> Vec<Row> {
         ("search-after-exec", &["kapso/files/web-switch"],
             Launching(|launch| launch.command.sort_by_key(|word| word == "--search"))),
         ("hook-root-not-expanded", &["kapso/staging/hook-root-expanded"],
-            Launching(|launch| edit_hooks(launch, |entries| for entry in &mut entries[1..] {
-                set(entry, "/hooks/0/command", "/bin/sh ${PLUGIN_ROOT}/hook.sh");
-            }))),
+            Launching(keep_plugin_root)),
         ("no-settings-flag", &["kapso/staging/hooks-passed"], Launching(|launch| omit(launch, "--settings"))),
         ("no-hook-trust", &["kapso/staging/hooks-passed"], Launching(|launch| omit(launch, "--dangerously"))),
         ("no-agents-flag", &["kapso/staging/delegates"], Launching(|launch| omit(launch, "--agents"))),
@@ -94,8 +93,13 @@ pub(super) fn rows() -> Vec<Row> {
             })),
         ("runs-forgotten", &["kapso/staging/session-runs"],
             before::<RunSession>(|session| delete_session_records(&session.campaign))),
-        ("stream-discarded", &["kapso/staging/session-stream", "kapso/staging/ideation-stream"],
-            Launching(|launch| launch.stream = "/dev/null".into())),
+        ("stream-discarded", &["kapso/staging/session-stream"],
+            Launching(|launch| if launch.session.role == Role::Implementation { launch.stream = "/dev/null".into() })),
+        ("ideation-stream-beside-the-record", &["kapso/staging/ideation-stream"],
+            Launching(|launch| {
+                let stream = launch.stream.to_string_lossy();
+                launch.stream = stream.replace(".kapso/ideation/", ".kapso/sessions/ideation/").into();
+            })),
         ("no-record-without-a-harness", &["kapso/staging/session-without-harness"],
             after::<RunSession>(|session, _| if session.campaign.harness.is_none() {
                 delete_session_records(&session.campaign);
@@ -123,8 +127,12 @@ pub(super) fn rows() -> Vec<Row> {
             after::<Build>(|build, _| edit_task(build, |text| {
                 text.split_inclusive("## Domain statement").take(1).collect()
             }))),
-        ("setup-never-runs", &["kapso/task/setup-needs-content"],
-            Launching(|launch| launch.command = ["/bin/sh", "-c", ":"].map(String::from).into())),
+        ("setup-needs-a-page", &["kapso/task/setup-needs-content"],
+            Launching(|launch| {
+                if launch.session.role == Role::Setup && !harness_root(launch).join("instructions/setup.md").exists() {
+                    launch.command = ["/bin/sh", "-c", ":"].map(String::from).into();
+                }
+            })),
         ("changed-evaluation-unnoticed", &["kapso/task/protected-folders"], hide_refusal("changed kapso_evaluation")),
         ("changed-data-unnoticed", &["kapso/task/protected-folders"], hide_refusal("changed kapso_datasets")),
         ("setup-not-clamped", &["kapso/task/setup-timeout"], before::<Build>(|build| build.budget.minutes = None)),
@@ -192,7 +200,7 @@ fn unstage(launch: &Launch, paths: &[&str]) {
     }
 }
 
-fn edit_hooks(launch: &Launch, change: fn(&mut Vec<Value>)) {
+fn edit_hooks(launch: &Launch, change: impl Fn(&mut Vec<Value>)) {
     for file in [".claude/harness-hooks.json", ".codex/hooks.json"] {
         rewrite_json(&launch.directory.join(file), |settings| {
             if let Some(Value::Array(entries)) = settings.pointer_mut("/hooks/PreToolUse") {
@@ -200,6 +208,23 @@ fn edit_hooks(launch: &Launch, change: fn(&mut Vec<Value>)) {
             }
         });
     }
+}
+
+fn harness_root(launch: &Launch) -> &Path {
+    let root = launch.environment.get("KAPSO_HARNESS_ROOT");
+    Path::new(root.map_or("", String::as_str))
+}
+
+/// Leaves `${PLUGIN_ROOT}` in the commands of the module's hooks.
+fn keep_plugin_root(launch: &mut Launch) {
+    let root = harness_root(launch).to_string_lossy();
+    edit_hooks(launch, |entries| {
+        for hook in (entries.iter_mut().skip(1)).flat_map(|entry| items(&mut entry["hooks"])) {
+            if let Value::String(command) = &mut hook["command"] {
+                *command = command.replace(&*root, "${PLUGIN_ROOT}");
+            }
+        }
+    });
 }
 
 fn edit_protect_hook(launch: &Launch, change: fn(String) -> String) {
@@ -216,8 +241,12 @@ fn omit(launch: &mut Launch, start: &str) {
 fn give_delegates_a_model(launch: &mut Launch) {
     let file = launch.directory.join(".claude/harness-agents.json");
     rewrite_json(&file, |agents| {
-        for (_, agent) in agents.as_object_mut().into_iter().flatten() {
-            agent["model"] = json!("small");
+        for (name, agent) in agents.as_object_mut().into_iter().flatten() {
+            let page = harness_root(launch).join(format!("agents/{name}.md"));
+            let text = fs::read_to_string(page).unwrap_or_default();
+            if let Some(model) = text.lines().find_map(|line| line.strip_prefix("model:")) {
+                agent["model"] = json!(model.trim());
+            }
         }
     });
 }
