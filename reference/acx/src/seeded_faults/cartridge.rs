@@ -53,8 +53,8 @@ pub(super) fn rows() -> Vec<Row<Change>> { vec![
             json_set(envelope, '$.payload', replace(replace(envelope ->> 'payload', '-', ''), '_', ''))"))),
     ("depends-on-the-keyid", &["acx/4.2/keyid-is-a-hint"],
         before::<Verify>(|verify| misread(verify, "UPDATE signatures SET envelope = json_set(envelope, '$.signatures',
-            (SELECT json_group_array(json(value)) FROM json_each(envelope, '$.signatures')
-                WHERE value ->> 'keyid' = keyid))"))),
+            json((SELECT json_group_array(json(value)) FROM json_each(envelope, '$.signatures')
+                WHERE value ->> 'keyid' = keyid)))"))),
     ("matches-subjects-by-name", &["acx/4.2/subjects-match-by-digest"],
         after::<Verify>(|verify, result| if let Some(statement) = statement_of(&verify.cartridge) {
             let name = statement.pointer("/subject/0/name").and_then(Value::as_str);

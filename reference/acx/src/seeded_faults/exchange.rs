@@ -102,7 +102,9 @@ pub(super) fn rows() -> Vec<Row<Change>> { vec![
             }
         }))),
     ("indexes-no-status", &["acx/17.5/status-is-copied"],
-        before::<BuildIndex>(|build| drop(fs::remove_file(build.folder.join("status.json"))))),
+        after::<BuildIndex>(|build, _| {
+            edit_entries(build, |entry| entry["registryStatus"] = json!({"status": "active"}));
+        })),
     ("passes-over-unsafe-paths", &["acx/17.6/no-unsafe-files"], unread(Rule::StaleIndex, &["path"])),
     ("offers-an-upload", &["acx/17.6/no-server-parts"],
         after::<BuildSite>(|build, _| rewrite(build, "index.html", |text| text + "<form method=post action=upload>"))),

@@ -29,8 +29,8 @@ pub(super) fn rows() -> Vec<Row<Change>> { vec![
             execute(&learn.cartridge, sql, [&learn.codebase.salt]);
         })),
 
-    ("fingerprints-no-tags", &["acx/7.3/artifact-fingerprint"],
-        before::<FingerprintRecord>(|params| params.record.tags.clear())),
+    ("fingerprints-only-the-first-tag", &["acx/7.3/artifact-fingerprint"],
+        before::<FingerprintRecord>(|params| params.record.tags.truncate(1))),
     ("fingerprints-the-codebase", &["acx/7.3/tier-independent"],
         before::<FingerprintRecord>(|FingerprintRecord { record }| {
             record.repo_id = record.repo_id.take().or(record.codebase_fingerprint.clone());
