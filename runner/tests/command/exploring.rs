@@ -27,3 +27,47 @@ fn a_runtime_that_was_not_tried_does_not_pass() {
     dir.run("explore --adapter false").exits(2);
     dir.run("explore --programs 0").exits(2);
 }
+
+/// The reference passes a few cases of `model`, and one of them finds `fault` and shrinks to `size`.
+fn finds(profile: &str, model: &str, fault: &str, size: &str) {
+    let dir = TestFolder::new();
+    let explore = format!("explore --profile {profile} --model {model} --seed 1");
+    dir.run(&format!("{explore} --cases 8"))
+        .exits(0)
+        .says(&format!("8 {model} passed"));
+    dir.run(&format!(
+        "{explore} --adapter \"'{BINARY}' serve --fault {fault}\""
+    ))
+    .exits(1)
+    .says(size);
+}
+
+#[test]
+fn a_generated_cartridge_finds_a_fault_and_shrinks() {
+    finds(
+        "acx-core",
+        "cartridges",
+        "acx-allows-edited-object",
+        "(items: 1)",
+    );
+}
+
+#[test]
+fn a_generated_document_finds_a_fault_and_shrinks() {
+    finds(
+        "acx-exchange",
+        "documents",
+        "acx-allows-dangling-graph-reference",
+        "(nodes or routes: 1)",
+    );
+}
+
+#[test]
+fn a_generated_harness_finds_a_fault_and_shrinks() {
+    finds(
+        "kapso-check",
+        "trees",
+        "kapso-needs-of-every-module",
+        "(attachments and changes: 1)",
+    );
+}

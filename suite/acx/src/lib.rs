@@ -4,12 +4,13 @@
 //! into the facts of `observed`. `judge` compares those facts with the case's `expect`.
 
 mod drive;
+mod explore;
 mod judge;
 mod observed;
 mod scenario;
 
 use harnesscheck_corpus::{Schemas, Traits, Variable};
-use harnesscheck_engine::{CaseContext, CaseError, Family};
+use harnesscheck_engine::{AnyModel, CaseContext, CaseError, Family, register_model};
 use harnesscheck_reports::Mismatch;
 use serde_json::Value;
 
@@ -21,6 +22,10 @@ pub struct Acx;
 impl Family for Acx {
     const NAME: &'static str = harnesscheck_protocol::acx::FAMILY;
     const VARIABLES: &'static [Variable] = scenario::VARIABLES;
+    const MODELS: &'static [&'static dyn AnyModel] = &[
+        register_model::<explore::Cartridges>(),
+        register_model::<explore::Documents>(),
+    ];
 
     type Scenario = Scenario;
     type Expect = Expect;

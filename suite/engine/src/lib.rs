@@ -9,6 +9,7 @@
 mod adapter;
 mod candidate;
 mod context;
+mod defects;
 mod error;
 mod explore;
 mod family;
@@ -24,6 +25,7 @@ mod trace;
 
 pub use candidate::Candidate;
 pub use context::{CLOSING, CaseContext};
+pub use defects::{Change, Defect, Defective, edit_between, with_one_less};
 pub use error::{CaseError, Symptom};
 pub use explore::{AnyModel, GeneratedCase, Model, Series, register_model};
 pub use family::{AnyFamily, Family, register};

@@ -4,12 +4,13 @@
 //! `judge` compares those facts with what the case expects.
 
 mod drive;
+mod explore;
 mod judge;
 mod observed;
 mod scenario;
 
 use harnesscheck_corpus::{Schemas, Traits, Variable};
-use harnesscheck_engine::{CaseContext, CaseError, Family};
+use harnesscheck_engine::{AnyModel, CaseContext, CaseError, Family, register_model};
 use harnesscheck_reports::Mismatch;
 use observed::Observed;
 use scenario::{Expect, Scenario};
@@ -20,6 +21,10 @@ pub struct Kapso;
 impl Family for Kapso {
     const NAME: &'static str = harnesscheck_protocol::kapso::FAMILY;
     const VARIABLES: &'static [Variable] = scenario::VARIABLES;
+    const MODELS: &'static [&'static dyn AnyModel] = &[
+        register_model::<explore::Trees>(),
+        register_model::<explore::Histories>(),
+    ];
 
     type Scenario = Scenario;
     /// That of each `expect` step, and then the case's own.
