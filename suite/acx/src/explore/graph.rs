@@ -164,8 +164,6 @@ pub(super) fn defects() -> Vec<Defect> {
         ("acx/16.1/nothing-unused", "/knowledge/*", With(add_a_twin)),
         ("acx/16.2/actors", "/actors/*", Insert("cardinality", json!({}))),
         ("acx/16.3/no-content", "/knowledge/*", Insert("content", json!("All that is known."))),
-        ("acx/16.4/one-director", "/routes/*/obligation", With(|graph, place| insist(graph, place, SECOND))),
-        ("acx/16.4/direction-is-acyclic", "/routes/*/obligation", With(|graph, place| insist(graph, place, CIRCULAR))),
         ("acx/16.4/no-self-route", "/routes/*", With(target_the_source)),
         ("acx/16.4/fan-out", "/limits/maxFanout", With(lower_a_positive_limit)),
         ("acx/16.4/structured-triggers", "/routes/*/triggers/*", Set(json!("on work.done"))),
@@ -176,9 +174,14 @@ pub(super) fn defects() -> Vec<Defect> {
         ("acx/16.6/convergence-points", "/convergence/*/limits/*", Set(json!(0))),
         ("acx/16.7/positive-limits", "/limits/maxPropagationHops", Set(json!(0))),
     ];
+    // Few graphs can have these, so they are more likely in those that can.
+    let directions = (0..5).flat_map(|_| [
+        ("acx/16.4/one-director", "/routes/*/obligation", With(|graph, place| insist(graph, place, SECOND))),
+        ("acx/16.4/direction-is-acyclic", "/routes/*/obligation", With(|graph, place| insist(graph, place, CIRCULAR))),
+    ]);
     let references = references.map(|at| ("acx/16.1/references-resolve", at, Append("-")));
     let repeats = declarations.map(|at| ("acx/16.1/unique-ids", at, Repeat));
-    let all = references.into_iter().chain(repeats).chain(others);
+    let all = references.into_iter().chain(repeats).chain(directions).chain(others);
     all.map(|(clause, at, change)| Defect::new(clause, at, change)).collect()
 }
 
