@@ -1,6 +1,6 @@
 //! `harnesscheck mutants`: seeded faults against cases.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
@@ -88,8 +88,9 @@ pub(crate) fn mutants(options: &Options) -> Success {
             .filter(breaks_a_must)
             .map(|fault| fault.name.clone()),
     );
+    let tested = BTreeMap::from_iter(cases.iter().map(|case| (&*case.id, tested_clauses(case))));
     let could_catch = |case: &Case, fault: &SeededFault| {
-        case.clauses.iter().any(|id| breaks(fault, id))
+        tested[&*case.id].iter().any(|id| breaks(fault, id))
             && !(case.advisory && binding.contains(&fault.name))
     };
     if !options.fault.is_empty() {
@@ -153,6 +154,13 @@ pub(crate) fn mutants(options: &Options) -> Success {
     Ok(survivors == 0 && unproven.is_empty())
 }
 
+/// Its own, and those of its invariants.
+fn tested_clauses(case: &Case) -> Vec<&String> {
+    let invariants = case.invariants().into_iter();
+    let added = invariants.flat_map(|invariant| &invariant.clauses);
+    case.clauses.iter().chain(added).collect()
+}
+
 fn breaks(fault: &SeededFault, clause: &str) -> bool {
     fault.clauses.contains(&clause)
 }
@@ -211,10 +219,13 @@ fn first_catches<'a>(
     citing.sort_by_key(|case| (case.waits(), case.transform().is_some()));
     let mut catches = Vec::<&Case>::new();
     for case in citing {
-        let is_open = |id: &String| {
-            breaks(fault, id) && !catches.iter().any(|caught| caught.clauses.contains(id))
+        let is_proven = |id| {
+            catches
+                .iter()
+                .any(|case| tested_clauses(case).contains(&id))
         };
-        if case.clauses.iter().any(is_open) {
+        let is_open = |id: &'a String| breaks(fault, id) && !is_proven(id);
+        if tested_clauses(case).into_iter().any(is_open) {
             let run = job.run(case, false);
             if run.result.outcome == Outcome::Failed && !run.ended_in_control {
                 catches.push(case);
