@@ -1,22 +1,22 @@
 // Speaks the adapter protocol for the ACX reference tool. Usage: node adapter.mjs CHECKOUT
-import { readFileSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { readFileSync, realpathSync } from 'node:fs'
+import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 
 import { cartridgeMethods } from './cartridges.mjs'
 import { documentMethods } from './documents.mjs'
-import { levelMethods } from './levels.mjs'
+import { libraryMethods } from './library.mjs'
 import { registryMethods } from './registries.mjs'
-import { Unsupported, upstreamAt } from './upstream.mjs'
+import { Crash, SLIPS, Tool, Unsupported } from './tool.mjs'
 
-/** @typedef {import('./upstream.mjs').Methods} Methods */
+/** @typedef {import('./tool.mjs').Methods} Methods */
 
 if (process.argv.length !== 3) {
   console.error('usage: node adapter.mjs CHECKOUT')
   process.exit(2)
 }
-const checkout = resolve(process.argv[2])
-const upstream = upstreamAt(checkout)
+const checkout = realpathSync(process.argv[2])
+const tool = new Tool(checkout)
 const { version } = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'))
 
 /** @type {Methods} */
@@ -27,14 +27,14 @@ const methods = {
     families: { acx: { features: ['local-hash-128'] } },
     environment: { node: process.version, storage: 'node:sqlite' },
   }),
-  ...(await cartridgeMethods(upstream)),
-  ...(await levelMethods(upstream)),
-  ...(await documentMethods(upstream)),
-  ...(await registryMethods(checkout)),
+  ...cartridgeMethods(tool),
+  ...documentMethods(tool),
+  ...registryMethods(tool),
+  ...(await libraryMethods(tool)),
 }
 
 /**
- * The tool refuses by throwing. What the language throws for a slip in the code is a crash instead.
+ * A function of the tool refuses by throwing.
  * @param {{method: string, params: object}} request
  * @returns {object}
  */
@@ -44,7 +44,7 @@ function answer({ method, params }) {
     return { result: methods[method](params) }
   } catch (error) {
     if (error instanceof Unsupported) return { error: { code: -32601, message: error.message } }
-    if ([TypeError, RangeError, ReferenceError].some((slip) => error instanceof slip)) {
+    if ([Crash, ...SLIPS].some((kind) => error instanceof kind)) {
       return { error: { code: -32603, message: String(error) } }
     }
     return { result: { accepted: false, reasons: [String(error)] } }

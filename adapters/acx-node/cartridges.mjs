@@ -1,106 +1,92 @@
-// The methods of acx-core. The tool has no import, no re-indexing and no way to learn.
-import { copyFileSync, writeFileSync } from 'node:fs'
+// The commands on cartridges. The tool has no import, no re-indexing and no way to learn.
+import { createPublicKey } from 'node:crypto'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 
-import { Unsupported, inScratchFolder, withCartridge } from './upstream.mjs'
+import { Unsupported, decision, inScratchFolder, option } from './tool.mjs'
 
-/** The only knowledge files that the tool's exporter reads. */
+/** The only knowledge files that `acx export` reads. */
 const KNOWLEDGE = /^(IDENTITY|SKILLS|MEMORY|CAREER|EQUIPMENT|LEARNING_PATH|EXCHANGE|STYLE)\.md$/
 
 /**
- * @param {import('./upstream.mjs').Upstream} upstream
- * @returns {Promise<import('./upstream.mjs').Methods>}
+ * @param {import('./tool.mjs').Tool} tool
+ * @returns {import('./tool.mjs').Methods}
  */
-export async function cartridgeMethods(upstream) {
-  const names = ['container', 'trust', 'packagespec', 'sign', 'load', 'memory', 'embed', 'strip', 'export', 'builders']
-  const [container, trust, spec, sign, load, memory, embed, strip, exporter, builders] =
-    await Promise.all(names.map(upstream))
+export function cartridgeMethods(tool) {
+  /**
+   * `acx strip` is the only command that prints a digest which it has recomputed.
+   * @param {string} cartridge
+   */
+  function romDigest(cartridge) {
+    const { stdout } = inScratchFolder((scratch) => tool.acx(['strip', cartridge, join(scratch, 'stripped.acx')]))
+    return stdout.match(/^rom hash after +strip: (\S+)$/m)?.[1]
+  }
+
+  /**
+   * The skills that `acx inspect` lists.
+   * @param {string} cartridge
+   */
+  function skills(cartridge) {
+    const listing = tool.acx(['inspect', cartridge]).stdout.match(/^== skills .*?\n(.*?)\n== capabilities/ms)?.[1] ?? ''
+    return [...listing.matchAll(/^ {2}- (\S+): (.*)$/gm)].map(([, name, description]) => ({ name, description }))
+  }
 
   return {
-    // What `acx verify` and `acx spec` do, with the clock and the local key that their flags lack.
     'acx/verify': ({ cartridge, registry, now, local_keyid }) => {
-      const keys = registry ? trust.loadTrustRegistry(registry) : trust.emptyTrustRegistry()
-      return withCartridge(container, cartridge, true, (opened) => {
-        const verdict = trust.evaluateTrust(opened, { registry: keys, localKeyId: local_keyid, now })
-        if (verdict.status === 'invalid' || verdict.trust === 'tampered') {
-          return { accepted: false, trust: verdict.trust, reasons: verdict.issues }
-        }
-        const { ok, issues } = spec.validatePackageSpec(opened)
-        const digest = sign.buildRomManifest(opened).manifestHash
-        return { accepted: ok, trust: verdict.trust, rom_digest: digest, reasons: issues }
-      })
+      if (local_keyid) throw new Unsupported('no command takes a key as its own')
+      const exit = tool.acx(['load', cartridge, '--print-only', ...option('--registry', registry)], now)
+      const trust = (exit.stdout + exit.stderr).match(/^ {2}Trust: {2}(\w+)/m)?.[1]
+      return { ...decision(exit), trust, rom_digest: exit.accepted ? romDigest(cartridge) : null }
     },
-
-    'acx/read_registry': ({ registry }) => ({ accepted: Boolean(trust.loadTrustRegistry(registry)) }),
 
     'acx/install_skills': ({ cartridge, into }) => {
-      const { refused } = load.loadCartridge(cartridge, { skillsDir: into })
-      // The tool lists skills from this table, as `acx inspect` does.
-      const listing = 'SELECT name, description FROM acx_skill'
-      return withCartridge(container, cartridge, true, ({ db }) => ({ accepted: !refused, skills: db.prepare(listing).all() }))
+      const exit = tool.acx(['load', cartridge, '--skills-dir', into])
+      return { ...decision(exit), skills: exit.accepted ? skills(cartridge) : null }
     },
 
-    'acx/export': ({ agent, signing_key_pem, signed_at, include_field_learned, out }) => {
-      const claims = agent.claims ?? []
-      if (Object.keys(agent.skills).length > 0) throw new Unsupported('the exporter takes no skills')
-      if (!Object.keys(agent.knowledge).every((name) => KNOWLEDGE.test(name))) {
-        throw new Unsupported('the exporter takes no knowledge file of that name')
-      }
-      if (claims.some((/** @type {any} */ claim) => claim.from_record)) {
-        throw new Unsupported('the exporter mints no capability from a record')
-      }
-      if (agent.records.some((/** @type {any} */ record) => !record.portable && !record.repoId)) {
-        throw new Unsupported('the exporter knows a field-learned record only by its repoId')
-      }
-      return inScratchFolder((packageDir) => {
-        const manifest = {
-          name: agent.artifact_id,
-          artifactId: agent.artifact_id,
-          artifactVersion: agent.artifact_version,
-          exportedAt: signed_at,
-        }
-        const files = {
-          ...agent.knowledge,
-          'manifest.json': JSON.stringify(manifest),
-          'memory-records.json': JSON.stringify(agent.records),
-        }
-        for (const [name, text] of Object.entries(files)) writeFileSync(join(packageDir, name), text)
-        try {
-          const { cart } = exporter.exportPackageToCartridge({
-            packageDir,
-            outPath: out,
-            key: sign.signingKeyFromPrivatePem(signing_key_pem),
-            publisherId: agent.publisher_id,
-            installationSalt: Buffer.alloc(32, 1),
-            includeFieldLearned: include_field_learned,
-            extraCapabilities: claims.map((/** @type {any} */ { task_type, stack, domain }) =>
-              builders.buildCapability({ taskType: task_type, stack, domain, lastDemonstratedAt: signed_at }),
-            ),
-          })
-          cart.close()
-          return { accepted: true }
-        } catch (/** @type {any} */ error) {
-          if (!error.findings) throw error
-          const leaks = error.findings.map((/** @type {any} */ it) => ({ file: it.field, rule_id: it.ruleId }))
-          return { accepted: false, reasons: [error.message], leaks }
-        }
-      })
-    },
+    'acx/export': ({ agent, signed_at, include_field_learned, out }) =>
+      inScratchFolder((folder) => {
+        writePackage(agent, signed_at, folder)
+        const flags = ['--publisher', agent.publisher_id, ...(include_field_learned ? ['--include-field-learned'] : [])]
+        const exit = tool.acx(['export', folder, out, ...flags], signed_at)
+        if (!exit.accepted) return { ...decision(exit), leaks: leaks(exit.stderr) }
+        const ownKey = createPublicKey(readFileSync(`${out}.key.pem`))
+        return { accepted: true, own_key_pem: ownKey.export({ type: 'spki', format: 'pem' }) }
+      }),
 
-    'acx/strip': ({ cartridge, out }) => {
-      copyFileSync(cartridge, out)
-      return withCartridge(container, out, false, (opened) => ({ accepted: strip.stripToRom(opened).equal }))
-    },
-
-    'acx/merge': ({ existing, incoming }) => ({ accepted: true, records: memory.mergeRecords(existing, incoming) }),
-
-    'acx/fingerprint_record': ({ record }) => ({ accepted: true, fingerprint: memory.artifactFingerprint(record) }),
-
-    'acx/fingerprint_codebase': ({ salt, origin, root_commit }) => {
-      const identity = memory.canonicalRepoIdentity({ originUrl: origin, rootCommitSha: root_commit })
-      return { accepted: true, fingerprint: memory.codebaseFingerprint(Buffer.from(salt, 'hex'), identity) }
-    },
-
-    'acx/embed': ({ record }) => ({ accepted: true, vector: Array.from(embed.embedMemory(record)) }),
+    'acx/strip': ({ cartridge, out }) => decision(tool.acx(['strip', cartridge, out])),
   }
+}
+
+/**
+ * Writes an agent as the folder that `acx export` reads.
+ * @param {any} agent
+ * @param {string} exportedAt
+ * @param {string} folder
+ */
+function writePackage(agent, exportedAt, folder) {
+  if (Object.keys(agent.skills).length > 0) throw new Unsupported('acx export takes no skills')
+  if (agent.claims.length > 0) throw new Unsupported('acx export takes no claims')
+  if (!Object.keys(agent.knowledge).every((name) => KNOWLEDGE.test(name))) {
+    throw new Unsupported('acx export takes no knowledge file of that name')
+  }
+  if (agent.records.some((/** @type {any} */ record) => !record.portable && !record.repoId)) {
+    throw new Unsupported('acx export knows a field-learned record only by its repoId')
+  }
+  const { artifact_id: artifactId, artifact_version: artifactVersion } = agent
+  const files = {
+    ...agent.knowledge,
+    'manifest.json': JSON.stringify({ name: artifactId, artifactId, artifactVersion, exportedAt }),
+    'memory-records.json': JSON.stringify(agent.records),
+  }
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text)
+}
+
+/**
+ * The scrub gate prints each match as RULE@PLACE.
+ * @param {string} stderr
+ */
+function leaks(stderr) {
+  const report = stderr.match(/scrub gate blocked export: (.*)/)?.[1] ?? ''
+  return [...report.matchAll(/([\w-]+)@([^,]+)/g)].map(([, rule_id, file]) => ({ file, rule_id }))
 }

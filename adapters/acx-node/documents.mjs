@@ -1,79 +1,68 @@
-// Workflows and Agent Graphs. The tool runs neither, and remixes only in a browser.
-import { readFileSync, writeFileSync } from 'node:fs'
+// The commands on workflows and Agent Graphs. The tool runs neither, and remixes only in a browser.
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
 
-import { resolvers } from './levels.mjs'
-import { withCartridge } from './upstream.mjs'
+import { Unsupported, decision, inScratchFolder, option } from './tool.mjs'
+
+/** @param {string} document */
+function commandFor(document) {
+  return document.endsWith('.cal.json') ? 'workflow' : 'graph'
+}
 
 /**
- * @param {import('./upstream.mjs').Upstream} upstream
- * @returns {Promise<import('./upstream.mjs').Methods>}
+ * A file that is not JSON has none, and is left for the tool to refuse.
+ * @param {string} document
  */
-export async function documentMethods(upstream) {
-  const names = ['cal', 'workflow', 'agent-graph', 'trust', 'sign', 'container', 'load']
-  const [cal, workflow, graph, trust, signing, container, load] = await Promise.all(names.map(upstream))
-  const workflows = {
-    lint: cal.validateCalStructure,
-    lintPublished: cal.validatePublishableWorkflow,
-    verify: workflow.verifyWorkflow,
-    sign: workflow.signWorkflow,
+function hasIntegrity(document) {
+  try {
+    return 'integrity' in JSON.parse(readFileSync(document, 'utf8'))
+  } catch {
+    return false
   }
-  const graphs = {
-    lint: graph.validateAgentGraphStructure,
-    lintPublished: graph.validatePublishableAgentGraph,
-    verify: graph.verifyAgentGraph,
-    sign: graph.signAgentGraph,
-  }
+}
 
-  /** @param {string} path */
-  function open(path) {
-    return { content: JSON.parse(readFileSync(path, 'utf8')), ...(path.endsWith('.cal.json') ? workflows : graphs) }
-  }
+/**
+ * What a command printed for `--json`. It prints nothing if it could not read its input.
+ * @param {import('./tool.mjs').Exit} exit
+ * @returns {any}
+ */
+function printed({ stdout }) {
+  return JSON.parse(stdout || '{}')
+}
 
+/**
+ * @param {import('./tool.mjs').Tool} tool
+ * @returns {import('./tool.mjs').Methods}
+ */
+export function documentMethods(tool) {
   return {
-    // What the verbs `lint` and `verify` do.
     'acx/check_document': ({ document, publish, registry, now }) => {
-      const { content, lint, lintPublished, verify } = open(document)
-      const reasons = (publish ? lintPublished : lint)(content)
-      if (!publish) return { accepted: reasons.length === 0, reasons }
-      const verdict = verify(content, { registry: registry ? trust.loadTrustRegistry(registry) : undefined, now })
-      return {
-        accepted: verdict.ok && verdict.signed && reasons.length === 0,
-        reasons: [...reasons, ...verdict.issues],
-        trust: verdict.trust === 'unsigned' ? null : verdict.trust,
-        digest: verdict.digest,
-      }
+      const command = commandFor(document)
+      const isUnsignedDraft = !publish && !hasIntegrity(document)
+      if (isUnsignedDraft) return decision(tool.acx([command, 'lint', document]))
+      const exit = tool.acx([command, 'verify', document, '--json', ...option('--registry', registry)], now)
+      const { signed, trust, digest } = printed(exit).verification ?? {}
+      return signed ? { ...decision(exit), trust, digest } : decision(exit)
     },
 
-    'acx/sign_document': ({ document, publisher_id, signing_key_pem, signed_at, out }) => {
-      const { content, lintPublished, sign } = open(document)
-      const reasons = lintPublished(content)
-      if (reasons.length === 0) {
-        const key = signing.signingKeyFromPrivatePem(signing_key_pem)
-        writeFileSync(out, JSON.stringify(sign(content, key, { publisherId: publisher_id, signedAt: signed_at })))
-      }
-      return { accepted: reasons.length === 0, reasons }
-    },
+    'acx/sign_document': ({ document, publisher_id, signing_key_pem, signed_at, out }) =>
+      inScratchFolder((scratch) => {
+        const key = join(scratch, 'key.pem')
+        writeFileSync(key, signing_key_pem)
+        const flags = ['--publisher', publisher_id, '--key', key, '--out', out]
+        return decision(tool.acx([commandFor(document), 'sign', document, ...flags], signed_at))
+      }),
 
-    // What `acx workflow ready` does.
-    'acx/staff': ({ document, cartridges, issuers }) => {
-      const roster = cartridges.map((/** @type {string} */ path) =>
-        withCartridge(container, path, true, (opened) => ({ card: load.readCard(opened, null, resolvers(issuers)) })),
-      )
-      const { ok, issues, resolved } = cal.lintCal(open(document).content, roster)
-      /** @type {any[]} */
-      const staffed = resolved.filter((/** @type {any} */ it) => it.bound)
-      return { accepted: ok, reasons: issues, team: Object.fromEntries(staffed.map((it) => [it.alias, it.bound.card.romHash])) }
-    },
-
-    // The tool evaluates only what it has validated, as the edge of a workflow.
-    'acx/evaluate': ({ condition, variables, available }) => {
-      const edges = [{ from: 'a', to: 'a', when: condition }]
-      /** @type {string[]} */
-      const issues = cal.validateCalStructure({ edges })
-      const reasons = issues.filter((it) => it.includes('.when') && !it.includes(' references '))
-      if (reasons.length > 0) return { accepted: false, reasons }
-      const rac = Object.fromEntries(available.map((/** @type {string} */ id) => [id, { available: true }]))
-      return { accepted: true, holds: cal.evalCondition(condition, { vars: variables, rac }) }
+    'acx/staff': ({ document, cartridges, issuers, now }) => {
+      if (Object.keys(issuers.keys).length > 0) throw new Unsupported('acx workflow ready takes no issuers')
+      const exit = inScratchFolder((roster) => {
+        for (const cartridge of cartridges) copyFileSync(cartridge, join(roster, basename(cartridge)))
+        return tool.acx(['workflow', 'ready', document, '--cartridges', roster, '--json'], now)
+      })
+      /** @type {{resolved?: {alias: string, bound: {card: {romHash: string}} | null}[]}} */
+      const { resolved = [] } = printed(exit)
+      const team = resolved.flatMap(({ alias, bound }) => (bound ? [[alias, bound.card.romHash]] : []))
+      return { ...decision(exit), team: Object.fromEntries(team) }
     },
   }
 }

@@ -1,44 +1,48 @@
 // The tool's three registry scripts.
-import { spawnSync } from 'node:child_process'
-import { cpSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { cpSync, realpathSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
 
-import { inScratchFolder } from './upstream.mjs'
+import { decision, inScratchFolder, runScript } from './tool.mjs'
+
+const GATE = 'tools/check-registry-immutability.mjs'
 
 /**
- * @param {string} checkout
- * @returns {Promise<import('./upstream.mjs').Methods>}
+ * Commits `registry` as the folder of that name, and gives the commit's id.
+ * @param {string} registry
+ * @param {string} repository
  */
-export async function registryMethods(checkout) {
-  const gate = await import(pathToFileURL(join(checkout, 'tools/check-registry-immutability.mjs')).href)
+function commit(registry, repository) {
+  const git = (/** @type {string[]} */ ...words) =>
+    execFileSync('git', words, { cwd: repository, encoding: 'utf8', stdio: 'pipe', env: { PATH: process.env.PATH } })
+  rmSync(join(repository, 'registry'), { recursive: true, force: true })
+  cpSync(registry, join(repository, 'registry'), { recursive: true, verbatimSymlinks: true })
+  git('init')
+  git('add', '--all')
+  git('-c', 'user.name=acx-node', '-c', 'user.email=acx-node@example.com', 'commit', '--allow-empty', '-m', 'Publish')
+  return git('rev-parse', 'HEAD').trim()
+}
 
-  /**
-   * @param {string} script
-   * @param {string[]} options
-   * @returns {object}
-   */
-  function run(script, ...options) {
-    const command = [...process.execArgv, join(checkout, 'tools', script), ...options]
-    const { status, stderr } = spawnSync(process.execPath, command, { encoding: 'utf8' })
-    if (/^(Type|Range|Reference)Error/m.test(stderr)) throw new TypeError(stderr)
-    return { accepted: status === 0, reasons: [stderr] }
-  }
-
+/**
+ * @param {import('./tool.mjs').Tool} tool
+ * @returns {import('./tool.mjs').Methods}
+ */
+export function registryMethods({ checkout }) {
   return {
-    'acx/build_index': ({ folder }) => run('build-registry-index.mjs', '--registry', folder),
+    'acx/build_index': ({ folder }) =>
+      decision(runScript(join(checkout, 'tools/build-registry-index.mjs'), ['--registry', folder])),
 
-    'acx/build_site': ({ folder, out }) => run('build-static-exchange.mjs', '--registry', folder, '--out', out),
+    'acx/build_site': ({ folder, out }) =>
+      decision(runScript(join(checkout, 'tools/build-static-exchange.mjs'), ['--registry', folder, '--out', out])),
 
-    // The gate reads what git says of two commits, so git compares the two folders.
+    // The gate compares two commits of the repository that it is in.
     'acx/compare_registries': ({ accepted, folder }) =>
-      inScratchFolder((scratch) => {
-        cpSync(accepted, join(scratch, 'old/registry'), { recursive: true })
-        cpSync(folder, join(scratch, 'new/registry'), { recursive: true })
-        const diff = ['diff', '--no-index', '--name-status', '-z', '--no-renames', 'old', 'new']
-        const { stdout } = spawnSync('git', diff, { cwd: scratch, encoding: 'utf8' })
-        const violations = gate.immutableViolations(gate.parseNameStatusZ(stdout.replace(/\0(old|new)\//g, '\0')))
-        return { accepted: violations.length === 0, reasons: violations.map((/** @type {any} */ it) => it.path) }
+      inScratchFolder((repository) => {
+        cpSync(join(checkout, GATE), join(repository, GATE))
+        const base = commit(accepted, repository)
+        commit(folder, repository)
+        // Started through a symbolic link, the script would do nothing and exit with 0.
+        return decision(runScript(realpathSync(join(repository, GATE)), ['--base', base]))
       }),
   }
 }

@@ -40,7 +40,7 @@ crate::methods::methods! {
     "acx/verify": Verify => Decision<Verified>,
     "acx/read_registry": ReadRegistry => Decision<Nothing>,
     "acx/install_skills": InstallSkills => Decision<Installed>,
-    "acx/export": Export => Decision<Scrubbed>,
+    "acx/export": Export => Decision<Exported>,
     "acx/strip": Strip => Decision<Nothing>,
     "acx/learn": Learn => Decision<Nothing>,
     "acx/reindex": Reindex => Decision<Nothing>,

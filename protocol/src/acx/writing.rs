@@ -52,7 +52,10 @@ pub struct Claim {
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
-pub struct Scrubbed {
+pub struct Exported {
+    /// The public key that signed, in SPKI PEM, from an exporter that makes its own key and can be given none.
+    #[serde(default)]
+    pub own_key_pem: Option<String>,
     /// The scrub gate's report, if it blocked the export.
     #[serde(default)]
     pub leaks: Option<Vec<Leak>>,

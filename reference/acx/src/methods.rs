@@ -28,9 +28,10 @@ impl Tool {
             InstallSkills::NAME => answer(request, |given| self.install_skills(&given, host)),
             Export::NAME => decide(request, |given: Export| match self.export(&given) {
                 Err(Error::Refused { failures, leaks }) => {
-                    Ok(refusal(&failures, Scrubbed { leaks: Some(leaks) }))
+                    let (leaks, own_key_pem) = (Some(leaks), None);
+                    Ok(refusal(&failures, Exported { leaks, own_key_pem }))
                 }
-                written => written.map(|()| acceptance(Scrubbed::default())),
+                written => written.map(|()| acceptance(Exported::default())),
             }),
             Strip::NAME => perform(request, |Strip { cartridge, out }| {
                 self.strip(&cartridge, &out, host)

@@ -1,4 +1,4 @@
-//! Whether the evidence of a level credential is content-addressed (§10.2).
+//! Whether the evidence of a level credential is content-addressed and signed (§10.2).
 
 use crate::digest::Digest;
 use crate::json::Json;
@@ -21,6 +21,10 @@ pub(crate) fn problem_in(evidence: &Json<'_>) -> Option<(Rule, &'static str)> {
         Json::Null => Some((Rule::NoEnvelope, "has no acx:dsseEnvelope")),
         // A link is not fetched. The issuer's proof covers it, with its digest.
         Json::Text(_) => None,
+        // The text does not say whose key signs a trajectory, so the signature cannot be verified.
+        envelope if envelope["signatures"].items().is_empty() => {
+            Some((Rule::EvidenceDigest, "has an envelope with no signature"))
+        }
         envelope => {
             let trajectory = envelope["payload"].text().and_then(keys::decode);
             let problem =

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use ed25519_dalek::VerifyingKey;
+use ed25519_dalek::pkcs8::DecodePublicKey;
 use harnesscheck_protocol::Method;
 use harnesscheck_protocol::acx::*;
 
@@ -18,7 +20,15 @@ impl Driver<'_, '_, '_> {
     /// `given` is the cartridge that the one at `path` was made from.
     pub(super) fn read_back(&self, path: &Path, given: Option<&Built>) -> Readable<Cartridge> {
         let given_digest = given.map(|built| built.rom_digest.clone());
-        inspect::cartridge(path, given_digest, &self.scenario.queries)
+        let signer = keys::named(keys::PUBLISHER).verifying_key();
+        inspect::cartridge(path, &signer, given_digest, &self.scenario.queries)
+    }
+
+    /// For a cartridge whose exporter made its own key.
+    fn read_back_under(&self, path: &Path, own_key_pem: &str) -> Readable<Cartridge> {
+        let signer = VerifyingKey::from_public_key_pem(own_key_pem.trim())
+            .map_err(|cause| format!("own_key_pem is no Ed25519 key in SPKI PEM: {cause}"))?;
+        inspect::cartridge(path, &signer, None, &self.scenario.queries)
     }
 
     pub(super) fn install_skills(&mut self, recipe: &Recipe) -> Driven {
@@ -50,7 +60,11 @@ impl Driver<'_, '_, '_> {
         };
         let decision = self.call(&export)?;
         if decision.accepted {
-            return Ok(Facts::Cartridge(self.read_back(&export.out, None)));
+            let written = match decision.detail.own_key_pem {
+                Some(pem) => self.read_back_under(&export.out, &pem),
+                None => self.read_back(&export.out, None),
+            };
+            return Ok(Facts::Cartridge(written));
         }
         Ok(Facts::RefusedExport {
             leaks: decision.detail.leaks.unwrap_or_default(),

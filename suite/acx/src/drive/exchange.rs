@@ -6,6 +6,8 @@ use std::path::PathBuf;
 
 use harnesscheck_protocol::acx::*;
 use serde_json::Value;
+use time::OffsetDateTime;
+use time::format_description::well_known::Rfc3339;
 
 use super::build::{self, SIGNED_AT};
 use super::driver::{Driven, Driver, NOW, set_up};
@@ -55,10 +57,18 @@ impl Driver<'_, '_, '_> {
             signed_at: SIGNED_AT.into(),
             out: self.folder.join(build::file_name(document, "out")),
         };
-        let by_the_suite = set_up(build::signed_by_the_publisher(document))?;
-        self.if_accepted(&sign, |_| Facts::SignedDocument {
-            written: inspect::signed_document(read_json(&sign.out)),
-            by_the_suite: inspect::signed_document(by_the_suite),
+        if !self.call(&sign)?.accepted {
+            return Ok(Facts::Nothing);
+        }
+        let written = read_json(&sign.out);
+        // RFC 3339 has several spellings of one instant, and the signer may use any.
+        let instant = |text| OffsetDateTime::parse(text, &Rfc3339).ok();
+        let spelt = written["integrity"]["signedAt"].as_str();
+        let spelt = spelt.filter(|text| instant(text) == instant(SIGNED_AT));
+        let by_the_suite = build::signed_by_the_publisher(document, spelt.unwrap_or(SIGNED_AT));
+        Ok(Facts::SignedDocument {
+            by_the_suite: inspect::signed_document(set_up(by_the_suite)?),
+            written: inspect::signed_document(written),
         })
     }
 
@@ -143,10 +153,10 @@ impl Driver<'_, '_, '_> {
             folder: folder.clone(),
             out: self.folder.join(name),
         });
-        if !self.call(&first)?.accepted {
-            return Ok(Facts::Nothing);
+        let is_accepted = self.call(&first)?.accepted;
+        if is_accepted {
+            self.call(&second)?;
         }
-        self.call(&second)?;
         let mut artifacts = BTreeMap::new();
         for (label, entry) in entries.iter().chain(then) {
             let is_artifact = entry.cartridge.is_some() || entry.document.is_some();
@@ -155,6 +165,9 @@ impl Driver<'_, '_, '_> {
             }
         }
         let site = inspect::site(&first.out, &second.out, artifacts);
-        Ok(Facts::Site(site))
+        Ok(match is_accepted {
+            true => Facts::Site(site),
+            false => Facts::RefusedSite(site),
+        })
     }
 }

@@ -90,7 +90,7 @@ fn judge_property(
         }
         Property::Keyid => {
             for keyid in cartridge.keyids.as_ref()? {
-                wrong.require_equal("the keyid", &keys::id(keys::PUBLISHER), keyid);
+                wrong.require_equal("the keyid", &cartridge.signer_keyid, keyid);
             }
         }
         Property::StockExtraction => {
@@ -136,7 +136,7 @@ fn judge_listing(rom: &Rom, wrong: &mut Mismatches) {
 
 /// §4.2. `hex` is the hash of the manifest.
 fn judge_signature(signature: &Signature, hex: &str, wrong: &mut Mismatches) {
-    let expected = "a signature over the PAE by the key that was given";
+    let expected = "a signature over the PAE by the publisher's key";
     wrong.require(signature.is_by_the_publisher, expected, "none");
 
     let (statement, digest) = (&signature.statement, format!("sha256:{hex}"));

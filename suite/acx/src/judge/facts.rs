@@ -59,7 +59,7 @@ impl Judge<'_> {
         let (expect, wrong) = (self.expect, &mut self.wrong);
         match &self.observed.facts {
             // A refusal that the case allows leaves nothing for `sees` to be about.
-            Facts::Nothing if expect.outcome == Acceptance::Either => {}
+            Facts::Nothing | Facts::RefusedSite(_) if expect.outcome == Acceptance::Either => {}
             Facts::Nothing => self.sees(&Value::Null),
             Facts::Verification {
                 answer,
@@ -146,6 +146,7 @@ impl Judge<'_> {
                 let saw = format!("a refusal: {}", show(reasons));
                 wrong.add("an index of the registry as it first is", saw);
             }
+            Facts::RefusedSite(summary) => self.sees(summary),
             Facts::Site(summary) => {
                 let expected = "a site that has the registry's artifacts";
                 wrong.require(!summary.copied.is_empty(), expected, "none of them");
@@ -183,10 +184,16 @@ impl Judge<'_> {
             return;
         };
         let is_reported = leaks.iter().any(|leak| {
-            let is_there = leak.file.ends_with(file) && leak.byte_offset == Some(*byte_offset);
-            is_there && !leak.rule_id.is_empty()
+            let is_whole = !leak.file.is_empty() && !leak.rule_id.is_empty();
+            let is_in_the_file = file.as_ref().is_none_or(|file| leak.file.ends_with(file));
+            let is_at_the_byte = byte_offset.is_none() || leak.byte_offset == *byte_offset;
+            is_whole && is_in_the_file && is_at_the_byte
         });
-        let expected = format!("a report of a rule at byte {byte_offset} of {file}");
+        let file = file.as_deref().unwrap_or("a file that it names");
+        let expected = match byte_offset {
+            Some(offset) => format!("a report of a rule at byte {offset} of {file}"),
+            None => format!("a report of a rule in {file}"),
+        };
         self.wrong.require(is_reported, &expected, &show(&leaks));
     }
 

@@ -104,6 +104,38 @@ fn a_refused_export() {
     assert_has(&failures(expect, false, facts), &["is signed", "byte 3"]);
 }
 
+#[test]
+fn a_report_at_any_place() {
+    let judged = |leak: Value, leaks: Value| {
+        let facts = Facts::RefusedExport {
+            leaks: parse(leaks),
+            left_a_signature: false,
+        };
+        failures(json!({"outcome": "refused", "leak": leak}), false, facts)
+    };
+    let report = json!([{"file": "rom/a.md", "rule_id": "key"}]);
+    assert_eq!(judged(json!({}), report.clone()), "");
+    assert_eq!(judged(json!({"file": "a.md"}), report.clone()), "");
+    assert_has(&judged(json!({"file": "b.md"}), report), &["in b.md"]);
+    for leaks in [json!([]), json!([{"file": "", "rule_id": "key"}])] {
+        assert_has(&judged(json!({}), leaks), &["a file that it names"]);
+    }
+}
+
+#[test]
+fn what_a_refused_build_leaves() {
+    let judged = |outcome: &str| {
+        let site = summary::Site {
+            copied: vec!["flow".into()],
+            ..Default::default()
+        };
+        let expect = json!({"outcome": outcome, "sees": {"copied": []}});
+        failures(expect, false, Facts::RefusedSite(site))
+    };
+    assert_has(&judged("refused"), &["copied"]);
+    assert_eq!(judged("either"), "");
+}
+
 fn records(tags: &[&str]) -> Vec<Record> {
     parse(json!([{
         "id": "one", "title": "", "summary": "", "sourceType": "", "repoLabel": "", "projectLabel": "",
@@ -163,6 +195,7 @@ fn wrong_cartridge() -> Facts {
             live: [("rom/a".into(), "sha256:02".into())].into(),
         }),
         signature: Ok(Signature::default()),
+        signer_keyid: "the-publishers".into(),
         keyids: Ok(vec!["another".into()]),
         memory: Ok(vec![row]),
         selected: BTreeMap::from([("SELECT 1".into(), Ok(json!([[1]])))]),

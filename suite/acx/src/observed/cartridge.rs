@@ -17,6 +17,8 @@ pub(crate) struct Cartridge {
     pub(crate) files: BTreeMap<String, File>,
     pub(crate) rom: Readable<Rom>,
     pub(crate) signature: Readable<Signature>,
+    /// The id of the key that should have signed.
+    pub(crate) signer_keyid: String,
     /// Those of the envelope's signatures, and that of the column `keyid`.
     pub(crate) keyids: Readable<Vec<String>>,
     pub(crate) memory: Readable<Vec<MemoryRow>>,

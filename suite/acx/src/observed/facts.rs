@@ -80,6 +80,8 @@ pub(crate) enum Facts {
     /// No site was asked for, since the index that it needs was refused for these reasons.
     RefusedIndex(Option<Vec<String>>),
     Site(summary::Site),
+    /// What a build that refused has left in the site's folder.
+    RefusedSite(summary::Site),
 }
 
 pub(crate) struct Installation {

@@ -45,11 +45,12 @@ pub(crate) enum Acceptance {
     Either,
 }
 
+/// A match that the scrub gate reports, with its file and its rule. A place that is left out may be any.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ExpectedLeak {
-    pub(crate) file: String,
-    pub(crate) byte_offset: usize,
+    pub(crate) file: Option<String>,
+    pub(crate) byte_offset: Option<usize>,
 }
 
 /// A second merge, which must give what the first did.

@@ -1,8 +1,8 @@
 //! Keys that are derived from a name, so that none is committed.
 
-use ed25519_dalek::SigningKey;
 use ed25519_dalek::pkcs8::spki::der::pem::LineEnding;
 use ed25519_dalek::pkcs8::{EncodePrivateKey, EncodePublicKey, KeypairBytes};
+use ed25519_dalek::{SigningKey, VerifyingKey};
 use sha2::{Digest, Sha256};
 
 /// The key that signs, unless a case names another.
@@ -16,11 +16,19 @@ pub(crate) fn named(name: &str) -> SigningKey {
 }
 
 pub(crate) fn id(name: &str) -> String {
-    format!("ed25519:{}", hex::encode(Sha256::digest(public_der(name))))
+    id_of(&named(name).verifying_key())
+}
+
+pub(crate) fn id_of(key: &VerifyingKey) -> String {
+    format!("ed25519:{}", hex::encode(Sha256::digest(der_of(key))))
 }
 
 pub(crate) fn public_der(name: &str) -> Vec<u8> {
-    let der = named(name).verifying_key().to_public_key_der();
+    der_of(&named(name).verifying_key())
+}
+
+fn der_of(key: &VerifyingKey) -> Vec<u8> {
+    let der = key.to_public_key_der();
     der.expect("the key is valid").into_vec()
 }
 

@@ -126,6 +126,8 @@ pub(crate) struct Credential {
     /// With its `proof`, which the builder gives a `proofValue`. Without `evidence`, it gets one signed trajectory.
     pub(crate) json: Value,
     pub(crate) key: String,
+    /// Laid over that trajectory's item of `evidence`, before the credential is signed.
+    pub(crate) evidence: Option<Value>,
     /// Laid over it once it is signed.
     pub(crate) forged: Option<Value>,
 }

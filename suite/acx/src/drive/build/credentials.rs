@@ -36,11 +36,13 @@ pub(super) fn issue(credential: &Credential, rom: &str) -> Result<String> {
     let trajectory = serialise(&task)?;
     // §10.2: a sha2-256 multihash, in multibase.
     let multihash = [&[0x12, 0x20], &Sha256::digest(&trajectory)[..]].concat();
-    fields.entry("evidence").or_insert(json!([{
+    let mut evidence = json!({
         "id": "https://verifier.example.org/evidence/1", "type": ["Evidence"],
         "acx:digestMultibase": format!("u{}", URL_SAFE_NO_PAD.encode(multihash)),
         "acx:dsseEnvelope": attest(&trajectory, &credential.key),
-    }]));
+    });
+    amend(&mut evidence, &credential.evidence);
+    fields.entry("evidence").or_insert(json!([evidence]));
     if let Some(mut proof) = fields.remove("proof") {
         proof["@context"] = document["@context"].clone();
         let hashes = [serialise(&proof)?, serialise(&document)?].map(Sha256::digest);

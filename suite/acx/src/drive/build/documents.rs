@@ -42,9 +42,14 @@ pub(crate) fn document(document: &Document, path: &Path, values: &Values) -> Res
     Ok(digest)
 }
 
-pub(crate) fn signed_by_the_publisher(document: &Document) -> Result<Value> {
+pub(crate) fn signed_by_the_publisher(document: &Document, signed_at: &str) -> Result<Value> {
+    let signing = DocumentSigning {
+        statement: Some(json!({"predicate": {"signedAt": signed_at}})),
+        integrity: Some(json!({"signedAt": signed_at})),
+        ..DocumentSigning::default()
+    };
     let mut content = document.json.clone();
-    content["integrity"] = integrity(&content, &DocumentSigning::default())?;
+    content["integrity"] = integrity(&content, &signing)?;
     Ok(content)
 }
 

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use ed25519_dalek::VerifyingKey;
 use flate2::read::{DeflateDecoder, ZlibDecoder};
 use harnesscheck_protocol::dsse::{self, Envelope};
 use rusqlite::{Connection, OpenFlags, params};
@@ -37,8 +38,10 @@ pub(crate) fn changeable_rows(path: &Path) -> Option<String> {
     Some(Option::<Value>::from_iter(rows)?.to_string())
 }
 
+/// `signer` is the key that should have signed it.
 pub(crate) fn cartridge(
     path: &Path,
+    signer: &VerifyingKey,
     given_digest: Option<String>,
     queries: &[String],
 ) -> Readable<Cartridge> {
@@ -50,7 +53,8 @@ pub(crate) fn cartridge(
         given_digest,
         raw: std::fs::read(path).map_err(|cause| cause.to_string())?,
         rom: readable(read_rom(&db, &files)),
-        signature: readable(read_signature(&db)),
+        signature: readable(read_signature(&db, signer)),
+        signer_keyid: keys::id_of(signer),
         keyids: readable(read_keyids(&db)),
         memory: readable(read_memory(&db)),
         selected: queries.iter().map(run).collect(),
@@ -138,13 +142,12 @@ fn read_keyids(db: &Connection) -> Result<Vec<String>> {
     Ok(keyids.chain([column]).collect())
 }
 
-fn read_signature(db: &Connection) -> Result<Signature> {
+fn read_signature(db: &Connection, signer: &VerifyingKey) -> Result<Signature> {
     let (_, envelope) = read_envelope(db)?;
     let payload = dsse::decode(&envelope.payload).context("its payload is not base64")?;
     let hashes = rows(db, "SELECT DISTINCT manifest_hash FROM signatures")?;
-    let publisher = keys::named(keys::PUBLISHER).verifying_key();
     Ok(Signature {
-        is_by_the_publisher: envelope.open(&publisher).is_ok(),
+        is_by_the_publisher: envelope.open(signer).is_ok(),
         payload_type: envelope.payload_type,
         statement: serde_json::from_slice(&payload).context("its payload is no Statement")?,
         manifest_hashes: hashes.into_iter().map(|(hash,)| hash).collect(),
