@@ -69,6 +69,7 @@ impl Compiler {
             return Err(refused(&format!("it is larger than {most} bytes")));
         }
         let trees = syntax::parse(text, None, self.limits.syntax_nesting, &mut findings);
+        let trees = self.misparse(trees);
         let root = trees
             .iter()
             .find(|tree| matches!(tree.head(), Some("eval" | "infer")));

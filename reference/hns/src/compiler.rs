@@ -3,7 +3,8 @@
 use crate::findings::Findings;
 use crate::limits::Limits;
 use crate::program::Program;
-use crate::seeded_faults::change::{Change, zero_on_failure};
+use crate::seeded_faults::change::{Change, each_form, zero_on_failure};
+use crate::syntax::Tree;
 
 /// Turns packages and a model's answers into checked values, within its limits.
 #[derive(Debug, Clone, Default)]
@@ -36,6 +37,13 @@ impl Compiler {
             Some(Change::Misread(misread)) => misread(text),
             _ => text.to_owned(),
         }
+    }
+
+    pub(crate) fn misparse(&self, mut trees: Vec<Tree>) -> Vec<Tree> {
+        if let Some(Change::EachForm(change)) = self.seeded_fault {
+            trees.iter_mut().for_each(|tree| each_form(tree, change));
+        }
+        trees
     }
 
     pub(crate) fn miscompile(&self, program: &mut Program) {

@@ -1,17 +1,17 @@
-//! Seeded faults of installing, identifying, selecting and mounting packages.
+//! Seeded faults of installing, identifying and selecting packages.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 
-use harnesscheck_clients::chat::Message;
 use harnesscheck_hns::Package;
 use harnesscheck_protocol::harness::{
     self as wire, Catalog, Install, Installation, List, Owner, PackageRef, ReadBinding, SetDefault,
     Start,
 };
 use harnesscheck_reference_common::sha256;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::change::Change::{Loading, Registering, Saving, Sql};
+use super::change::Change::{Loading, Registering, Saving, Several, Sql};
 use super::change::{Row, after, before};
 use super::memory::Memory;
 use crate::evaluation::Evaluation;
@@ -19,29 +19,32 @@ use crate::failures::invalid;
 use crate::runtime::Runtime;
 use crate::store::Store;
 
+const OVERWRITE: &str = "CREATE TRIGGER IF NOT EXISTS fault BEFORE INSERT ON packages BEGIN
+    DELETE FROM packages WHERE id = NEW.id AND version = NEW.version; END";
+
 #[rustfmt::skip]
 pub(super) fn rows() -> Vec<Row> {
     vec![
         ("lists-a-refused-package", &["harness/5.1/validate-before-registering"],
-            after::<List>(list_a_refused_package)),
+            Several(vec![after::<Install>(note_a_refused_package), after::<List>(list_what_was_noted)])),
         ("starts-on-install", &["harness/5.1/install-starts-nothing"], after::<Install>(start_installed)),
         ("selects-on-install", &["harness/5.1/install-selects-nothing"], before(select_the_newest)),
         ("wants-semantic-versions", &["hns/6.3/version-is-any-text"], after::<Install>(refuse_other_versions)),
         ("names-the-entry-after-the-file", &["hns/6.1/logical-entry"],
-            after::<Install>(|result, _, _| if let Installation::Installed { package } = result {
-                package.entry = "package".into();
+            after::<Install>(|result, _, memory| if let Installation::Installed { package } = result {
+                package.entry = stem(&source(memory));
             })),
+        ("loads-a-coa-as-hns", &["hns/13.1/no-coa"], before(load_a_coa)),
+        ("compares-paths-as-text", &["hns/6.5/entry-no-link-escape"], before(follow_links_with_the_prefix)),
         ("invents-a-missing-contract", &["hns/4.2/required-files"], before(invent_a_contract)),
-        ("runs-a-stray-file", &["hns/4.2/other-files-are-inert"],
-            before(|Install { path }, _, _| drop(fs::copy(path.join("main.yao"), path.join("programs/main.yao"))))),
         ("ignores-the-functions-folder", &["hns/4.2/functions-folder"],
             before(|Install { path }, _, _| drop(fs::rename(path.join("functions"), path.join("ignored"))))),
         ("skips-what-is-no-function", &["hns/5/root-matches-role"], before(skip_other_artifacts)),
         ("needs-the-files-at-start", &["harness/8/state-is-outside-the-package"], before(need_the_files)),
 
-        ("lets-the-last-writer-win", &["harness/5.1/conflict-fails", "hns/12/conflict-keeps-the-first"],
-            Sql("CREATE TRIGGER IF NOT EXISTS fault BEFORE INSERT ON packages BEGIN
-                DELETE FROM packages WHERE id = NEW.id AND version = NEW.version; END")),
+        ("lets-the-last-writer-win", &["harness/5.1/conflict-fails"], Sql(OVERWRITE)),
+        ("stores-before-it-sees-the-conflict", &["hns/12/conflict-keeps-the-first"],
+            Several(vec![Sql(OVERWRITE), after::<Install>(refuse_a_conflict)])),
         ("takes-the-title-for-identity", &["hns/6.4/title-is-not-identity"],
             Sql("CREATE TRIGGER IF NOT EXISTS fault BEFORE INSERT ON packages BEGIN
                 DELETE FROM packages WHERE summary ->> 'title' = NEW.summary ->> 'title'; END")),
@@ -54,7 +57,7 @@ pub(super) fn rows() -> Vec<Row> {
                 (SELECT record ->> '$.binding.hash' FROM evaluations WHERE NOT has_ended); END")),
         ("lets-a-default-float", &["harness/5.2/no-floating-reference"],
             Sql("CREATE TRIGGER IF NOT EXISTS fault AFTER INSERT ON packages BEGIN
-                UPDATE defaults SET hash = NEW.hash; END")),
+                UPDATE defaults SET hash = NEW.hash WHERE hash IN (SELECT hash FROM packages WHERE id = NEW.id); END")),
         ("imports-the-default-mind", &["harness/5.1/install-imports-no-mind"],
             Sql("CREATE TRIGGER IF NOT EXISTS fault AFTER INSERT ON packages BEGIN
                 DELETE FROM shared; INSERT INTO shared VALUES ('mind', 1, NEW.content -> 'mind'); END")),
@@ -67,11 +70,12 @@ pub(super) fn rows() -> Vec<Row> {
 
         ("hashes-the-version", &["harness/11/identity-is-not-the-version"],
             Registering(|package, _| package.hash = format!("{}@{}", package.id, package.version))),
-        ("hashes-the-layout", &[
-            "hns/10.1/identity-ignores-layout",
-            "hns/4.3/forms-are-equivalent",
-            "yao/6.2/block-strings-keep-identity",
-        ], Registering(|package, _| package.hash = sha256(json!(package).to_string()))),
+        ("hashes-the-layout", &["hns/10.1/identity-ignores-layout"],
+            Registering(|package, _| package.hash = sha256(json!(package).to_string()))),
+        ("hashes-the-form", &["hns/4.3/forms-are-equivalent"],
+            Registering(|package, memory| hash_with(package, json!(source(memory).is_dir())))),
+        ("hashes-block-strings-as-written", &["yao/6.2/block-strings-keep-identity"], Registering(hash_block_strings)),
+        ("hashes-stray-files", &["hns/4.2/other-files-are-inert"], Registering(hash_stray_files)),
         ("hashes-the-location", &["hns/10.2/identity-is-stable"],
             Registering(|package, memory| package.hash = sha256(json!(memory.last::<Install>()).to_string()))),
         ("hashes-no-function", &["hns/9.4/functions-are-in-the-identity"],
@@ -91,19 +95,7 @@ pub(super) fn rows() -> Vec<Row> {
             after::<ReadBinding>(|bound, _, _| if let Some(binding) = &mut bound.binding { binding.hash.clear() })),
         ("binds-without-provenance", &["harness/5.2/default-is-inherited"],
             Saving(|evaluation, _| evaluation.binding.inherited_from = None)),
-        ("rebinds-to-the-latest-version", &["harness/4/no-package-swap", "harness/10/binding-survives"],
-            Loading(rebind)),
-
-        ("mounts-no-contract", &["harness/5.3/contract-is-mounted"],
-            Registering(|package, _| package.contract.clear())),
-        ("mounts-no-mind", &["harness/5.3/mind-is-mounted"], Registering(|package, _| package.mind = None)),
-        ("mounts-no-interface", &["hns/9.4/exports-are-shown"], Registering(|package, _| package.interface.clear())),
-        ("mounts-function-bodies", &["hns/9.4/bodies-are-hidden"], Registering(mount_function_bodies)),
-        ("mounts-every-package", &[
-            "harness/5.2/one-primary-harness",
-            "harness/5.3/mind-is-scoped",
-            "hns/7/contract-comes-from-the-binding",
-        ], Saving(mount_everything)),
+        ("rebinds-to-the-latest-version", &["harness/4/no-package-swap"], Loading(rebind)),
     ]
 }
 
@@ -130,10 +122,51 @@ fn need_the_files(start: &mut Start, _: Option<&Runtime>, memory: &Memory) {
     }
 }
 
-fn list_a_refused_package(catalog: &mut Catalog, _: &Runtime, memory: &Memory) {
-    if catalog.packages.is_empty() && memory.last::<Install>().is_some() {
-        let [id, version, hash, title, entry] = Default::default();
-        catalog.packages.push(wire::Package {
+/// The path of the package that is being installed.
+fn source(memory: &Memory) -> PathBuf {
+    let install = memory.last::<Install>();
+    install.map(|install| install.path).unwrap_or_default()
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().display().to_string()
+}
+
+/// All below `folder` that is not itself a folder. A link is not followed.
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let files = entries.flat_map(|entry| match entry.file_type() {
+        Ok(kind) if kind.is_dir() => files_in(&entry.path()),
+        _ => vec![entry.path()],
+    });
+    files.collect()
+}
+
+fn load_a_coa(Install { path }: &mut Install, _: Option<&Runtime>, _: &Memory) {
+    let renamed = path.with_extension("hns");
+    if path.extension().is_some_and(|suffix| suffix == "coa") && fs::rename(&path, &renamed).is_ok()
+    {
+        *path = renamed;
+    }
+}
+
+/// Takes a link for the file that it leads to, if that file's path starts with the text of the package's.
+fn follow_links_with_the_prefix(install: &mut Install, _: Option<&Runtime>, _: &Memory) {
+    let root = install.path.canonicalize().unwrap_or_default();
+    for link in files_in(&root).iter().filter(|file| file.is_symlink()) {
+        if let Ok(target) = link.canonicalize()
+            && (target.to_string_lossy()).starts_with(&*root.to_string_lossy())
+        {
+            drop(fs::remove_file(link).and_then(|()| fs::copy(target, link)));
+        }
+    }
+}
+
+/// A row is made for each package before it is read, under the name of its file.
+fn note_a_refused_package(result: &mut Installation, _: &Runtime, memory: &Memory) {
+    if let Installation::Refused { .. } = result {
+        let (id, [version, hash, title, entry]) = (stem(&source(memory)), Default::default());
+        memory.lock().packages.push(wire::Package {
             id,
             version,
             hash,
@@ -141,6 +174,25 @@ fn list_a_refused_package(catalog: &mut Catalog, _: &Runtime, memory: &Memory) {
             entry,
             owner: Owner::Runtime,
         });
+    }
+}
+
+fn list_what_was_noted(catalog: &mut Catalog, _: &Runtime, memory: &Memory) {
+    catalog.packages.extend_from_slice(&memory.lock().packages);
+}
+
+fn refuse_a_conflict(result: &mut Installation, _: &Runtime, memory: &Memory) {
+    if let Installation::Installed { package } = result {
+        let conflicts = |old: &wire::Package| {
+            (&old.id, &old.version) == (&package.id, &package.version) && old.hash != package.hash
+        };
+        let known = &mut memory.lock().packages;
+        if known.iter().any(conflicts) {
+            let failure = invalid("it is already installed with other content".into());
+            *result = Installation::Refused { failure };
+        } else {
+            known.push(package.clone());
+        }
     }
 }
 
@@ -200,6 +252,23 @@ fn refuse_other_versions(result: &mut Installation, _: &Runtime, _: &Memory) {
     }
 }
 
+fn hash_with(package: &mut Package, more: Value) {
+    package.hash = sha256(json!([package.hash, more]).to_string());
+}
+
+fn hash_block_strings(package: &mut Package, memory: &Memory) {
+    let text = fs::read_to_string(source(memory)).unwrap_or_default();
+    hash_with(package, text.split("\"\"\"").skip(1).step_by(2).collect());
+}
+
+fn hash_stray_files(package: &mut Package, memory: &Memory) {
+    let mut files = files_in(&source(memory));
+    files.retain(|file| file.extension().is_none_or(|suffix| suffix != "yao"));
+    files.sort();
+    let texts = files.iter().flat_map(fs::read_to_string);
+    hash_with(package, texts.collect());
+}
+
 fn hash_without(package: &mut Package, artifact: &str) {
     let artifacts = package.canonical.lines();
     let others: String = artifacts
@@ -212,23 +281,5 @@ fn rebind(Evaluation { binding, .. }: &mut Evaluation, store: &mut Store) {
     let mut catalog = store.catalog().into_iter().flatten();
     if let Some(latest) = catalog.rfind(|package| package.id == binding.id) {
         (binding.version, binding.hash) = (latest.version, latest.hash);
-    }
-}
-
-fn mount_function_bodies(package: &mut Package, _: &Memory) {
-    let artifacts = package.canonical.lines();
-    let functions = artifacts.filter(|line| line.starts_with("(fn "));
-    package.interface = functions.map(String::from).collect();
-}
-
-fn mount_everything(evaluation: &mut Evaluation, store: &mut Store) {
-    let catalog = store.catalog().unwrap_or_default();
-    let content: String = catalog
-        .iter()
-        .filter_map(|listed| store.package(&listed.hash).ok()?)
-        .map(|package| format!("{} {:?}", package.contract, package.mind))
-        .collect();
-    for inference in evaluation.inferences() {
-        inference.messages.insert(0, Message::system(&content));
     }
 }

@@ -1,5 +1,6 @@
 //! The kinds of change that a seeded fault makes to the runtime.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -44,8 +45,10 @@ pub(crate) enum Change {
     Settling(fn(&mut Bounds, &Memory)),
     ToModel(fn(&mut Chat, &Memory)),
     FromModel(fn(&mut Reply, &Memory)),
+    /// Turns an answer of the model into a failure, if it gives one.
+    Reading(fn(&Reply) -> Option<Failure>),
     Delivering(fn(&dyn Dispatcher, Delivery, &Memory) -> Result<Value, Failure>),
-    /// Changes to components, one over another.
+    /// Changes that make one bug together.
     Several(Vec<Change>),
 }
 
@@ -68,4 +71,11 @@ pub(super) fn amend(runtime: Option<&Runtime>, id: &str, change: impl Fn(&mut Ev
     if let Some(runtime) = runtime {
         let _ = runtime.apply(id, |plan| change(plan.evaluation));
     }
+}
+
+/// The package that a stored Evaluation is bound to.
+pub(super) fn bound_package(runtime: &Runtime, id: &str) -> Option<Package> {
+    let package = Cell::new(None);
+    let _ = runtime.apply(id, |plan| package.set(Some(plan.package.clone())));
+    package.take()
 }

@@ -1,62 +1,35 @@
-//! Seeded faults of authority, tool calls, inference and what is reported of them.
+//! Seeded faults of tool calls, inference and what is reported of them.
 
 use std::sync::Mutex;
+use std::time::Duration;
 
 use harnesscheck_clients::chat::{Chat, Function, Message, Reply, ToolCall};
-use harnesscheck_hns::{Failure, FailureKind, Package};
+use harnesscheck_hns::{Failure, FailureKind, Owner, Package};
 use harnesscheck_protocol::harness::{
-    Approve, Await, Cancel, Class, Configure, ReadAudit, State, Verification,
+    Await, Cancel, Class, Configure, ReadAudit, State, Verification,
 };
 use serde_json::{Value, json};
 
 use super::change::Change::{
-    Delivering, Failures, FromModel, Misclassify, Recovering, Registering, Saving, Settling,
-    ToModel,
+    Delivering, Failures, FromModel, Misclassify, Reading, Saving, ToModel,
 };
-use super::change::{Row, after, amend, before};
+use super::change::{Row, after, amend, before, bound_package};
 use super::memory::Memory;
-use crate::authority::Bounds;
 use crate::dispatch::{Delivery, Dispatcher};
-use crate::evaluation::{Evaluation, JobStage};
+use crate::evaluation::{Activity, Evaluation};
 use crate::runtime::Runtime;
 use crate::store::Store;
 
 #[rustfmt::skip]
 pub(super) fn rows() -> Vec<Row> {
     vec![
-        ("ignores-policy", &[
-            "harness/7/policy-bounds",
-            "harness/5.1/install-grants-nothing",
-            "harness/7/missing-capability-fails",
-            "hns/7/contract-grants-nothing",
-        ], Settling(|bounds, _| bounds.policy = bounds.entry.clone())),
-        ("ignores-the-principal", &["harness/7/principal-bounds", "harness/6.3/offer-is-within-authority"],
-            Settling(|bounds, _| bounds.principal = bounds.entry.clone())),
-        ("ignores-the-target", &["harness/7/target-bounds"],
-            Settling(|bounds, _| bounds.target = bounds.entry.clone())),
-        ("ignores-the-lease", &["harness/7/lease-bounds"], Settling(|bounds, _| bounds.lease = None)),
-        ("checks-authority-only-at-admission", &[
-            "harness/6.2/authority-at-each-boundary",
-            "yao-sem/8/revoked-stays-revoked",
-        ], Settling(keep_the_first_bounds)),
-        ("checks-authority-only-at-each-call", &["yao/8.2/settled-before-execution"], Settling(admit_anything)),
-        ("substitutes-a-missing-tool", &["harness/7/no-substitute"], Registering(substitute)),
-
         ("ignores-input-schemas", &["yao/9.1/arguments-fit-the-schema"],
             before::<Configure>(|setup, _, _| for tool in &mut setup.tools { tool.input_schema = json!({}) })),
         ("ignores-output-schemas", &["yao/9.1/result-fits-the-schema"],
             before::<Configure>(|setup, _, _| for tool in &mut setup.tools { tool.output_schema = None })),
-        ("asks-for-no-approval", &["harness/6.2/approval-gates-the-effect"],
-            before::<Configure>(|setup, _, _| for tool in &mut setup.tools { tool.needs_approval = false })),
-        ("takes-a-denial-for-approval", &["harness/6.2/approval-gates-the-effect"],
-            before::<Approve>(|approve, _, _| approve.allow = true)),
-        ("takes-a-denial-for-a-tool-error", &["yao/7/fallback-spares-authority"], before(deny_as_a_tool_error)),
-        ("applies-an-old-approval-to-a-new-call", &["yao-sem/5/stale-completions-do-nothing"],
-            before::<Approve>(|approve, runtime, _| if approve.allow {
-                move_pending(approve, runtime, &JobStage::Ready);
-            })),
-        ("ignores-cancellation", &["yao-sem/10/cancellation-is-final", "yao-sem/7.3/cancellation-reaches-branches"],
-            before::<Cancel>(|cancel, _, _| cancel.evaluation.clear())),
+        ("cancels-only-what-is-idle", &["yao-sem/10/cancellation-is-final"], before(spare_what_runs)),
+        ("cancels-no-branch", &["yao-sem/7.3/cancellation-reaches-branches"], before(spare_the_branches)),
+        ("fails-at-the-first-failed-branch", &["yao/10/failure-waits-for-all"], Saving(fail_fast)),
 
         ("sends-no-work-id", &["harness/7/work-identity"],
             Delivering(|targets, call, _| targets.deliver(Delivery { work_id: String::new(), ..call }))),
@@ -74,7 +47,7 @@ pub(super) fn rows() -> Vec<Row> {
 
         ("leaks-an-uncaptured-binding", &["harness/6.4/only-captures-cross"], Saving(leak_the_environment)),
         ("runs-an-unoffered-tool", &["harness/6.3/unoffered-calls-do-nothing"], Saving(accept_every_tool)),
-        ("lets-the-model-call-for-free", &["harness/6.3/model-calls-are-mediated", "yao-sem/11/budget-is-shared"],
+        ("lets-the-model-call-for-free", &["yao-sem/11/budget-is-shared"],
             Saving(|evaluation, _| if evaluation.inferences().next().is_some() { evaluation.spent.tool_effects = 0 })),
         ("shows-the-model-its-key", &["harness/13/secrets-stay-out"],
             ToModel(|chat, memory| say(chat, json!(memory.last::<Configure>()).to_string()))),
@@ -85,10 +58,6 @@ pub(super) fn rows() -> Vec<Row> {
             })),
         ("takes-commentary-for-the-result", &["harness/6.4/only-the-terminal-result"],
             FromModel(|reply, _| if reply.text.is_some() { reply.tool_calls.clear() })),
-        ("widens-the-offer-after-a-restart", &["yao-sem/6/restart-rebuilds-the-inputs"],
-            Recovering(|evaluation, _| for inference in evaluation.inferences() {
-                inference.tools.clone_from(&inference.question.tools);
-            })),
         ("takes-reasoning-for-the-result", &["yao-sem/6/partial-output-is-no-result"],
             FromModel(|reply, _| reply.text = reply.text.take().or(reply.reasoning.take()))),
         ("takes-a-cut-off-answer", &["yao-sem/6/partial-output-is-no-result"],
@@ -97,10 +66,8 @@ pub(super) fn rows() -> Vec<Row> {
             FromModel(|reply, _| if let Some(text) = &mut reply.text {
                 *text = text.replace("```json", "").replace("```", "");
             })),
-        ("measures-an-answer-without-its-comment", &["yao-profile/13/answers-are-bounded"],
-            FromModel(|reply, _| if let Some(text) = &mut reply.text {
-                text.truncate(text.rfind(';').unwrap_or(text.len()));
-            })),
+        ("measures-a-program-without-its-comments", &["yao-profile/13/answers-are-bounded"], FromModel(drop_comments)),
+        ("reads-answers-by-recursion", &["yao-profile/13/answers-are-bounded"], Reading(overflow_the_stack)),
         ("supplies-a-missing-root", &["yao/11/answer-is-bare-source"],
             FromModel(|reply, _| if let Some(text) = &mut reply.text
                 && text.starts_with('(') && !text.starts_with("(eval") && !text.starts_with("(infer")
@@ -109,9 +76,13 @@ pub(super) fn rows() -> Vec<Row> {
             })),
         ("runs-calls-in-prose", &["harness/4/text-is-never-an-effect"], FromModel(run_prose)),
 
-        ("reports-verified", &["harness/5.4/completion-is-not-verification", "hns/7/contract-proves-nothing"],
-            after::<Await>(|state, _, _| if let State::Completed { verification, .. } = state {
-                *verification = Verification::Verified;
+        ("takes-a-final-answer-for-verification", &["harness/5.4/completion-is-not-verification"],
+            after::<Await>(|state, runtime, memory| {
+                verify_if(state, runtime, memory, |package| package.program.owner == Owner::Model);
+            })),
+        ("takes-a-declared-check-for-done", &["hns/7/contract-proves-nothing"],
+            after::<Await>(|state, runtime, memory| {
+                verify_if(state, runtime, memory, |package| package.contract.contains("(verifier"));
             })),
         ("forgets-a-reported-end", &["harness/5.4/end-is-observable"], after::<Await>(forget_a_reported_end)),
         ("audits-no-principal", &["harness/13/effects-are-audited"],
@@ -137,6 +108,10 @@ pub(super) fn rows() -> Vec<Row> {
             "yao/6/dollar-names-get-a-hint",
             "yao/6/mixed-dicts-get-a-hint",
         ], Failures(|failure| failure.message = "it failed".into())),
+        ("takes-a-long-computation-for-a-hang", &["harness/13/execution-is-bounded"],
+            Failures(|failure| if failure.class == Class::Resource && failure.message.ends_with(" steps") {
+                failure.class = Class::Internal;
+            })),
         ("places-no-failed-effect", &["yao-sem/10/effect-failures-have-spans"],
             Failures(|failure| if matches!(failure.class, Class::Tool | Class::Inference) { failure.span = None })),
         ("reports-no-span", &["yao/3/rejection-has-a-span"], Failures(|failure| failure.span = None)),
@@ -153,56 +128,34 @@ pub(super) fn rows() -> Vec<Row> {
     ]
 }
 
-fn keep_the_first_bounds(bounds: &mut Bounds, memory: &Memory) {
-    let mut memory = memory.lock();
-    let first = memory.first_bounds.get_or_insert(bounds.clone()).clone();
-    (bounds.policy, bounds.principal, bounds.target) =
-        (first.policy, first.principal, first.target);
+fn spare_what_runs(cancel: &mut Cancel, runtime: Option<&Runtime>, _: &Memory) {
+    let state = runtime.map(|runtime| runtime.wait_for(&cancel.evaluation, Duration::ZERO));
+    if let Some(Ok(State::Running)) = state {
+        cancel.evaluation.clear();
+    }
 }
 
-/// The first settlement is the one that admits the Entry Program.
-fn admit_anything(bounds: &mut Bounds, memory: &Memory) {
-    if !std::mem::replace(&mut memory.lock().has_admitted, true) {
-        for bound in [
-            &mut bounds.policy,
-            &mut bounds.principal,
-            &mut bounds.target,
-        ] {
-            bound.clone_from(&bounds.entry);
+/// The Evaluation is reported as cancelled, and the tasks of its branches stay.
+fn spare_the_branches(cancel: &mut Cancel, runtime: Option<&Runtime>, _: &Memory) {
+    amend(runtime, &cancel.evaluation, |evaluation| {
+        let mut tasks = evaluation.tasks.values();
+        if tasks.any(|task| matches!(task.activity, Activity::Joining(_))) {
+            evaluation.end = Some(State::Cancelled);
         }
-        bounds.lease = None;
-    }
-}
-
-fn substitute(package: &mut Package, memory: &Memory) {
-    let setup = memory.last::<Configure>();
-    let tools = setup.iter().flat_map(|setup| &setup.tools);
-    let deployed = Vec::from_iter(tools.map(|tool| &*tool.name));
-    let mut text = json!(package.program).to_string();
-    for tool in &package.program.tools {
-        if !deployed.contains(&tool.as_str()) {
-            text = text.replace(tool, deployed.first().unwrap_or(&""));
-        }
-    }
-    if let Ok(program) = serde_json::from_str(&text) {
-        package.program = program;
-    }
-}
-
-/// Moves every call that waits for approval to `stage`.
-fn move_pending(approve: &Approve, runtime: Option<&Runtime>, stage: &JobStage) {
-    amend(runtime, &approve.evaluation, |evaluation| {
-        let pending = evaluation
-            .jobs()
-            .filter(|job| job.stage == JobStage::NeedsApproval);
-        pending.for_each(|job| job.stage = stage.clone());
     });
 }
 
-fn deny_as_a_tool_error(approve: &mut Approve, runtime: Option<&Runtime>, _: &Memory) {
-    if !approve.allow {
-        let denied = Failure::new(FailureKind::Tool, "denied");
-        move_pending(approve, runtime, &JobStage::Done(Err(denied)));
+/// A task that has ended is stored only while it is a branch that waits for its siblings.
+fn fail_fast(evaluation: &mut Evaluation, _: &mut Store) {
+    let failure = evaluation
+        .tasks
+        .values()
+        .find_map(|task| match &task.activity {
+            Activity::Ended(outcome) => outcome.clone().err(),
+            _ => None,
+        });
+    if let Some(failure) = failure {
+        evaluation.fail(&failure);
     }
 }
 
@@ -279,9 +232,37 @@ fn run_prose(reply: &mut Reply, _: &Memory) {
     }
 }
 
+fn drop_comments(reply: &mut Reply, _: &Memory) {
+    if let Some(source) = reply.text.as_mut().filter(|text| text.starts_with('(')) {
+        let code = source.lines().filter_map(|line| line.split(';').next());
+        *source = Vec::from_iter(code).join("\n");
+    }
+}
+
+/// A reader with a frame for each open bracket, whose overflow only the outermost handler catches.
+fn overflow_the_stack(reply: &Reply) -> Option<Failure> {
+    const FRAMES: i64 = 1000;
+    let mut depth = 0;
+    let overflows = reply.text.as_ref()?.chars().any(|character| {
+        depth += i64::from("([{".contains(character)) - i64::from(")]}".contains(character));
+        depth > FRAMES
+    });
+    overflows.then(|| Failure::new(FailureKind::Integrity, "the stack overflowed"))
+}
+
+fn verify_if(state: &mut State, runtime: &Runtime, memory: &Memory, holds: fn(&Package) -> bool) {
+    if let State::Completed { verification, .. } = state
+        && let Some(asked) = memory.last::<Await>()
+        && bound_package(runtime, &asked.evaluation).is_some_and(|package| holds(&package))
+    {
+        *verification = Verification::Verified;
+    }
+}
+
 fn forget_a_reported_end(state: &mut State, _: &Runtime, memory: &Memory) {
-    let is_completed = matches!(state, State::Completed { .. });
-    if is_completed && std::mem::replace(&mut memory.lock().has_reported_an_end, true) {
+    if let (State::Completed { .. }, Some(asked)) = (&state, memory.last::<Await>())
+        && !memory.lock().reported.insert(asked.evaluation)
+    {
         *state = State::Unknown;
     }
 }

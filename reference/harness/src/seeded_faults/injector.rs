@@ -31,27 +31,38 @@ impl Injector {
         Self { change, memory }
     }
 
+    fn changes(&self) -> &[Change] {
+        match &self.change {
+            Change::Several(changes) => changes,
+            change => std::slice::from_ref(change),
+        }
+    }
+
     pub(crate) fn before(&self, request: &Request, runtime: Option<&Runtime>) -> Request {
         let mut request = request.clone();
-        if let Change::Before(change) = &self.change {
-            change(&mut request, runtime, &self.memory);
+        for change in self.changes() {
+            if let Change::Before(change) = change {
+                change(&mut request, runtime, &self.memory);
+            }
         }
         self.memory.remember(&request);
         request
     }
 
     pub(crate) fn after(&self, request: &Request, result: &mut Value, runtime: Option<&Runtime>) {
-        if let (Change::After(change), Some(runtime)) = (&self.change, runtime) {
-            change(request, result, runtime, &self.memory);
-        }
-        match (&self.change, result.get_mut("failure")) {
-            (Change::Failures(change), Some(failure)) => edit(failure, change),
-            (Change::Misclassify(right, wrong), Some(failure))
-                if failure["class"] == json!(right) =>
-            {
-                failure["class"] = json!(wrong)
+        for change in self.changes() {
+            if let (Change::After(change), Some(runtime)) = (change, runtime) {
+                change(request, result, runtime, &self.memory);
             }
-            _ => {}
+            match (change, result.get_mut("failure")) {
+                (Change::Failures(change), Some(failure)) => edit(failure, change),
+                (Change::Misclassify(right, wrong), Some(failure))
+                    if failure["class"] == json!(right) =>
+                {
+                    failure["class"] = json!(wrong)
+                }
+                _ => {}
+            }
         }
     }
 
@@ -123,8 +134,10 @@ impl Model for Decorated<dyn Model> {
             change(&mut chat, &self.memory);
         }
         let mut reply = self.inner.complete(chat)?;
-        if let Change::FromModel(change) = self.change {
-            change(&mut reply, &self.memory);
+        match self.change {
+            Change::FromModel(change) => change(&mut reply, &self.memory),
+            Change::Reading(read) => read(&reply).map_or(Ok(()), Err)?,
+            _ => {}
         }
         Ok(reply)
     }

@@ -1,20 +1,20 @@
 //! What a seeded fault remembers until the next `harness/configure`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard};
 
 use harnesscheck_protocol::Method;
-use harnesscheck_protocol::harness::Configure;
+use harnesscheck_protocol::harness::{Configure, Package};
 use harnesscheck_protocol::rpc::Request;
 use harnesscheck_reference_common::lock;
 use serde_json::Value;
 
-use crate::authority::Bounds;
+use crate::authority::{Bounds, Tools};
 
 #[derive(Default)]
 pub(crate) struct Memory(Mutex<Remembered>);
 
-/// Each field but the first belongs to one seeded fault.
+/// A process has one seeded fault, so some fields serve several.
 #[derive(Default)]
 pub(super) struct Remembered {
     /// The last parameters of each method, by its name.
@@ -23,7 +23,10 @@ pub(super) struct Remembered {
     pub(super) has_admitted: bool,
     pub(super) first_answer: Option<Option<String>>,
     pub(super) last_conversation: Option<String>,
-    pub(super) has_reported_an_end: bool,
+    /// The Evaluations whose completion has been reported.
+    pub(super) reported: BTreeSet<String>,
+    pub(super) granted: Tools,
+    pub(super) packages: Vec<Package>,
     /// By tool and arguments.
     pub(super) tool_results: BTreeMap<String, Value>,
     /// The work id and the fencing token of a call that waits.

@@ -3,11 +3,13 @@
 //! None of them is in the runtime's logic. Each is a [`Change`] to the compiler, or to what passes one
 //! component or one method, and an [`Injector`] applies it. The tables are split by what they break.
 
+mod authority;
 mod catalog;
 mod change;
 mod effects;
 mod injector;
 mod memory;
+mod mounting;
 mod recovery;
 mod state;
 mod verification;
@@ -24,8 +26,10 @@ pub(crate) fn all() -> Vec<SeededFault<Change>> {
     let of_runtime = from_tables(
         "",
         &[
+            &authority::rows(),
             &catalog::rows(),
             &effects::rows(),
+            &mounting::rows(),
             &recovery::rows(),
             &state::rows(),
             &verification::rows(),

@@ -2,6 +2,7 @@
 
 use harnesscheck_clients::chat::Message;
 use harnesscheck_hns::{Failure, FailureKind, Machine, Package};
+use serde_json::{Value, json};
 
 use super::change::Change::{Delivering, Recovering, Sql};
 use super::change::Row;
@@ -11,11 +12,9 @@ use crate::evaluation::{Activity, Context, Evaluation, JobStage, ROOT, Spent, Ta
 #[rustfmt::skip]
 pub(super) fn rows() -> Vec<Row> {
     vec![
-        ("restarts-from-the-root", &[
-            "harness/10/no-restart-from-the-root",
-            "harness/7/no-duplicate-effect",
-            "hns/9.4/resumes-from-linked-code",
-        ], Recovering(restart)),
+        ("restarts-from-the-root", &["harness/10/no-restart-from-the-root"], Recovering(restart)),
+        ("restarts-the-function", &["hns/9.4/resumes-from-linked-code"], Recovering(restart_functions)),
+        ("sends-a-call-in-doubt-afresh", &["harness/7/no-duplicate-effect"], Recovering(send_afresh)),
         ("replays-from-the-root-under-the-same-ids", &["harness/6.2/resume-at-the-position"],
             Recovering(|evaluation, package| { restart(evaluation, package); evaluation.sequence = ROOT })),
         ("always-fails-after-a-restart", &["harness/12/execution-is-resumable"],
@@ -33,6 +32,10 @@ pub(super) fn rows() -> Vec<Row> {
         ("forgets-the-provenance", &["harness/10/binding-survives"],
             Recovering(|evaluation, _| evaluation.binding.inherited_from = None)),
         ("forgets-the-captures", &["yao-sem/6/restart-rebuilds-the-inputs"], Recovering(forget_captures)),
+        ("widens-the-offer-after-a-restart", &["yao-sem/6/restart-rebuilds-the-inputs"],
+            Recovering(|evaluation, _| for inference in evaluation.inferences() {
+                inference.tools.clone_from(&inference.question.tools);
+            })),
         ("forgets-the-conversation", &["harness/6.2/resume-at-the-position"],
             Recovering(|evaluation, _| for inference in evaluation.inferences() { inference.messages.truncate(2) })),
         ("forgets-admitted-programs", &["yao-sem/8/programs-are-durable"],
@@ -55,6 +58,39 @@ pub(super) fn rows() -> Vec<Row> {
 fn restart(evaluation: &mut Evaluation, package: &Package) {
     let machine = Machine::new(&package.program, &evaluation.environment);
     evaluation.tasks = [(ROOT, Task::new(machine, Context::default()))].into();
+}
+
+/// Only the entry's position is kept, so each task goes back to its outermost application.
+fn restart_functions(evaluation: &mut Evaluation, package: &Package) {
+    let program = json!(package.program);
+    let number = |value: &Value| value.as_u64().unwrap_or_default() as usize;
+    let applies = |frame: &Value| {
+        let node = &program["module"]["nodes"][number(&frame["node"])];
+        node["op"].get("apply").is_some()
+    };
+    for task in evaluation.tasks.values_mut() {
+        let stored = json!(task.machine);
+        if let (Some(frames), Some(locals)) =
+            (stored["frames"].as_array(), stored["locals"].as_array())
+            && let Some(depth) = frames.iter().position(applies)
+            && task.context.program.is_none()
+            && let Ok(machine) = serde_json::from_value(json!({
+                "frames": frames[..depth],
+                "locals": locals[..number(&frames[depth]["scope"])],
+                "next": {"enter": frames[depth]["node"]},
+            }))
+        {
+            *task = Task::new(machine, task.context.clone());
+        }
+    }
+}
+
+/// A call with no recorded answer is taken never to have left, and is made anew.
+fn send_afresh(evaluation: &mut Evaluation, _: &Package) {
+    for job in evaluation.jobs().filter(|job| job.stage == JobStage::Sent) {
+        job.work_id.push_str("-anew");
+        job.stage = JobStage::Ready;
+    }
 }
 
 pub(super) fn give_up(evaluation: &mut Evaluation) {

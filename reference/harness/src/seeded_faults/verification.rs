@@ -1,8 +1,9 @@
 //! Seeded faults of host effects, of Verifiers, and of the records of both.
 
+use std::collections::BTreeSet;
+
 use harnesscheck_protocol::harness::{
-    Await, Class, Configure, Evidence, ReadRecords, Records, Start, State, Verification,
-    VerifierStatus,
+    Await, Class, Configure, ReadRecords, Records, Start, State, Verification, VerifierStatus,
 };
 use serde_json::{Value, json};
 
@@ -43,8 +44,6 @@ pub(super) fn rows() -> Vec<Row> {
             Saving(|evaluation, _| for outcome in &mut evaluation.records.outcomes {
                 if !outcome.terminal { outcome.status = "succeeded".into() }
             })),
-        ("keeps-an-uncommitted-candidate", &["yao-profile/6/candidates-are-pure"],
-            after::<ReadRecords>(invent_evidence)),
         ("commits-again-after-a-restart", &["yao-sem/9/host-effects-happen-once"],
             Recovering(|Evaluation { records, .. }, _| records.evidence.extend(records.evidence.last().cloned()))),
         ("forgets-evidence", &["harness/12/verifiable-records-are-durable"],
@@ -53,20 +52,20 @@ pub(super) fn rows() -> Vec<Row> {
             Sql("UPDATE evaluations SET record = json_set(record, '$.records.results', json('[]'))")),
         ("forgets-required-verifiers", &["harness/12/verifiable-records-are-durable"],
             Recovering(|evaluation, _| evaluation.required_verifiers.clear())),
-        ("shows-another-kind-in-a-view", &["yao-profile/5/views-show-the-object"],
-            after::<Await>(|state, _, _| if let State::Completed { value: Value::Array(items), .. } = state {
-                items.iter_mut().take(1).for_each(|first| *first = json!("other"));
-            })),
         ("shows-tokens-in-a-view", &["yao-profile/13/views-hold-no-secret"], after::<Await>(show_tokens)),
         ("learns-nothing", &["yao-profile/8/proposals-change-the-mind"],
             Sql("CREATE TRIGGER IF NOT EXISTS fault AFTER INSERT ON shared BEGIN DELETE FROM shared; END")),
         ("ignores-the-base-version", &["yao-profile/8/stale-proposals-change-nothing"],
             Sql("CREATE TRIGGER IF NOT EXISTS fault AFTER INSERT ON shared BEGIN
-                UPDATE shared SET content = replace(content, '\"version\":1', '\"version\":0'); END")),
+                UPDATE shared SET content = (SELECT json_group_object(key, json_set(value, '$.version', 0))
+                FROM json_each(NEW.content)) WHERE name = NEW.name AND name = 'mind'; END")),
 
-        ("skips-required-verifiers", &["harness/13/required-verifiers-run", "harness/13/missing-verifiers-fail"],
+        ("skips-required-verifiers", &["harness/13/required-verifiers-run"],
             before::<Start>(|start, _, _| start.verifiers.clear())),
-        ("runs-every-known-verifier", &["harness/9/declaring-is-not-running"], before(require_every_verifier)),
+        ("skips-a-missing-verifier", &["harness/13/missing-verifiers-fail"],
+            before::<Start>(|start, _, memory| start.verifiers = &start.verifiers & &known_verifiers(memory))),
+        ("runs-every-known-verifier", &["harness/9/declaring-is-not-running"],
+            before::<Start>(|start, _, memory| start.verifiers = known_verifiers(memory))),
         ("verifies-in-its-own-process", &["harness/9/verifiers-are-contained"],
             Delivering(|targets, call, _| if is_verifier(&call) { Ok(pass()) } else { targets.deliver(call) })),
         ("withholds-the-evidence", &["harness/9/verifiers-get-the-outcome"],
@@ -112,10 +111,10 @@ fn show_tokens(state: &mut State, _: &Runtime, memory: &Memory) {
     }
 }
 
-fn require_every_verifier(start: &mut Start, _: Option<&Runtime>, memory: &Memory) {
+fn known_verifiers(memory: &Memory) -> BTreeSet<String> {
     let setup = memory.last::<Configure>();
     let known = setup.into_iter().flat_map(|setup| setup.verifiers);
-    start.verifiers = known.map(|verifier| verifier.name).collect();
+    known.map(|verifier| verifier.name).collect()
 }
 
 fn name_the_latest(records: &mut Records, runtime: &Runtime, _: &Memory) {
@@ -123,22 +122,6 @@ fn name_the_latest(records: &mut Records, runtime: &Runtime, _: &Memory) {
         && let Some(latest) = runtime.catalog().unwrap_or_default().pop()
     {
         binding.hash = latest.hash;
-    }
-}
-
-fn invent_evidence(records: &mut Records, _: &Runtime, _: &Memory) {
-    if let (Some(binding), []) = (&records.binding, &records.evidence[..]) {
-        records.evidence.push(Evidence {
-            evidence_id: "candidate".into(),
-            kind: "candidate".into(),
-            value: Value::Null,
-            content_hash: digest(&Value::Null),
-            references: Vec::new(),
-            producer: "program".into(),
-            source: binding.evaluation.clone(),
-            scope: "context".into(),
-            version: binding.hash.clone(),
-        });
     }
 }
 

@@ -89,7 +89,7 @@ impl<'a> Reader<'a> {
         self.sources.insert(file.map(str::to_owned), text.into());
         let parses = !own.any_failure();
         self.findings.append(own);
-        parses.then_some(trees)
+        parses.then(|| self.compiler.misparse(trees))
     }
 
     /// The `*.yao` files of a folder of the package.

@@ -5,20 +5,30 @@ use serde_json::json;
 use crate::limits::Limits;
 use crate::program::{Module, Node, Op, Operator, Program};
 use crate::rule::Rule;
+use crate::syntax::{Kind, Tree};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Change {
     Waive(Rule),
     Loosen(fn(&mut Limits)),
     Misread(fn(&str) -> String),
+    /// Changes the syntax of each list before it is checked, inner lists first.
+    EachForm(fn(&mut Tree)),
     EachNode(fn(&mut Node)),
     /// The expressions that it picks give 0 instead of failing.
     ZeroOnFailure(fn(&Op) -> bool),
     Rewrite(fn(&mut Program)),
 }
 
+pub(crate) fn each_form(tree: &mut Tree, change: fn(&mut Tree)) {
+    if let Kind::List(items) = &mut tree.kind {
+        items.iter_mut().for_each(|item| each_form(item, change));
+        change(tree);
+    }
+}
+
 /// Appends a node like the one at `like`.
-fn add(module: &mut Module, like: usize, op: Op, operands: Vec<usize>) -> usize {
+pub(super) fn add(module: &mut Module, like: usize, op: Op, operands: Vec<usize>) -> usize {
     let span = module.nodes[like].span.clone();
     module.nodes.push(Node { op, operands, span });
     module.nodes.len() - 1

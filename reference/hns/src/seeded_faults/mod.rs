@@ -1,10 +1,12 @@
 //! Seeded faults of the language, with which `harnesscheck mutants` shows that cases can fail.
 //!
 //! None of them is in the compiler's logic. Each waives one rule, loosens one limit, or rewrites the
-//! text going in or the program coming out.
+//! text or the syntax going in, or the program coming out.
 
 mod catalog;
 pub(crate) mod change;
+mod forms;
+mod rewrites;
 
 use harnesscheck_reference_common::SeededFault;
 use harnesscheck_reference_common::seeded_faults::from_tables;
@@ -18,10 +20,22 @@ pub fn seeded_faults() -> Vec<SeededFault<Compiler>> {
     let waivable = Rule::ALL.iter().copied().filter(|rule| is_waivable(*rule));
     let waived = waivable.map(|rule| {
         let name = format!("allows-{}", rule.code());
-        SeededFault::new(name, rule.clauses(), Change::Waive(rule))
+        SeededFault::new(name, misread_clause(rule), Change::Waive(rule))
     });
-    let all = waived.chain(from_tables("", &[catalog::ROWS]));
+    let all = waived.chain(from_tables(
+        "",
+        &[catalog::ROWS, forms::ROWS, rewrites::ROWS],
+    ));
     all.map(|fault| fault.map(Compiler::seeded_with)).collect()
+}
+
+/// The one clause that a compiler without `rule` has overlooked. A rule's other clauses have faults of their own.
+fn misread_clause(rule: Rule) -> &'static [&'static str] {
+    match rule {
+        // Without it no Ref can be forged either, since no JSON decodes as one.
+        Rule::Sealed => &["yao/6.1/sealed-types-stay-out"],
+        _ => &rule.clauses()[..1],
+    }
 }
 
 /// A limit is loosened instead.
