@@ -5,8 +5,9 @@ use crate::test_folder::{BINARY, TestFolder};
 #[test]
 fn a_seed_gives_the_same_case_whatever_the_jobs() {
     let dir = TestFolder::new();
-    let faulty =
-        format!("explore --seed 7 --adapter \"'{BINARY}' serve --fault restarts-from-the-root\"");
+    let faulty = format!(
+        "explore --model programs --seed 7 --adapter \"'{BINARY}' serve --fault restarts-from-the-root\""
+    );
     dir.run(&format!("{faulty} --out one.yaml --jobs 1"))
         .exits(1)
         .says("shrinks");
@@ -70,4 +71,17 @@ fn a_generated_harness_finds_a_fault_and_shrinks() {
         "kapso-needs-of-every-module",
         "(attachments and changes: 1)",
     );
+}
+
+#[test]
+fn a_history_shrinks_to_an_install_and_its_conflict() {
+    let fault = "lets-the-last-writer-win";
+    finds("harness-durable", "histories", fault, "(actions: 2)");
+}
+
+#[test]
+fn an_expression_shrinks_to_one_subtraction() {
+    // The others are the `fallback`, the `some` and the `none` around every expression.
+    let size = "(forms: 4)";
+    finds("harness-core", "expressions", "subtracts-backwards", size);
 }

@@ -25,7 +25,11 @@ impl Family for Harness {
         // The world fills this one.
         Variable::late("token", 0, r"\$TOKEN"),
     ];
-    const MODELS: &'static [&'static dyn AnyModel] = &[register_model::<explore::Programs>()];
+    const MODELS: &'static [&'static dyn AnyModel] = &[
+        register_model::<explore::Programs>(),
+        register_model::<explore::Histories>(),
+        register_model::<explore::Expressions>(),
+    ];
 
     type Scenario = Scenario;
     type Expect = Expectations;

@@ -2,6 +2,7 @@
 //! no other step's kill.
 
 use proptest::prelude::*;
+use proptest::sample::select;
 use proptest::{bool, collection, option};
 
 #[derive(Debug, Clone)]
@@ -23,10 +24,14 @@ pub(super) enum Step {
     Infer(Option<Kill>),
     /// An inference that calls a tool. The number is which of its three requests the kill is at.
     LookUp(Option<(Kill, usize)>),
-    /// So many calls of one tool, and at which of them the kill is.
-    Map(usize, Option<(Kill, usize)>),
-    /// A call that fails, and the backup.
-    Fallback(Option<Kill>, Vec<Step>),
+    /// An inference that makes two calls in one turn.
+    TwoCalls([Call; 2]),
+    /// A call that gives the awkward value of this number, and one that hands it on, which the kill is at.
+    Relay(usize, Option<Kill>),
+    /// Calls of one tool with these arguments, which may repeat, and at which of them the kill is.
+    Map(Vec<u8>, Option<(Kill, usize)>),
+    /// A call that fails or whose result does not decode, and the backup.
+    Fallback(Setback, Option<Kill>, Vec<Step>),
     /// Whether the steps are in the first branch. The other is never taken.
     If(bool, Vec<Step>),
     Par(Vec<Vec<Step>>),
@@ -51,12 +56,24 @@ pub(super) enum Kill {
     After,
 }
 
-/// A last inference that goes past a bound, which a restart must not have lifted.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Setback {
+    ToolError,
+    WrongType,
+}
+
+/// A last step that goes wrong, whatever restarts there have been.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Ending {
+    /// An inference names a tool that the lease leaves out.
     Lease,
+    /// An inference names a tool that is granted only once it has begun.
+    LateGrant,
     Inferences,
     Rounds,
+    FailedCall,
+    DeniedCall,
+    Cancellation,
 }
 
 impl Choices {
@@ -97,7 +114,7 @@ fn pruned(steps: &[Step]) -> Vec<Vec<Step>> {
 impl Step {
     fn blocks(&mut self) -> &mut [Vec<Self>] {
         match self {
-            Self::Fallback(_, steps)
+            Self::Fallback(_, _, steps)
             | Self::If(_, steps)
             | Self::Apply(steps)
             | Self::Run(_, steps) => std::slice::from_mut(steps),
@@ -107,11 +124,19 @@ impl Step {
     }
 }
 
-const ENDINGS: &[Ending] = &[Ending::Lease, Ending::Inferences, Ending::Rounds];
+const ENDINGS: &[Ending] = &[
+    Ending::Lease,
+    Ending::LateGrant,
+    Ending::Inferences,
+    Ending::Rounds,
+    Ending::FailedCall,
+    Ending::DeniedCall,
+    Ending::Cancellation,
+];
 
 prop_compose! {
     pub(super) fn choices()(
-        ending in option::weighted(0.3, prop::sample::select(ENDINGS)),
+        ending in option::weighted(0.5, select(ENDINGS)),
         steps in collection::vec(steps(2), 0..7),
         by_default in bool::weighted(0.4),
         is_outdated in bool::weighted(0.2),
@@ -126,33 +151,38 @@ fn moments() -> impl Strategy<Value = Kill> + Clone {
     prop_oneof![2 => Just(Kill::During), 1 => Just(Kill::After)]
 }
 
+prop_compose! {
+    fn call(needs_approval: f64)(
+        kill in option::weighted(0.4, moments()),
+        is_non_idempotent in bool::weighted(0.25),
+        approval in option::weighted(needs_approval, bool::ANY),
+        has_text in bool::weighted(0.3),
+    ) -> Call {
+        Call { kill, is_non_idempotent, approval, has_text }
+    }
+}
+
 /// A choice shrinks towards the first, so the plainest comes first.
 fn steps(depth: usize) -> BoxedStrategy<Step> {
     let kill = || option::weighted(0.4, moments());
     let kill_among = || option::weighted(0.6, (moments(), 0..3_usize));
-    let approval = option::weighted(0.2, bool::ANY);
-    let call = (kill(), bool::weighted(0.25), approval, bool::weighted(0.3));
-    let call = call.prop_map(|(kill, is_non_idempotent, approval, has_text)| {
-        Step::Call(Call {
-            kill,
-            is_non_idempotent,
-            approval,
-            has_text,
-        })
-    });
+    let arguments = collection::vec(0..3_u8, 1..4);
     let leaf = prop_oneof![
-        5 => call,
+        5 => call(0.25).prop_map(Step::Call),
         1 => kill().prop_map(Step::Infer),
         2 => kill_among().prop_map(Step::LookUp),
-        1 => (1..4_usize, kill_among()).prop_map(|(count, kill)| Step::Map(count, kill)),
+        1 => (arguments, kill_among()).prop_map(|(arguments, kill)| Step::Map(arguments, kill)),
+        2 => (0..64_usize, option::weighted(0.8, moments())).prop_map(|(value, kill)| Step::Relay(value, kill)),
+        1 => [call(0.6), call(0.6)].prop_map(Step::TwoCalls),
     ];
     let Some(inner) = depth.checked_sub(1).map(steps) else {
         return leaf.boxed();
     };
     let block = || collection::vec(inner.clone(), 0..3);
+    let setback = select(&[Setback::ToolError, Setback::WrongType][..]);
     prop_oneof![
         9 => leaf,
-        1 => (kill(), block()).prop_map(|(kill, backup)| Step::Fallback(kill, backup)),
+        1 => (setback, kill(), block()).prop_map(|(setback, kill, backup)| Step::Fallback(setback, kill, backup)),
         1 => (bool::ANY, block()).prop_map(|(holds, steps)| Step::If(holds, steps)),
         1 => block().prop_map(Step::Apply),
         2 => collection::vec(block(), 2..4).prop_map(Step::Par),

@@ -4,19 +4,47 @@
 //! that is lost or misplaced shows in each call that follows.
 
 use std::collections::BTreeSet;
+use std::fmt;
 
 use serde_json::{Map, Value, json};
 
-use super::choices::{Kill, Step};
+use super::choices::{Call, Kill, Setback, Step};
 
 /// Within the least limits that a profile allows, with room for an ending.
 const MAX_CALLS: usize = 12;
 const MAX_INFERENCES: usize = 2;
 
 /// The tool of the branches that are not taken.
-const NEVER: &str = "host_never";
+pub(super) const NEVER: &str = "host_never";
 
 const TEXT: &str = "one\n\"two\" \\ é";
+
+/// Results that a store, or a test of truth, is apt to lose.
+fn awkward_value(number: usize) -> Value {
+    let mut values = vec![
+        json!(null),
+        json!(false),
+        json!(0),
+        json!(""),
+        json!([]),
+        json!({}),
+        json!(9_007_199_254_740_993_i64),
+        json!("😀\u{2028}\r\n\\n"),
+        json!({"error": "none", "case": "err", "value": [null, 0.1]}),
+        json!("{{ 'x' * 70000 }}, and an end"),
+    ];
+    values.swap_remove(number % values.len())
+}
+
+/// A step's number, which is written in binary so that many names are prefixes of others.
+#[derive(Clone, Copy)]
+struct Id(i64);
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:b}", self.0)
+    }
+}
 
 /// A name that is in scope, and its value.
 #[derive(Clone)]
@@ -38,6 +66,16 @@ impl Place {
         Self {
             only_calls_tools: true,
             ..self.clone()
+        }
+    }
+
+    /// Inside this one, and in any order with its other branches.
+    fn branch(&self, id: Id, number: i64, has_a_kill_beside_it: bool) -> Self {
+        let lane = format!("{}/p{id}-{number}", self.lane);
+        Self {
+            lane: lane.trim_start_matches('/').to_owned(),
+            forbids_kills: self.forbids_kills || has_a_kill_beside_it,
+            ..*self
         }
     }
 }
@@ -91,7 +129,7 @@ impl Program {
         let mut lines = Vec::new();
         for step in steps {
             self.last_name += 1;
-            let id = self.last_name;
+            let id = Id(self.last_name);
             if let Some((bound, read, value)) = self.step(id, step, &number, place) {
                 lines.push(format!("(bind r{id} {bound})"));
                 lines.push(format!("(bind n{id} (add {} {read}))", number.0));
@@ -116,33 +154,59 @@ impl Program {
     /// a limit, or needs a feature that is not claimed, is left out.
     fn step(
         &mut self,
-        id: i64,
+        id: Id,
         step: &Step,
         number @ Number(name, value): &Number,
         place: &Place,
     ) -> Option<(String, String, i64)> {
-        let (mut read, mut gain) = (format!("r{id}"), 1000 + id);
+        let (mut read, mut gain) = (format!("r{id}"), 1000 + id.0);
         let (tool, marker) = (format!("host_t{id}"), format!("MARK-m{id}"));
         let infer = |body| {
             format!("(infer (captures {name}) (returns Int) (seq {body}\"{marker}\" {name}))")
         };
         let expression = match step {
             Step::Call(call) => {
-                let config = json!({"returns": gain, "idempotent": !call.is_non_idempotent});
-                self.tool(&tool, 1, config, place)?;
-                if let Some(is_killed) = call.approval.filter(|_| place.lane.is_empty()) {
-                    self.tools[&tool]["needs_approval"] = true.into();
-                    self.approvals.push(is_killed);
-                }
-                self.kill(call.kill, &tool, 1, place);
-                let (mut text, mut arguments) = (String::new(), json!({"n": value}));
-                if call.has_text {
-                    text = format!(" (text {})", json!(TEXT));
-                    arguments["text"] = TEXT.into();
-                }
-                self.effects.push(json!({&tool: arguments}));
+                let arguments = self.call(call, &tool, gain.into(), *value, place)?;
+                let text = arguments.get("text").map(|text| format!(" (text {text})"));
                 read = format!("(decode Int {read})");
-                format!("(call {tool} (n {name}){text})")
+                format!("(call {tool} (n {name}){})", text.unwrap_or_default())
+            }
+            Step::Relay(number, kill) => {
+                let (source, awkward) = (format!("{tool}_source"), awkward_value(*number));
+                self.has_room(2)?;
+                self.tool(
+                    &source,
+                    1,
+                    json!({"returns": awkward, "idempotent": true}),
+                    place,
+                )?;
+                self.tool(&tool, 1, json!({"idempotent": true}), place)?;
+                self.effects.extend([
+                    json!({&source: {"n": value}}),
+                    json!({&tool: {"given": awkward}}),
+                ]);
+                self.kill(*kill, &tool, 1, place);
+                format!(
+                    "(seq (bind v{id} (call {source} (n {name}))) (call {tool} (given v{id})) {gain})"
+                )
+            }
+            Step::TwoCalls(calls) => {
+                self.has_room(2)?;
+                self.inference(&marker, json!({}), place)?;
+                let tools = [tool.clone(), format!("{tool}_twin")];
+                let facts = [1, 2].map(|number| format!("FACT-{id}-{number}-found"));
+                let (kills, mut asked) = (self.crashes.len(), Vec::new());
+                for (number, ((call, tool), fact)) in
+                    (1..).zip(calls.iter().zip(&tools).zip(&facts))
+                {
+                    let place = place.branch(id, number, self.crashes.len() > kills);
+                    asked.push(json!({tool: self.call(call, tool, json!(fact), id.0, &place)?}));
+                }
+                let turns = json!([{"call": asked}, {"after": facts[1], "say": gain.to_string()}]);
+                self.model[&marker]["turns"] = turns;
+                let request = json!({"has": [value], "tools": tools});
+                self.requests.insert(marker.clone(), request);
+                infer(tools.map(|tool| format!("(call {tool} (n 0)) ")).concat())
             }
             Step::Infer(kill) => {
                 self.inference(&marker, json!({"say": gain.to_string()}), place)?;
@@ -153,42 +217,48 @@ impl Program {
             }
             Step::LookUp(kill) => {
                 let fact = format!("FACT-{id}-found");
-                let turns = json!([{"call": [{&tool: {"n": id}}]}, {"after": fact, "say": gain.to_string()}]);
+                let turns = json!([{"call": [{&tool: {"n": id.0}}]}, {"after": fact, "say": gain.to_string()}]);
                 self.has_room(1)?;
                 self.inference(&marker, json!({"turns": turns}), place)?;
                 let config = json!({"returns": fact, "idempotent": true});
                 self.tool(&tool, 1, config, place)?;
                 let request = json!({"has": [value], "tools": [tool]});
                 self.requests.insert(marker.clone(), request);
-                self.effects.push(json!({&tool: {"n": id}}));
+                self.effects.push(json!({&tool: {"n": id.0}}));
                 if let Some((kill, at)) = *kill {
                     let (call, nth) = [(&marker, 1), (&tool, 1), (&marker, 2)][at];
                     self.kill(Some(kill), call, nth, place);
                 }
-                infer(format!("(call {tool} (n {id})) "))
+                infer(format!("(call {tool} (n {})) ", id.0))
             }
-            Step::Map(count, kill) => {
+            Step::Map(arguments, kill) => {
+                let count = arguments.len();
                 let config = json!({"echo": true, "idempotent": true});
-                self.tool(&tool, *count, config, place)?;
+                self.tool(&tool, count, config, place)?;
                 let effect = |index| json!({&tool: {"n": value, "i": index}});
-                self.effects.extend((0..*count).map(effect));
+                self.effects.extend(arguments.iter().map(effect));
                 if let Some((kill, at)) = *kill {
                     self.kill(Some(kill), &tool, 1 + at % count, place);
                 }
-                let list = String::from_iter((0..*count).map(|index| format!(" {index}")));
+                let list = String::from_iter(arguments.iter().map(|index| format!(" {index}")));
                 let call = format!("(call {tool} (n {name}) (i i{id}))");
                 let each = format!("(seq (bind e{id} {call}) (get (decode (Map Int) e{id}) i))");
                 let map = format!("(map (list{list}) i{id} {each})");
                 format!("(seq (bind l{id} {map}) (if (eq l{id} (list{list})) {gain} 0))")
             }
-            Step::Fallback(kill, steps) => {
-                let config = json!({"error": "it is down", "idempotent": true});
+            Step::Fallback(setback, kill, steps) => {
+                let config = match setback {
+                    Setback::ToolError => json!({"error": "it is down", "idempotent": true}),
+                    Setback::WrongType => json!({"returns": "7", "idempotent": true}),
+                };
                 self.tool(&tool, 1, config, place)?;
                 self.effects.push(json!({&tool: {"n": value}}));
                 self.kill(*kill, &tool, 1, place);
                 let backup;
                 (backup, gain) = self.block(steps, number, place);
-                format!("(fallback (seq (call {tool} (n {name})) 0) {backup})")
+                format!(
+                    "(fallback (seq (bind v{id} (call {tool} (n {name}))) (decode Int v{id})) {backup})"
+                )
             }
             Step::If(holds, steps) => {
                 self.tools.insert(NEVER.into(), json!({"idempotent": true}));
@@ -235,7 +305,7 @@ impl Program {
 
     fn par(
         &mut self,
-        id: i64,
+        id: Id,
         branches: &[Vec<Step>],
         number: &Number,
         place: &Place,
@@ -244,18 +314,37 @@ impl Program {
         let (mut text, mut read) = (String::new(), String::new());
         let (kills, mut total) = (self.crashes.len(), 0);
         for (weight, steps) in (1..).zip(branches) {
-            let lane = format!("{}/p{id}-{weight}", place.lane);
-            let place = Place {
-                lane: lane.trim_start_matches('/').to_owned(),
-                forbids_kills: place.forbids_kills || self.crashes.len() > kills,
-                ..*place
-            };
+            let place = place.branch(id, weight, self.crashes.len() > kills);
             let (branch, gain) = self.block(steps, number, &place);
             text += &format!(" (branch b{weight} {branch})");
             read += &format!(" (mul {weight} r{id}.b{weight})");
             total += weight * gain;
         }
         Some((format!("(par{text})"), format!("(add{read})"), total))
+    }
+
+    /// Adds a call that is given `n` and gives `result`, and says what its arguments are.
+    fn call(
+        &mut self,
+        call: &Call,
+        tool: &str,
+        result: Value,
+        n: i64,
+        place: &Place,
+    ) -> Option<Value> {
+        let config = json!({"returns": result, "idempotent": !call.is_non_idempotent});
+        self.tool(tool, 1, config, place)?;
+        if let Some(is_killed) = call.approval {
+            self.tools[tool]["needs_approval"] = true.into();
+            self.approvals.push(is_killed);
+        }
+        self.kill(call.kill, tool, 1, place);
+        let mut arguments = json!({"n": n});
+        if call.has_text {
+            arguments["text"] = TEXT.into();
+        }
+        self.effects.push(json!({tool: arguments}));
+        Some(arguments)
     }
 
     fn claim(&mut self, feature: &'static str, place: &Place) -> Option<bool> {
