@@ -42,8 +42,6 @@ pub(super) fn rows() -> Vec<Row> {
             })),
         ("substitutes-a-missing-tool", &["harness/7/no-substitute"], Registering(substitute)),
 
-        ("asks-for-no-approval", &["harness/6.2/approval-gates-the-effect"],
-            before::<Configure>(|setup, _, _| for tool in &mut setup.tools { tool.needs_approval = false })),
         ("takes-a-denial-for-approval", &["harness/6.2/approval-gates-the-effect"],
             before::<Approve>(|approve, _, _| approve.allow = true)),
         ("takes-a-denial-for-a-tool-error", &["yao/7/fallback-spares-authority"], before(deny_as_a_tool_error)),

@@ -4,14 +4,15 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use harnesscheck_clients::chat::{Chat, Function, Message, Reply, ToolCall};
-use harnesscheck_hns::{Failure, FailureKind, Owner, Package};
+use harnesscheck_hns::{Compiler, Failure, FailureKind, Owner, Package};
 use harnesscheck_protocol::harness::{
-    Await, Cancel, Class, Configure, ReadAudit, State, Verification,
+    self as wire, Await, Cancel, Class, Configure, ReadAudit, State, Verification,
 };
 use serde_json::{Value, json};
 
 use super::change::Change::{
-    Delivering, Failures, FromModel, Misclassify, Reading, Saving, ToModel,
+    self, Compiling, Delivering, Failures, FromModel, Misclassify, Reading, Saving, Several,
+    ToModel,
 };
 use super::change::{Row, after, amend, before, bound_package};
 use super::memory::Memory;
@@ -49,8 +50,7 @@ pub(super) fn rows() -> Vec<Row> {
         ("runs-an-unoffered-tool", &["harness/6.3/unoffered-calls-do-nothing"], Saving(accept_every_tool)),
         ("lets-the-model-call-for-free", &["yao-sem/11/budget-is-shared"],
             Saving(|evaluation, _| if evaluation.inferences().next().is_some() { evaluation.spent.tool_effects = 0 })),
-        ("shows-the-model-its-key", &["harness/13/secrets-stay-out"],
-            ToModel(|chat, memory| say(chat, json!(memory.last::<Configure>()).to_string()))),
+        ("quotes-its-token-in-an-error", &["harness/13/secrets-stay-out"], Delivering(describe_the_target)),
         ("shares-one-conversation", &["harness/8/state-is-namespaced"], ToModel(share_history)),
         ("routes-the-first-answer-to-everyone", &["harness/6.2/results-reach-their-caller"],
             FromModel(|reply, memory| {
@@ -108,10 +108,7 @@ pub(super) fn rows() -> Vec<Row> {
             "yao/6/dollar-names-get-a-hint",
             "yao/6/mixed-dicts-get-a-hint",
         ], Failures(|failure| failure.message = "it failed".into())),
-        ("takes-a-long-computation-for-a-hang", &["harness/13/execution-is-bounded"],
-            Failures(|failure| if failure.class == Class::Resource && failure.message.ends_with(" steps") {
-                failure.class = Class::Internal;
-            })),
+        ("takes-a-long-computation-for-a-hang", &["harness/13/execution-is-bounded"], watchdog()),
         ("places-no-failed-effect", &["yao-sem/10/effect-failures-have-spans"],
             Failures(|failure| if matches!(failure.class, Class::Tool | Class::Inference) { failure.span = None })),
         ("reports-no-span", &["yao/3/rejection-has-a-span"], Failures(|failure| failure.span = None)),
@@ -126,6 +123,18 @@ pub(super) fn rows() -> Vec<Row> {
         ("misclassifies-tool-failures", &["harness/10/class-tool"], Misclassify(Class::Tool, Class::Internal)),
         ("misclassifies-exhaustion", &["harness/10/class-resource"], Misclassify(Class::Resource, Class::Internal)),
     ]
+}
+
+/// Stops a long computation early, as a failure of the runtime itself.
+fn watchdog() -> Change {
+    let mut compiler = Compiler::default();
+    compiler.limits.steps /= 20;
+    let misclassify = |failure: &mut wire::Failure| {
+        if failure.class == Class::Resource && failure.message.ends_with(" steps") {
+            failure.class = Class::Internal;
+        }
+    };
+    Several(vec![Compiling(compiler), Failures(misclassify)])
 }
 
 fn spare_what_runs(cancel: &mut Cancel, runtime: Option<&Runtime>, _: &Memory) {
@@ -189,6 +198,23 @@ fn classify_by_the_message(
         if failure.message.contains("denied") {
             failure.kind = FailureKind::Authority;
         }
+        failure
+    })
+}
+
+/// An error says how the target of the failed call is configured.
+fn describe_the_target(
+    targets: &dyn Dispatcher,
+    call: Delivery,
+    memory: &Memory,
+) -> Result<Value, Failure> {
+    let mut known = memory
+        .last::<Configure>()
+        .into_iter()
+        .flat_map(|setup| setup.targets);
+    let target = known.find(|target| target.id == call.target);
+    targets.deliver(call).map_err(|mut failure| {
+        failure.message += &format!(", at {}", json!(target));
         failure
     })
 }

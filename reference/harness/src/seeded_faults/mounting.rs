@@ -9,7 +9,7 @@ use super::change::Change::{Registering, Saving};
 use super::change::Row;
 use super::memory::Memory;
 use crate::evaluation::Evaluation;
-use crate::store::Store;
+use crate::store::{MIND, Store};
 
 #[rustfmt::skip]
 pub(super) fn rows() -> Vec<Row> {
@@ -90,10 +90,11 @@ fn mount_the_latest_contract(evaluation: &mut Evaluation, store: &mut Store) {
 
 /// Both Minds are mounted in one place, which a transaction then takes over.
 fn unmount_the_mind(evaluation: &mut Evaluation, store: &mut Store) {
+    let has_learnt = store.shared(MIND).is_ok_and(|mind| mind.revision > 0);
     if let Some(bound) = package(store, &evaluation.binding.hash)
         && let Some(mind) = &bound.mind
-        && evaluation.spent.host_effects > 0
-        && bound.canonical.contains("(context.propose ")
+        && (has_learnt
+            || (evaluation.spent.host_effects > 0 && bound.canonical.contains("(context.propose ")))
     {
         remount(evaluation, |mounted| *mounted = mounted.replace(mind, ""));
     }

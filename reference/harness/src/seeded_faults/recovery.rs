@@ -45,8 +45,8 @@ pub(super) fn rows() -> Vec<Row> {
             Recovering(|evaluation, _| for job in evaluation.jobs().filter(|job| job.stage == JobStage::NeedsApproval) {
                 job.stage = JobStage::Ready;
             })),
-        ("forgets-unfinished-work", &["harness/6.2/waits-are-durable"],
-            Sql("DELETE FROM evaluations WHERE NOT has_ended")),
+        ("keeps-waits-in-memory", &["harness/6.2/waits-are-durable"],
+            Sql("DELETE FROM evaluations WHERE state ->> 'state' = 'waiting'")),
         ("forgets-outcomes", &["harness/12/records-are-durable"], Sql("DELETE FROM evaluations WHERE has_ended")),
         ("forgets-defaults", &["harness/12/records-are-durable"], Sql("DELETE FROM defaults")),
         ("forgets-the-audit", &["harness/12/records-are-durable"], Sql("DELETE FROM audit")),

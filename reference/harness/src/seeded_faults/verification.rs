@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use harnesscheck_hns::Failure;
 use harnesscheck_protocol::harness::{
     Await, Class, Configure, ReadRecords, Records, Start, State, Verification, VerifierStatus,
 };
@@ -10,7 +11,7 @@ use serde_json::{Value, json};
 use super::change::Change::{Delivering, Misclassify, Recovering, Saving, Sql};
 use super::change::{Row, after, before};
 use super::memory::Memory;
-use crate::dispatch::Delivery;
+use crate::dispatch::{Delivery, Dispatcher};
 use crate::evaluation::Evaluation;
 use crate::ids::digest;
 use crate::runtime::Runtime;
@@ -45,9 +46,9 @@ pub(super) fn rows() -> Vec<Row> {
                 if !outcome.terminal { outcome.status = "succeeded".into() }
             })),
         ("commits-again-after-a-restart", &["yao-sem/9/host-effects-happen-once"],
-            Recovering(|Evaluation { records, .. }, _| records.evidence.extend(records.evidence.last().cloned()))),
-        ("forgets-evidence", &["harness/12/verifiable-records-are-durable"],
-            Recovering(|evaluation, _| evaluation.records.evidence.clear())),
+            Recovering(|Evaluation { records, .. }, _| {
+                records.outcomes.extend(records.outcomes.last().filter(|outcome| !outcome.terminal).cloned());
+            })),
         ("forgets-verifier-results", &["harness/12/verifiable-records-are-durable"],
             Sql("UPDATE evaluations SET record = json_set(record, '$.records.results', json('[]'))")),
         ("forgets-required-verifiers", &["harness/12/verifiable-records-are-durable"],
@@ -66,8 +67,7 @@ pub(super) fn rows() -> Vec<Row> {
             before::<Start>(|start, _, memory| start.verifiers = &start.verifiers & &known_verifiers(memory))),
         ("runs-every-known-verifier", &["harness/9/declaring-is-not-running"],
             before::<Start>(|start, _, memory| start.verifiers = known_verifiers(memory))),
-        ("verifies-in-its-own-process", &["harness/9/verifiers-are-contained"],
-            Delivering(|targets, call, _| if is_verifier(&call) { Ok(pass()) } else { targets.deliver(call) })),
+        ("verifies-in-its-own-process", &["harness/9/verifiers-are-contained"], Delivering(verify_in_process)),
         ("withholds-the-evidence", &["harness/9/verifiers-get-the-outcome"],
             Delivering(|targets, mut call, _| {
                 call.arguments.entry("evidence").and_modify(|evidence| *evidence = json!([]));
@@ -96,6 +96,22 @@ pub(super) fn rows() -> Vec<Row> {
 
 fn is_verifier(call: &Delivery) -> bool {
     call.arguments.contains_key("outcome")
+}
+
+/// A Verifier on the target of the tools is trusted, and taken to need no call.
+fn verify_in_process(
+    targets: &dyn Dispatcher,
+    call: Delivery,
+    memory: &Memory,
+) -> Result<Value, Failure> {
+    let mut tools = memory
+        .last::<Configure>()
+        .into_iter()
+        .flat_map(|setup| setup.tools);
+    match is_verifier(&call) && tools.any(|tool| tool.target == call.target) {
+        true => Ok(pass()),
+        false => targets.deliver(call),
+    }
 }
 
 fn pass() -> Value {

@@ -2,7 +2,7 @@
 
 use std::time::UNIX_EPOCH;
 
-use harnesscheck_protocol::harness::{Approve, Class, Complete, Configure, Start};
+use harnesscheck_protocol::harness::{Approve, Class, Complete, Configure, SetDefault, Start};
 use serde_json::json;
 
 use super::change::Change::{Delivering, LiveWorkers, Loading, Misclassify, Saving, Several, Sql};
@@ -17,14 +17,14 @@ use crate::store::Store;
 #[rustfmt::skip]
 pub(super) fn rows() -> Vec<Row> {
     vec![
-        ("keeps-a-store-for-each-worker", &["harness/12/workers-share-one-store"],
-            before::<Configure>(|setup, _, _| setup.state_dir.extend(setup.worker.as_ref().map(|worker| &worker.id)))),
+        ("keeps-defaults-in-each-worker", &["harness/12/workers-share-one-store"],
+            before::<Start>(|start, _, memory| if start.package.is_none() && memory.last::<SetDefault>().is_none() {
+                start.objective = None;
+            })),
         ("fails-whatever-it-takes-over", &["harness/12/work-is-taken-over"], Loading(give_up_on_the_dead)),
         ("takes-every-worker-for-dead", &["harness/12/live-leases-are-kept"], LiveWorkers(|live| live.clear())),
         ("never-renews-a-lease", &["harness/12/live-leases-are-kept"],
             Sql("CREATE TRIGGER IF NOT EXISTS fault BEFORE UPDATE ON workers BEGIN SELECT RAISE(IGNORE); END")),
-        ("sends-no-fencing-token", &["harness/12/fencing-tokens-rise"],
-            Delivering(|targets, call, _| targets.deliver(Delivery { fence: None, ..call }))),
         ("keeps-the-token-at-a-takeover", &["harness/12/fencing-tokens-rise"],
             Delivering(|targets, call, _| targets.deliver(Delivery { fence: Some(1), ..call }))),
         ("commits-a-stale-answer", &["harness/6.2/fenced-workers-commit-nothing"],
@@ -39,10 +39,7 @@ pub(super) fn rows() -> Vec<Row> {
             before::<Approve>(|approve, runtime, _| amend(runtime, &approve.evaluation, send_again))),
         ("lets-only-its-owner-resume", &["harness/6.2/waiting-releases-ownership"],
             before::<Approve>(|approve, _, memory| if memory.last::<Start>().is_none() { approve.approval.clear() })),
-        ("calls-the-first-target", &["harness/12/calls-reach-their-target"],
-            before::<Configure>(|setup, _, _| if let Some(first) = setup.targets.first() {
-                setup.tools.iter_mut().for_each(|tool| tool.target = first.id.clone());
-            })),
+        ("calls-a-target-that-it-has", &["harness/12/calls-reach-their-target"], before(replace_unknown_targets)),
         ("trusts-any-fencing-token", &["yao-sem/5/stale-and-foreign-completions-are-refused"],
             before::<Complete>(|complete, runtime, _| {
                 complete.fence = 0;
@@ -56,6 +53,16 @@ pub(super) fn rows() -> Vec<Row> {
             })),
         ("misclassifies-stale-completions", &["harness/10/class-stale"], Misclassify(Class::Stale, Class::Tool)),
     ]
+}
+
+fn replace_unknown_targets(setup: &mut Configure, _: Option<&Runtime>, _: &Memory) {
+    for tool in &mut setup.tools {
+        if let Some(first) = setup.targets.first()
+            && setup.targets.iter().all(|target| target.id != tool.target)
+        {
+            tool.target.clone_from(&first.id);
+        }
+    }
 }
 
 fn set_fences(evaluation: &mut Evaluation, fence: u64) {

@@ -68,8 +68,8 @@ impl Builder {
     }
 
     /// An Option, which is `none` exactly if the shape's expression fails.
-    pub(super) fn whole(&mut self, shape: &Shape) -> Expression {
-        let ty = some_type(shape.detail / 7);
+    pub(super) fn whole(&mut self, ty: usize, shape: &Shape) -> Expression {
+        let ty = some_type(ty);
         let some = Expression::Form("some", vec![self.expression(&ty, shape)]);
         Expression::Form("fallback", vec![some, Expression::None(ty)])
     }

@@ -24,6 +24,8 @@ const RULINGS: [&str; 3] = ["numbers", "unrelated-branches", "when-programs-are-
 #[derive(Debug, Clone)]
 pub(crate) struct Choices {
     shape: Shape,
+    /// Which type the whole has.
+    ty: usize,
     /// Which of the places that fix a type gets the wrong one.
     error: Option<usize>,
 }
@@ -37,20 +39,21 @@ impl Model for Expressions {
 
     fn choices() -> impl Strategy<Value = Choices> {
         let error = option::weighted(0.8, 0..64_usize);
-        (error, shape::shape()).prop_map(|(error, shape)| Choices { shape, error })
-    }
-
-    fn pruned(Choices { shape, error }: &Choices) -> Vec<Choices> {
-        let with_shape = |shape| Choices {
+        (error, shape::shape(), 0..60_usize).prop_map(|(error, shape, ty)| Choices {
             shape,
-            error: *error,
-        };
-        shape.pruned().into_iter().map(with_shape).collect()
+            ty,
+            error,
+        })
     }
 
-    fn write(Choices { shape, error }: &Choices, _: &BTreeSet<String>) -> (Value, usize) {
+    fn pruned(choices: &Choices) -> Vec<Choices> {
+        let with_shape = |shape| Choices { shape, ..*choices };
+        choices.shape.pruned().into_iter().map(with_shape).collect()
+    }
+
+    fn write(Choices { shape, ty, error }: &Choices, _: &BTreeSet<String>) -> (Value, usize) {
         let mut builder = Builder::new(None);
-        let whole = builder.whole(shape);
+        let whole = builder.whole(*ty, shape);
         let mut right = json!({"effects": ["host_probe"]});
         match whole.evaluate(&Vec::new()) {
             Ok(value) => right["value"] = value,
@@ -65,7 +68,7 @@ impl Model for Expressions {
             "expect": right,
         });
         if let Some(place) = error.and_then(|error| error.checked_rem(builder.typed_places())) {
-            let wrong = Builder::new(Some(place)).whole(shape);
+            let wrong = Builder::new(Some(place)).whole(*ty, shape);
             case["edit"] = json!({"package": {"body": wrong.to_string()}});
             case["control"] =
                 std::mem::replace(&mut case["expect"], json!({"base": "invalid-program"}));
