@@ -12,6 +12,9 @@ const DIVISORS: &[f64] = &[2.0, 0.0, -0.5, 4.0];
 const STRINGS: &[&str] = &["a", "", "A", "a b", "true", "1", "é😀", "\"; (\\n)\n\t"];
 const KEYS: &[&str] = &["key", "keys", "Key", "constructor"];
 
+/// Eight of so many shapes are forms that any type has, such as `if`. The others are operators.
+const FORMS: usize = 20;
+
 const NO_PART: &Shape = &Shape {
     form: 0,
     detail: 0,
@@ -111,7 +114,7 @@ impl Builder {
                 .unwrap_or_else(|| self.construct(ty, shape));
         }
         let [first, second, third] = [0, 1, 2].map(|index| shape.part(index));
-        match shape.form % 14 {
+        match shape.form % FORMS {
             0 => self.construct(ty, shape),
             1 | 2 => {
                 let operands = [
@@ -156,7 +159,7 @@ impl Builder {
 
     /// A literal or a constructor. No collection is empty, since the text gives an empty one no type.
     fn construct(&mut self, ty: &Type, shape: &Shape) -> Expression {
-        let (number, count) = (shape.form / 14 + shape.detail, shape.parts.len().max(1));
+        let (number, count) = (shape.form / FORMS + shape.detail, shape.parts.len().max(1));
         let leaf = Shape {
             form: number,
             detail: number / 2,
@@ -252,7 +255,7 @@ impl Builder {
 
     fn operation(&mut self, ty: &Type, shape: &Shape) -> Expression {
         let (first, second) = (shape.part(0), shape.part(1));
-        let (several, other) = (shape.parts.len().max(2), shape.form / 14);
+        let (several, other) = (shape.parts.len().max(2), shape.form / FORMS);
         match (ty, shape.detail % 12) {
             (Type::Float, 0..=3) => Expression::Form(
                 "div",

@@ -46,9 +46,20 @@ impl Model for Expressions {
         })
     }
 
+    /// A part may have had another type than the whole, so each is also tried as each of the first four types.
     fn pruned(choices: &Choices) -> Vec<Choices> {
-        let with_shape = |shape| Choices { shape, ..*choices };
-        choices.shape.pruned().into_iter().map(with_shape).collect()
+        let parts = choices.shape.parts.iter();
+        let lifted = parts.flat_map(|part| (0..4).map(|ty| (part.clone(), ty)));
+        let smaller = choices
+            .shape
+            .pruned()
+            .into_iter()
+            .map(|shape| (shape, choices.ty));
+        let error = choices.error;
+        lifted
+            .chain(smaller)
+            .map(|(shape, ty)| Choices { shape, ty, error })
+            .collect()
     }
 
     fn write(Choices { shape, ty, error }: &Choices, _: &BTreeSet<String>) -> (Value, usize) {
