@@ -72,6 +72,7 @@ clauses:
   - acx/4.4/no-private-key-in-a-signature-file
   - acx/4.4/entry-fields
   - acx/4.5/tampered-comes-first
+  - acx/4.5/intact-is-not-tampered
   - acx/4.5/legacy
   - acx/4.5/portable
   - acx/4.5/trusted

@@ -58,6 +58,7 @@ clauses:
   - acx/14.5/signature-verifies
   - acx/14.5/statement-binds
   - acx/14.5/trust-follows-the-registry
+  - acx/14.5/verdict-is-about-the-signature
   - acx/14.5/no-private-key
   - acx/16.1/required-parts
   - acx/16.1/discovery-profile

@@ -544,3 +544,58 @@ rulings:
       host?
     decision: A registry builder should refuse a graph that binds an alias which its pinned workflow does not have.
     why: §17.4 has the builder resolve that workflow, and the sentence of §16.1 has no key word for this check.
+
+  - id: acx/ruling/verdict-of-a-refusal
+    status: adopted
+    cases: required
+    since: 2
+    clauses: [acx/4.5/intact-is-not-tampered, acx/14.5/verdict-is-about-the-signature]
+    question: >-
+      The only verdict that rejects is tampered. What is the verdict of a well-signed artifact that is refused for its
+      content?
+    decision: >-
+      Such an artifact has the verdict that its signature earns, or none. It may also be tampered if the fault is in its
+      Statement, in the form of what is hashed, in a workflow's lineage or private key, or in an Agent Graph, or if its
+      key is compromised.
+    why: >-
+      §§4.5 and 14.5 list what makes an artifact tampered, and §§7.7 and 14.3 validate content apart from that. The word
+      tells a user that someone changed the file. The exceptions are faults that the text gives to the verifier, or that
+      can stop it from verifying.
+
+  - id: acx/ruling/legacy-is-signed
+    status: adopted
+    cases: required
+    since: 2
+    clauses: [acx/4.5/legacy]
+    question: >-
+      §4.5 describes legacy by two phrases, no envelope and a signature.json that verifies. Is either of them enough?
+    decision: >-
+      A legacy cartridge meets both. One with no signature at all is not legacy, and so has no verdict under which it may
+      be imported. Nor is a cartridge with an envelope legacy, even where another ruling allows any verdict.
+    why: >-
+      A legacy cartridge may be imported. If a missing envelope were enough, a forger would only have to delete the
+      signature, and the second phrase would mean nothing.
+
+  - id: acx/ruling/validating-other-inputs
+    status: adopted
+    cases: required
+    since: 2
+    clauses: [acx/4.4/registry-format, acx/4.4/no-private-key-in-a-registry, acx/7.2/salt-length, acx/11/artifact-type, acx/11/empty-config, acx/11/one-sqlite-layer]
+    question: >-
+      The rules on a trust registry, an installation salt and an OCI image bind whoever makes one. Must a tool that is
+      given one check them?
+    decision: A tool refuses a trust registry, a salt or an image that breaks one of those rules.
+    why: >-
+      §12 binds tools as well as artifacts, and the page on loading has a registry with a private key refused. No adapter
+      method makes a registry or a salt, so otherwise their rules could not be tested.
+
+  - id: acx/ruling/status-without-scripts
+    status: adopted
+    cases: required
+    since: 2
+    clauses: [acx/17.5/status-is-shown]
+    question: May an Exchange leave it to a script to show that an artifact is deprecated or withdrawn?
+    decision: A page that links an artifact's file without scripts also shows its status without them.
+    why: >-
+      §17.6 requires pages that work without JavaScript, and §17.5 requires the status before a download. A reader of such
+      a page could otherwise download the file and never see its status.

@@ -77,11 +77,11 @@ anchors:
   - {section: "4.4", sentence: "7572c40210c20060", clauses: ["acx/4.4/revocation", "acx/4.5/warnings"], sketch: "b8c374abfbf4bfdb0d4d6b0edb8bdc6ada2c85dab1543cd9"}
   - {section: "4.5", sentence: "210b080dbd430069", clauses: ["acx/4.5/tampered-comes-first"], sketch: "96e174ab96b7397611e1ad6161a3e0aab25b291e055ee5dc"}
   - {section: "4.5", sentence: "53afeea9f5bc000f", clauses: ["acx/4.5/tampered-comes-first"], sketch: "756bfd7c0da3ec1a01e0b5acbb2d9537460965f05dfa7c16"}
-  - {section: "4.5", sentence: "b5d41fbea8d00083", clauses: ["acx/3.3/listed-objects-exist", "acx/3.3/recompute-from-live-bytes", "acx/4.2/signature-over-pae", "acx/4.2/subject-is-the-manifest", "acx/4.5/tampered-comes-first"], under: ["53afeea9f5bc000f"], sketch: "2b00c4f7151be01547338dac605e536a1b90f29332917215"}
+  - {section: "4.5", sentence: "b5d41fbea8d00083", clauses: ["acx/3.3/listed-objects-exist", "acx/3.3/recompute-from-live-bytes", "acx/4.2/signature-over-pae", "acx/4.2/subject-is-the-manifest", "acx/4.5/intact-is-not-tampered", "acx/4.5/tampered-comes-first"], under: ["53afeea9f5bc000f"], sketch: "2b00c4f7151be01547338dac605e536a1b90f29332917215"}
   - {section: "4.5", sentence: "ab604a3607ce0006", clauses: ["acx/4.5/tampered-comes-first"], under: ["53afeea9f5bc000f"], sketch: "75ba076968a63b4c0b827eca9d9aa3640b65ca25618830d9"}
   - {section: "4.5", sentence: "1da078cf6513005b", clauses: ["acx/4.5/legacy"], under: ["53afeea9f5bc000f"], sketch: "d316b0dd7cb24e6730c73df246639d53e9502c43affefe67"}
   - {section: "4.5", sentence: "c8ae203ff5430023", clauses: ["acx/4.5/legacy", "acx/4.5/warnings"], under: ["53afeea9f5bc000f"], sketch: "6c6e77f318ab89602e0ff050872f83d1e4aa8e8ac8568305"}
-  - {section: "4.5", sentence: "265c2421e5810073", clauses: ["acx/4.3/namespace-proof", "acx/4.4/expiry", "acx/4.4/revocation", "acx/4.5/portable"], under: ["53afeea9f5bc000f"], sketch: "264774ab2065ddc0ef48a49a4e90b19431fe41c6f8fe2bb5"}
+  - {section: "4.5", sentence: "265c2421e5810073", clauses: ["acx/4.3/namespace-proof", "acx/4.4/expiry", "acx/4.4/revocation", "acx/4.5/intact-is-not-tampered", "acx/4.5/portable"], under: ["53afeea9f5bc000f"], sketch: "264774ab2065ddc0ef48a49a4e90b19431fe41c6f8fe2bb5"}
   - {section: "4.5", sentence: "955bd53b5e43002a", clauses: ["acx/4.5/portable", "acx/4.5/warnings"], under: ["53afeea9f5bc000f"], sketch: "84cc474bc01289db1bcb9f56d12f83d13a4bff59b9563c05"}
   - {section: "4.5", sentence: "a2440505149c0050", clauses: ["acx/4.5/trusted"], under: ["53afeea9f5bc000f"], sketch: "2665c49720f73b679048ff744e90a35be74b496591fe9a95"}
   - {section: "4.5", sentence: "52e537628d21003a", clauses: ["acx/4.5/local"], under: ["53afeea9f5bc000f"], sketch: "8df9df025858258611e1fa1015ac33e154fef3faa248e5e2"}
@@ -346,8 +346,8 @@ anchors:
   - {section: "14.5", sentence: "fccc8eaccc4300b4", clauses: ["acx/14.5/integrity-block", "acx/14.5/key-matches-keyid"], sketch: "6afb48ca021b6cc7111c0b8a4694cf57f4fec5e13d54e5f0"}
   - {section: "14.5", sentence: "539271f2783f0036", clauses: ["acx/14.5/no-private-key", "acx/4.4/no-private-key-in-a-registry", "acx/4.4/no-private-key-in-git"], sketch: "cfe0f25e1e0df18111973f81152a3ae93dfe227b7502e560"}
   - {section: "14.5", sentence: "398bae68b1c200e3", clauses: ["acx/14.5/digest-from-live-content", "acx/14.5/key-matches-keyid", "acx/14.5/signature-verifies", "acx/14.5/statement-binds", "acx/14.5/trust-follows-the-registry"], sketch: "7fe1e94c3a8c6758115e0d05460fc04515682230b4e6e56c"}
-  - {section: "14.5", sentence: "bbfbf3073d210015", clauses: ["acx/14.5/digest-from-live-content", "acx/14.5/key-matches-keyid", "acx/14.5/signature-verifies", "acx/14.5/statement-binds"], repeated: true, sketch: "d827f620343bd10e6eda22969e0cd76ee7b27fa683bd7235"}
-  - {section: "14.5", sentence: "77fcb41d99400046", clauses: ["acx/14.5/trust-follows-the-registry"], repeated: true, sketch: "cc5274ab9688fde3ef03adb3362a73a2fe63427bf8480948"}
+  - {section: "14.5", sentence: "bbfbf3073d210015", clauses: ["acx/14.5/digest-from-live-content", "acx/14.5/key-matches-keyid", "acx/14.5/signature-verifies", "acx/14.5/statement-binds", "acx/14.5/verdict-is-about-the-signature"], repeated: true, sketch: "d827f620343bd10e6eda22969e0cd76ee7b27fa683bd7235"}
+  - {section: "14.5", sentence: "77fcb41d99400046", clauses: ["acx/14.5/trust-follows-the-registry", "acx/14.5/verdict-is-about-the-signature"], repeated: true, sketch: "cc5274ab9688fde3ef03adb3362a73a2fe63427bf8480948"}
   - {section: "14.5", sentence: "e4d987cbd92a006c", clauses: ["acx/14.5/digest-from-live-content"], sketch: "395fbf16624e9bb1110674f56ff50a8aef7ebd561974e5f3"}
   - {section: "15", sentence: "b891eee2a4130098", clauses: ["acx/14.4/descriptions-only"], sketch: "fabe80f4024a351ecea01427c8c573c9e15c00a79916e548"}
   - {section: "15", sentence: "f443d8928fe9011b", informative: "It only permits a knowledge bundle to satisfy a workflow's context.", sketch: "c179944cfb89a4c621bcc90b2a583aca2fa6b6a7c175e5aa"}
@@ -459,8 +459,8 @@ anchors:
   - {section: "16.8", sentence: "217e6c5e304300c9", clauses: ["acx/16.8/integrity-block"], sketch: "63fb4c49071b6cc711098e8a4694db5706904ee1af54e5f0"}
   - {section: "16.8", sentence: "05afead6fa3f0033", clauses: ["acx/14.5/no-private-key", "acx/4.4/no-private-key-in-a-registry", "acx/4.4/no-private-key-in-git"], sketch: "8be067a61eedb28111973fb3152a3ae93dfe227bab02e560"}
   - {section: "16.8", sentence: "18b3f90722c20107", clauses: ["acx/14.1/published-is-valid", "acx/16.8/digest-from-live-content", "acx/16.8/signature-verifies", "acx/16.8/statement-binds", "acx/16.8/trust-follows-the-registry"], sketch: "f4e1e94cfe8c8558115e0dc9460fe245156822300ce6e570"}
-  - {section: "16.8", sentence: "bbfbf3073d210015", clauses: ["acx/16.8/digest-from-live-content", "acx/16.8/signature-verifies", "acx/16.8/statement-binds"], repeated: true, sketch: "d827f620343bd10e6eda22969e0cd76ee7b27fa683bd7235"}
-  - {section: "16.8", sentence: "77fcb41d99400046", clauses: ["acx/16.8/trust-follows-the-registry"], repeated: true, sketch: "cc5274ab9688fde3ef03adb3362a73a2fe63427bf8480948"}
+  - {section: "16.8", sentence: "bbfbf3073d210015", clauses: ["acx/14.5/verdict-is-about-the-signature", "acx/16.8/digest-from-live-content", "acx/16.8/signature-verifies", "acx/16.8/statement-binds"], repeated: true, sketch: "d827f620343bd10e6eda22969e0cd76ee7b27fa683bd7235"}
+  - {section: "16.8", sentence: "77fcb41d99400046", clauses: ["acx/14.5/verdict-is-about-the-signature", "acx/16.8/trust-follows-the-registry"], repeated: true, sketch: "cc5274ab9688fde3ef03adb3362a73a2fe63427bf8480948"}
   - {section: "16.8", sentence: "4108b414622a00a7", clauses: ["acx/16.8/digest-from-live-content"], sketch: "d892f16f62779eb11167ea2e1c9b188aef24b3a7ca9ee59b"}
   - {section: "16.8", sentence: "7a48165ddf40003e", clauses: ["acx/16.8/signatures-grant-nothing"], sketch: "35811596121c3b77114ccf99469473a2d4fe2c14146ae57d"}
   - {section: "16.8", sentence: "8ef697f5b9fa0074", clauses: ["acx/16.8/trust-follows-the-registry"], sketch: "94b1132d2d3efee3660302a46c3faea230d34be4eb48e548"}

@@ -54,3 +54,11 @@ clauses:
     source: ACX §4.5
     rule: A legacy or a portable cartridge is imported with a warning.
     untestable: The text gives a warning no form, and the adapter protocol carries only the verdict.
+
+  - id: acx/4.5/intact-is-not-tampered
+    level: must
+    since: 2
+    source: ACX §4.5
+    rule: >-
+      A cartridge whose ROM is as it was signed, and whose signature verifies, is not tampered. That holds even if its
+      content breaks a rule, or its signer is not trusted.

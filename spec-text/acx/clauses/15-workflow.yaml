@@ -236,3 +236,11 @@ clauses:
     rule: >-
       A task's sideEffects, if present, is none, workspace or external. Its approval, if present, is never, on-request
       or always.
+
+  - id: acx/14.5/verdict-is-about-the-signature
+    level: must
+    since: 2
+    source: ACX §§14.5 and 16.8
+    rule: >-
+      A workflow or an Agent Graph is tampered only for a mismatch that its verifier must look for. It is portable or
+      trusted only if it is signed, and it is never legacy.

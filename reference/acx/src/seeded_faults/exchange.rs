@@ -155,7 +155,7 @@ fn edit_entries(build: &BuildIndex, edit: fn(&mut Value)) {
 }
 
 /// Changes each file of a built site whose name ends so.
-fn rewrite(build: &BuildSite, suffix: &str, edit: fn(String) -> String) {
+pub(super) fn rewrite(build: &BuildSite, suffix: &str, edit: fn(String) -> String) {
     let files = WalkDir::new(&build.out).into_iter().flatten();
     for file in files.filter(|file| file.file_name().to_string_lossy().ends_with(suffix)) {
         let _ = fs::read_to_string(file.path()).and_then(|text| fs::write(file.path(), edit(text)));

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use super::change::Change::{self, Misread, Sql, Waive};
 use super::change::{after, before, during, instead, unread, use_a_copy};
-use super::database::{has_a_row, meta, select};
+use super::database::{execute, has_a_row, meta, select};
 use crate::container::meta::{MANIFEST_HASH, SPEC_VERSION};
-use crate::paths::HARNESS;
+use crate::paths::{HARNESS, POLICY};
 use crate::rule::Rule;
 use crate::{Host, Tool};
 
@@ -74,9 +74,11 @@ pub(super) fn rows() -> Vec<Row<Change>> { vec![
         Sql(Export::NAME, "UPDATE sqlar SET name = replace(name, 'rom/policy/', 'save/policy/')")),
     ("takes-any-cycle", &["acx/9.2/cycle-form"], unread(Rule::Policy, &["loop.cycle"])),
     ("runs-any-version", &["acx/9.1/known-version"], unread(Rule::Policy, &["schemaVersion"])),
-    ("takes-a-strategy-for-intent", &["acx/9.3/context-is-intent"],
-        unread(Rule::Policy, &["context.?", "context.compaction.?", "context.toolResultTruncation.?"])),
-    ("takes-specifics-anywhere", &["acx/9.5/specifics-stay-in-hints"], unread(Rule::Policy, &["?", "loop.?"])),
+    ("takes-a-strategy-for-intent", &["acx/9.3/context-is-intent"], unread(Rule::Policy, &["context.compaction"])),
+    ("exports-its-algorithm", &["acx/9.3/context-is-intent"],
+        after::<Export>(|export, _| set_in_the_policy(export, "$.context.compaction.algorithm", "map-reduce"))),
+    ("exports-its-effort-in-the-loop", &["acx/9.5/specifics-stay-in-hints"],
+        after::<Export>(|export, _| set_in_the_policy(export, "$.loop.effort", "high"))),
     ("has-a-ceiling-of-its-own", &["acx/9.1/evaluated-as-data"],
         Misread(Run::NAME, |policy| edit_loop(policy, |own| own["maxTurns"] = json!(10)))),
     ("takes-one-turn-too-many", &["acx/9.2/turn-ceiling"],
@@ -174,4 +176,10 @@ fn descriptor(result: &mut Decision<Negotiated>) -> &mut Value {
 
 fn card(result: &mut Decision<Card>) -> &mut Value {
     result.detail.card.get_or_insert_default()
+}
+
+fn set_in_the_policy(export: &Export, path: &str, text: &str) {
+    let sql = "UPDATE sqlar SET (data, sz) = (SELECT policy, length(policy)
+        FROM (SELECT CAST(json_set(CAST(data AS TEXT), ?, ?) AS BLOB) AS policy)) WHERE name = ?";
+    execute(&export.out, sql, [path, text, POLICY]);
 }

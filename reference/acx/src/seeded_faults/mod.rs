@@ -10,6 +10,7 @@ mod documents;
 mod exchange;
 mod hosting;
 mod memory;
+mod refusals;
 mod writing;
 
 use harnesscheck_reference_common::SeededFault;
@@ -39,6 +40,7 @@ pub(crate) fn all() -> Vec<SeededFault<Change>> {
             &hosting::rows(),
             &documents::rows(),
             &exchange::rows(),
+            &refusals::rows(),
         ],
     );
     waivers.chain(others).collect()
