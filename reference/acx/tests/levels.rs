@@ -26,7 +26,8 @@ fn multihash(base: Base, bytes: &str) -> String {
 fn credential(rom: &str) -> Value {
     let evidence = json!({
         "id": "https://verifier.example.org/1", "type": ["Evidence"],
-        "acx:digestMultibase": multihash(Base::Base58Btc, "{}"), "acx:dsseEnvelope": {"payload": "e30="},
+        "acx:digestMultibase": multihash(Base::Base58Btc, "{}"),
+        "acx:dsseEnvelope": {"payload": "e30=", "signatures": [{"sig": "AAAA"}]},
     });
     json!({
         "@context": [
