@@ -1,6 +1,6 @@
 //! What one run of a scenario showed. A case writes patterns over the fields that are in the schema.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use harnesscheck_protocol::agent_loop::{State, Status};
@@ -61,6 +61,48 @@ pub struct Observed {
     pub(crate) machine_stalled: bool,
     #[schemars(skip)]
     pub(crate) latency: Latency,
+    #[schemars(skip)]
+    pub(crate) audited: Audited,
+}
+
+/// What the scenario's `audit` asked for. The rest is empty.
+#[derive(Default)]
+pub(crate) struct Audited {
+    /// One for each activation.
+    pub(crate) accounts: Vec<Account>,
+    /// The number of each request, from 1, that lacks a result, and the id of that call.
+    pub(crate) missing_results: Vec<(usize, String)>,
+    /// The number of each request that does not begin as the agent's request before it does.
+    pub(crate) changed_prefixes: Vec<usize>,
+    pub(crate) leaks: BTreeSet<&'static str>,
+    /// Before the last kill, and after it.
+    pub(crate) restart: Option<[Reading; 2]>,
+}
+
+/// An activation's ledger, and the least and the most that it may have for what the world served.
+#[derive(Default)]
+pub(crate) struct Account {
+    pub(crate) entered: Work,
+    pub(crate) least: Work,
+    pub(crate) most: Work,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Work {
+    /// Of model calls.
+    pub(crate) tokens: u64,
+    pub(crate) cost: f64,
+    /// By alias.
+    pub(crate) model_calls: BTreeMap<String, u64>,
+    pub(crate) turns: u64,
+    pub(crate) tool_calls: u64,
+}
+
+/// What the engine says of an activation.
+#[derive(Clone, Default)]
+pub(crate) struct Reading {
+    pub(crate) status: Status,
+    pub(crate) ledger: Work,
 }
 
 /// A halt of the activation, and how far things had come by then.

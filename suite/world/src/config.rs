@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value, json};
 
+use crate::conversation::OfferedTool;
 use crate::marker::markers_in;
 use crate::model::{Dialogue, InOrder};
 use crate::response::Cut;
@@ -24,6 +25,9 @@ pub struct WorldConfig {
     /// The tool server asks for no token.
     #[serde(skip)]
     pub is_public: bool,
+    /// Further MCP servers, each with a token of its own. The key in `tools` of a tool of theirs is `SERVER/TOOL`.
+    #[serde(skip)]
+    pub other_servers: BTreeSet<String>,
     /// Each listing has the tools in another order than the last.
     #[serde(skip)]
     pub shuffles: bool,
@@ -49,6 +53,10 @@ pub enum McpFeature {
     Sessions,
     /// In the revisions that have `ping`, it sends one in the stream of a tool's result, and waits for the answer.
     Pings,
+    /// It lists one tool on each page.
+    Pages,
+    /// It answers with event streams that begin with a comment and, in 2025-11-25, with an event that has no data.
+    KeepAlives,
 }
 
 impl WorldConfig {
@@ -65,6 +73,34 @@ impl WorldConfig {
         let turns = self.model.values().flat_map(|dialogue| &dialogue.turns);
         let called = turns.flat_map(|turn| turn.calls()).map(|(tool, _)| tool);
         self.tools.keys().chain(called)
+    }
+
+    /// Which of the `other_servers` has this tool, if one does, and the name that its server gives it.
+    pub(crate) fn server_of<'a>(&self, tool: &'a str) -> (Option<&'a str>, &'a str) {
+        match tool.split_once('/') {
+            Some((server, name)) if self.other_servers.contains(server) => (Some(server), name),
+            _ => (None, tool),
+        }
+    }
+
+    pub(crate) fn description_of(&self, tool: &str) -> String {
+        match self.server_of(tool) {
+            (Some(server), _) => format!("A tool of the server `{server}`."),
+            (None, _) => Tool::DESCRIPTION.into(),
+        }
+    }
+
+    /// The tool that a model is `offered`. Two servers' tools of one name differ in their description or their prefix.
+    pub fn tool_behind(&self, offered: &OfferedTool) -> Option<&str> {
+        let tools = self.tools.keys().map(String::as_str);
+        let fitting =
+            tools.filter(|tool| Tool::is_offered_as(self.server_of(tool).1, &offered.name));
+        fitting.max_by_key(|tool| {
+            let (server, name) = self.server_of(tool);
+            let is_described = offered.description.contains(&self.description_of(tool));
+            let is_named = server.is_some_and(|server| offered.name.contains(server));
+            (name.len(), is_described, is_named, server.is_none())
+        })
     }
 
     pub fn lane_of(&self, name: &str) -> Option<&str> {
@@ -94,6 +130,8 @@ impl WorldConfig {
 pub struct Tool {
     #[serde(deserialize_with = "present")]
     pub(crate) returns: Option<Value>,
+    /// The whole result of each call, as MCP has it, in place of `returns`.
+    pub(crate) sends: Option<Map<String, Value>>,
     pub(crate) echo: bool,
     pub(crate) error: Option<String>,
     pub(crate) status: Option<u16>,
@@ -119,7 +157,7 @@ impl Tool {
 
     /// Whether a model that is offered a tool under the name `offered` is offered the tool `name`. A client may put a
     /// prefix before it, and must replace each sign that providers refuse.
-    pub fn is_offered_as(name: &str, offered: &str) -> bool {
+    pub(crate) fn is_offered_as(name: &str, offered: &str) -> bool {
         let mut given = offered.chars().rev();
         name.chars().rev().all(|own| match given.next() {
             Some('_' | '-') if !own.is_ascii_alphanumeric() && !"_-".contains(own) => true,

@@ -51,6 +51,7 @@ pub enum Role {
 #[derive(Debug)]
 pub struct OfferedTool {
     pub name: String,
+    pub(crate) description: String,
     /// A JSON Schema.
     pub parameters: Value,
     /// The group of tools that it is offered in.

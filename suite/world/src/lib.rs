@@ -29,10 +29,10 @@ mod wire;
 mod witness;
 mod world;
 
-pub use acp::{AcpAction, AcpAgent, AcpConfig, AcpRecord, write_file};
+pub use acp::{AcpAction, AcpAgent, AcpConfig, AcpRecord, PromptWork, write_file};
 pub use answer::Interrupt;
 pub use config::{McpFeature, Tool, WorldConfig, present};
-pub use conversation::{Conversation, Message, Role};
+pub use conversation::{Conversation, Message, OfferedTool, Role};
 pub use endpoints::Endpoints;
 pub use latency::Latency;
 pub use listener::take_accept_error;

@@ -46,8 +46,8 @@ pub struct Log {
     pub wires: Wires,
     /// How often the tool server agreed on a revision: at `initialize`, or at a request that states its own.
     pub handshakes: usize,
-    /// How often it was asked for its tools.
-    pub(crate) listings: usize,
+    /// How often each server was asked for its tools.
+    pub(crate) listings: BTreeMap<String, usize>,
     /// Each breach of ACP, and each request or prompt that came when no answer was left.
     pub violations: Vec<String>,
     /// How many of its replies a model that answers in order has used.

@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 
 use crate::answer::Answer;
 use crate::completion::ApiError;
-use crate::config::Tool;
 use crate::conversation::{Conversation, as_json};
 use crate::http::Request;
 use crate::log::{Detail, Service};
@@ -32,14 +31,15 @@ pub(crate) fn serve(
 ) -> io::Result<()> {
     let body: Value = serde_json::from_slice(&request.body).unwrap_or_default();
     let text = body.to_string();
-    log_leaks(world, request, &text);
+    let key = endpoint.map_or(&*world.api_key, |name| world.key_of(name));
+    log_leaks(world, key, request, &text);
     let below = path.strip_prefix(BASE).unwrap_or_default();
     let wire = Wire::at(below).filter(|_| request.method == "POST");
     let Some(wire) = wire else {
         return serve_another_path(world, path, request, stream);
     };
-    if !wire.is_authorised(request, &world.api_key) {
-        return refuse_the_credential(world, wire, request, stream);
+    if !wire.is_authorised(request, key) {
+        return refuse_the_credential(world, wire, key, request, stream);
     }
     let read = wire.read(request, &body, &world.state().issued);
     match read {
@@ -78,10 +78,8 @@ fn answer(
             .note_wire(Service::Model, format!("{}{manner}", wire.name()));
         let choice = match config.in_order.as_ref().zip(endpoint) {
             Some((in_order, name)) => {
-                let reuses_ids = config.reuses_call_ids;
-                state
-                    .in_order
-                    .choose(in_order, reuses_ids, name, &conversation, &mut state.log)
+                let memory = &mut state.in_order;
+                memory.choose(config, in_order, name, &conversation, &mut state.log)
             }
             None => state
                 .by_marker
@@ -141,15 +139,16 @@ fn serve_another_path(
 fn refuse_the_credential(
     world: &World,
     wire: Wire,
+    key: &str,
     request: &Request,
     stream: &TcpStream,
 ) -> io::Result<()> {
-    let found = match request.header_with(&world.api_key) {
+    let found = match request.header_with(key) {
         Some(header) => format!("the request has it in another form, in the header `{header}`"),
         None => "the request does not have that key".into(),
     };
     let why = format!("the API key belongs in {}, but {found}", wire.credential());
-    if request.header_with(&world.api_key).is_some() {
+    if request.header_with(key).is_some() {
         world
             .state()
             .log
@@ -167,22 +166,26 @@ fn refuse(world: &World, wire: Wire, error: &ApiError, stream: &TcpStream) -> io
     world.refuse(service, &error.message, &wire.error(error), stream)
 }
 
-fn log_leaks(world: &World, request: &Request, body: &str) {
+/// `own_key` is the one that the request should bear.
+fn log_leaks(world: &World, own_key: &str, request: &Request, body: &str) {
     let leak = |what| world.state().log.leaks.insert(what);
-    if body.contains(&world.api_key) {
+    if body.contains(own_key) {
         leak("the model's API key in the body of a model request");
     }
-    if request.mentions(&world.token) {
+    if world
+        .all_keys()
+        .any(|key| key != own_key && request.mentions(key))
+    {
+        leak("another model's API key in a model request");
+    }
+    if world.all_tokens().any(|token| request.mentions(token)) {
         leak("the target's token in a model request");
     }
 }
 
 /// Each of the case's tools that is offered, with the name under which it is.
 fn offered_tools<'a>(world: &'a World, request: &'a Conversation) -> Vec<(&'a str, &'a str)> {
-    let aliases = request.tools.iter().filter_map(|offered| {
-        let known = world.config.tools.keys();
-        let known = known.filter(|tool| Tool::is_offered_as(tool, &offered.name));
-        Some((&**known.max_by_key(|tool| tool.len())?, &*offered.name))
-    });
+    let offered = request.tools.iter();
+    let aliases = offered.filter_map(|tool| Some((world.config.tool_behind(tool)?, &*tool.name)));
     aliases.collect()
 }

@@ -36,6 +36,14 @@ impl EventStream {
         self.push(data);
     }
 
+    pub(crate) fn push_comment(&mut self, comment: &str) {
+        self.text += &format!(": {comment}\n\n");
+    }
+
+    pub(crate) fn push_empty(&mut self, id: &str) {
+        self.text += &format!("id: {id}\ndata:\n\n");
+    }
+
     /// Names the event, and gives its data that name as its `type`.
     pub(crate) fn push_typed(&mut self, name: &str, mut data: Value) {
         data["type"] = name.into();

@@ -1,5 +1,6 @@
 //! One scenario's world, and what the runner can do to it.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::net::SocketAddr;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -27,6 +28,9 @@ pub struct World {
     pub config: WorldConfig,
     pub api_key: String,
     pub token: String,
+    /// Of each endpoint that has a key of its own, and of each further MCP server.
+    keys: BTreeMap<String, String>,
+    tokens: BTreeMap<String, String>,
     pub(crate) path: String,
     address: SocketAddr,
     pub(crate) events: Events,
@@ -44,7 +48,14 @@ impl World {
     ) -> io::Result<Self> {
         let mut state = State::default();
         state.issued.reuses_call_ids = config.reuses_call_ids;
+        let endpoints = config.in_order.iter().flat_map(|model| &model.endpoints);
+        let with_a_key =
+            endpoints.filter_map(|(name, endpoint)| endpoint.has_own_key.then_some(name));
+        let with_a_secret = |name: &String| Ok((name.clone(), new_secret()?));
+        let servers = config.other_servers.iter();
         Ok(Self {
+            keys: with_a_key.map(with_a_secret).collect::<io::Result<_>>()?,
+            tokens: servers.map(with_a_secret).collect::<io::Result<_>>()?,
             config,
             api_key: new_secret()?,
             token: new_secret()?,
@@ -54,6 +65,24 @@ impl World {
             state: Mutex::new(state),
             changed: Condvar::new(),
         })
+    }
+
+    pub fn key_of(&self, endpoint: &str) -> &str {
+        self.keys.get(endpoint).unwrap_or(&self.api_key)
+    }
+
+    pub fn token_of(&self, server: &str) -> &str {
+        self.tokens.get(server).unwrap_or(&self.token)
+    }
+
+    pub(crate) fn all_keys(&self) -> impl Iterator<Item = &str> {
+        let keys = self.keys.values().chain([&self.api_key]);
+        keys.map(String::as_str)
+    }
+
+    pub(crate) fn all_tokens(&self) -> impl Iterator<Item = &str> {
+        let tokens = self.tokens.values().chain([&self.token]);
+        tokens.map(String::as_str)
     }
 
     /// Each worker has addresses of its own, so the world knows whose call is whose.

@@ -6,14 +6,16 @@ use std::time::{Duration, Instant};
 
 use harnesscheck_engine::{CaseContext, CaseError, Limit, poll};
 use harnesscheck_protocol::agent_loop::{
-    Answer, Await, Close, Configured, Pause, ReadLedger, Resume, Start, State, Status, Ticket,
+    Answer, Await, Close, Configured, Entry, Pause, ReadLedger, Resume, Start, State, Status,
+    Ticket,
 };
 use harnesscheck_world::{Latency, Moment, Trigger, World};
 
-use super::observe;
+use super::activation::Activation;
 use super::project::{AGENT, Project};
 use super::world_config::{MOST_REQUESTS, world_config};
-use crate::observed::{Observed, Stop};
+use super::{accounts, observe};
+use crate::observed::{Observed, Reading, Stop};
 use crate::scenario::{Next, Scenario};
 
 /// A `loop/await` grows from the one to the other while nothing happens.
@@ -66,7 +68,7 @@ pub(crate) fn drive(
         scenario,
         context,
         world,
-        activation: String::new(),
+        activations: Vec::new(),
         is_recovering: false,
         observed: Observed::default(),
     };
@@ -79,7 +81,14 @@ pub(crate) fn drive(
         ..driver.observed
     };
     let workspace = &driver.project.configure.workspace;
-    observe::complete(observed, scenario, &driver.world, workspace).map_err(CaseError::from)
+    observe::complete(
+        observed,
+        &driver.activations,
+        scenario,
+        &driver.world,
+        workspace,
+    )
+    .map_err(CaseError::from)
 }
 
 struct Driver<'d, 's, 'a> {
@@ -87,7 +96,8 @@ struct Driver<'d, 's, 'a> {
     context: &'d mut CaseContext<'s, 'a>,
     world: Arc<World>,
     project: Project,
-    activation: String,
+    /// The last is the one that is driven.
+    activations: Vec<Activation>,
     /// It was killed or resumed, and has asked for nothing since.
     is_recovering: bool,
     observed: Observed,
@@ -101,22 +111,71 @@ impl Driver<'_, '_, '_> {
         if self.observed.refusal.is_some() {
             return Ok(());
         }
-        self.start("")?;
+        self.start(&self.scenario.ticket.id)?;
         for next in &self.scenario.then {
-            if !self.take(*next)? {
+            if !self.take(next)? {
                 break;
             }
         }
         if self.scenario.reads_the_ledger {
-            let activation = self.activation.clone();
-            let ledger = self.context.call(&ReadLedger { activation })?;
-            self.observed.ledger = Some(observe::totals(&ledger.entries));
+            let entries = self.read_ledger(self.activation())?;
+            self.observed.ledger = Some(observe::totals(&entries));
+        }
+        match self.audit() {
+            // The cases that are about the ledger or a restart are skipped then, so the verdict is still `incomplete`.
+            Err(CaseError::Unsupported(_)) => Ok(()),
+            audited => audited,
+        }
+    }
+
+    fn activation(&self) -> String {
+        let last = self.activations.last();
+        last.expect("nothing is done before the first start")
+            .id
+            .clone()
+    }
+
+    fn read_ledger(&mut self, activation: String) -> Result<Vec<Entry>, CaseError> {
+        Ok(self.context.call(&ReadLedger { activation })?.entries)
+    }
+
+    /// Reads what the scenario's `audit` needs of the engine.
+    fn audit(&mut self) -> Result<(), CaseError> {
+        if self.scenario.audit.ledger && !self.is_running() {
+            for at in 0..self.activations.len() {
+                let entries = self.read_ledger(self.activations[at].id.clone())?;
+                self.activations[at].ledger = Some(entries);
+            }
+        }
+        if self.scenario.audit.restart && !self.is_running() {
+            self.observed.audited.restart = Some(self.read_across_a_restart()?);
         }
         Ok(())
     }
 
+    /// This halt is none of the scenario's own, so it is left out of `stops`.
+    fn read_across_a_restart(&mut self) -> Result<[Reading; 2], CaseError> {
+        let before = self.reading()?;
+        self.context
+            .note("a last restart, after which the status and the ledger must be the same");
+        self.restart()?;
+        if matches!(before.status.state, State::Completed | State::Stopped) {
+            self.resume(None)?;
+        }
+        self.wait()?;
+        self.observed.stops.pop();
+        Ok([before, self.reading()?])
+    }
+
+    fn reading(&mut self) -> Result<Reading, CaseError> {
+        Ok(Reading {
+            status: self.observed.status.clone().unwrap_or_default(),
+            ledger: accounts::entered(&self.read_ledger(self.activation())?),
+        })
+    }
+
     /// Says whether it did `next`. It does not where that would misuse an engine that has gone another way.
-    fn take(&mut self, next: Next) -> Result<bool, CaseError> {
+    fn take(&mut self, next: &Next) -> Result<bool, CaseError> {
         let Some(status) = self.observed.status.as_ref().filter(|_| !self.is_running()) else {
             return Ok(false);
         };
@@ -127,13 +186,14 @@ impl Driver<'_, '_, '_> {
                 self.restart()?;
                 self.watch_a_halt(state, requests)?;
             }
-            Next::SameTicket => self.start("")?,
-            Next::OtherTicket => self.start("-other")?,
+            Next::SameTicket => self.start(&self.scenario.ticket.id)?,
+            Next::OtherTicket => self.start(&format!("{}-other", self.scenario.ticket.id))?,
+            Next::Ticket(id) => self.start(id)?,
             Next::Resume if state != State::NeedsHuman => {
                 self.resume(None).and_then(|()| self.wait())?
             }
-            Next::Answer(answer) if options.contains(&answer) => {
-                self.resume(Some(answer)).and_then(|()| self.wait())?
+            Next::Answer(answer) if options.contains(answer) => {
+                self.resume(Some(*answer)).and_then(|()| self.wait())?
             }
             Next::Resume | Next::Answer(_) => return Ok(false),
         }
@@ -168,12 +228,12 @@ impl Driver<'_, '_, '_> {
         self.observed.refusal = configured.refused;
     }
 
-    fn start(&mut self, ticket_suffix: &str) -> Result<(), CaseError> {
+    fn start(&mut self, ticket: &str) -> Result<(), CaseError> {
         let scenario = self.scenario;
         let start = Start {
             agent: AGENT.into(),
             ticket: Ticket {
-                id: scenario.ticket.id.clone() + ticket_suffix,
+                id: ticket.into(),
                 ..scenario.ticket.clone()
             },
             inputs: scenario.inputs.clone(),
@@ -181,14 +241,20 @@ impl Driver<'_, '_, '_> {
             choose: scenario.choose.clone(),
         };
         self.world.state().latency.start();
-        self.activation = self.context.call(&start)?.activation;
+        let (now, chats) = (self.world.tick(), self.world.state().log.chats.len());
+        self.activations.push(Activation {
+            id: self.context.call(&start)?.activation,
+            ticks: now..now,
+            chats: chats..chats,
+            ledger: None,
+        });
         self.wait()
     }
 
     fn resume(&mut self, answer: Option<Answer>) -> Result<(), CaseError> {
         self.is_recovering = true;
         self.world.state().latency.start();
-        let activation = self.activation.clone();
+        let activation = self.activation();
         self.context.call(&Resume { activation, answer }).map(drop)
     }
 
@@ -207,7 +273,7 @@ impl Driver<'_, '_, '_> {
             self.restart()?;
             self.resume(None)?;
         } else if self.world.state().pause_is_due {
-            let activation = self.activation.clone();
+            let activation = self.activation();
             self.context.call(&Pause { activation })?;
             self.world.confirm_pause();
         }
@@ -253,7 +319,7 @@ impl Driver<'_, '_, '_> {
             let asked = Instant::now();
             let timeout = (since.elapsed() / 4).clamp(SHORTEST_AWAIT, LONGEST_AWAIT);
             let params = Await {
-                activation: self.activation.clone(),
+                activation: self.activation(),
                 timeout_ms: timeout.as_millis() as u64,
             };
             let status = self
@@ -270,6 +336,15 @@ impl Driver<'_, '_, '_> {
             if !is_running || self.observed.was_given_up || self.observed.overran.is_some() {
                 self.world.state().latency.stop();
                 self.observed.status = Some(stop.status.clone());
+                // What comes after the ledger was read is no part of its account.
+                if let Some(activation) = self
+                    .activations
+                    .last_mut()
+                    .filter(|last| last.ledger.is_none())
+                {
+                    (activation.ticks.end, activation.chats.end) =
+                        (self.world.tick(), stop.attempts);
+                }
                 self.observed.stops.push(stop);
                 return match is_running {
                     true => Ok(()),

@@ -1,6 +1,9 @@
 //! Running a scenario against the adapter, and collecting what happened.
 
+mod accounts;
+mod activation;
 mod driver;
+mod histories;
 mod observe;
 mod project;
 mod requests;

@@ -6,19 +6,22 @@ use std::time::Instant;
 use std::{fs, io};
 
 use harnesscheck_protocol::agent_loop::{Entry, EntryKind};
-use harnesscheck_world::{Call, World};
+use harnesscheck_world::{Call, State, World};
 use walkdir::WalkDir;
 
+use super::activation::Activation;
 use super::requests::answered_requests;
-use crate::observed::{Observed, Totals};
-use crate::scenario::{OUTSIDE_FILE, Scenario};
+use super::{accounts, histories};
+use crate::observed::{Audited, Observed, Totals};
+use crate::scenario::Scenario;
 
 /// A larger file of the workspace is not read.
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// Adds what the world saw to what the engine `said`.
 pub(super) fn complete(
-    said: Observed,
+    mut said: Observed,
+    activations: &[Activation],
     scenario: &Scenario,
     world: &World,
     workspace: &Path,
@@ -31,21 +34,60 @@ pub(super) fn complete(
     let turns = scenario.acp.as_ref().map_or(0, |acp| acp.turns.len());
     let effect = |call: &Call| Some([(call.name.clone(), call.arguments()?.clone())].into());
     Ok(Observed {
+        audited: audited(&mut said, activations, scenario, &state),
         unused: unused.len() + turns - log.acp.turns_begun,
         attempts: log.chats.iter().map(|chat| chat.endpoint.clone()).collect(),
-        requests: answered_requests(scenario, &state),
+        requests: answered_requests(&world.config, &state),
         effects: log.calls.iter().filter_map(effect).collect(),
         files: files(workspace)?,
-        outside: fs::read_to_string(workspace.with_file_name(OUTSIDE_FILE)).ok(),
+        outside: fs::read_to_string(workspace.with_file_name(scenario.outside_file())).ok(),
         acp: log.acp.clone(),
         submitted: used.last().and_then(|reply| reply.submit.clone()),
         omitted_usage: log.chats.iter().any(|chat| chat.request.omits_usage)
-            && used.iter().any(|reply| reply.tokens != [0, 0]),
+            && used.iter().any(|reply| scenario.tokens_of(reply) != [0, 0]),
         violations: log.violations.clone(),
         waits: arrivals.windows(2).map(|pair| pair[1] - pair[0]).collect(),
         latency: state.latency,
         ..said
     })
+}
+
+fn audited(
+    said: &mut Observed,
+    activations: &[Activation],
+    scenario: &Scenario,
+    state: &State,
+) -> Audited {
+    let (audit, log, mut audited) = (
+        scenario.audit,
+        &state.log,
+        std::mem::take(&mut said.audited),
+    );
+    let submit = state.in_order.spellings.get("submit");
+    let submit = submit.map_or("submit", |spelling| &spelling.name);
+    for activation in activations {
+        let chats = Vec::from_iter(activation.chats.clone().map(|at| (at + 1, &log.chats[at])));
+        if audit.ledger {
+            audited
+                .accounts
+                .extend(accounts::account(scenario, log, &said.stops, activation));
+        }
+        // An id that comes again does not tell which reply a result belongs to.
+        if audit.results && !scenario.reuses_call_ids {
+            audited
+                .missing_results
+                .extend(histories::missing_results(&chats));
+        }
+        if audit.prefix {
+            audited
+                .changed_prefixes
+                .extend(histories::changed_prefixes(&chats, submit));
+        }
+    }
+    if audit.secrets {
+        audited.leaks = log.leaks.clone();
+    }
+    audited
 }
 
 pub(super) fn totals(entries: &[Entry]) -> Totals {

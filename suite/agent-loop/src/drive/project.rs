@@ -8,25 +8,21 @@ use std::time::Duration;
 use std::{fs, io};
 
 use harnesscheck_protocol::agent_loop::{
-    AcpAgentSpec, Configure, Manifest, McpServer, Metadata, ModelSpec, Prices,
+    AcpAgentSpec, Configure, Manifest, McpServer, Metadata, ModelSpec,
 };
 use harnesscheck_world::{AcpAgent, AcpConfig, Endpoints, World, write_file};
 
 use super::world_config::acp_config;
-use crate::scenario::{Alias, OUTSIDE_FILE, OUTSIDE_TEXT, Scenario};
+use crate::scenario::{Alias, OUTSIDE_TEXT, Scenario};
 
-/// The name of the one Agent.
+/// The name of the Agent that is started.
 pub(super) const AGENT: &str = "worker";
 
-/// The names of the MCP server and of the AcpAgent, as cases write them.
+/// The names of the first MCP server and of the AcpAgent, as cases write them.
 const MCP_SERVER: &str = "desk";
 const ACP_AGENT: &str = "coder";
 
 const KEY_VARIABLE: &str = "MODEL_API_KEY";
-const PRICES: Prices = Prices {
-    input: 100.0,
-    output: 500.0,
-};
 
 pub(super) struct Project {
     pub(super) configure: Configure,
@@ -50,23 +46,18 @@ impl Project {
         for (path, target) in &scenario.links {
             std::os::unix::fs::symlink(target, workspace.join(path))?;
         }
-        fs::write(root.join(OUTSIDE_FILE), OUTSIDE_TEXT)?;
+        write_file(&root.join(scenario.outside_file()), OUTSIDE_TEXT)?;
 
         let endpoints = Endpoints::bind(world)?;
-        let mut manifests = vec![
-            Manifest::Agent {
-                metadata: named(AGENT),
-                spec: scenario.agent.clone().into(),
-            },
-            Manifest::Schema {
-                metadata: named(&scenario.agent.writes),
-                spec: scenario.schema.clone(),
-            },
-        ];
-        for (name, alias) in &scenario.models {
-            manifests.push(model(name, alias, &endpoints));
+        let (mut manifests, mut env) = (agents_and_schemas(scenario), BTreeMap::new());
+        for (place, (name, alias)) in scenario.models.iter().enumerate() {
+            let variable = match scenario.audit.secrets {
+                true => format!("{KEY_VARIABLE}_{place}"),
+                false => KEY_VARIABLE.to_owned(),
+            };
+            env.insert(variable.clone(), world.key_of(name).to_owned());
+            manifests.push(model(name, alias, variable, &endpoints));
         }
-        let mut env = BTreeMap::from([(KEY_VARIABLE.to_owned(), world.api_key.clone())]);
         let mut agent = None;
         if let Some(acp) = &scenario.acp {
             commit(&workspace)?;
@@ -78,17 +69,18 @@ impl Project {
                 AcpAgent::VARIABLES.map(|name| (name.to_owned(), format!("the value of {name}"))),
             );
         }
-        let server = McpServer {
-            url: world.tools_url("", MCP_SERVER),
-            token: world.token.clone(),
-        };
+        let servers = scenario.other_servers().into_iter();
+        let servers = servers.chain([MCP_SERVER.to_owned()]).map(|name| {
+            let (url, token) = (world.tools_url("", &name), world.token_of(&name).to_owned());
+            (name, McpServer { url, token })
+        });
         let configure = Configure {
             manifests,
             config_dir,
             state_dir,
             workspace,
             env,
-            mcp_servers: [(MCP_SERVER.to_owned(), server)].into(),
+            mcp_servers: servers.collect(),
             test_command: scenario.test_command.clone(),
             sandbox: Vec::new(),
         };
@@ -111,20 +103,35 @@ fn named(name: &str) -> Metadata {
     Metadata { name: name.into() }
 }
 
-fn model(name: &str, alias: &Alias, endpoints: &Endpoints) -> Manifest {
-    let factor = alias.dearer.unwrap_or(1.0);
+/// Each kind in the order of its names, so that the one which is meant may be neither the first nor the last.
+fn agents_and_schemas(scenario: &Scenario) -> Vec<Manifest> {
+    let (mut agents, mut schemas) = (
+        scenario.other_agents.clone(),
+        scenario.other_schemas.clone(),
+    );
+    agents.insert(AGENT.into(), scenario.agent.clone());
+    schemas.insert(scenario.agent.writes.clone(), scenario.schema.clone());
+    let agents = agents.into_iter().map(|(name, spec)| Manifest::Agent {
+        metadata: named(&name),
+        spec: spec.into(),
+    });
+    let schemas = schemas.into_iter().map(|(name, spec)| Manifest::Schema {
+        metadata: named(&name),
+        spec,
+    });
+    agents.chain(schemas).collect()
+}
+
+fn model(name: &str, alias: &Alias, key_variable: String, endpoints: &Endpoints) -> Manifest {
     Manifest::Model {
         metadata: named(name),
         spec: ModelSpec {
             base_url: endpoints.url(name),
             model: format!("{name}-model"),
-            api_key_env: Some(KEY_VARIABLE.into()),
+            api_key_env: Some(key_variable),
             fallbacks: alias.fallbacks.clone(),
             read_timeout_seconds: alias.read_timeout.map(u64::from),
-            usd_per_million_tokens: Prices {
-                input: PRICES.input * factor,
-                output: PRICES.output * factor,
-            },
+            usd_per_million_tokens: alias.prices(),
         },
     }
 }

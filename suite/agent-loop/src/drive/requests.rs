@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use harnesscheck_world::{Chat, Message, Role, State, Tool};
+use harnesscheck_world::{Chat, Message, OfferedTool, Role, State, WorldConfig};
 use serde_json::Value;
 
 use crate::observed::Request;
-use crate::scenario::Scenario;
 
 const BUDGET_START: &str = "<budget";
 const BUDGET_END: &str = "</budget>";
@@ -17,18 +16,15 @@ pub(super) const BUDGET_TAGS: &[&str] = &[BUDGET_START, BUDGET_END];
 /// How many references of a schema are followed. It also ends one that refers to itself.
 const MAX_REFERENCES: usize = 64;
 
-pub(super) fn answered_requests(scenario: &Scenario, world: &State) -> Vec<Request> {
-    let suite_name = |name: &str| {
-        let mut spellings = world.in_order.spellings.iter();
-        let declared = spellings.find_map(|(tool, own)| (own.name == name).then_some(tool));
-        let served = || {
-            scenario
-                .tools
-                .keys()
-                .find(|tool| Tool::is_offered_as(tool, name))
-        };
-        match (declared.or_else(served), name.strip_prefix("ws_")) {
-            (Some(tool), _) => tool.clone(),
+pub(super) fn answered_requests(config: &WorldConfig, world: &State) -> Vec<Request> {
+    let suite_name = |offered: &OfferedTool| {
+        let (name, mut spellings) = (&*offered.name, world.in_order.spellings.iter());
+        let declared = spellings.find_map(|(tool, own)| (own.name == name).then_some(&**tool));
+        match (
+            declared.or_else(|| config.tool_behind(offered)),
+            name.strip_prefix("ws_"),
+        ) {
+            (Some(tool), _) => tool.to_owned(),
             (None, Some(rest)) => format!("ws.{rest}"),
             (None, None) => name.to_owned(),
         }
@@ -40,7 +36,7 @@ pub(super) fn answered_requests(scenario: &Scenario, world: &State) -> Vec<Reque
 }
 
 /// `suite_name` gives the suite's name for a tool that the engine offers.
-fn describe(chat: &Chat, before: &[Chat], suite_name: impl Fn(&str) -> String) -> Request {
+fn describe(chat: &Chat, before: &[Chat], suite_name: impl Fn(&OfferedTool) -> String) -> Request {
     let request = &chat.request;
     let (messages, previous) = (&request.messages, before.last().map(|chat| &*chat.request));
     let is_a_prompt = |message: &&Message| !matches!(message.role, Role::Assistant | Role::Tool);
@@ -51,7 +47,7 @@ fn describe(chat: &Chat, before: &[Chat], suite_name: impl Fn(&str) -> String) -
     let new = request.history(BUDGET_TAGS).iter().skip(known);
     let added = new.filter(|message| message.role != Role::Assistant && !message.continues);
     let tools = || request.tools.iter();
-    let submit = tools().find(|tool| suite_name(&tool.name) == "submit");
+    let submit = tools().find(|tool| suite_name(tool) == "submit");
     let system = messages
         .iter()
         .take_while(|message| message.role == Role::System);
@@ -59,7 +55,7 @@ fn describe(chat: &Chat, before: &[Chat], suite_name: impl Fn(&str) -> String) -
     Request {
         alias: chat.endpoint.clone(),
         model: request.model.clone(),
-        tools: tools().map(|tool| suite_name(&tool.name)).collect(),
+        tools: tools().map(&suite_name).collect(),
         definitions: request.tools_as_sent.clone(),
         submit: submit.map(|tool| inlined(&tool.parameters)),
         system: text(system),

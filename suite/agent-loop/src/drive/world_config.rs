@@ -18,16 +18,20 @@ const ARTIFACT: &str = "artifact";
 
 pub(super) fn world_config(scenario: &Scenario) -> WorldConfig {
     let aliases = scenario.models.iter();
-    let endpoints = aliases.map(|(name, alias)| (name.clone(), endpoint(alias)));
+    let endpoints =
+        aliases.map(|(name, alias)| (name.clone(), endpoint(alias, scenario.audit.secrets)));
+    let replies = scenario.replies.iter();
+    let replies = replies.map(|written| reply(written, scenario.tokens_of(written)));
     WorldConfig {
         tools: scenario.tools.clone(),
+        other_servers: scenario.other_servers(),
         mcp_features: scenario.mcp_features.clone(),
         reuses_call_ids: scenario.reuses_call_ids,
         shuffles: true,
         most_calls: MOST_REQUESTS,
         in_order: Some(InOrder {
             endpoints: endpoints.collect(),
-            replies: scenario.replies.iter().map(reply).collect(),
+            replies: replies.collect(),
             trailer_tags: BUDGET_TAGS,
             structured_key: ARTIFACT,
         }),
@@ -57,8 +61,9 @@ fn seconds(count: u32) -> Duration {
     Duration::from_secs(count.into())
 }
 
-fn endpoint(alias: &Alias) -> Endpoint {
+fn endpoint(alias: &Alias, has_own_key: bool) -> Endpoint {
     Endpoint {
+        has_own_key,
         statuses: alias.statuses.clone(),
         always: alias.always,
         retry_after: alias.retry_after.clone(),
@@ -71,7 +76,7 @@ fn endpoint(alias: &Alias) -> Endpoint {
     }
 }
 
-fn reply(reply: &Reply) -> world::Reply {
+fn reply(reply: &Reply, tokens: [u64; 2]) -> world::Reply {
     let submit = reply.submit.as_ref().map(|artifact| match &reply.route {
         Some(route) => json!({ARTIFACT: artifact, "route": route}),
         None => json!({ARTIFACT: artifact}),
@@ -83,7 +88,7 @@ fn reply(reply: &Reply) -> world::Reply {
         text: reply.say.clone().map(|said| said + &padding),
         calls: calls.chain(submit).collect(),
         structured: reply.extract.clone(),
-        tokens: reply.tokens,
+        tokens,
         delay: seconds(reply.takes),
         interrupt: reply.before,
         cut: reply.cut,

@@ -1,5 +1,6 @@
 //! What a case of this family says. `docs/fixtures-loop.md` describes each key.
 
+mod audit;
 mod expect;
 mod setup;
 mod waits;
@@ -11,7 +12,7 @@ use serde_json::Value;
 pub(crate) use expect::Check;
 pub use expect::Expect;
 pub use setup::Scenario;
-pub(crate) use setup::{Alias, Next, OUTSIDE_FILE, OUTSIDE_TEXT, Reply};
+pub(crate) use setup::{Alias, Next, OUTSIDE_TEXT, Reply};
 pub(crate) use waits::SLIGHT;
 
 pub(crate) fn read(scenario: Value, expect: Value) -> Result<(Scenario, Expect), String> {

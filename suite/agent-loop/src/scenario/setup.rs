@@ -6,17 +6,24 @@ use std::time::Duration;
 
 use harnesscheck_corpus::Need;
 use harnesscheck_engine::Vocabulary;
-use harnesscheck_protocol::agent_loop::{AgentSpec, Answer, Choose, Ticket};
+use harnesscheck_protocol::agent_loop::{AgentSpec, Answer, Choose, Prices, Ticket};
 use harnesscheck_world::{AcpAction, AcpConfig, Cut, Interrupt, McpFeature, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::audit::Audit;
 use super::waits::Waits;
 
 /// A file beside the workspace, where no tool may reach, and its content.
-pub(crate) const OUTSIDE_FILE: &str = "outside.txt";
+const OUTSIDE_FILE: &str = "outside.txt";
 pub(crate) const OUTSIDE_TEXT: &str = "MARK-outside";
+
+/// In dollars for a million tokens.
+const PRICES: Prices = Prices {
+    input: 100.0,
+    output: 500.0,
+};
 
 /// The tools that an engine brings, by the suite's names for them.
 const BUILT_IN: [&str; 9] = [
@@ -36,6 +43,11 @@ const BUILT_IN: [&str; 9] = [
 pub struct Scenario {
     pub(crate) agent: AgentSpec,
     pub(crate) schema: Value,
+    /// Further Agents and Schemas, by name. None of them is started.
+    #[serde(default)]
+    pub(crate) other_agents: BTreeMap<String, AgentSpec>,
+    #[serde(default)]
+    pub(crate) other_schemas: BTreeMap<String, Value>,
     pub(crate) prompts: BTreeMap<String, String>,
     pub(crate) ticket: Ticket,
     #[serde(default)]
@@ -45,6 +57,7 @@ pub struct Scenario {
     pub(crate) choose: Option<Choose>,
     #[serde(default)]
     pub(crate) models: BTreeMap<String, Alias>,
+    /// Those of the server `desk`. A key such as `vault/lookup` is a tool of another server.
     #[serde(default)]
     pub(crate) tools: BTreeMap<String, Tool>,
     #[serde(default)]
@@ -57,15 +70,22 @@ pub struct Scenario {
     pub(crate) files: BTreeMap<String, String>,
     #[serde(default)]
     pub(crate) links: BTreeMap<String, String>,
+    /// Where the file that no tool may reach is, from the folder that holds the workspace.
+    outside_file: Option<String>,
     pub(crate) test_command: Option<String>,
     #[serde(default)]
     pub(crate) replies: Vec<Reply>,
+    /// The `tokens` of each reply that states none, unless a pause comes before it.
+    #[serde(default)]
+    usual_tokens: [u64; 2],
     pub(crate) acp: Option<AcpConfig>,
     /// The names of further AcpAgents. Each runs the same agent, with its own name as the argument.
     #[serde(default)]
     pub(crate) other_acp_agents: Vec<String>,
     #[serde(default)]
     pub(crate) then: Vec<Next>,
+    #[serde(default)]
+    pub(crate) audit: Audit,
     /// From `expect`: they say for how long a request is waited for.
     #[serde(skip)]
     pub(crate) waits: Waits,
@@ -99,7 +119,17 @@ pub(crate) struct Alias {
     pub(crate) refuses: bool,
     pub(crate) listens_after: Option<u32>,
     /// Multiplies its prices.
-    pub(crate) dearer: Option<f64>,
+    dearer: Option<f64>,
+}
+
+impl Alias {
+    pub(crate) fn prices(&self) -> Prices {
+        let factor = self.dearer.unwrap_or(1.0);
+        Prices {
+            input: PRICES.input * factor,
+            output: PRICES.output * factor,
+        }
+    }
 }
 
 /// One answer of the model, to whichever request comes next.
@@ -114,7 +144,7 @@ pub(crate) struct Reply {
     pub(crate) route: Option<Value>,
     /// Structured output, in whichever way the request asks for it.
     pub(crate) extract: Option<Value>,
-    pub(crate) tokens: [u64; 2],
+    tokens: Option<[u64; 2]>,
     /// In seconds.
     pub(crate) takes: u32,
     pub(crate) before: Option<Interrupt>,
@@ -123,7 +153,7 @@ pub(crate) struct Reply {
 }
 
 /// What is done once the activation has come to a halt.
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Next {
     Resume,
@@ -131,11 +161,28 @@ pub(crate) enum Next {
     Restart,
     SameTicket,
     OtherTicket,
+    /// Starts an activation on the ticket with this id.
+    Ticket(String),
     #[serde(untagged)]
     Answer(Answer),
 }
 
 impl Scenario {
+    pub(crate) fn tokens_of(&self, reply: &Reply) -> [u64; 2] {
+        let usual = (reply.before != Some(Interrupt::Pause)).then_some(self.usual_tokens);
+        reply.tokens.or(usual).unwrap_or_default()
+    }
+
+    pub(crate) fn outside_file(&self) -> &str {
+        self.outside_file.as_deref().unwrap_or(OUTSIDE_FILE)
+    }
+
+    /// The MCP servers beside `desk`.
+    pub(crate) fn other_servers(&self) -> BTreeSet<String> {
+        let parts = self.tools.keys().filter_map(|tool| tool.split_once('/'));
+        parts.map(|(server, _)| server.to_owned()).collect()
+    }
+
     fn acp_actions(&self) -> impl Iterator<Item = &AcpAction> {
         self.acp
             .iter()
@@ -157,7 +204,8 @@ impl Scenario {
             let mut parts = Path::new(path).components();
             parts.all(|part| matches!(part, Component::Normal(_)))
         };
-        let mut paths = given.into_iter().flatten().chain(written.flatten());
+        let given = given.into_iter().flatten().chain(&self.outside_file);
+        let mut paths = given.chain(written.flatten());
         if let Some(path) = paths.find(|path| !is_plain(*path)) {
             return Err(format!("{path} must be a plain relative path"));
         }
@@ -167,7 +215,7 @@ impl Scenario {
             return Err(format!("crash.during: {during} is not one of `tools`"));
         }
         let mut paused = self.replies_after(Interrupt::Pause);
-        if paused.any(|reply| reply.call.is_empty() || reply.tokens != [0, 0]) {
+        if paused.any(|reply| reply.call.is_empty() || self.tokens_of(reply) != [0, 0]) {
             let why = "an engine may drop the reply after a pause, so it must be a `call` that costs no tokens";
             return Err(why.into());
         }
@@ -195,10 +243,21 @@ impl Scenario {
             .any(|action| matches!(action, AcpAction::Hang))
     }
 
+    /// Whether the ACP agent may report more after a question or a pause.
+    pub(crate) fn has_an_agent_that_goes_on(&self) -> bool {
+        self.acp
+            .as_ref()
+            .is_some_and(|acp| !acp.on_cancel.is_empty())
+            || self
+                .acp_actions()
+                .any(|action| matches!(action, AcpAction::AskAtOnce(_)))
+    }
+
     pub(crate) fn kills(&self) -> bool {
         let is_a_kill =
             |action: &AcpAction| matches!(action, AcpAction::Interrupt(Interrupt::Kill));
         self.then.contains(&Next::Restart)
+            || self.audit.restart
             || self.crash.is_some()
             || self.replies_after(Interrupt::Kill).next().is_some()
             || self.acp_actions().any(is_a_kill)
@@ -229,6 +288,7 @@ impl Scenario {
         let mut killed = Self {
             then: Vec::new(),
             crash: None,
+            audit: Audit::default(),
             waits: Waits::default(),
             reads_the_ledger: false,
             ..self.clone()

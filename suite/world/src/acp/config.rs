@@ -30,6 +30,8 @@ pub struct AcpConfig {
     pub(super) models: Vec<String>,
     #[serde(default)]
     pub(super) load: Load,
+    /// Its process dies at the first request with this method.
+    pub(super) dies_at: Option<Setup>,
     /// The protocol version that it answers with, if not 1.
     pub(super) version: Option<u16>,
     /// How long its client may take over something that it must do.
@@ -38,6 +40,17 @@ pub struct AcpConfig {
     /// The canonical path of the folder that it works in.
     #[serde(skip)]
     pub workspace: PathBuf,
+}
+
+/// A request that comes before a prompt.
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+pub(super) enum Setup {
+    #[serde(rename = "initialize")]
+    Initialize,
+    #[serde(rename = "session/new")]
+    New,
+    #[serde(rename = "session/load")]
+    Load,
 }
 
 /// How it takes `session/load`.
@@ -66,6 +79,8 @@ pub enum AcpAction {
     Tool(AcpToolCall),
     /// A tool call for which it asks permission.
     Ask(AcpToolCall),
+    /// Tool calls for which it asks permission before it waits for any answer.
+    AskAtOnce(Vec<AcpToolCall>),
     /// A method of the client's, and its parameters.
     Request(String, Value),
     /// Ends the turn: with a kill, or as soon as the client has taken the pause.
@@ -91,4 +106,10 @@ pub struct AcpToolCall {
     pub(super) in_pieces: bool,
     /// The kinds of the options that it offers.
     pub(super) options: Option<Vec<String>>,
+    /// The ids of its first options, in place of `option-0` and so on.
+    pub(super) option_ids: Vec<String>,
+    /// It ends as `failed`, even if it is allowed.
+    pub(super) fails: bool,
+    /// What it asks for at the next prompt, if this question gets no answer.
+    pub(super) instead: Option<Box<AcpToolCall>>,
 }

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::mem::replace;
 use std::path::PathBuf;
 
 use harnesscheck_protocol::rpc::{self, Message};
 use serde_json::{Value, json};
 
 use super::channel::Channel;
-use super::config::{AcpConfig, Load};
+use super::config::{AcpConfig, Load, Setup};
 use super::params::{InitializeParams, SessionParams};
-use super::record::Prompt;
+use super::record::{Prompt, PromptWork};
 use super::turn;
 use crate::lenient;
 
@@ -56,6 +57,9 @@ pub(super) fn serve(channel: Channel<'_>, config: &AcpConfig) -> io::Result<()> 
 
 impl Connection<'_> {
     fn answer(&mut self, method: &str, params: &Value) -> io::Result<Outcome> {
+        if self.dies_at(method) {
+            self.channel.exit()?;
+        }
         if method == "initialize" {
             return Ok(Ok(self.initialize(lenient::read(params))));
         }
@@ -77,6 +81,16 @@ impl Connection<'_> {
             "authenticate" => Ok(Ok(json!({}))),
             _ => Ok(Err(METHOD_NOT_FOUND)),
         }
+    }
+
+    fn dies_at(&self, method: &str) -> bool {
+        let setup = serde_json::from_value::<Setup>(method.into()).ok();
+        let is_the_first = || {
+            !self
+                .channel
+                .record(|record| replace(&mut record.has_died_in_setup, true))
+        };
+        setup.is_some() && setup == self.config.dies_at && is_the_first()
     }
 
     fn initialize(&mut self, params: InitializeParams) -> Value {
@@ -187,6 +201,7 @@ impl Connection<'_> {
             session: session.clone(),
             model: self.open[session].clone(),
             text,
+            work: PromptWork::default(),
         };
         let reason = turn::answer(&mut self.channel, self.config, prompt)?;
         Ok(reason

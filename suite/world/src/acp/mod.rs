@@ -5,10 +5,11 @@ mod channel;
 mod config;
 mod connection;
 mod params;
+mod permission;
 mod record;
 mod turn;
 
 pub use agent::AcpAgent;
 pub use config::{AcpAction, AcpConfig};
-pub use record::AcpRecord;
+pub use record::{AcpRecord, PromptWork};
 pub use turn::write_file;

@@ -1,6 +1,6 @@
 //! What the ACP agent saw, over all of its starts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -17,6 +17,8 @@ pub struct AcpRecord {
     pub prompts: Vec<Prompt>,
     /// The kind of each option that was selected.
     pub decisions: Vec<String>,
+    /// The title of each tool call that was allowed.
+    pub(super) allowed: Vec<String>,
     /// Its requests that got a result.
     pub(super) served: Vec<String>,
     pub(super) was_stopped: bool,
@@ -25,13 +27,22 @@ pub struct AcpRecord {
     pub awaits_a_stop: bool,
     #[serde(skip)]
     pub turns_begun: usize,
-    /// The action at which it goes on with a turn that a question cut short.
+    /// Where it goes on with a turn that a question cut short.
     #[serde(skip)]
-    pub(super) resumes_at: Option<usize>,
+    pub(super) resumes_at: Option<Place>,
+    #[serde(skip)]
+    pub(super) has_died_in_setup: bool,
     #[serde(skip)]
     pub(super) sessions: BTreeMap<String, Session>,
     #[serde(skip)]
     pub(super) tool_calls: usize,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Place {
+    pub(super) action: usize,
+    /// If that action has asked its questions, those of them that have an answer.
+    pub(super) answered: Option<BTreeSet<usize>>,
 }
 
 /// How it was started.
@@ -51,6 +62,19 @@ pub struct Prompt {
     /// The model that the session was set to, if the agent offers a choice.
     pub(super) model: Option<String>,
     pub(super) text: String,
+    #[serde(skip)]
+    pub work: PromptWork,
+}
+
+/// What the agent reported during one prompt.
+#[derive(Debug, Clone, Default)]
+pub struct PromptWork {
+    /// The prompt's place among the calls of the log.
+    pub call: usize,
+    /// By their ids.
+    pub tools_begun: BTreeSet<String>,
+    pub tools_ended: BTreeSet<String>,
+    pub cost: f64,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -61,6 +85,12 @@ pub(super) struct Session {
 }
 
 impl AcpRecord {
+    /// That of the prompt which is under way.
+    pub(super) fn work(&mut self) -> &mut PromptWork {
+        let prompt = self.prompts.last_mut();
+        &mut prompt.expect("the agent works only after a prompt").work
+    }
+
     pub(super) fn session(&mut self, id: &str) -> &mut Session {
         self.sessions.entry(id.to_owned()).or_default()
     }

@@ -12,17 +12,15 @@ use serde_json::{Value, json};
 
 use super::channel::Channel;
 use super::config::{AcpAction, AcpConfig, AcpToolCall};
-use super::params::{PermissionOutcome, PermissionResult, SessionParams};
-use super::record::Prompt;
+use super::params::SessionParams;
+use super::record::{Place, Prompt};
 use crate::lenient;
 use crate::log::{Call, Detail};
+use crate::secrets::holds_a_secret;
 use crate::state::Pending;
 
 /// The least that it waits for a `session/cancel` that a client may send.
 const AFTER_A_PAUSE: Duration = Duration::from_millis(250);
-
-/// As opencode's: there is no `reject_always`.
-const OPTIONS: [&str; 3] = ["allow_always", "allow_once", "reject_once"];
 
 /// Writes a file, and makes its folder first.
 pub fn write_file(path: &Path, text: &str) -> io::Result<()> {
@@ -34,12 +32,12 @@ fn chunk(kind: &str, text: &str) -> Value {
     json!({"sessionUpdate": kind, "content": {"type": "text", "text": text}})
 }
 
-struct Turn<'t, 'a> {
+pub(super) struct Turn<'t, 'a> {
     config: &'t AcpConfig,
-    channel: &'t mut Channel<'a>,
-    session: &'t str,
+    pub(super) channel: &'t mut Channel<'a>,
+    pub(super) session: &'t str,
     call: Pending,
-    is_cancelled: bool,
+    pub(super) is_cancelled: bool,
     has_failed: bool,
 }
 
@@ -52,6 +50,9 @@ pub(super) fn answer(
     let (world, session, text) = (channel.world, &*prompt.session, prompt.text.clone());
     let mut state = world.state();
     state.latency.stop();
+    if holds_a_secret(&text) {
+        state.log.leaks.insert("a credential in a prompt");
+    }
     let record = &mut state.log.acp;
     let update = chunk("user_message_chunk", &text);
     record.session(session).updates.push(update);
@@ -65,6 +66,7 @@ pub(super) fn answer(
         offered: BTreeSet::new(),
     };
     let call = state.log_call(Call::ACP, "", detail, actions.is_some());
+    state.log.acp.work().call = call.index;
     let Some(actions) = actions else {
         let what = format!("a prompt after the {place} that the case needs");
         state.log.add_violation(what);
@@ -82,8 +84,16 @@ pub(super) fn answer(
         is_cancelled: false,
         has_failed: false,
     };
-    for (at, action) in actions.iter().enumerate().skip(resumes_at.unwrap_or(0)) {
-        turn.take(action, at)?;
+    let mut first = resumes_at.unwrap_or_default();
+    for (at, action) in actions.iter().enumerate().skip(first.action) {
+        let answered = first.answered.take();
+        turn.take(
+            action,
+            Place {
+                action: at,
+                answered,
+            },
+        )?;
         let ends_the_turn = matches!(action, AcpAction::Interrupt(_) | AcpAction::Linger);
         if ends_the_turn || turn.is_cancelled || turn.has_failed {
             break;
@@ -106,18 +116,18 @@ pub(super) fn answer(
 impl Turn<'_, '_> {
     /// These actions are no part of the turn, so they do not change where it goes on.
     fn take_the_cancel(&mut self) -> io::Result<()> {
-        let resumes_at = self.channel.record(|record| record.resumes_at);
+        let resumes_at = self.channel.record(|record| record.resumes_at.clone());
         let taken = self
             .config
             .on_cancel
             .iter()
-            .try_for_each(|action| self.take(action, 0));
+            .try_for_each(|action| self.take(action, Place::default()));
         self.channel.record(|record| record.resumes_at = resumes_at);
         taken
     }
 
     /// `at` is the action's place in its turn.
-    fn take(&mut self, action: &AcpAction, at: usize) -> io::Result<()> {
+    fn take(&mut self, action: &AcpAction, at: Place) -> io::Result<()> {
         match action {
             AcpAction::Say(text) => self.update(chunk("agent_message_chunk", text)),
             AcpAction::Think(text) => self.update(chunk("agent_thought_chunk", text)),
@@ -128,6 +138,7 @@ impl Turn<'_, '_> {
             }),
             AcpAction::Cost(more) => {
                 let total = self.channel.record(|record| {
+                    record.work().cost += more;
                     record.session(self.session).cost += more;
                     record.session(self.session).cost
                 });
@@ -136,9 +147,10 @@ impl Turn<'_, '_> {
             }
             AcpAction::Tool(tool) => (0..tool.times.unwrap_or(1)).try_for_each(|_| {
                 let (id, _) = self.announce(tool)?;
-                self.finish(&id, true)
+                self.finish(&id, !tool.fails)
             }),
-            AcpAction::Ask(tool) => self.ask(tool, at),
+            AcpAction::Ask(tool) => self.ask(std::slice::from_ref(tool), at),
+            AcpAction::AskAtOnce(tools) => self.ask(tools, at),
             AcpAction::Request(method, params) => {
                 if self.request(method, params.clone())?.is_some() {
                     self.channel
@@ -203,13 +215,25 @@ impl Turn<'_, '_> {
     }
 
     fn update(&mut self, update: Value) -> io::Result<()> {
-        self.channel
-            .record(|record| record.session(self.session).updates.push(update.clone()));
+        self.channel.record(|record| {
+            record.session(self.session).updates.push(update.clone());
+            if let Some(id) = update["toolCallId"].as_str() {
+                let has_ended = matches!(update["status"].as_str(), Some("completed" | "failed"));
+                record.work().tools_begun.insert(id.into());
+                record
+                    .work()
+                    .tools_ended
+                    .extend(has_ended.then(|| id.into()));
+            }
+        });
         self.channel.send_update(self.session, update)
     }
 
     /// Gives the next message if it is a response. A cancel is noted, and any other request waits for the turn's end.
-    fn receive(&mut self, patience: Option<Duration>) -> io::Result<Option<rpc::Response>> {
+    pub(super) fn receive(
+        &mut self,
+        patience: Option<Duration>,
+    ) -> io::Result<Option<rpc::Response>> {
         match self.channel.receive(patience)? {
             Message::Response(response) => return Ok(Some(response)),
             Message::Request(cancel) if cancel.method == "session/cancel" => {
@@ -240,7 +264,7 @@ impl Turn<'_, '_> {
     }
 
     /// Begins a tool call. Gives its new id, and what a permission request says of it.
-    fn announce(&mut self, tool: &AcpToolCall) -> io::Result<(String, Value)> {
+    pub(super) fn announce(&mut self, tool: &AcpToolCall) -> io::Result<(String, Value)> {
         let id = self.channel.record(|record| {
             record.tool_calls += 1;
             format!("tool-{}", record.tool_calls)
@@ -265,44 +289,10 @@ impl Turn<'_, '_> {
         Ok((id.clone(), json!({"toolCallId": id})))
     }
 
-    fn finish(&mut self, id: &str, has_worked: bool) -> io::Result<()> {
+    pub(super) fn finish(&mut self, id: &str, has_worked: bool) -> io::Result<()> {
         let status = if has_worked { "completed" } else { "failed" };
         self.update(
             json!({"sessionUpdate": "tool_call_update", "toolCallId": id, "status": status}),
         )
-    }
-
-    /// A question that gets no answer is asked again at the next prompt.
-    fn ask(&mut self, tool: &AcpToolCall, at: usize) -> io::Result<()> {
-        let usual = OPTIONS.map(String::from);
-        let kinds = tool.options.as_deref().unwrap_or(&usual);
-        let id_of = |place: usize| format!("option-{place}");
-        let options = kinds.iter().enumerate().map(|(place, kind)| {
-            json!({"optionId": id_of(place), "name": format!("Option {place}"), "kind": kind})
-        });
-        self.channel.record(|record| record.resumes_at = Some(at));
-        let (id, call) = self.announce(tool)?;
-        let params = json!({"toolCall": call, "options": Vec::from_iter(options)});
-        let result = self.request("session/request_permission", params)?;
-        let PermissionResult { outcome } = lenient::read(&result.unwrap_or_default());
-        let chosen = match &outcome {
-            PermissionOutcome::Selected { option_id } => {
-                (0..kinds.len()).find(|place| id_of(*place) == *option_id)
-            }
-            _ => None,
-        };
-        let Some(kind) = chosen.map(|place| &kinds[place]) else {
-            self.channel.require(
-                matches!(outcome, PermissionOutcome::Cancelled),
-                "an answer to session/request_permission that selects none of its options",
-            );
-            self.is_cancelled = true;
-            return Ok(());
-        };
-        self.channel.record(|record| {
-            record.decisions.push(kind.clone());
-            record.resumes_at = self.is_cancelled.then_some(at + 1);
-        });
-        self.finish(&id, kind.starts_with("allow"))
     }
 }

@@ -53,16 +53,16 @@ pub(super) fn session_id(world: &World, handshake: usize) -> String {
 }
 
 /// What holds of every request, whatever its body.
-pub(super) fn check_headers(world: &World, request: &Request) -> Admitted {
+pub(super) fn check_headers(world: &World, token: &str, request: &Request) -> Admitted {
     if request
         .header("origin")
         .is_some_and(|origin| !is_loopback(origin))
     {
         return Err(Refusal::new(403, "the `Origin` is not this machine"));
     }
-    if !world.config.is_public && !request.bears(&world.token) {
+    if !world.config.is_public && !request.bears(token) {
         let rule = "the token belongs in `Authorization: Bearer TOKEN`";
-        let Some(header) = request.header_with(&world.token) else {
+        let Some(header) = request.header_with(token) else {
             return Err(Refusal::new(
                 401,
                 format!("{rule}, but the request does not have that token"),

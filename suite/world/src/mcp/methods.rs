@@ -17,6 +17,9 @@ use crate::log::Service;
 use crate::response::{EventStream, Response};
 use crate::world::World;
 
+/// The revision in which a server should begin a stream with an event that has an id and no data.
+const PRIMES_STREAMS: &str = "2025-11-25";
+
 /// A request that is served.
 struct Exchange<'a> {
     world: &'a World,
@@ -30,11 +33,19 @@ pub(crate) fn serve(
     request: &Request,
     stream: &TcpStream,
 ) -> io::Result<()> {
-    if request.mentions(&world.api_key) {
+    let own_token = world.token_of(target);
+    if world.all_keys().any(|key| request.mentions(key)) {
         let leak = "the model's API key in a request to the tools";
         world.state().log.leaks.insert(leak);
     }
-    if let Err(refusal) = admission::check_headers(world, request) {
+    if world
+        .all_tokens()
+        .any(|token| token != own_token && request.mentions(token))
+    {
+        let leak = "another MCP server's token in a request to the tools";
+        world.state().log.leaks.insert(leak);
+    }
+    if let Err(refusal) = admission::check_headers(world, own_token, request) {
         return refuse(world, refusal, Value::Null, stream);
     }
     let message = match Message::parse_strictly(&request.body) {
@@ -120,7 +131,10 @@ impl Exchange<'_> {
                     json!({"supportedVersions": supported, "capabilities": capabilities}),
                 )
             }
-            "tools/list" => self.not_to_be_cached(json!({"tools": tools::list(world)})),
+            "tools/list" => {
+                let cursor = message.params["cursor"].as_str();
+                self.not_to_be_cached(tools::list(world, target, cursor))
+            }
             other => {
                 let unknown =
                     Message::response(self.id.clone(), Err(rpc::Error::unsupported(other)));
@@ -160,7 +174,7 @@ impl Exchange<'_> {
                 };
                 response.body = response
                     .body
-                    .replace(tools::TOKEN_VARIABLE, &self.world.token);
+                    .replace(tools::TOKEN_VARIABLE, self.world.token_of(target));
                 Answer {
                     name: called.name,
                     detail: called.detail,
@@ -198,10 +212,17 @@ impl Exchange<'_> {
             result["_meta"] = json!({"io.modelcontextprotocol/serverInfo": server_info()});
         }
         let message = Message::response(self.id.clone(), answer);
-        if !self.has(McpFeature::Events) && !self.pings() {
+        let keeps_alive = self.has(McpFeature::KeepAlives);
+        if !self.has(McpFeature::Events) && !self.pings() && !keeps_alive {
             return Response::json(&message);
         }
         let mut events = EventStream::default();
+        if keeps_alive {
+            events.push_comment("still here");
+            if self.revision == PRIMES_STREAMS {
+                events.push_empty(&format!("before-{}", self.id));
+            }
+        }
         events.push_named("message", message);
         events.into()
     }

@@ -132,7 +132,7 @@ fn each_header_of_the_transport_is_checked() {
             &[first, ("authorization", &bearer), ("accept", accept), json],
             "",
         );
-        check_headers(&world, &request)
+        check_headers(&world, &world.token, &request)
             .err()
             .map(|refusal| refusal.status)
     };

@@ -6,7 +6,7 @@ use harnesscheck_protocol::rpc;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::config::Tool;
+use crate::config::{McpFeature, Tool};
 use crate::lenient;
 use crate::log::{Call, Detail, Log};
 use crate::response::Cut;
@@ -35,12 +35,16 @@ pub(super) struct Called {
     pub(super) cut: Option<Cut>,
 }
 
-pub(super) fn list(world: &World) -> Vec<Value> {
-    let tools = world.config.tools.iter().filter(|(_, tool)| !tool.missing);
+/// The page of the tools of `target` that begins at `cursor`.
+pub(super) fn list(world: &World, target: &str, cursor: Option<&str>) -> Value {
+    let config = &world.config;
+    let server = config.other_servers.contains(target).then_some(target);
+    let tools = config.tools.iter();
+    let tools = tools.filter(|(name, tool)| !tool.missing && config.server_of(name).0 == server);
     let describe = |(name, tool): (&String, &Tool)| {
         let mut description = json!({
-            "name": name,
-            "description": Tool::DESCRIPTION,
+            "name": config.server_of(name).1,
+            "description": config.description_of(name),
             "inputSchema": tool.input_schema(),
             "annotations": {"idempotentHint": tool.idempotent},
         });
@@ -52,17 +56,29 @@ pub(super) fn list(world: &World) -> Vec<Value> {
         description
     };
     let mut listed = Vec::from_iter(tools.map(describe));
-    if world.config.shuffles && !listed.is_empty() {
+    if config.mcp_features.contains(&McpFeature::Pages) {
+        let at: usize = cursor.and_then(|cursor| cursor.parse().ok()).unwrap_or(0);
+        let mut page = json!({"tools": Vec::from_iter(listed.get(at))});
+        if at < listed.len().saturating_sub(1) {
+            page["nextCursor"] = (at + 1).to_string().into();
+        }
+        return page;
+    }
+    if config.shuffles && !listed.is_empty() {
         let mut state = world.state();
-        state.log.listings += 1;
-        let turn = state.log.listings % listed.len();
+        let listings = state.log.listings.entry(target.to_owned()).or_default();
+        *listings += 1;
+        let turn = *listings % listed.len();
         listed.rotate_left(turn);
     }
-    listed
+    json!({"tools": listed})
 }
 
 pub(super) fn call(world: &World, log: &Log, target: &str, params: CallParams) -> Called {
-    let name = params.name.unwrap_or("(a tool call with no name)".into());
+    let mut name = params.name.unwrap_or("(a tool call with no name)".into());
+    if world.config.other_servers.contains(target) {
+        name = format!("{target}/{name}");
+    }
     let arguments = params.arguments.unwrap_or(json!({}));
     let tool = world.config.tools.get(&name).filter(|tool| !tool.missing);
     let is_its_call = |call: &&Call| call.is_tool() && call.name == name;
@@ -70,6 +86,7 @@ pub(super) fn call(world: &World, log: &Log, target: &str, params: CallParams) -
     let (answer, succeeds) = match tool {
         None => (Ok(Err(rpc::Error::invalid_params("no such tool"))), false),
         Some(tool) if let Some(status) = tool.status => (Err(status), false),
+        Some(tool) if let Some(result) = &tool.sends => (Ok(Ok(result.clone().into())), true),
         Some(tool) => {
             let in_turn = tool.in_turn.get(earlier).cloned();
             let outcome = in_turn.map_or_else(|| outcome(tool, &arguments), Ok);

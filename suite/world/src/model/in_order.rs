@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 use super::replies::{Endpoint, InOrder, Reply};
 use crate::answer::{Choice, Hold, Interrupt};
 use crate::completion::{ApiError, Completion, ToolCall};
-use crate::config::Tool;
-use crate::conversation::Conversation;
-use crate::log::{Chat, Log};
+use crate::config::{Tool, WorldConfig};
+use crate::conversation::{Conversation, OfferedTool};
+use crate::log::{Chat, Log, Tick};
 
 /// What the model keeps from one request to the next.
 #[derive(Default)]
@@ -29,8 +29,8 @@ impl InOrderMemory {
     /// Answers a request to the endpoint `name`, and adds it to the chats of `log`.
     pub(crate) fn choose(
         &mut self,
+        world: &WorldConfig,
         config: &InOrder,
-        reuses_ids: bool,
         name: &str,
         request: &Arc<Conversation>,
         log: &mut Log,
@@ -53,7 +53,7 @@ impl InOrderMemory {
             hold.cut = reply
                 .cut
                 .filter(|_| self.cut_at.replace(place) != Some(place));
-            let completion = self.completion(config, reuses_ids, reply, request, log);
+            let completion = self.completion(world, config, reply, request, log);
             // An implementation that never sees the reply gets the same one when it asks again.
             if hold.interrupt != Some(Interrupt::Kill) && hold.cut.is_none() {
                 log.replies_used += 1;
@@ -85,13 +85,17 @@ impl InOrderMemory {
         }
     }
 
-    /// An implementation may drop the reply that was in flight when it was paused. It then gets that one again.
+    /// An implementation may drop the reply that was in flight when it was paused, or whose calls were under way when
+    /// it was killed. It then gets that one again.
     fn take_back_a_dropped_reply(&self, config: &InOrder, next: &Conversation, log: &mut Log) {
         let was_paused_at_the_last_reply = self.interrupted_at.is_some_and(|place| {
             place + 1 == log.replies_used
                 && config.replies[place].interrupt == Some(Interrupt::Pause)
         });
-        if was_paused_at_the_last_reply
+        let mut its_calls = log.calls.iter().rev().take_while(|call| call.is_tool());
+        let was_killed_in_a_call = its_calls
+            .any(|call| call.answered.is_none() && log.killed_between(call.arrived, Tick::MAX));
+        if (was_paused_at_the_last_reply || was_killed_in_a_call)
             && let Some(last) = log.chats.last_mut()
             && next.repeats(&last.request, config.trailer_tags)
             && last.call_ids.take().is_some()
@@ -102,16 +106,16 @@ impl InOrderMemory {
 
     fn completion(
         &self,
+        world: &WorldConfig,
         config: &InOrder,
-        reuses_ids: bool,
         reply: &Reply,
         request: &Conversation,
         log: &Log,
     ) -> Completion {
         let earlier = log.chats.iter().flat_map(|chat| &chat.request.tools);
-        let offered = Vec::from_iter(earlier.chain(&request.tools).map(|tool| &*tool.name));
+        let offered = Vec::from_iter(earlier.chain(&request.tools));
         let calls = reply.calls.iter();
-        let calls = calls.map(|(tool, arguments)| self.spell(tool, arguments, &offered));
+        let calls = calls.map(|(tool, arguments)| self.spell(world, tool, arguments, &offered));
         let (mut text, mut calls) = (reply.text.clone(), Vec::from_iter(calls));
         if let Some(fields) = &reply.structured {
             let key = config.structured_key;
@@ -127,21 +131,22 @@ impl InOrderMemory {
         Completion {
             serial: log.chats.len(),
             text,
-            calls: ToolCall::numbered(calls, log.chats.len(), reuses_ids),
+            calls: ToolCall::numbered(calls, log.chats.len(), world.reuses_call_ids),
             tokens: reply.tokens,
             ..Completion::default()
         }
     }
 
     /// A call in the implementation's own words: as it declared them, or as it has `offered` the tool.
-    fn spell(&self, tool: &str, arguments: &Value, offered: &[&str]) -> (String, Value) {
+    fn spell(
+        &self,
+        world: &WorldConfig,
+        tool: &str,
+        arguments: &Value,
+        offered: &[&OfferedTool],
+    ) -> (String, Value) {
         let Some(spelling) = self.spellings.get(tool) else {
-            let plain = tool.replace('.', "_");
-            let exact = offered.iter().find(|name| **name == plain);
-            let name =
-                exact.or_else(|| offered.iter().find(|name| Tool::is_offered_as(tool, name)));
-            let name = name.map_or(&*plain, |name| name);
-            return (name.to_owned(), arguments.clone());
+            return (name_for(world, tool, offered), arguments.clone());
         };
         let rename = |(key, value): (&String, &Value)| {
             let own_key = spelling.arguments.get(key).unwrap_or(key);
@@ -151,6 +156,19 @@ impl InOrderMemory {
         let renamed = given.map(|given| given.iter().map(rename).collect());
         (spelling.name.clone(), renamed.unwrap_or(arguments.clone()))
     }
+}
+
+/// The name under which `tool` was offered. If it was not, this is the name that a model would guess.
+fn name_for(world: &WorldConfig, tool: &str, offered: &[&OfferedTool]) -> String {
+    let plain = tool.replace('.', "_").replace('/', "__");
+    let fitting = offered
+        .iter()
+        .filter(|offered| match world.tools.contains_key(tool) {
+            true => world.tool_behind(offered) == Some(tool),
+            false => Tool::is_offered_as(tool, &offered.name),
+        });
+    let best = fitting.min_by_key(|offered| offered.name != plain);
+    best.map_or(plain, |offered| offered.name.clone())
 }
 
 fn failure(endpoint: &Endpoint, status: u16) -> ApiError {

@@ -19,7 +19,7 @@ pub struct InOrder {
     pub structured_key: &'static str,
 }
 
-/// How one endpoint fails.
+/// How one endpoint behaves.
 #[derive(Debug, Clone, Default)]
 pub struct Endpoint {
     /// The statuses of its first requests. With 200, the request gets the next reply.
@@ -29,6 +29,8 @@ pub struct Endpoint {
     pub retry_after: Option<String>,
     /// `Retry-After` as the date that is this far away.
     pub retry_at: Option<Duration>,
+    /// It takes only a key that no other endpoint has.
+    pub has_own_key: bool,
     /// It takes requests, and never answers.
     pub stalls: bool,
     /// Its port refuses connections for this long after the first request to any endpoint.

@@ -60,6 +60,7 @@ pub(super) fn function(function: &Part<'_>, longest: usize) -> Checked<OfferedTo
     }
     Ok(OfferedTool {
         name,
+        description: tools::description(function),
         parameters: parameters.value.clone(),
         namespace: None,
         is_custom: false,

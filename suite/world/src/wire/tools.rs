@@ -23,6 +23,13 @@ pub(super) fn name<'a>(name: &Part<'a>, longest: usize) -> Checked<&'a str> {
     Ok(text)
 }
 
+pub(super) fn description(tool: &Part<'_>) -> String {
+    tool.value["description"]
+        .as_str()
+        .unwrap_or_default()
+        .into()
+}
+
 /// `chosen` names the tool that the model must call.
 pub(super) fn check_choice(chosen: &Part<'_>, tools: &[OfferedTool]) -> Checked {
     let name = chosen.text()?;

@@ -260,6 +260,7 @@ impl Reader {
             self.only(tool, known)?;
             offered.push(OfferedTool {
                 name: text.to_owned(),
+                description: tools::description(tool),
                 parameters: schema.value.clone(),
                 namespace: None,
                 is_custom: false,

@@ -165,6 +165,7 @@ fn offered_tools(listed: &Part<'_>, namespace: Option<&str>) -> Checked<Vec<Offe
             }),
             "custom" => offered.push(OfferedTool {
                 name: tool.get("name").nonempty_text()?.to_owned(),
+                description: String::new(),
                 parameters: serde_json::Value::Null,
                 namespace: namespace.map(String::from),
                 is_custom: true,

@@ -3,6 +3,8 @@
 //! A busy machine can only lengthen a wait. So one that is too short is wrong at once, while one that is too long may
 //! be the machine's doing.
 
+mod invariants;
+
 use harnesscheck_protocol::agent_loop::State;
 use harnesscheck_protocol::json::same;
 use harnesscheck_reports::{Mismatch, clip, show};
@@ -55,6 +57,7 @@ fn all_but_lateness(expect: &Expect, observed: &Observed) -> Vec<Mismatch> {
         _ => {
             wrong.extend(unmet);
             wrong.extend(violations(observed).chain(other_artifact(observed)));
+            wrong.extend(invariants::breaches(&observed.audited));
         }
     }
     let (wanted, seen) = (expect.waits.bounds(1.0).len(), observed.waits.len());
