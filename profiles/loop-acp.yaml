@@ -34,3 +34,4 @@ clauses:
   - loop/artifact/session-load
   - loop/artifact/transcript
   - loop/artifact/paid-once
+  - loop/artifact/halt-survives

@@ -28,6 +28,7 @@ clauses:
   - loop/budget/figures
   - loop/budget/per-ticket
   - loop/budget/survives
+  - loop/budget/halt-survives
   - loop/budget/order
   - loop/budget/tool-order
   - loop/budget/stable-prefix
@@ -38,6 +39,7 @@ clauses:
   - loop/summarization/charged
   - loop/fallbacks/in-order
   - loop/fallbacks/same-call
+  - loop/fallbacks/own-key
   - loop/fallbacks/not-on-a-verdict
   - loop/fallbacks/every-attempt
   - loop/fallbacks/retried-statuses

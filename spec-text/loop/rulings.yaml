@@ -4,7 +4,7 @@ rulings:
   - id: loop/ruling/unknown-names
     status: proposed
     cases: advisory
-    clauses: [loop/harnesses/by-name, loop/basic/tools]
+    clauses: [loop/harnesses/by-name, loop/basic/first-call, loop/fallbacks/in-order]
     question: What happens if a configuration names a harness, a Schema or a model that does not exist?
     decision: A configuration that names a harness, a Schema or a model that does not exist does not load.
     why: >-
@@ -28,11 +28,15 @@ rulings:
     status: adopted
     cases: required
     clauses: [loop/basic/tools, loop/deep/file-tools, loop/deep/exec-tools]
-    question: Which workspace tools does an agent get?
+    question: Which workspace tools and which MCP servers does an agent get?
     decision: >-
-      An agent gets the workspace tools that it lists and that are enabled: writing by `workspaceAccess: write`, and
-      executing by `execute: true`. Under basic, those settings enable nothing. A call to any other tool does nothing.
-    why: The specification gives basic "workspace tools", and then says that deep adds the ones that write and execute.
+      An agent gets the MCP servers that it lists, and the workspace tools that it lists and that are enabled: writing
+      by `workspaceAccess: write`, and executing by `execute: true`. Under basic, those settings enable nothing. An
+      empty list gives none. A call to any other tool does nothing, and the turn goes on.
+    why: >-
+      The specification says which tools an agent may use, and then that deep adds the ones that write and execute. It
+      does not say outright that `tools` selects among them, but its rule that a subagent's `tools` are a subset of its
+      agent's would mean nothing otherwise.
 
   - id: loop/ruling/confined
     status: proposed
@@ -85,7 +89,10 @@ rulings:
       The budget block is any text between `<budget>` and `</budget>`, in a message of any role. Its figures are in
       tokens, dollars and seconds, and its percentages are right to within 1. A summary or an extraction call needs no
       block and no `submit`.
-    why: The specification gives the block's tag and content, but no layout.
+    why: >-
+      The specification gives the block's opening tag and its content, but no layout. It puts the block after the
+      history in every model call, with no exception. A summary or an extraction call need not send a history, so an
+      engine may take the rule to be about the calls of the loop alone. We accept that reading too.
 
   - id: loop/ruling/same-bytes
     status: adopted
@@ -182,11 +189,12 @@ rulings:
     clauses: [loop/deep/plan-shown, loop/deep/plan-is-state]
     question: Is the plan that `write_todos` sets shown once, or again in every later model call?
     decision: >-
-      The plan must be in the model call that follows `write_todos`, and may be in later calls, but only in the volatile
-      part at the end of a request.
+      The plan must be in the agent's next call of the loop after `write_todos`. A summary call or a subagent's call may
+      come between. Later calls may show it too, but only in the volatile part at the end of a request.
     why: >-
-      "On the next call only" can mean once in all, or sent with each call and never saved. The specification's
-      paragraph on request order counts the plan as volatile.
+      Read literally, the specification shows the plan once, in the next call and in no other. It uses nearly the same
+      words of the budget block, which is sent with each call and never saved, and it counts the plan as part of that
+      volatile block. An engine may follow either reading.
 
   - id: loop/ruling/sub-turn-end
     status: adopted
@@ -288,8 +296,8 @@ rulings:
     clauses: [loop/fallbacks/in-order, loop/basic/runs-tools]
     question: What happens if a provider's answer is lost, or ends before the reply does?
     decision: >-
-      An answer that is lost or unfinished is a provider error, and no tool runs on the part that arrived. The engine may
-      retry on the same alias or go on to a fallback. It may also tell the model that its arguments were no JSON.
+      An answer that is lost or unfinished is a provider error, and no tool runs on the part that arrived. The engine
+      may retry on the same alias or go on to a fallback. It may also tell the model that its arguments were no JSON.
     why: >-
       The specification retries "no connection" and not a read timeout, and a dropped connection is like both. Half of a
       call's arguments is not what the model asked for.
@@ -345,8 +353,8 @@ rulings:
     clauses: [loop/acp/loop-guard]
     question: What happens if an ACP agent goes on after `session/cancel`?
     decision: >-
-      If an agent does not end its turn after `session/cancel`, the engine ends the agent's process. The activation halts
-      for the reason for which the turn was cancelled.
+      If an agent does not end its turn after `session/cancel`, the engine ends the agent's process. The activation
+      halts for the reason for which the turn was cancelled.
     why: A guard that a stuck agent can ignore would not stop the very agents that it is for.
 
   - id: loop/ruling/ask-after-cancel
@@ -412,4 +420,118 @@ rulings:
     question: What is a subagent's `description` for?
     decision: >-
       Each subagent's name and description are in the agent's request, either in a message or in a tool's definition.
-    why: The specification shows the field without a rule. A model cannot choose a subagent that it has not been told of.
+    why: >-
+      The specification shows the field without a rule. A model cannot choose a subagent that it has not been told of.
+
+  - id: loop/ruling/literally-every-call
+    since: 2
+    status: proposed
+    cases: advisory
+    clauses: [loop/budget/block-last]
+    question: Should a summary call have a budget block?
+    decision: A summary call ends with a budget block, like the calls of the loop.
+    why: The specification says every model call, although an engine is not failed for leaving this one out.
+
+  - id: loop/ruling/literally-once
+    since: 2
+    status: proposed
+    cases: advisory
+    clauses: [loop/deep/plan-shown]
+    question: Should a plan be shown again after the call that follows `write_todos`?
+    decision: A plan is shown in one call, and not again until the model writes another.
+    why: That is what the specification's words say, although an engine is not failed for showing the plan in each call.
+
+  - id: loop/ruling/credentials
+    since: 2
+    status: adopted
+    cases: required
+    clauses: [loop/fallbacks/own-key, loop/basic/tools, loop/artifact/extraction]
+    question: Which credential does a Model or an MCP server get?
+    decision: >-
+      Each Model gets the key that its own manifest names, and each MCP server its own token. None of them gets
+      another's credential, and none is in the text of a request or a prompt.
+    why: >-
+      The specification is silent on credentials. A fallback or a second server may belong to another company, which
+      would refuse the wrong credential and must not learn it.
+
+  - id: loop/ruling/whole-ledger
+    since: 2
+    status: adopted
+    cases: required
+    clauses: [loop/fallbacks/every-attempt, loop/acp/ledger]
+    question: What must the ledger have of work that fails, is denied, is cancelled or is cut off by a crash?
+    decision: >-
+      The ledger has each reply and each ended ACP turn once, with its tokens, its cost and its ended tool calls,
+      whatever comes of the turn. Work that was in progress at a crash or a pause may be entered or not. So may what an
+      ACP agent reports in a turn that a limit, a threshold or the loop guard cuts short.
+    why: The specification sends every attempt and every turn through the ledger, and makes no exception for failure.
+
+  - id: loop/ruling/restart
+    since: 2
+    status: adopted
+    cases: required
+    clauses: [loop/budget/halt-survives, loop/artifact/halt-survives]
+    question: What does a restart do to an activation that has ended, or that waits for a person?
+    decision: >-
+      A restart changes neither the activation's state, reason, options, artifact and route, nor its ledger. A resume
+      does nothing to an activation that has ended.
+    why: >-
+      The specification has the ledger and the turn survive a restart. An engine that lost a finished turn would have to
+      repeat work that is paid for.
+
+  - id: loop/ruling/siblings
+    since: 2
+    status: adopted
+    cases: required
+    clauses: [loop/basic/runs-tools, loop/subagents/resumes-inside]
+    question: What becomes of the other calls of a reply, if one of them fails, is a `submit`, or is interrupted?
+    decision: >-
+      The calls of one reply may run in any order or at once. Each runs although another fails or is an invalid
+      `submit`. A valid `submit` ends the turn wherever it stands, and the other calls may then run or not. A sub-turn
+      that is resumed belongs to its reply: a call beside it that had returned does not run again, and one that had not
+      begun still runs.
+    why: >-
+      The specification runs the tools that the model asks for, and has the token hold the whole stack. The agent's part
+      of that stack is a reply with some of its results.
+
+  - id: loop/ruling/tools-of-one-name
+    since: 2
+    status: adopted
+    cases: required
+    clauses: [loop/basic/runs-tools, loop/basic/tools]
+    question: What happens if two of an agent's MCP servers have a tool of the same name?
+    decision: >-
+      The engine offers both under different names, or fails the turn before it runs either. It does not let one stand
+      in for the other.
+    why: MCP makes a name unique only within its server, and the specification lets an agent use any server.
+
+  - id: loop/ruling/failed-summary
+    since: 2
+    status: adopted
+    cases: required
+    clauses: [loop/summarization/replaces]
+    question: What happens to the older messages if the summary call fails or is cut off by a crash?
+    decision: The older messages stay until a summary has come. If the turn goes on, it still has them to summarise.
+    why: The specification replaces those messages with a summary, and with no summary there is nothing to replace them.
+
+  - id: loop/ruling/questions-at-once
+    since: 2
+    status: adopted
+    cases: required
+    clauses: [loop/permissions/ask, loop/permissions/answer-replayed]
+    question: What happens if an ACP agent has several permission requests open at once?
+    decision: >-
+      Each request is decided by itself. A person is asked about one at a time, in any order, and each answer settles
+      only the request that it is about.
+    why: ACP lets an agent run tool calls side by side, and the specification's human request has one answer.
+
+  - id: loop/ruling/acp-prompt
+    since: 2
+    status: adopted
+    cases: required
+    clauses: [loop/acp/runs-the-command]
+    question: What is an ACP agent told in its first prompt?
+    decision: The first prompt has the Agent's system prompt, its declared inputs and all feedback, and no other input.
+    why: >-
+      The specification lists these only for the basic harness. Version 1 of ACP has no other place for a system prompt,
+      and an agent that is not told its task cannot do it.

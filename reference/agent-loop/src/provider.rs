@@ -50,6 +50,7 @@ impl Turn<'_> {
         let messages = vec![
             Message::system(instruction),
             Message::user(input.to_string()),
+            Message::user(self.budget()?.block()),
         ];
         let tools = Vec::new();
         let reply = self.call_model(alias, &Chat { messages, tools })?;
@@ -94,7 +95,10 @@ impl Turn<'_> {
             let mut answer = client.complete(chat);
             (self.hooks.answer)(&mut answer);
             let wait = match (answer, backoff.next()) {
-                (Ok(reply), _) => return Ok(reply),
+                (Ok(mut reply), _) => {
+                    (self.hooks.reply)(&mut reply, chat);
+                    return Ok(reply);
+                }
                 (Err(Error::Unreachable(_)), Some(wait)) => wait,
                 (
                     Err(Error::Status {

@@ -15,6 +15,7 @@ use crate::engine::Engine;
 use crate::error::Error;
 use crate::hooks::Hooks;
 use crate::seeded_faults::change::Change;
+use crate::store::Store;
 use crate::{acp, seeded_faults};
 
 /// Answers the methods of the `loop` family.
@@ -48,9 +49,9 @@ impl Reference for Service {
         let Some(change) = self.change else {
             return self.answer(request, Hooks::NONE);
         };
-        let request = change.before(request, self.engine.as_ref().map(|engine| &*engine.store));
-        self.answer(&request, change.hooks())
-            .map(|result| change.after(&request, result))
+        let request = change.before(request, self.store());
+        let result = self.answer(&request, change.hooks())?;
+        Ok(change.after(&request, result, self.store()))
     }
 }
 
@@ -61,6 +62,10 @@ impl Service {
             engine: None,
             change: None,
         }
+    }
+
+    fn store(&self) -> Option<&Store> {
+        self.engine.as_ref().map(|engine| &*engine.store)
     }
 
     fn answer(&mut self, request: &Request, hooks: Hooks) -> Result<Value, rpc::Error> {

@@ -13,6 +13,8 @@ pub(crate) struct Token {
     /// The agent's conversation, and above it that of a subagent.
     pub(crate) frames: Vec<Frame>,
     pub(crate) todos: Vec<Todo>,
+    /// The model has replied to a call that showed the plan.
+    pub(crate) is_plan_shown: bool,
     pub(crate) corrections: u32,
     /// A person has let it go on past the threshold.
     pub(crate) is_past_the_threshold: bool,

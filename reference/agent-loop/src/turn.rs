@@ -47,6 +47,7 @@ impl Turn<'_> {
         let mut entries = std::mem::take(&mut self.entries);
         let since = std::mem::replace(&mut self.since, Instant::now());
         (self.hooks.entries)(&mut entries);
+        (self.hooks.saving)(&mut self.token);
         self.store
             .commit(self.id, status, &self.token, &entries, self.since - since)
     }
@@ -89,9 +90,10 @@ impl Turn<'_> {
     }
 
     /// Ends the turn if the artifact is valid, and so is the route of distinct targets. Otherwise says what is wrong.
-    pub(crate) fn complete(&self, artifact: Value, route: Vec<String>) -> Result<String, Halt> {
+    pub(crate) fn complete(&self, artifact: Value, mut route: Vec<String>) -> Result<String, Halt> {
         let mut problems = self.agent.problems_in(&artifact);
-        if let Some(choose) = &self.start.choose {
+        if let Some(mut choose) = self.start.choose.clone() {
+            (self.hooks.route)(&mut route, &mut choose);
             let (least, targets) = (choose.min.max(1), &choose.targets);
             if route.len() < least || !route.iter().all(|target| targets.contains(target)) {
                 let targets = json!(targets);

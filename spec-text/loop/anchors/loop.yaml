@@ -20,14 +20,14 @@ anchors:
   - {section: "submit-artifact-and-route", sentence: "a963becc16bc0042", clauses: ["loop/submit/prose"], sketch: "cc8ee3a4cf17f1662952a632d1e1a674513388affb3de548"}
   - {section: "the-budget-block", sentence: "c61a765c006c0078", clauses: ["loop/budget/block-last", "loop/budget/not-saved", "loop/budget/order"], sketch: "8c299cf0b44a2ae0b5529db16dea2fdbda77d4e42c78e586"}
   - {section: "the-budget-block", sentence: "05deb9e87a080067", clauses: ["loop/budget/figures", "loop/budget/per-ticket"], sketch: "6a5238a9cb343bc011272d2b1758c2ac6495d65e325be548"}
-  - {section: "the-budget-block", sentence: "f1d23965ddb50033", clauses: ["loop/budget/survives"], sketch: "cf146a9f1f08a06b1183c8a5899e2815bbc661c9fbb7e548"}
+  - {section: "the-budget-block", sentence: "f1d23965ddb50033", clauses: ["loop/budget/halt-survives", "loop/budget/survives"], sketch: "cf146a9f1f08a06b1183c8a5899e2815bbc661c9fbb7e548"}
   - {section: "the-budget-block", sentence: "b2636b5887410079", clauses: ["loop/budget/order", "loop/budget/tool-order", "loop/deep/plan-is-state"], sketch: "6ada13f0778e93cae3ac30ce322cdfabc89be32a2cd4e516"}
   - {section: "the-budget-block", sentence: "98fdaeda20150081", clauses: ["loop/budget/stable-prefix", "loop/deep/plan-is-state"], sketch: "6a46ac887079e8ca1127a1adc9f5a9d08782cd53fb70e510"}
   - {section: "summarization", sentence: "18af800d18320055", clauses: ["loop/summarization/own-model", "loop/summarization/replaces", "loop/summarization/threshold"], sketch: "19dc41e073eeca39114c6bc8bb847979da168744bb02e5f1"}
   - {section: "summarization", sentence: "a41059292342004e", clauses: ["loop/summarization/keeps"], sketch: "6a92be1b74e093cae3cb6f5ee06dac508623a28f3399e5aa"}
   - {section: "summarization", sentence: "dcc75f3bf742003b", clauses: ["loop/summarization/charged"], sketch: "21d93af0778e3bbc1152745423377915a06add2a2cade5b2"}
   - {section: "model-fallbacks", sentence: "7169de97dd01001b", clauses: ["loop/fallbacks/in-order"], sketch: "1997267afb0e6fde958cbb4ec9f9737f6616d7eaa96b1348"}
-  - {section: "model-fallbacks", sentence: "93cf9dd3be5a0078", clauses: ["loop/fallbacks/in-order", "loop/fallbacks/not-on-a-verdict", "loop/fallbacks/same-call"], sketch: "c3677b66a917909c112dfbb52394b9e5461b227e48f7e516"}
+  - {section: "model-fallbacks", sentence: "93cf9dd3be5a0078", clauses: ["loop/fallbacks/in-order", "loop/fallbacks/not-on-a-verdict", "loop/fallbacks/own-key", "loop/fallbacks/same-call"], sketch: "c3677b66a917909c112dfbb52394b9e5461b227e48f7e516"}
   - {section: "model-fallbacks", sentence: "bbd15240743e0020", clauses: ["loop/fallbacks/every-attempt"], sketch: "216d6dfa9ef0f5bc1139741dcb68c7151c78d0c98be8e515"}
   - {section: "model-fallbacks", sentence: "f97cadbd0a6c0072", clauses: ["loop/fallbacks/no-connection", "loop/fallbacks/retried-statuses", "loop/fallbacks/three-retries"], sketch: "8229b04efb64219c6ce34a547a462f3040f2d48b325ce5b2"}
   - {section: "model-fallbacks", sentence: "18c24051bfbe004f", clauses: ["loop/fallbacks/backoff", "loop/fallbacks/retry-after", "loop/fallbacks/three-retries", "loop/fallbacks/wait-cap"], sketch: "97fc43c0e7f47914114d9d4c21d48fa71d6ac165c8bde59b"}
@@ -63,6 +63,6 @@ anchors:
   - {section: "the-artifact", sentence: "1db548d191320046", clauses: ["loop/artifact/corrections"], sketch: "4ccd6ab7faf4797b116617e1c8d4b98ada585aba1a02e5f1"}
   - {section: "the-artifact", sentence: "d18bc7a7b52f0043", clauses: ["loop/artifact/needs-a-model"], sketch: "7197e4f81fe13ba51f8b18fb04eda2b1b28b07ee1ad595cb"}
   - {section: "the-artifact", sentence: "5dfba56f9ac30022", clauses: ["loop/artifact/session-load", "loop/artifact/transcript"], sketch: "4eb3cdc03362944711b842327fdfccc06ec6ab7dfbd5e548"}
-  - {section: "the-artifact", sentence: "d36dfc55ee42004d", clauses: ["loop/artifact/session-load"], sketch: "850958ece44a3bdb115e10d5238ccd51dacfbeec2b5be5f1"}
+  - {section: "the-artifact", sentence: "d36dfc55ee42004d", clauses: ["loop/artifact/halt-survives", "loop/artifact/session-load"], sketch: "850958ece44a3bdb115e10d5238ccd51dacfbeec2b5be5f1"}
   - {section: "the-artifact", sentence: "d466c1a8615a003c", clauses: ["loop/artifact/transcript"], sketch: "d96b90eec3e62a161141336f38f973a422d8be701a65e5f1"}
-  - {section: "the-artifact", sentence: "2679212113b70027", clauses: ["loop/artifact/paid-once"], sketch: "b4fcc3eacd3a8d710f33105c6ea4976fe7e0b2d0fbd48e17"}
+  - {section: "the-artifact", sentence: "2679212113b70027", clauses: ["loop/artifact/halt-survives", "loop/artifact/paid-once"], sketch: "b4fcc3eacd3a8d710f33105c6ea4976fe7e0b2d0fbd48e17"}

@@ -161,3 +161,9 @@ clauses:
     level: must
     source: The artifact
     rule: The engine never asks an ACP agent to repeat a turn that is already paid for and recorded.
+
+  - id: loop/artifact/halt-survives
+    since: 2
+    level: must
+    source: The artifact
+    rule: An ACP activation that has ended, or that waits for a person, has the same status and ledger after a restart.

@@ -124,6 +124,12 @@ clauses:
       The figures in the `<budget>` block come from the ledger, so neither a pause nor a restart resets those figures or
       the turn.
 
+  - id: loop/budget/halt-survives
+    since: 2
+    level: must
+    source: The budget block
+    rule: An activation that has ended, or that waits for a person, has the same status and ledger after a restart.
+
   - id: loop/budget/order
     level: must
     source: The budget block
@@ -176,6 +182,12 @@ clauses:
     level: must
     source: Model fallbacks
     rule: When a model call fails, the fallback alias is sent that same call.
+
+  - id: loop/fallbacks/own-key
+    since: 2
+    level: must
+    source: Model fallbacks
+    rule: A call that goes to another alias is made as that alias, with its key and with no other.
 
   - id: loop/fallbacks/not-on-a-verdict
     level: must

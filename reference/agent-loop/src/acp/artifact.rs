@@ -40,7 +40,8 @@ pub(super) fn read(turn: &mut Turn<'_>) -> Result<(Value, Vec<String>), Halt> {
     let before = session.baseline.clone().unwrap_or_default();
     let now = snapshot(&turn.config.project.workspace)?;
     let paths = before.keys().chain(now.keys());
-    let changed = BTreeSet::from_iter(paths.filter(|path| before.get(*path) != now.get(*path)));
+    let mut changed = BTreeSet::from_iter(paths.filter(|path| before.get(*path) != now.get(*path)));
+    (turn.hooks.diff)(&mut changed, &turn.config.project.workspace);
     let (mut artifact, mut wanted) = (Map::new(), Map::new());
     for (name, schema, field) in Field::all(&agent.schema) {
         match field {

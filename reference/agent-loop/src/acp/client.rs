@@ -312,6 +312,7 @@ impl Client {
     fn permit(&mut self, turn: &mut Turn<'_>, request: RequestPermissionRequest) -> Option<String> {
         use PermissionOptionKind::{AllowOnce, RejectAlways, RejectOnce};
         let operation = self.patch(turn, request.tool_call).0.clone();
+        (turn.hooks.question)(&mut turn.token.acp, &operation);
         if self.cancelled.is_some() || !self.is_prompting {
             return None;
         }

@@ -73,13 +73,14 @@ impl Turn<'_> {
     fn ask(&mut self, toolbox: &Toolbox, role: &Role) -> Result<(), Halt> {
         let (mut volatile, is_the_agent) =
             (self.budget()?.block(), self.frame().subagent.is_none());
-        if is_the_agent && !self.token.todos.is_empty() {
+        if is_the_agent && !self.token.is_plan_shown && !self.token.todos.is_empty() {
             volatile += &format!("\n<todos>\n{}\n</todos>", json!(self.token.todos));
         }
         let mut messages = self.frame().messages.clone();
         messages.push(Message::User { content: volatile });
         let tools = toolbox.offered();
         let reply = self.call_model(&role.model, &Chat { messages, tools })?;
+        self.token.is_plan_shown |= is_the_agent;
         let (frame, is_prose) = (self.frame(), reply.tool_calls.is_empty());
         (frame.tokens, frame.is_summarised) = (reply.tokens, false);
         let content = reply.text.or(is_prose.then(String::new));
@@ -104,7 +105,7 @@ impl Turn<'_> {
             None => Err("there is no such tool".into()),
             Some(Action::Submit) => return self.submit(call),
             Some(Action::Plan) => parse(call)
-                .map(|Plan { todos }| self.token.todos = todos)
+                .map(|Plan { todos }| (self.token.todos, self.token.is_plan_shown) = (todos, false))
                 .map(|()| "The plan is kept.".into()),
             Some(Action::Task) => match parse(call).and_then(|task| self.sub_turn(task)) {
                 Ok(frame) => {

@@ -35,6 +35,7 @@ impl Turn<'_> {
             return Ok(false);
         }
         let older = json!(frame.messages[OPENING..kept]);
+        (self.hooks.summary)(self.frame(), &mut kept, limits);
         let summary = self.ask_once(&role.model, INSTRUCTION, &older)?;
         if summary.is_empty() {
             return Err(Halt::failed("the model gave no summary"));
