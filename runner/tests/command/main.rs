@@ -11,6 +11,7 @@ mod editing;
 mod exchange;
 mod exchange_memory;
 mod exploring;
+mod exploring_loops;
 #[path = "../../src/families.rs"]
 mod families;
 mod harness_commands;

@@ -4,12 +4,13 @@
 //! returns what it [`Observed`], and `judge` holds that against the case's [`Expect`].
 
 mod drive;
+mod explore;
 mod judge;
 mod observed;
 mod scenario;
 
 use harnesscheck_corpus::{Schemas, Traits, Variable};
-use harnesscheck_engine::{CaseContext, CaseError, Family};
+use harnesscheck_engine::{AnyModel, CaseContext, CaseError, Family, register_model};
 use harnesscheck_reports::Mismatch;
 use schemars::SchemaGenerator;
 use serde_json::Value;
@@ -24,6 +25,11 @@ impl Family for AgentLoop {
     const VARIABLES: &'static [Variable] = &[
         Variable::late("token", 0, r"\$TOKEN"),
         Variable::late("workspace", 0, r"\$WORKSPACE"),
+    ];
+    const MODELS: &'static [&'static dyn AnyModel] = &[
+        register_model::<explore::Conversations>(),
+        register_model::<explore::Delegations>(),
+        register_model::<explore::AcpTurns>(),
     ];
 
     type Scenario = Scenario;
