@@ -85,3 +85,5 @@ clauses:
   - kapso/verification/recorded
   - kapso/verification/void-is-judged
   - kapso/python/resume-way-out
+  - kapso/staging/whole-module
+  - kapso/records/kept

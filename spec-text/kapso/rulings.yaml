@@ -266,3 +266,67 @@ rulings:
       On Claude Code, it should name the Agent tool for the delegates, and give the prefix mcp__NAME for each server's
       tools.
     why: The specification gives no wording. Those are the names by which the host's model reaches them.
+
+  - id: kapso/ruling/wrong-types
+    status: adopted
+    cases: required
+    since: 2
+    clauses: [kapso/manifest/field-types]
+    question: Each field of harness.yaml has a type, but the failures of check do not include a wrong one. Does it fail?
+    decision: >-
+      A value that cannot be read as its field's type fails the check, such as one name in place of a list, a list in
+      place of a string or a mapping, or a `gpu` that is neither true nor false.
+    why: Such a value has no meaning that a harness could be loaded with, and the types would otherwise bind nothing.
+
+  - id: kapso/ruling/text-for-a-scalar
+    status: proposed
+    cases: advisory
+    since: 2
+    clauses: [kapso/manifest/field-types, kapso/manifest/schema-version]
+    question: Does harness.yaml fail the check if it has the string 'false' for `gpu`, or '1' for `schema_version`?
+    decision: It should fail. A reader that takes such a string for the value that it spells is not at fault.
+    why: The failures of check do not include it, and common validators convert such strings. Kapso's source refuses both.
+
+  - id: kapso/ruling/unlisted
+    status: adopted
+    cases: required
+    since: 2
+    clauses: [kapso/check/warns-unlisted]
+    question: >-
+      The warning for what no module lists speaks of a directory, and an agent and a server have none. Do they get the
+      warning?
+    decision: They do. An agent is a Markdown file under agents/, and a server is a key of mcp.json.
+    why: The sentence names both, and would otherwise say nothing of them. Kapso's source warns of all four kinds.
+
+  - id: kapso/ruling/exact-shapes
+    status: adopted
+    cases: required
+    since: 2
+    clauses: [kapso/files/mcp-shape, kapso/files/hook-shape, kapso/files/hook-entry]
+    question: Has a part of mcp.json or hook.json the wrong shape if it has one more key, or a `timeout` that is a word?
+    decision: >-
+      It has. Each object of those files has only the keys that the specification shows, and a `timeout` that cannot be
+      read as a number fails.
+    why: >-
+      The specification makes an unknown key a failure anywhere. A host ignores a misspelt key without a message, or
+      drops every hook of the file.
+
+  - id: kapso/ruling/read-only
+    status: adopted
+    cases: required
+    since: 2
+    clauses: [kapso/reference/directory]
+    question: A harness's directory is used in place. May a verb write to it?
+    decision: No verb changes, adds or removes a file there, apart from what Python leaves in __pycache__.
+    why: The hash covers every file, so such a write would fail the next staging and refuse a resume.
+
+  - id: kapso/ruling/secrets-stay-out
+    status: proposed
+    cases: advisory
+    since: 2
+    clauses: [kapso/files/no-credential, kapso/staging/session-record]
+    question: May a report, a prompt, a staged file or a record hold the value of a secret?
+    decision: >-
+      It should not. Only on Codex is that required, where the specification has variables forwarded by name and so in
+      no argument.
+    why: Reports end up in logs, and records in a bundle. The specification keeps secrets out of a harness for that reason.

@@ -24,6 +24,8 @@ pub struct GitReference {
     pub(crate) subdirectory: String,
     /// `<host>-<owner>-<repo>`.
     stem: String,
+    /// `<host>/<path>`, which is the same for each way to reach the repository.
+    repository: String,
 }
 
 impl Reference {
@@ -122,7 +124,14 @@ impl GitReference {
             revision: revision.to_owned(),
             subdirectory: subdirectory.to_owned(),
             stem: Vec::from_iter(words).join("-"),
+            repository: format!("{}/{}", host.to_ascii_lowercase(), segments.join("/")),
         })
+    }
+
+    pub(crate) fn is_another_repository_than(&self, remote: &str) -> bool {
+        // The revision keeps an `@` in the remote's path from being read as one.
+        Self::parse(&format!("{remote}@HEAD"))
+            .is_ok_and(|other| other.repository != self.repository)
     }
 
     /// Its folder in the store.

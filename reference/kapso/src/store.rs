@@ -119,6 +119,11 @@ impl<'a> Store<'a> {
             let why = format!("it holds {}, not {}", source.rev, reference.revision);
             return Err(unusable(why));
         }
+        // So do `a-b/c` and `a/b-c`.
+        if reference.is_another_repository_than(&source.remote) {
+            let why = format!("it holds {}, not {}", source.remote, reference.remote);
+            return Err(unusable(why));
+        }
         Ok(Some(source))
     }
 

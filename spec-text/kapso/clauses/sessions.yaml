@@ -131,3 +131,19 @@ clauses:
     source: “Python”
     rule: The error for a resume with another harness tells the user what to do about it.
     untestable: The page gives no wording for that advice, and a case cannot tell advice from other text.
+
+  - id: kapso/staging/whole-module
+    since: 2
+    level: must
+    source: “Staging”
+    rule: >-
+      A session gets its module's pages and every attachment that the module lists, each as the harness's files have it,
+      and no attachment that the module does not list.
+
+  - id: kapso/records/kept
+    since: 2
+    level: must
+    source: “Records”
+    rule: >-
+      No later verb, whether it succeeds or fails, loses the launch's harness from a campaign's records, the brief from
+      its task statement, or a run from the record of a session.

@@ -102,8 +102,8 @@ clauses:
     level: must
     source: “Staging”
     rule: >-
-      After the pages, the guidance in a session's prompt lists the module's skills, delegates and tool servers, with
-      their descriptions.
+      After the pages, the guidance in a session's prompt lists the module's attachments under "### Skills", "###
+      Delegates" and "### Tool servers", in that order. Each skill and delegate has its description; a server has none.
 
   - id: kapso/staging/guidance-paths
     level: must

@@ -14,7 +14,7 @@ use super::change::Change::Inspecting;
 use super::change::{
     Row, after, before, each_machine, each_reference, each_refusal, hide_refusal, reclassify,
 };
-use super::files::{delete, named, rewrite, set_in_file};
+use super::files::{delete, named, rewrite};
 use crate::check::{Inspection, MANIFEST};
 use crate::reference::is_name;
 use crate::rule::Rule;
@@ -48,7 +48,6 @@ pub(super) fn rows() -> Vec<Row> {
             before::<Update>(|update| update.reference = ".".into())),
         ("update-moves-tags", &["kapso/reference/pinned-never-moves"],
             after::<Update>(|update, _| delete(&store(&update.machine)))),
-        ("update-drops-the-pin", &["kapso/reference/pinned-never-moves"], before(unpin)),
         ("modules-inherit", &["kapso/manifest/no-inheritance"],
             after::<Load>(|_, loaded| edit_harness(loaded, inherit_attachments))),
         ("lists-are-sorted", &["kapso/python/manifest"], after::<Load>(|_, loaded| edit_harness(loaded, sort_lists))),
@@ -134,10 +133,6 @@ fn store(machine: &Machine) -> PathBuf {
 
 fn source_files(machine: &Machine) -> impl Iterator<Item = PathBuf> {
     named(&store(machine), "source.json").into_iter()
-}
-
-fn unpin(update: &mut Update) {
-    source_files(&update.machine).for_each(|file| set_in_file(&file, "/pinned", false));
 }
 
 fn edit_harness(loaded: &mut Loaded, change: fn(&mut Harness)) {

@@ -4,6 +4,7 @@
 //! checker or the host.
 
 mod change;
+mod everywhere;
 mod files;
 mod loading;
 mod sessions;
@@ -43,7 +44,12 @@ pub(crate) fn all() -> Vec<SeededFault<Change>> {
     });
     let others = from_tables(
         "kapso-",
-        &[&loading::rows(), &staging::rows(), &sessions::rows()],
+        &[
+            &loading::rows(),
+            &staging::rows(),
+            &sessions::rows(),
+            &everywhere::rows(),
+        ],
     );
     dropped.chain(others).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{Read, Seek, Write};
-use std::os::unix::fs::{OpenOptionsExt, symlink};
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -11,7 +11,7 @@ use harnesscheck_corpus::Values;
 use serde_json::{Value, json};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::observed::File;
+use crate::observed::{Content, File};
 use crate::scenario::{Entry, Special, Tree};
 
 /// How much of a file that the implementation wrote is read.
@@ -96,9 +96,30 @@ pub(super) fn read_text(path: &Path) -> Option<String> {
 }
 
 pub(super) fn read_start(file: fs::File) -> io::Result<String> {
+    Ok(String::from_utf8_lossy(&first_bytes(file)?).into_owned())
+}
+
+fn first_bytes(file: fs::File) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.take(MAX_BYTES).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(bytes)
+}
+
+/// The files in a folder, by their paths from it, as a program that follows links finds them.
+pub(super) fn contents(folder: &Path) -> BTreeMap<PathBuf, Content> {
+    let read = |entry: DirEntry| {
+        let content = Content {
+            is_executable: fs::metadata(entry.path()).ok()?.permissions().mode() & 0o100 != 0,
+            bytes: fs::File::open(entry.path()).and_then(first_bytes).ok()?,
+        };
+        Some((entry.path().strip_prefix(folder).ok()?.to_owned(), content))
+    };
+    let entries = WalkDir::new(folder)
+        .follow_links(true)
+        .into_iter()
+        .flatten();
+    let files = entries.filter(|entry| entry.file_type().is_file());
+    files.filter_map(read).collect()
 }
 
 fn observe(path: PathBuf) -> File {
@@ -149,9 +170,14 @@ impl Snapshot {
 
     /// The folder, and the first path in it that is no longer as it was.
     pub(super) fn first_change(&self) -> Option<(PathBuf, PathBuf)> {
+        Some((self.folder.clone(), self.changes().into_iter().next()?))
+    }
+
+    /// Each path that is no longer as it was.
+    pub(super) fn changes(&self) -> Vec<PathBuf> {
         let now = Self::of(self.folder.clone());
-        let mut paths = self.files.keys().chain(now.files.keys());
-        let changed = paths.find(|path| self.files.get(*path) != now.files.get(*path))?;
-        Some((self.folder.clone(), changed.clone()))
+        let paths = self.files.keys().chain(now.files.keys());
+        let changed = paths.filter(|path| self.files.get(*path) != now.files.get(*path));
+        changed.cloned().collect()
     }
 }

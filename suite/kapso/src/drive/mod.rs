@@ -3,7 +3,9 @@
 mod files;
 mod hosts;
 mod machine;
+mod read_back;
 mod repository;
+mod source;
 mod stand_in;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,17 +16,15 @@ use files::Snapshot;
 use harnesscheck_corpus::Need;
 use harnesscheck_engine::{CaseContext, CaseError, Limit};
 use harnesscheck_protocol::Method;
-use harnesscheck_protocol::kapso::{self as wire, Role};
+use harnesscheck_protocol::kapso as wire;
 use hosts::Start;
 use machine::{CaseFolder, invalid_case, runners_path};
+use read_back::{Called, History};
 use schemars::JsonSchema;
 use stand_in::StandIn;
 
 use crate::observed::{Answer, Decision, Observed, Point, Stop, Verb, VerbResult};
 use crate::scenario::{Campaign, HookCall, Inspection, Options, Remotes, Scenario, Step};
-
-/// The branch of a session or an attempt that names none.
-const BRANCH: &str = "exp-1";
 
 struct Driver<'d, 's, 'a> {
     scenario: &'d Scenario,
@@ -33,6 +33,7 @@ struct Driver<'d, 's, 'a> {
     stand_in: Option<StandIn>,
     answer: Answer,
     snapshot: Option<Snapshot>,
+    history: History,
     commits: usize,
     loads: usize,
 }
@@ -64,6 +65,7 @@ pub(crate) fn drive(
         stand_in: None,
         answer: Answer::default(),
         snapshot: None,
+        history: History::default(),
         commits: 0,
         loads: 0,
     };
@@ -77,8 +79,8 @@ pub(crate) fn drive(
         if !goes_on(&observed) {
             break;
         }
-        let stop = if driver.answer.result.is_success() || matches!(step, Step::Expect(_)) {
-            match driver.take(number, step, &mut observed.points) {
+        let stop = if driver.answer.is_accepted() || matches!(step, Step::Expect(_)) {
+            match driver.take_and_read_back(number, step, &mut observed) {
                 Ok(()) => continue,
                 Err(CaseError::SetUp(cause)) if driver.has_called() && is_damage(&cause) => {
                     Stop::Damaged(cause.to_string())
@@ -107,6 +109,39 @@ fn is_damage(cause: &io::Error) -> bool {
 impl Driver<'_, '_, '_> {
     fn has_called(&self) -> bool {
         !matches!(self.answer.result, VerbResult::None)
+    }
+
+    fn take_and_read_back(
+        &mut self,
+        number: usize,
+        step: &Step,
+        observed: &mut Observed,
+    ) -> Result<(), CaseError> {
+        let Some(options) = step.options() else {
+            return self.take(number, step, &mut observed.points);
+        };
+        self.history.before_a_verb(self.scenario, &self.folder);
+        self.take(number, step, &mut observed.points)?;
+        self.answer.may_raise = options.may_raise;
+        if self.scenario.read_back.loads && matches!(step, Step::Check(_)) {
+            let load = wire::Load {
+                machine: self.folder.machine.clone(),
+                reference: self.reference(options),
+                missing_for: Answer::MISSING_FOR.into(),
+            };
+            self.answer.loaded = Some(self.context.call(&load)?);
+        }
+        let verb = Called {
+            scenario: self.scenario,
+            folder: &self.folder,
+            step,
+            options,
+            answer: &self.answer,
+        };
+        observed
+            .read_backs
+            .push(self.history.read_back(number, &verb));
+        Ok(())
     }
 
     fn take(
@@ -229,6 +264,7 @@ impl Driver<'_, '_, '_> {
             verb: Verb::of::<M>(),
             sessions: stand_in.map(|(stand_in, reported)| stand_in.collect(reported)),
             result,
+            ..Answer::default()
         };
         Ok(())
     }
@@ -289,15 +325,15 @@ impl Driver<'_, '_, '_> {
     }
 
     fn session(&mut self, options: &Options) -> Result<(), CaseError> {
-        let branch = options.branch.as_deref().unwrap_or(BRANCH);
+        let branch = options.branch();
         let session = wire::RunSession {
             campaign: self.campaign(options)?,
             directory: match options.at_root {
                 true => self.folder.campaign_root(),
                 false => self.folder.worktree(branch)?,
             },
-            role: options.role.unwrap_or(Role::Implementation),
-            iteration: 3,
+            role: options.role(),
+            iteration: options.iteration(),
             model: "m1".into(),
             branch: branch.into(),
         };
@@ -305,7 +341,7 @@ impl Driver<'_, '_, '_> {
     }
 
     fn attempt(&mut self, options: &Options) -> Result<(), CaseError> {
-        let branch = options.branch.as_deref().unwrap_or(BRANCH);
+        let branch = options.branch();
         let attempt = wire::Attempt {
             campaign: self.campaign(options)?,
             host: options.host.unwrap_or(self.written_campaign()?.host),

@@ -1,15 +1,16 @@
 //! The git repositories of a case: its remotes, and its campaign.
 
 use std::collections::BTreeSet;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Output;
+use std::{fs, io};
 
 use super::files::holding;
 use super::machine::{CaseFolder, invalid_case};
 use crate::scenario::{Campaign, Commit, Scenario, Tree};
 
 const MAIN: &str = "main";
+const SIGNATURE: &str = "harnesscheck <harnesscheck@example.invalid> 1700000000 +0000";
 
 impl CaseFolder {
     /// No argument has a space in it, and nor can the name of a branch.
@@ -33,25 +34,26 @@ impl CaseFolder {
         Ok(text(&output.stdout))
     }
 
-    /// Commits the text files of `files` to `branch`, on top of `parent`. Returns the commit's id.
+    /// Commits the text files of `files` to `branch`, on top of `parent`, and removes those that are null. `tag` is
+    /// more input for `git fast-import`, in which the commit is `:1`. Returns the commit's id.
     fn commit(
         &self,
         repository: &Path,
-        (branch, tag): (&str, Option<&str>),
+        (branch, tag): (&str, Option<String>),
         parent: Option<&str>,
         files: &Tree,
     ) -> io::Result<String> {
-        let mut stream = format!(
-            "commit refs/heads/{branch}\nmark :1\n\
-             committer harnesscheck <harnesscheck@example.invalid> 1700000000 +0000\ndata 0\n"
-        );
+        let mut stream =
+            format!("commit refs/heads/{branch}\nmark :1\ncommitter {SIGNATURE}\ndata 0\n");
         stream.extend(parent.map(|parent| format!("from refs/heads/{parent}^0\n")));
+        let removed = files.0.iter().filter(|(_, entry)| entry.is_none());
+        stream.extend(removed.map(|(path, _)| format!("D {path}\n")));
         for (path, entry) in files.entries() {
             if let Some(text) = entry.text().map(|text| self.values.fill_text(&text)) {
                 stream += &format!("M 100644 inline {path}\ndata {}\n{text}\n", text.len());
             }
         }
-        stream.extend(tag.map(|tag| format!("reset refs/tags/{tag}\nfrom :1\n\n")));
+        stream.extend(tag);
         stream += "get-mark :1\n";
         self.git(repository, "fast-import --quiet --force", &stream)
     }
@@ -69,12 +71,23 @@ impl CaseFolder {
         }
         let prefix = String::from_iter(new.under.iter().map(|under| format!("{under}/")));
         let files = scenario.harness(&new.version).0.into_iter();
+        let files = files.chain(new.files.0.clone());
         let files = files.map(|(path, entry)| (format!("{prefix}{path}"), entry));
         let branch = new.branch.as_deref().unwrap_or(MAIN);
         let exists = |branch: &&str| repository.join("refs/heads").join(branch).is_file();
         let parent = [branch, MAIN].into_iter().find(exists);
-        let names = (branch, new.tag.as_deref());
-        self.commit(&repository, names, parent, &Tree(files.collect()))
+        let parent = parent.filter(|_| !new.forced);
+        let tag = new.tag.as_ref().map(|tag| match new.annotated {
+            true => format!("tag {tag}\nfrom :1\ntagger {SIGNATURE}\ndata 0\n"),
+            false => format!("reset refs/tags/{tag}\nfrom :1\n\n"),
+        });
+        if new.head {
+            fs::write(
+                repository.join("HEAD"),
+                format!("ref: refs/heads/{branch}\n"),
+            )?;
+        }
+        self.commit(&repository, (branch, tag), parent, &Tree(files.collect()))
     }
 
     /// Makes `campaign/`, and defines the `tip` of each of its branches.

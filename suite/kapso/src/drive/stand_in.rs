@@ -47,7 +47,7 @@ impl StandIn {
             for (number, run) in (1..).zip(runs) {
                 let path = folder.join(format!("actions/{}-{number}", role.name()));
                 files::create(&run.writes, &path, &case.values)?;
-                let mut commands = String::new();
+                let mut commands = format!("exit_code={}\n", run.exit_code);
                 for (file, _) in run.writes.0.iter().filter(|(_, entry)| entry.is_none()) {
                     commands += &format!("rm -f \"$root\"/{}\n", quote(file)?);
                 }
@@ -113,7 +113,17 @@ fn observe(record: &Path, reported: Option<&Session>) -> Run {
     let root = environment.get("KAPSO_HARNESS_ROOT");
     let root = (root.filter(|root| !root.is_empty()))
         .map(|root| fs::canonicalize(root).unwrap_or(root.into()));
+    let is_left = |folder: &&str| {
+        Path::new(&directory)
+            .join(folder)
+            .symlink_metadata()
+            .is_ok()
+    };
+    let left = [".claude", ".agents", ".codex"].into_iter().filter(is_left);
     Run {
+        left: left.map(String::from).collect(),
+        event: format!("EVENT-{}", record.file_name().unwrap_or_default().display()),
+        kept: record.join("kept"),
         reported: reported.cloned(),
         harness_root: root.map(|root| root.display().to_string()),
         prompt: read("prompt"),

@@ -14,14 +14,14 @@ env -0 PATH="$given_path" >"$record/environment"
 pwd -P >"$record/directory"
 cat >"$record/prompt"
 find . -name .git -prune -o -name .kapso -prune -o -print >"$record/holds"
-for staged in .claude .codex; do
-    if [ -d "$staged" ]; then cp -R "$staged" "$record/kept"; fi
-done
+cp -RL .claude .agents .codex "$record/kept" 2>/dev/null
 if [ "$role" = verification ]; then
     git rev-parse HEAD --symbolic-full-name HEAD >"$record/head"
 fi
 
+exit_code=0
 actions=$folder/actions/$role-$run
 if [ -d "$actions" ]; then cp -R "$actions/." "$root"; fi
 if [ -f "$actions.sh" ]; then . "$actions.sh"; fi
 printf '{"type":"result","subtype":"success","result":"EVENT-%s-%s"}\n' "$role" "$run"
+exit "$exit_code"

@@ -1,5 +1,6 @@
 //! Comparing the facts at each `expect` with what the case expects there.
 
+mod read_back;
 mod report;
 #[cfg(test)]
 mod tests;
@@ -15,10 +16,17 @@ use crate::scenario::{Expect, Refusal};
 
 /// The mismatches of the first step that went wrong, since later ones would follow from it.
 pub(crate) fn judge(expectations: &[Expect], observed: &Observed) -> Vec<Mismatch> {
+    let mut read_backs = observed.read_backs.iter().peekable();
     for (number, (expect, point)) in (1..).zip(expectations.iter().zip(&observed.points)) {
         let mut wrong = judge_point(expect, point);
         for mismatch in wrong.iter_mut().filter(|_| number < expectations.len()) {
             mismatch.expected = format!("at step {}, {}", point.step, mismatch.expected);
+        }
+        // What the case itself expects says more than an invariant that the same bug breaks.
+        while wrong.is_empty()
+            && let Some(facts) = read_backs.next_if(|facts| facts.step < point.step)
+        {
+            wrong = read_back::judge(facts);
         }
         if !wrong.is_empty() {
             return wrong;
@@ -49,7 +57,7 @@ fn judge_point(expect: &Expect, point: &Point) -> Vec<Mismatch> {
         }
         (Some(report), Some(file), _) => report::judge_unparsable(report, file),
         (.., Some(refusal)) => judge_refusal(refusal, point),
-        _ if result.is_success() => None,
+        _ if point.answer.is_accepted() => None,
         _ => Some(Mismatch::new(
             format!("{} to succeed", verb.method),
             show(result),
@@ -62,6 +70,16 @@ fn judge_point(expect: &Expect, point: &Point) -> Vec<Mismatch> {
     let mut wrong = Vec::new();
     if let Some(report) = report.filter(|_| expect.unparsable.is_none()) {
         wrong.extend(report::judge_findings(expect, report, &point.values));
+    }
+    if let Some((report, loaded)) = report.zip(point.answer.loaded.as_ref())
+        && wrong.is_empty()
+    {
+        wrong.extend(read_back::judge_agreement(
+            expect,
+            report,
+            loaded,
+            &point.values,
+        ));
     }
     if let Some(pattern) = &expect.result {
         wrong.extend(compare(point, "result", pattern, result, (verb.result)()));
@@ -113,11 +131,8 @@ fn compare(
 fn judge_refusal(Refusal { class, names, line }: &Refusal, point: &Point) -> Option<Mismatch> {
     let names = Vec::from_iter(names.iter().map(|name| point.values.fill_text(name)));
     let is_as_wanted = |error: &Raised| {
-        let file = error.file.as_deref().unwrap_or_default();
-        let said = format!("{file} {}", error.message);
-        let has_line = |line| error.line == Some(line) || said.contains(&format!(":{line}"));
         let has_class = class.is_empty() || class.contains(&error.class);
-        has_class && names.iter().all(|name| said.contains(name)) && line.is_none_or(has_line)
+        has_class && report::gives(error, &names, *line)
     };
     let error = point.answer.result.error();
     if error.is_some_and(is_as_wanted) {

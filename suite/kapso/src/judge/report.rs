@@ -4,12 +4,20 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use harnesscheck_corpus::Values;
-use harnesscheck_protocol::kapso::{ErrorClass, Finding, Report, Severity};
+use harnesscheck_protocol::kapso::{ErrorClass, Finding, Raised, Report, Severity};
 use harnesscheck_reports::{Mismatch, show};
 
 use crate::scenario::{Expect, WantedFinding};
 
-fn findings(report: &Report, severity: Severity) -> impl Iterator<Item = &Finding> {
+/// Whether an error has each of `names`, and the `line` in its own field or after a colon in its message.
+pub(super) fn gives(error: &Raised, names: &[impl AsRef<str>], line: Option<usize>) -> bool {
+    let file = error.file.as_deref().unwrap_or_default();
+    let said = format!("{file} {}", error.message);
+    let has_line = |line| error.line == Some(line) || said.contains(&format!(":{line}"));
+    names.iter().all(|name| said.contains(name.as_ref())) && line.is_none_or(has_line)
+}
+
+pub(super) fn findings(report: &Report, severity: Severity) -> impl Iterator<Item = &Finding> {
     let all = report.findings.iter().flatten();
     all.filter(move |finding| finding.severity == severity)
 }
@@ -18,8 +26,8 @@ fn is_in(finding: &Finding, file_or_folder: &str) -> bool {
     Path::new(finding.file.as_deref().unwrap_or_default()).starts_with(file_or_folder)
 }
 
+/// Whatever its modules.
 fn is_like(finding: &Finding, wanted: &WantedFinding, values: &Values) -> bool {
-    let modules = BTreeSet::from_iter(finding.modules.iter().flatten().copied());
     let is_about = |text: &String| {
         let text = values.fill_text(text);
         let mut said = finding.file.iter().chain([&finding.message]);
@@ -28,7 +36,18 @@ fn is_like(finding: &Finding, wanted: &WantedFinding, values: &Values) -> bool {
     wanted.file.iter().all(|file| is_in(finding, file))
         && wanted.line.is_none_or(|line| finding.line == Some(line))
         && wanted.about.iter().all(is_about)
-        && wanted.modules.iter().all(|wanted| *wanted == modules)
+}
+
+/// A program that two modules need may be one finding or two, so their modules count together.
+fn is_among(found: &[&Finding], wanted: &WantedFinding, values: &Values) -> bool {
+    let like = || {
+        found
+            .iter()
+            .filter(|finding| is_like(finding, wanted, values))
+    };
+    let modules = like().flat_map(|finding| finding.modules.iter().flatten().copied());
+    let modules = BTreeSet::from_iter(modules);
+    like().next().is_some() && wanted.modules.iter().all(|wanted| *wanted == modules)
 }
 
 fn judge_stop(report: &Report, has_cause: bool, cause: &str) -> Option<Mismatch> {
@@ -76,7 +95,7 @@ pub(super) fn judge_findings(expect: &Expect, report: &Report, values: &Values) 
     ] {
         let found = Vec::from_iter(findings(report, severity));
         for wanted in wanted {
-            if !found.iter().any(|finding| is_like(finding, wanted, values)) {
+            if !is_among(&found, wanted, values) {
                 let saw = match found.is_empty() {
                     true => format!("no {noun} at all"),
                     false => show(&found),

@@ -16,6 +16,7 @@ fn point() -> Point {
             verb: Verb::of::<Check>(),
             result: VerbResult::Report(serde_yaml::from_str(report).unwrap()),
             sessions: Some(Sessions([("setup".into(), vec![Run::default()])].into())),
+            ..Answer::default()
         },
         files: [("a.md".into(), vec![file]), ("b.md".into(), vec![])].into(),
         change: Some(("harness".into(), "harness/a.md".into())),
@@ -29,7 +30,11 @@ fn expected_of(written: &[&str], stop: Option<(usize, Stop)>) -> String {
     let points = written.iter().map(|_| point()).collect();
     let wrong = judge(
         &Vec::from_iter(written.iter().map(parse)),
-        &Observed { points, stop },
+        &Observed {
+            points,
+            stop,
+            ..Observed::default()
+        },
     );
     wrong.into_iter().map(|wrong| wrong.expected).collect()
 }

@@ -38,6 +38,21 @@ pub struct Scenario {
     pub(crate) campaign: Option<Campaign>,
     pub(crate) sessions: BTreeMap<Role, Vec<SessionRun>>,
     pub(crate) steps: Vec<Step>,
+    pub(crate) read_back: Invariants,
+}
+
+/// What the runner reads back after every verb, whatever the case expects.
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Invariants {
+    /// The harness's folder is as the case left it.
+    pub(crate) source: bool,
+    /// A loaded harness is as its files say, and a `load` agrees with each `check`.
+    pub(crate) loads: bool,
+    /// Each session got all that its module has, and nothing of another.
+    pub(crate) staging: bool,
+    /// The campaign's records, and those of every session so far, are whole.
+    pub(crate) records: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -64,6 +79,7 @@ pub(crate) struct SessionRun {
     /// Relative to the case's folder.
     pub(crate) writes: Tree,
     pub(crate) takes_seconds: u8,
+    pub(crate) exit_code: u8,
 }
 
 impl Scenario {

@@ -32,6 +32,23 @@ pub(crate) enum Step {
 }
 
 impl Step {
+    /// Those of a verb.
+    pub(crate) fn options(&self) -> Option<&Options> {
+        match self {
+            Self::Check(options)
+            | Self::Load(options)
+            | Self::Update(options)
+            | Self::Build(options)
+            | Self::Session(options)
+            | Self::Attempt(options)
+            | Self::Deliver(options)
+            | Self::Resume(options)
+            | Self::Deploy(options)
+            | Self::Learn(options) => Some(options),
+            Self::Write(_) | Self::Push(_) | Self::Snapshot(_) | Self::Expect(_) => None,
+        }
+    }
+
     pub(super) fn verb(&self) -> Option<Verb> {
         Some(match self {
             Self::Check(_) => Verb::of::<wire::Check>(),
@@ -61,6 +78,23 @@ pub(crate) struct Options {
     pub(crate) branch: Option<String>,
     pub(crate) host: Option<Host>,
     pub(crate) score: Option<f64>,
+    pub(crate) iteration: Option<u32>,
+    /// The verb may raise an error, and the case then goes on.
+    pub(crate) may_raise: bool,
+}
+
+impl Options {
+    pub(crate) fn role(&self) -> Role {
+        self.role.unwrap_or(Role::Implementation)
+    }
+
+    pub(crate) fn branch(&self) -> &str {
+        self.branch.as_deref().unwrap_or("exp-1")
+    }
+
+    pub(crate) fn iteration(&self) -> u32 {
+        self.iteration.unwrap_or(3)
+    }
 }
 
 /// The commits of each remote, by its URL.
@@ -75,6 +109,18 @@ pub(crate) struct Commit {
     pub(crate) tag: Option<String>,
     /// The harness's directory in the repository.
     pub(crate) under: Option<String>,
+    /// Laid over the harness's files. One that is null is removed.
+    #[serde(default)]
+    pub(crate) files: Tree,
+    /// The tag is an object of its own, as `git tag -a` makes.
+    #[serde(default)]
+    pub(crate) annotated: bool,
+    /// It has no parent, so it replaces its branch's history.
+    #[serde(default)]
+    pub(crate) forced: bool,
+    /// Its branch becomes the remote's `HEAD`.
+    #[serde(default)]
+    pub(crate) head: bool,
 }
 
 /// What the driver must look at, so that an expectation can be judged.

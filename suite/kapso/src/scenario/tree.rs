@@ -7,6 +7,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+const MAX_PADDING_KIB: usize = 16 << 10;
+
 /// Files by their relative paths. Null is no file.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(try_from = "BTreeMap<String, Option<Entry>>")]
@@ -15,7 +17,7 @@ pub(crate) struct Tree(pub(crate) BTreeMap<String, Option<Entry>>);
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(
     untagged,
-    expecting = "text, or one of json, lines, long, link, script, latin1 and folder"
+    expecting = "text, or one of json, lines, long, padded, link, script, latin1 and folder"
 )]
 pub(crate) enum Entry {
     Text(String),
@@ -30,6 +32,8 @@ pub(crate) enum Special {
     Lines(usize),
     /// This text, and then more than Linux takes in one argument.
     Long(String),
+    /// This text, with a line of so many KiB before it and another after it.
+    Padded(usize, String, usize),
     Link(String),
     /// The body of an executable shell script.
     #[serde(rename = "script")]
@@ -76,6 +80,13 @@ impl Entry {
             }
             Self::Special(Special::Long(start)) => {
                 Some(start.clone() + &"One more sentence.\n".repeat(8000))
+            }
+            Self::Special(Special::Padded(before, text, after)) => {
+                let line = |kib: usize| match kib.min(MAX_PADDING_KIB) {
+                    0 => String::new(),
+                    kib => "Padding ".repeat(kib * 128) + "\n",
+                };
+                Some(line(*before) + text + &line(*after))
             }
             Self::Special(_) => None,
         }

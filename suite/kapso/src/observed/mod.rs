@@ -1,20 +1,28 @@
 //! What happened in a case. An expectation's patterns are about these types.
 
+mod read_back;
+mod source;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use harnesscheck_corpus::Values;
 use harnesscheck_engine::Outline;
 use harnesscheck_protocol::Method;
-use harnesscheck_protocol::kapso::{self as wire, Outcome, Raised, Role};
+use harnesscheck_protocol::kapso::{self as wire, Module, Outcome, Raised, Role};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+pub(crate) use read_back::{CampaignRecords, ReadBack, SessionRecord, StagedSession};
+pub(crate) use source::{Content, Described, Hooks, ServerDefinition, Skill, Source};
 
 #[derive(Default)]
 pub struct Observed {
     /// One for each `expect` that the run came to.
     pub(crate) points: Vec<Point>,
+    /// One for each verb.
+    pub(crate) read_backs: Vec<ReadBack>,
     /// The step that could not be taken, counted from 1, and why.
     pub(crate) stop: Option<(usize, Stop)>,
 }
@@ -48,6 +56,19 @@ pub(crate) struct Answer {
     pub(crate) verb: Verb,
     pub(crate) result: VerbResult,
     pub(crate) sessions: Option<Sessions>,
+    /// The case lets the verb raise an error.
+    pub(crate) may_raise: bool,
+    /// After a `check`, what came of a `load` of the same reference.
+    pub(crate) loaded: Option<wire::Loaded>,
+}
+
+impl Answer {
+    /// What that `load` gives as `missing_for`.
+    pub(crate) const MISSING_FOR: [Module; 2] = [Module::Feedback, Module::Deployment];
+
+    pub(crate) fn is_accepted(&self) -> bool {
+        self.result.is_success() || (self.may_raise && self.result.error().is_some())
+    }
 }
 
 /// A method of the adapter, and the type of its result.
@@ -133,6 +154,8 @@ pub(crate) struct Run {
     pub(crate) harness_root: Option<String>,
     pub(crate) prompt: String,
     pub(crate) holds: Vec<String>,
+    /// Those of the hosts' folders that its directory has once the verb has returned.
+    pub(crate) left: Vec<String>,
     pub(crate) commit: Option<String>,
     pub(crate) detached: bool,
     pub(crate) arguments: Vec<String>,
@@ -140,6 +163,12 @@ pub(crate) struct Run {
     pub(crate) configuration: Configuration,
     #[serde(skip)]
     pub(crate) environment: BTreeMap<String, String>,
+    /// The event that it printed.
+    #[serde(skip)]
+    pub(crate) event: String,
+    /// Has copies of the hosts' folders, as they were when it started.
+    #[serde(skip)]
+    pub(crate) kept: PathBuf,
 }
 
 /// What the real host would make of a run's arguments.
