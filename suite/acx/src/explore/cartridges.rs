@@ -146,7 +146,10 @@ fn add_edit(case: &mut Value, edited: Edited) {
         _ => (edited.clause, edited.refusal),
     };
     (case["edit"], case["control"]) = (json!({"cartridge": edited.recipe}), case["expect"].clone());
-    refusal.inspect(|base| case["expect"] = json!({"base": base}));
+    if let Some(base) = refusal {
+        // Invariants choose the class of a refusal by the clauses cited, so only the edit's may stay.
+        (case["expect"], case["clauses"]) = (json!({"base": base}), json!([]));
+    }
     for (list, more) in [("clauses", &[clause][..]), ("rulings", edited.rulings)] {
         let known = case[list].as_array().cloned().unwrap_or_default();
         let more = more
