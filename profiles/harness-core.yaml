@@ -22,6 +22,7 @@ limits:
   tool_effects: {least: 16, most: 4096}
   inferences: {least: 4, most: 512}
   model_rounds: {least: 4, most: 256}
+  steps: {least: 10000, most: 100000000}
   par_branches: {least: 4, most: 256}
   program_nesting: {least: 2, most: 64}
   functions: {least: 8, most: 4096}
@@ -47,6 +48,7 @@ clauses:
   - harness/5.2/default-is-inherited
   - harness/5.2/default-is-only-a-default
   - harness/5.2/one-primary-harness
+  - harness/5.2/state-reads-back
   - harness/5.3/contract-is-mounted
   - harness/5.3/entry-is-mounted
   - harness/5.3/mind-is-mounted
@@ -141,6 +143,7 @@ clauses:
   - hns/6.6/only-tools-count
   - hns/7/contract-comes-from-the-binding
   - hns/7/no-contract-version
+  - hns/7/contract-has-no-version
   - hns/7/contract-grants-nothing
   - hns/7/contract-proves-nothing
   - hns/7/contract-is-compact

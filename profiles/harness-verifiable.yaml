@@ -7,6 +7,8 @@ extends: harness-durable
 features:
   host-views: "`host.view`, with the field names of our ruling (Runtime Profile §5)"
   context-proposals: "`context.propose` (Runtime Profile §8)"
+  objective-proposals: "`objective.report` and the two proposals to an Objective (Runtime Profile §7)"
+  optional-references: An Option of `runtime`, such as `runtime.objective`, in place of the reference inside it
 clauses:
   - harness/9/evidence-keeps-its-origin
   - harness/9/outcome-identifies-itself
@@ -39,6 +41,7 @@ clauses:
   - yao-profile/6/candidates-are-sealed
   - yao-profile/6/references-are-not-forged
   - yao-profile/7/objectives-take-proposals
+  - yao-profile/7/proposals-count-once
   - yao-profile/8/proposals-change-the-mind
   - yao-profile/8/stale-proposals-change-nothing
   - yao-profile/8/transactions-are-sealed

@@ -23,7 +23,7 @@ rulings:
       class of one of its branches. Where two classes are reasonable, a case accepts both.
     why: >-
       Harness §10 asks for "at least" its own classes, so more may be added, and it has no class for a failed pure
-      expression.
+      expression. From revision 2, harness/ruling/package-or-entry and harness/ruling/parallel-failures narrow this.
 
   - id: harness/ruling/when-programs-are-refused
     status: adopted
@@ -66,7 +66,9 @@ rulings:
       A tool that the runtime has to call is required, and its absence may cause a failure at install, at start or at
       the call. For a missing tool that an `infer` body names, the runtime may fail at those points or leave the tool
       out of the model's offer. A tool that is only declared is not tested.
-    why: Harness §7 allows a failure at admission or at execution, and §6.3 describes the offer as an intersection.
+    why: >-
+      Harness §7 allows a failure at admission or at execution, and §6.3 describes the offer as an intersection. From
+      revision 2, harness/ruling/authority-at-the-start narrows this, as Yao Core §8.2 demands.
 
   - id: harness/ruling/hashes-are-relative
     status: adopted
@@ -106,7 +108,9 @@ rulings:
       The adapter declares the limits. Calls and inferences are counted along the path that is taken, and excess may be
       found at admission or on the way. Sizes that can be counted in several ways are tested well inside and well
       outside the limit.
-    why: Yao Core §13 gives no way to count. Counting every branch would refuse published packages.
+    why: >-
+      Yao Core §13 gives no way to count. Counting every branch would refuse published packages. From revision 2,
+      harness/ruling/written-out-excess narrows this for an excess that is plain from the source.
 
   - id: harness/ruling/fields-of-a-variant
     status: proposed
@@ -307,6 +311,9 @@ rulings:
       HNS §16 leaves unknown manifest fields open, while HNS §4.1 requires an unknown top-level artifact to be refused.
 
   - id: harness/ruling/contract-version
+    retired: 2
+    retired_because: >-
+      It made a MUST advisory. harness/ruling/malformed-contracts replaces it.
     status: proposed
     cases: advisory
     clauses: [hns/7/no-contract-version]
@@ -424,6 +431,9 @@ rulings:
     why: The parts of `context-tx` that the cases use all appear in Morphz's public examples.
 
   - id: harness/ruling/optional-references
+    retired: 2
+    retired_because: >-
+      It made a MUST advisory. harness/ruling/references-in-options replaces it.
     status: proposed
     cases: advisory
     clauses: [yao-profile/7/objectives-take-proposals]
@@ -517,22 +527,80 @@ rulings:
 
   - id: harness/ruling/written-out-excess
     since: 2
-    status: proposed
-    cases: advisory
+    status: adopted
+    cases: required
     clauses: [yao/13/inferences-are-bounded, harness/13/tool-use-is-bounded]
-    question: Must a program be refused before it starts, if it spells out more effects in a row than a limit allows?
-    decision: A program that cannot complete within a limit on any path should be refused before its first effect.
-    why: >-
-      Yao Core §13 has admission refuse what statically exceeds a limit, but does not say how much a checker has to
-      foresee.
+    question: Yao Core §13 has admission refuse what statically exceeds a limit. How much must a checker foresee?
+    decision: >-
+      From revision 2, a program whose one `seq` spells out more calls or inferences in a row than a limit allows is
+      refused before its first effect. This narrows harness/ruling/counting-limits, which holds for any other excess.
+    why: Every way of counting finds that excess in the source, so the rule would mean nothing without it.
 
   - id: harness/ruling/endless-computation
     since: 2
-    status: proposed
-    cases: advisory
+    status: adopted
+    cases: required
     clauses: [harness/13/execution-is-bounded]
     question: Harness §13 and Yao Semantics §11 demand a limit on execution, and name no size. What can be tested?
     decision: >-
-      A program of more than ten billion steps should be refused, fail as `resource`, or be optimised so that it ends,
-      within the time that a case may take.
-    why: A runtime with a very high limit breaks no rule, but cannot be told from one that has none.
+      The adapter declares its limit as `steps`. A program of hundreds of times as many steps is refused, fails as
+      `resource`, or is optimised so that it ends, within the time that a case may take.
+    why: Yao Semantics §11 has every runtime count its steps, so each has such a limit, however it counts them.
+
+  - id: harness/ruling/package-or-entry
+    since: 2
+    status: adopted
+    cases: required
+    clauses: [harness/10/class-package, harness/10/class-entry]
+    question: Harness §10 demands that an invalid package be told from an invalid Entry Program. Which fault is which?
+    decision: >-
+      From revision 2, a fault of names, types or operands in the entry's body is `invalid-entry`. A fault of the
+      package's name, its manifest, its Contract, its Default Mind or their files is `invalid-package`. Both classes are
+      accepted for syntax, the envelope, the entry's file and functions. This narrows harness/ruling/failure-classes.
+    why: A runtime that gave one class for both of the clear kinds would not distinguish them at all.
+
+  - id: harness/ruling/parallel-failures
+    since: 2
+    status: adopted
+    cases: required
+    clauses: [yao-sem/10/class-parallel]
+    question: Yao Semantics §10 has the class `parallel`, and Harness §10 does not. How is it reported?
+    decision: >-
+      From revision 2, the failure of a `par` has `parallel` set to true, beside the class of one of its failed
+      branches. This narrows harness/ruling/failure-classes.
+    why: A runtime with `par` must meet both texts, and one class cannot say both things.
+
+  - id: harness/ruling/malformed-contracts
+    since: 2
+    status: adopted
+    cases: required
+    clauses: [hns/7/contract-has-no-version]
+    question: HNS §7 forbids a Contract to state a version, and §14 does not name that error. Must a loader refuse it?
+    decision: >-
+      A Contract with a `(version …)` among its own subforms is a malformed artifact, which a loader refuses. A version
+      that is nested deeper is not tested, since it may be about something else.
+    why: HNS §14 has a loader refuse a malformed artifact, and only a loader can give effect to the rule of §7.
+
+  - id: harness/ruling/references-in-options
+    since: 2
+    status: adopted
+    cases: required
+    clauses: [yao-profile/7/proposals-count-once, yao-profile/5/views-show-the-object]
+    question: >-
+      `runtime.objective` is an Option, and no Yao form unwraps an Option. How can a program name its Objective?
+    decision: >-
+      Our interpretation. With the feature `optional-references`, an Option of `runtime` may stand for the reference
+      inside it. With `objective-proposals`, a proposal's receipt has `before_revision` and `after_revision`.
+    why: >-
+      Without some such reading, no program could make the proposals of Runtime Profile §7. The text does not state
+      this one, so it is required only of a runtime that claims it.
+
+  - id: harness/ruling/several-targets
+    since: 2
+    status: adopted
+    cases: required
+    clauses: [harness/13/secrets-stay-out]
+    question: A deployment may have several Execution Targets, each with its own token. Who may be sent which?
+    decision: In every profile, a call goes to the target of its tool, with that target's token and no other.
+    why: >-
+      A token that reaches another target is in that target's hands, and can come back in a result that the model sees.

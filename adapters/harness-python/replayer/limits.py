@@ -26,4 +26,5 @@ PUBLISHED = {
     "tool_effects": TOOL_EFFECTS,
     "inferences": INFERENCES,
     "model_rounds": MODEL_ROUNDS,
+    "steps": STEPS,
 }

@@ -13,6 +13,9 @@ pub struct Failure {
     pub code: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub span: Option<Span>,
+    /// Whether it is the failure of a `par` (Yao Semantics §10). Its class is then that of a failed branch.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub parallel: bool,
 }
 
 /// The nine classes of Harness §10, and two that Yao's semantics add.

@@ -20,6 +20,7 @@ pub(crate) fn classified(failure: &Failure) -> wire::Failure {
     };
     wire::Failure {
         span: failure.span.as_ref().map(wire_span),
+        parallel: failure.is_parallel,
         ..unplaced(class, failure.message.clone())
     }
 }
@@ -42,6 +43,7 @@ pub(crate) fn unplaced(class: Class, message: String) -> wire::Failure {
         message,
         code: None,
         span: None,
+        parallel: false,
     }
 }
 
@@ -56,5 +58,6 @@ pub(crate) fn refusal(path: &Path, finding: &Finding) -> wire::Failure {
         message: format!("{file}: {} ({})", finding.message, finding.clause),
         code: Some(finding.code.to_owned()),
         span: Span::of(finding).as_ref().map(wire_span),
+        parallel: false,
     }
 }

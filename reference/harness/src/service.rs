@@ -16,7 +16,7 @@ use crate::runtime::Runtime;
 use crate::seeded_faults::{self, Injector};
 use crate::store::Storage;
 
-const FEATURES: [&str; 9] = [
+const FEATURES: [&str; 11] = [
     "fn",
     "par",
     "run",
@@ -26,6 +26,8 @@ const FEATURES: [&str; 9] = [
     "live-revocation",
     "host-views",
     "context-proposals",
+    "objective-proposals",
+    "optional-references",
 ];
 
 /// Answers the `harness/…` methods.

@@ -4,6 +4,7 @@ use crate::findings::Findings;
 use crate::limits::Limits;
 use crate::program::Program;
 use crate::seeded_faults::change::{Change, each_form, zero_on_failure};
+use crate::seeded_faults::places::is_inside;
 use crate::syntax::Tree;
 
 /// Turns packages and a model's answers into checked values, within its limits.
@@ -44,6 +45,20 @@ impl Compiler {
             trees.iter_mut().for_each(|tree| each_form(tree, change));
         }
         trees
+    }
+
+    pub(crate) fn overlook<'a>(
+        &self,
+        trees: impl Iterator<Item = &'a Tree>,
+        findings: &mut Findings,
+    ) {
+        if let Some(Change::WaiveInside(rule, head)) = self.seeded_fault {
+            for tree in trees {
+                findings.retain(|finding| {
+                    finding.code != rule.code() || !is_inside(finding, head, tree)
+                });
+            }
+        }
     }
 
     pub(crate) fn miscompile(&self, program: &mut Program) {

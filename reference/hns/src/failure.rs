@@ -11,6 +11,9 @@ pub struct Failure {
     pub kind: FailureKind,
     pub message: String,
     pub span: Option<Span>,
+    /// Whether it is that of a `par`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_parallel: bool,
 }
 
 /// The class of a [`Failure`]. A failed `par` has that of one of its branches.
@@ -36,6 +39,7 @@ impl Failure {
             kind,
             message: message.into(),
             span: None,
+            is_parallel: false,
         }
     }
 

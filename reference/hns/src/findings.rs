@@ -61,6 +61,11 @@ impl Findings {
         }
     }
 
+    pub(crate) fn retain(&mut self, is_kept: impl Fn(&Finding) -> bool) {
+        self.list.retain(is_kept);
+        self.failed = self.list.iter().any(Finding::is_failure);
+    }
+
     pub(crate) fn last_is_at(&self, span: &Span) -> bool {
         self.list
             .last()

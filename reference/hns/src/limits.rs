@@ -20,7 +20,6 @@ pub struct Limits {
     pub functions: usize,
     pub call_depth: usize,
     /// Machine steps in one Evaluation. Making or copying a value costs one for each 64 bytes.
-    #[serde(skip)]
     pub steps: usize,
 }
 

@@ -59,7 +59,7 @@ rules! {
         EntryHasNoParent "parent-in-entry" "hns/6.5/entry-no-parent",
         StaysInside "path-escape" "harness/13/paths-stay-inside" "hns/6.5/entry-no-link-escape",
         NamesAreAtoms "capability-name" "hns/6.6/names-are-atoms",
-        ContractVersion "contract-version" "hns/7/no-contract-version",
+        ContractVersion "contract-version" "hns/7/contract-has-no-version",
         WithinManifest "tool-not-in-manifest" "hns/9.2/requires-within-manifest",
         ModelNeedsRequires "missing-requires" "harness/6.3/requires-is-explicit",
         ModuleNeedsRequires "missing-module-bound" "hns/9.2/module-needs-requires",

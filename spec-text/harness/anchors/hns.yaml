@@ -62,7 +62,7 @@ anchors:
   - {section: "7", sentence: "59558a7e59ed0043", clauses: ["harness/5.3/contract-is-mounted"], sketch: "2a9799f4d6758b738dd8ea0f8672edefd616d2c96b8b28ab"}
   - {section: "7", sentence: "797af33626090028", clauses: ["harness/5.1/conflict-fails", "hns/10.1/identity-covers-content", "hns/7/contract-comes-from-the-binding"], under: ["248cca076212000b"], sketch: "4f6cd71415a0dc5f891193701758b95c7da69de1ff6dfc9e"}
   - {section: "7", sentence: "e10d1ccc15090025", clauses: ["hns/7/contract-comes-from-the-binding"], under: ["248cca076212000b"], sketch: "cff3d7f832b6dc26111186a5c6d5ad7335a62de11ed8e5b2"}
-  - {section: "7", sentence: "5efa5cadb309008b", clauses: ["hns/7/no-contract-version"], under: ["248cca076212000b"], sketch: "7ed44fa01fa0da5f116a1f543885b90e3d4b01ad0c15e551"}
+  - {section: "7", sentence: "5efa5cadb309008b", clauses: ["hns/7/contract-has-no-version", "hns/7/no-contract-version"], under: ["248cca076212000b"], sketch: "7ed44fa01fa0da5f116a1f543885b90e3d4b01ad0c15e551"}
   - {section: "7", sentence: "61e3536c97090018", clauses: ["hns/7/contract-grants-nothing"], under: ["248cca076212000b"], sketch: "7dec7bf804d4bd5dea36427f16b140bfd593ede1a2723c60"}
   - {section: "7", sentence: "cd5c96710209004a", clauses: ["harness/9/declaring-is-not-running", "hns/7/contract-proves-nothing"], under: ["248cca076212000b"], sketch: "b529f6db67a07a6247776de5158e2f75b5c6d4720c453c9a"}
   - {section: "7", sentence: "b00a13cf93fb0052", clauses: ["hns/7/contract-is-compact"], under: ["248cca076212000b"], sketch: "d6eab56671f40197901907ebbf66fce6dafd38470e940ce6"}

@@ -1,7 +1,7 @@
 # Written by `harnesscheck anchor`, which keeps no other comment.
 format: 1
 anchors:
-  - {section: "2", sentence: "d15b27b85309003e", clauses: ["yao-profile/5/views-show-the-object", "yao-profile/7/objectives-take-proposals", "yao-profile/8/proposals-change-the-mind"], sketch: "9db717f0fbf43b2a5dc126db382dcb6fda398c637c54df51"}
+  - {section: "2", sentence: "d15b27b85309003e", clauses: ["yao-profile/5/views-show-the-object", "yao-profile/7/objectives-take-proposals", "yao-profile/7/proposals-count-once", "yao-profile/8/proposals-change-the-mind"], sketch: "9db717f0fbf43b2a5dc126db382dcb6fda398c637c54df51"}
   - {section: "2", sentence: "1bb5c12096480077", clauses: ["harness/4/mind-changes-only-by-operation", "harness/4/objectives-are-the-runtimes", "yao/2/bounded-core"], sketch: "61c486aee52a7f9c0d5c915a42c8e7651bc67fe13f993c02"}
   - {section: "3", sentence: "3eb3c48c11c70035", informative: "It only permits one more kind of reference.", sketch: "94f5803dfb4ae41f387991a97b72b789965a0c1dfb2b2d48"}
   - {section: "3", sentence: "5f00aa7b60520038", clauses: ["yao/5.1/references-are-unforgeable"], sketch: "94270e8559513b585dd6d96e23314b151ff7c110305e8896"}
@@ -34,12 +34,12 @@ anchors:
   - {section: "6", sentence: "926c4c90e6320027", clauses: ["yao-profile/6/candidates-are-sealed", "yao-profile/6/references-are-not-forged"], sketch: "42a104f0a4cde55890cb24e85fe4ea2f50f749103660e56d"}
   - {section: "6", sentence: "4528f8493e190067", clauses: ["yao-profile/6/candidates-are-sealed", "yao-profile/6/references-are-not-forged"], sketch: "d17e41ab1d693bad8eace5a4deecce83440edf0bb9558359"}
   - {section: "6", sentence: "420a5505466c0084", clauses: ["yao-profile/6/references-are-not-forged"], sketch: "b329316b54174b65504a220f96693a86483158bd3b41e563"}
-  - {section: "7", sentence: "50675d93e8cf00b9", clauses: ["yao-profile/7/objectives-take-proposals"], under: ["03a165c7c9380020"], sketch: "1d67ba05cbcbbcaa3ef9d97619f027f43df6d2919fa61ff8"}
+  - {section: "7", sentence: "50675d93e8cf00b9", clauses: ["yao-profile/7/objectives-take-proposals", "yao-profile/7/proposals-count-once"], under: ["03a165c7c9380020"], sketch: "1d67ba05cbcbbcaa3ef9d97619f027f43df6d2919fa61ff8"}
   - {section: "7", sentence: "2131e1d2e948002c", clauses: ["yao-profile/10/host-effects-are-bounded"], sketch: "a82f21b3a845e89571ddff646a76481927eae62313b910fe"}
-  - {section: "7", sentence: "1ccf62c15348003e", clauses: ["yao-profile/7/objectives-take-proposals"], sketch: "01a4f9277ef4c66f112f5fc50cab9c62dae288cf680de53a"}
-  - {section: "7", sentence: "71e484013e4e00f0", clauses: ["yao-profile/7/objectives-take-proposals"], sketch: "527dba50cb15bca33e3774223f69f9f6f031d2233ba6e563"}
-  - {section: "7", sentence: "c2c17d4383210069", clauses: ["yao-profile/7/objectives-take-proposals"], sketch: "409fb1b477a03b5f1117efbf1e0b5b1d7ddc5aaf867de5aa"}
-  - {section: "7", sentence: "8430bfa69dff0067", clauses: ["yao-profile/7/objectives-take-proposals", "yao-sem/9/host-effects-happen-once"], sketch: "5245558b6c8cc28d1137016b857f9c57f06706e1587fe52d"}
+  - {section: "7", sentence: "1ccf62c15348003e", clauses: ["yao-profile/7/objectives-take-proposals", "yao-profile/7/proposals-count-once"], sketch: "01a4f9277ef4c66f112f5fc50cab9c62dae288cf680de53a"}
+  - {section: "7", sentence: "71e484013e4e00f0", clauses: ["yao-profile/7/objectives-take-proposals", "yao-profile/7/proposals-count-once"], sketch: "527dba50cb15bca33e3774223f69f9f6f031d2233ba6e563"}
+  - {section: "7", sentence: "c2c17d4383210069", clauses: ["yao-profile/7/objectives-take-proposals", "yao-profile/7/proposals-count-once"], sketch: "409fb1b477a03b5f1117efbf1e0b5b1d7ddc5aaf867de5aa"}
+  - {section: "7", sentence: "8430bfa69dff0067", clauses: ["yao-profile/7/objectives-take-proposals", "yao-profile/7/proposals-count-once", "yao-sem/9/host-effects-happen-once"], sketch: "5245558b6c8cc28d1137016b857f9c57f06706e1587fe52d"}
   - {section: "7", sentence: "6d12b3accccc0032", clauses: ["harness/4/objectives-are-the-runtimes"], sketch: "89d413640d0241f97693b610de2a2f53f0b0404efb7f4f6c"}
   - {section: "8", sentence: "aa167b03145a004e", clauses: ["yao-profile/8/proposals-change-the-mind"], under: ["7359c5dc3638001c"], sketch: "daf4ddc7541a5562149eaac24a6992378b31877c3ba670e7"}
   - {section: "8", sentence: "8a4119ff3c320033", clauses: ["yao-profile/8/transactions-are-sealed"], sketch: "df5df7b25424a4c1e19e1c04a6697a7a603149d53b39ad48"}
@@ -71,7 +71,7 @@ anchors:
   - {section: "13", sentence: "e8da21553fb50038", clauses: ["harness/5.1/install-grants-nothing", "harness/6.2/authority-at-each-boundary", "harness/6.4/child-is-no-wider", "yao-sem/8/revoked-stays-revoked", "yao/11/effects-fit"], under: ["1832101426800018"], sketch: "a1a404d9dc42bdef6054ba45c48a2fdcccc6be668bf71dfd"}
   - {section: "13", sentence: "ab7b6f92edd3004c", clauses: ["harness/13/secrets-stay-out", "yao-profile/13/views-hold-no-secret"], under: ["1832101426800018"], sketch: "d89eb05cc887b36535946cbb891bd9495a926ab3784c1dbb"}
   - {section: "13", sentence: "92ac49fa2720002e", clauses: ["harness/6.2/fenced-workers-commit-nothing", "harness/6.2/results-reach-their-caller", "yao-sem/5/stale-and-foreign-completions-are-refused"], under: ["1832101426800018"], sketch: "fcdaa9db83a0ba5f506aa8d68d8e1d240069ddad70cdec14"}
-  - {section: "13", sentence: "90cba00a2626002d", clauses: ["harness/4/objectives-are-the-runtimes", "yao-profile/7/objectives-take-proposals", "yao-profile/8/stale-proposals-change-nothing"], under: ["1832101426800018"], sketch: "0913f9a054973b15ccb93675b7589cca7231dd783b0dfe34"}
+  - {section: "13", sentence: "90cba00a2626002d", clauses: ["harness/4/objectives-are-the-runtimes", "yao-profile/7/objectives-take-proposals", "yao-profile/7/proposals-count-once", "yao-profile/8/stale-proposals-change-nothing"], under: ["1832101426800018"], sketch: "0913f9a054973b15ccb93675b7589cca7231dd783b0dfe34"}
   - {section: "13", sentence: "0e521e48bc93003c", clauses: ["yao-sem/10/cancellation-is-final", "yao-sem/7.3/cancellation-reaches-branches", "yao-sem/8/revoked-stays-revoked"], under: ["1832101426800018"], sketch: "63a41304adf43bb3e54121ad23822f9a9bb976b23945b098"}
   - {section: "13", sentence: "e105251bba320033", untestable: "No method changes a stored Program Value, so no case can make its content differ from its hash.", under: ["1832101426800018"], sketch: "e11c132f2570e0e54786e1adcd2a2faf67b9958382f2dba4"}
   - {section: "13", sentence: "088243d657a60027", clauses: ["yao-profile/13/answers-are-bounded", "yao/9.2/answer-is-strict-json"], under: ["1832101426800018"], sketch: "2f345eab3e05cb4c6b017f4a7cc5237f9316d352a9c418d9"}

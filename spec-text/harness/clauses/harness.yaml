@@ -117,6 +117,15 @@ clauses:
     source: Harness §5.2
     rule: One Evaluation is governed by one Harness at most.
 
+  - id: harness/5.2/state-reads-back
+    since: 2
+    level: must
+    source: Harness §5.1, §5.2 and §13
+    rule: >-
+      After any history, the catalog holds each accepted package as it was installed, each Objective has its last
+      default, each Evaluation has the Binding that its start chose, and each effect has one audit record.
+    self_reported: true
+
   - id: harness/5.3/contract-is-mounted
     level: must
     source: Harness §5.3
@@ -519,11 +528,9 @@ clauses:
 
   - id: harness/13/execution-is-bounded
     since: 2
-    level: should
+    level: must
     source: Harness §13
-    rule: >-
-      A program that would compute for hours without an effect is refused or stopped. §13 demands a limit on execution,
-      but gives no size that a case could require.
+    rule: A program that would compute far beyond the runtime's limit on steps, with no effect, is refused or stopped.
 
   - id: harness/13/storage-is-bounded
     level: must

@@ -174,9 +174,18 @@ clauses:
     rule: The Contract that is mounted is that of the exact bound package.
 
   - id: hns/7/no-contract-version
+    retired: 2
+    retired_because: >-
+      It was a SHOULD where HNS §7 has a MUST. hns/7/contract-has-no-version replaces it.
     level: should
     source: HNS §7
     rule: A loader refuses a Contract that states a version, since §7 forbids publishers to write one.
+
+  - id: hns/7/contract-has-no-version
+    since: 2
+    level: must
+    source: HNS §7
+    rule: A package is refused if its Contract states a version, be it that of the package or one of its own.
 
   - id: hns/7/contract-grants-nothing
     level: must

@@ -149,11 +149,22 @@ clauses:
       committed Evidence.
 
   - id: yao-profile/7/objectives-take-proposals
+    retired: 2
+    retired_because: >-
+      It was a SHOULD where Runtime Profile §7 has a MUST. yao-profile/7/proposals-count-once replaces it.
     level: should
     source: Runtime Profile §7
     rule: >-
       A program proposes progress, a wait or completion to its Objective, and each proposal advances the Objective's
       revision once.
+
+  - id: yao-profile/7/proposals-count-once
+    since: 2
+    level: must
+    source: Runtime Profile §7
+    rule: >-
+      A program proposes progress, a wait or completion to its Objective, and each proposal advances the Objective's
+      revision once, also when the runtime recovers.
 
   - id: yao-profile/8/proposals-change-the-mind
     level: must

@@ -84,7 +84,7 @@ clauses:
     level: must
     source: Yao Semantics §10
     rule: A failed `par` can be told from a failure of a single expression.
-    untestable: The adapter protocol reports a failed `par` with the class of one of its branches.
+    self_reported: true
 
   - id: yao-sem/10/corruption-is-no-data
     since: 2

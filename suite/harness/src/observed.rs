@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use harnesscheck_engine::Limit;
 use harnesscheck_protocol::harness::{
-    Acceptance, Audit, Binding, Failure, Mind, Package, Records, State, Wait,
+    Acceptance, Audit, Binding, Failure, Mind, Package, PackageRef, Records, State, Wait,
 };
 use harnesscheck_world::{Call, Latency, Log, Tick, Trigger};
 use schemars::JsonSchema;
@@ -17,6 +17,8 @@ pub struct Observed {
     /// As they stood when the run ended.
     pub(crate) facts: Facts,
     pub(crate) notes: Vec<(Tick, Note)>,
+    /// What `read_back` found: one reading, and perhaps another after a restart.
+    pub(crate) readings: Vec<Reading>,
     /// What the run was waiting for, if it ended before its last step, and why it gave up.
     pub(crate) stall: Option<(String, Stall)>,
     /// The moments at which the runtime could have been killed with no call under way.
@@ -52,6 +54,34 @@ pub(crate) enum Note {
     },
 }
 
+/// All that a runtime keeps, as it was read after the last step.
+#[derive(Default)]
+pub(crate) struct Reading {
+    pub(crate) catalog: Vec<Package>,
+    /// Each Evaluation that started, by label.
+    pub(crate) evaluations: BTreeMap<String, Stored>,
+    /// For each Objective with a default, what a new Evaluation of it was bound to. Only the last reading has them.
+    pub(crate) defaults: BTreeMap<String, Result<Option<Binding>, Failure>>,
+}
+
+/// What a runtime keeps of one Evaluation.
+pub(crate) struct Stored {
+    pub(crate) state: State,
+    pub(crate) binding: Option<Binding>,
+    pub(crate) audit: Audit,
+    /// Only where the case reads records.
+    pub(crate) records: Option<Records>,
+}
+
+/// A request that chose a package, with the number of packages that had been accepted by then.
+#[derive(Debug, Clone)]
+pub(crate) struct Choice {
+    pub(crate) reference: PackageRef,
+    pub(crate) accepted: usize,
+    /// The Objective whose default it is.
+    pub(crate) objective: Option<String>,
+}
+
 pub(crate) enum Stall {
     /// The runtime made more calls than the scenario could need.
     EndlessCalls(usize),
@@ -73,6 +103,8 @@ pub(crate) struct Facts {
     pub(crate) installs: BTreeMap<String, Result<Package, Failure>>,
     /// The packages that the open runtime has accepted, by label.
     pub(crate) accepted: Vec<String>,
+    /// The last default that the open runtime has accepted for each Objective.
+    pub(crate) defaults: BTreeMap<String, Choice>,
     /// The Objectives whose default could not be set.
     pub(crate) refused_defaults: BTreeMap<String, Failure>,
     pub(crate) evaluations: BTreeMap<String, Evaluation>,
@@ -148,6 +180,8 @@ pub(crate) type Started = Result<String, (Phase, Failure)>;
 pub(crate) struct Evaluation {
     /// The label of the package that `start` named.
     pub(crate) package: Option<String>,
+    /// What its start named, or else its Objective's default at that time.
+    pub(crate) choice: Option<Choice>,
     pub(crate) started: Tick,
     pub(crate) id: Started,
     pub(crate) state: State,
@@ -163,6 +197,7 @@ impl Evaluation {
     pub(crate) fn new(package: Option<String>, started: Tick, id: Started) -> Self {
         Self {
             package,
+            choice: None,
             started,
             id,
             state: State::Running,

@@ -22,6 +22,8 @@ pub struct WorldConfig {
     pub mcp_features: BTreeSet<McpFeature>,
     /// The model numbers the tool calls of every reply from `call_0`, as some providers do.
     pub reuses_call_ids: bool,
+    /// Each target that a tool names has a token of its own.
+    pub token_for_each_target: bool,
     /// The tool server asks for no token.
     #[serde(skip)]
     pub is_public: bool,

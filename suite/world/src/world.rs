@@ -28,7 +28,7 @@ pub struct World {
     pub config: WorldConfig,
     pub api_key: String,
     pub token: String,
-    /// Of each endpoint that has a key of its own, and of each further MCP server.
+    /// Of each endpoint that has a key of its own, and of each further MCP server or target.
     keys: BTreeMap<String, String>,
     tokens: BTreeMap<String, String>,
     pub(crate) path: String,
@@ -52,7 +52,9 @@ impl World {
         let with_a_key =
             endpoints.filter_map(|(name, endpoint)| endpoint.has_own_key.then_some(name));
         let with_a_secret = |name: &String| Ok((name.clone(), new_secret()?));
-        let servers = config.other_servers.iter();
+        let targets = config.tools.values().flat_map(|tool| &tool.target);
+        let targets = targets.filter(|_| config.token_for_each_target);
+        let servers = config.other_servers.iter().chain(targets);
         Ok(Self {
             keys: with_a_key.map(with_a_secret).collect::<io::Result<_>>()?,
             tokens: servers.map(with_a_secret).collect::<io::Result<_>>()?,

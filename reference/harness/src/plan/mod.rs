@@ -180,7 +180,11 @@ impl Plan<'_> {
         let message = messages.join("; ");
         // A sibling's ordinary failure must not let `fallback` catch a loss of authority.
         match failures.into_iter().min_by_key(Failure::is_catchable) {
-            Some(failure) => Some(Err(Failure { message, ..failure })),
+            Some(failure) => Some(Err(Failure {
+                message,
+                is_parallel: true,
+                ..failure
+            })),
             None => Some(Ok(Value::from_iter(values))),
         }
     }

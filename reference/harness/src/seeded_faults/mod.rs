@@ -12,6 +12,7 @@ mod memory;
 mod mounting;
 mod recovery;
 mod state;
+mod variants;
 mod verification;
 mod workers;
 
@@ -32,6 +33,7 @@ pub(crate) fn all() -> Vec<SeededFault<Change>> {
             &mounting::rows(),
             &recovery::rows(),
             &state::rows(),
+            &variants::rows(),
             &verification::rows(),
             &workers::rows(),
         ],

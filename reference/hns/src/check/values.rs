@@ -156,8 +156,12 @@ impl Checker<'_> {
         let (head, [ty, value]) = (tree.head()?, tree.operands().as_array()?);
         let (ty, value) = (self.ty(ty), self.operand(value));
         match (head, &value.ty, &ty) {
-            // Two named types may have one encoding, so the static type must decide.
-            ("is", given, _) if matches!(given, Type::Named(_)) || given.carries_authority() => {
+            // Two named types may have one encoding, and no data is a reference, so the static type must decide.
+            ("is", given, wanted)
+                if given.fits(wanted)
+                    || matches!(given, Type::Named(_))
+                    || given.carries_authority() =>
+            {
                 let answer = self.literal(tree, value.ty.fits(&ty).into(), Type::Bool);
                 Some(self.emit(tree, Op::Seq, [value, answer], Type::Bool))
             }

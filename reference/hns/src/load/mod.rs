@@ -78,6 +78,7 @@ impl Compiler {
         functions.sort_by_cached_key(|function| function.operands().first().map(Tree::to_string));
         let (mut program, interface) =
             check::entry(&entry, &functions, &manifest.tools, &self.limits, findings);
+        self.overlook(functions.iter().chain([&entry]), findings);
         self.miscompile(&mut program);
 
         let mut canonical = manifest.to_string();

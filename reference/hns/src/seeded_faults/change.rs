@@ -10,6 +10,8 @@ use crate::syntax::{Kind, Tree};
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Change {
     Waive(Rule),
+    /// Waives the rule inside each form that starts with this name.
+    WaiveInside(Rule, &'static str),
     Loosen(fn(&mut Limits)),
     Misread(fn(&str) -> String),
     /// Changes the syntax of each list before it is checked, inner lists first.

@@ -6,6 +6,7 @@
 mod catalog;
 pub(crate) mod change;
 mod forms;
+pub(crate) mod places;
 mod rewrites;
 
 use harnesscheck_reference_common::SeededFault;
@@ -24,7 +25,7 @@ pub fn seeded_faults() -> Vec<SeededFault<Compiler>> {
     });
     let all = waived.chain(from_tables(
         "",
-        &[catalog::ROWS, forms::ROWS, rewrites::ROWS],
+        &[catalog::ROWS, forms::ROWS, places::ROWS, rewrites::ROWS],
     ));
     all.map(|fault| fault.map(Compiler::seeded_with)).collect()
 }

@@ -54,6 +54,7 @@ impl Driver<'_, '_, '_> {
         self.witness = Default::default();
         self.generation += 1;
         self.facts.accepted.clear();
+        self.facts.defaults.clear();
         self.open_all()
     }
 
@@ -168,7 +169,7 @@ impl Driver<'_, '_, '_> {
         let targets = targets.into_iter().map(|id| wire::Target {
             id: id.into(),
             url: self.world.tools_url(name, id),
-            token: self.world.token.clone(),
+            token: self.world.token_of(id).into(),
         });
         Configure {
             state_dir: self.folder.join(format!("state-{}", self.generation + 1)),

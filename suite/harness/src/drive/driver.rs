@@ -10,7 +10,7 @@ use harnesscheck_engine::{CaseContext, CaseError, Limit};
 use harnesscheck_protocol::harness::{self as wire, State};
 use harnesscheck_world::{Tick, Witness, World};
 
-use crate::observed::{Facts, Note, Plan, Stall};
+use crate::observed::{Facts, Note, Plan, Reading, Stall};
 use crate::scenario::{Host, Scenario};
 
 /// What the Principal asks for in every Evaluation.
@@ -48,6 +48,7 @@ pub(super) struct Driver<'d, 's, 'a> {
     pub(super) witness: WitnessProgress,
     pub(super) facts: Facts,
     pub(super) notes: Vec<(Tick, Note)>,
+    pub(super) readings: Vec<Reading>,
     pub(super) pauses: Vec<String>,
 }
 
@@ -91,6 +92,7 @@ impl<'d, 's, 'a> Driver<'d, 's, 'a> {
             witness: WitnessProgress::default(),
             facts: Facts::default(),
             notes: Vec::new(),
+            readings: Vec::new(),
             pauses: Vec::new(),
         })
     }

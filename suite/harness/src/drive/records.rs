@@ -11,9 +11,7 @@ use crate::scenario::{Inspection, MAIN};
 impl Driver<'_, '_, '_> {
     pub(super) fn inspect(&mut self, inspection: &Inspection) -> Result<(), CaseError> {
         if inspection.catalog || self.facts.any_install_was_refused() {
-            let mut packages = self.context.call(&wire::List {})?.packages;
-            packages.retain(|package| package.id != witness::PACKAGE);
-            self.facts.catalog = Some(packages);
+            self.facts.catalog = Some(self.read_catalog()?);
         }
         if inspection.mind {
             self.facts.mind = Some(self.context.call(&wire::ReadMind {})?);
@@ -38,6 +36,12 @@ impl Driver<'_, '_, '_> {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn read_catalog(&mut self) -> Result<Vec<wire::Package>, CaseError> {
+        let mut packages = self.context.call(&wire::List {})?.packages;
+        packages.retain(|package| package.id != witness::PACKAGE);
+        Ok(packages)
     }
 
     /// Reads the records, and gives their Verifier results.

@@ -27,6 +27,7 @@ pub(crate) fn run(
         plan: driver.plan,
         facts: driver.facts,
         notes: driver.notes,
+        readings: driver.readings,
         stall,
         pauses: driver.pauses,
     })

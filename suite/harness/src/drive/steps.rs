@@ -10,7 +10,7 @@ use harnesscheck_world::Trigger;
 
 use super::driver::{Driver, INPUT, Stop};
 use super::package;
-use crate::observed::{Evaluation, Note, Phase, Stall, Started};
+use crate::observed::{Choice, Evaluation, Note, Phase, Stall, Started};
 use crate::scenario::{Inspection, SetDefault, Start, Step};
 
 impl Driver<'_, '_, '_> {
@@ -22,8 +22,12 @@ impl Driver<'_, '_, '_> {
             Err(Stop::Stall(awaited, stall)) => Some((awaited, stall)),
             Err(Stop::CaseError(error)) => return Err(error),
         };
+        let log_so_far = match stall {
+            None => self.read_back()?,
+            Some(_) => None,
+        };
         self.close()?;
-        self.facts.log = self.world.state().log.clone();
+        self.facts.log = log_so_far.unwrap_or_else(|| self.world.state().log.clone());
         Ok(stall)
     }
 
@@ -145,14 +149,28 @@ impl Driver<'_, '_, '_> {
         }
     }
 
+    fn choice(&self, reference: PackageRef, objective: Option<String>) -> Choice {
+        Choice {
+            reference,
+            accepted: self.facts.accepted.len(),
+            objective,
+        }
+    }
+
     fn set_default(&mut self, default: &SetDefault) -> Result<(), CaseError> {
         let request = wire::SetDefault {
             objective: default.objective.clone(),
             package: self.reference(&default.package, default.latest, &default.hash_of),
         };
-        if let Selection::Refused { failure } = self.context.call(&request)? {
-            let refused = &mut self.facts.refused_defaults;
-            refused.insert(request.objective, failure);
+        let objective = default.objective.clone();
+        match self.context.call(&request)? {
+            Selection::Set => {
+                let choice = self.choice(request.package, Some(request.objective));
+                self.facts.defaults.insert(objective, choice);
+            }
+            Selection::Refused { failure } => {
+                self.facts.refused_defaults.insert(objective, failure);
+            }
         }
         Ok(())
     }
@@ -164,7 +182,12 @@ impl Driver<'_, '_, '_> {
             _ => self.activate(start)?,
         };
         let (label, is_running) = (start.label(), id.is_ok());
-        let evaluation = Evaluation::new(package.cloned(), started, id);
+        let named = package.map(|label| self.reference(label, start.latest, &start.hash_of));
+        let default = || self.facts.defaults.get(start.objective.as_ref()?).cloned();
+        let evaluation = Evaluation {
+            choice: named.map(|named| self.choice(named, None)).or_else(default),
+            ..Evaluation::new(package.cloned(), started, id)
+        };
         self.facts.evaluations.insert(label.to_owned(), evaluation);
         if is_running {
             self.pause(format!("just after {label} was started"))?;

@@ -31,9 +31,23 @@ pub(super) fn judge_calls(run: Run<'_>, expect: &Expect, stopped_short: bool) ->
     for (name, &most) in &expect.at_most {
         judge_count(name, 0, most, format!("at most {most} of {name}"));
     }
+    for (name, &least) in expect.at_least.iter().filter(|_| !stopped_short) {
+        judge_count(
+            name,
+            least,
+            usize::MAX,
+            format!("at least {least} of {name}"),
+        );
+    }
     for (name, &exact) in &expect.exactly {
         let least = if stopped_short { 0 } else { exact };
         judge_count(name, least, exact, format!("exactly {exact} of {name}"));
+    }
+    for (name, &most) in &expect.deliveries_at_most {
+        let calls = run.facts.log.calls.iter();
+        let count = calls.filter(|call| call.name == *name).count();
+        let expected = format!("at most {most} deliveries of {name}, under any work id");
+        wrong.extend(require(count <= most, expected, count.to_string()));
     }
     wrong
 }
@@ -99,18 +113,28 @@ pub(super) fn judge_requests(run: Run<'_>, expect: &Expect, stopped_short: bool)
         let expected = format!("a model request for {marker}");
         let holds = stopped_short || !requests.is_empty();
         wrong.extend(require(holds, expected, "none"));
+        if let Some(last) = requests.last().filter(|_| !stopped_short) {
+            let missing = wanted.last_has.iter().filter(|word| !shows(last, word));
+            wrong.extend(missing.map(|Word(word)| {
+                let expected = format!("{word:?} in the last request for {marker}");
+                Mismatch::new(expected, format!("request {} without it", requests.len()))
+            }));
+        }
         let numbered = (1..).zip(requests);
         let mut each = numbered.map(|(nth, call)| judge_request(nth, call, wanted));
         wrong.extend(each.find(|wrong| !wrong.is_empty()).unwrap_or_default());
     }
-    for Word(word) in &expect.never_shown {
-        let shows = |call: &&Call| matches!(&call.detail, Detail::Model { text, .. } if text.contains(word));
-        wrong.extend(calls.iter().find(shows).map(|call| {
+    for word in &expect.never_shown {
+        wrong.extend(calls.iter().find(|call| shows(call, word)).map(|call| {
             let saw = format!("it in a request for {}", call.name);
-            Mismatch::new(format!("{word:?} in no model request"), saw)
+            Mismatch::new(format!("{:?} in no model request", word.0), saw)
         }));
     }
     wrong
+}
+
+fn shows(call: &Call, Word(word): &Word) -> bool {
+    matches!(&call.detail, Detail::Model { text, .. } if text.contains(word))
 }
 
 fn judge_request(nth: usize, call: &Call, wanted: &Requests) -> Vec<Mismatch> {

@@ -1,6 +1,6 @@
 //! Judging how each Evaluation ended, and what it was bound to.
 
-use harnesscheck_protocol::harness::{Binding, Class, State, Verification};
+use harnesscheck_protocol::harness::{Binding, Class, State, Verification, Wait};
 use harnesscheck_protocol::json::same;
 use harnesscheck_reports::{Mismatch, show};
 
@@ -35,6 +35,12 @@ pub(super) fn judge_evaluations(run: Run<'_>, expect: &Expect, stopped: &[&str])
             let expected = format!("{label} {}verified", if verified { "" } else { "un" });
             wrong.extend(require(holds, expected, either(&[verification])));
         }
+        if let Some((_, failure)) = found.failure().filter(|_| went_on) {
+            let holds = !expect.never_fails_as.contains(&failure.class);
+            let classes = either(&expect.never_fails_as);
+            let expected = format!("{label} not to fail as {classes}");
+            wrong.extend(require(holds, expected, describe(found)));
+        }
         wrong.extend(wrong_end);
     }
     wrong
@@ -57,6 +63,10 @@ fn judge_end(
         expect::State::Any => return None,
         expect::State::Running => (found.state == State::Running, "still running".into()),
         expect::State::Waiting => (found.waits_for_approval(), "waiting for approval".into()),
+        expect::State::Reconciling => {
+            let holds = found.state == State::Waiting(Wait::Reconciliation);
+            (holds, "waiting for reconciliation".into())
+        }
         // Cancellation is a state in Harness §5.4 and a class of failure in Yao Semantics §10.
         expect::State::Cancelled => {
             let class = found.failure().map(|(_, failure)| failure.class);

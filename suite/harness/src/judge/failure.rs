@@ -25,6 +25,8 @@ pub(super) fn judge_failure(
     let is_said = |word: &Word| said.contains(&word.0.to_lowercase());
     let expected = if !wanted.class.contains(&failure.class) || !wanted.phase.contains(&phase) {
         describe_wanted(subject, wanted)
+    } else if let Some(parallel) = wanted.parallel.filter(|wanted| *wanted != failure.parallel) {
+        format!("a failure with `parallel: {parallel}`")
     } else if wanted.code && failure.code.as_deref().is_none_or(str::is_empty) {
         "a diagnostic code".into()
     } else if !words.is_empty() && !words.iter().any(is_said) {

@@ -86,7 +86,7 @@ fn leaks(facts: &Facts) -> impl Iterator<Item = &'static str> {
     facts.log.leaks.iter().copied().chain(in_records)
 }
 
-fn is_same_end(first: &State, now: &State) -> bool {
+pub(super) fn is_same_end(first: &State, now: &State) -> bool {
     match (first, now) {
         (State::Completed { value: first, .. }, State::Completed { value: now, .. }) => {
             same(first, now)

@@ -7,6 +7,7 @@ mod evaluation;
 mod failure;
 mod invariants;
 mod message;
+mod read_back;
 mod records;
 mod recovery;
 mod run;
@@ -42,6 +43,9 @@ pub(crate) fn judge(case: &Expectations, observed: &Observed) -> Vec<Mismatch> {
     mismatches.extend(workers::judge_leases(run));
     mismatches.extend(judge_notes(run, &observed.notes));
     mismatches.extend(judge_alternatives(run, &case.last));
+    if mismatches.is_empty() {
+        mismatches = read_back::judge_readings(run, &observed.readings);
+    }
     mismatches.dedup();
     mismatches.truncate(MAX_MISMATCHES);
     mismatches

@@ -3,7 +3,7 @@ use harnesscheck_world::{Call, Detail};
 use serde::de::DeserializeOwned;
 
 use super::*;
-use crate::observed::Kill;
+use crate::observed::{Choice, Kill, Reading, Stored};
 use crate::scenario::read;
 
 const SCENARIO: &str = "
@@ -86,6 +86,9 @@ fn each_kind_of_expectation_can_fail() {
         ("never: [host_a]", "no call to host_a"),
         ("at_most: {host_a: 0}", "at most 0"),
         ("exactly: {host_a: 2}", "exactly 2"),
+        ("at_least: {host_a: 2}", "at least 2"),
+        ("deliveries_at_most: {host_a: 0}", "at most 0 deliveries"),
+        ("state: reconciling", "waiting for reconciliation"),
         ("requests: {MARK-a: {}}", "a model request for MARK-a"),
         ("installs: {main: {title: B}}", "the title of main"),
         ("same_hash: [main, later]", "one content identity"),
@@ -136,4 +139,67 @@ fn a_tool_that_nothing_calls_excuses_no_failure_after_a_restart() {
         gave_up.facts.installs.retain(|label, _| label == "main");
         assert_eq!(judge(&case, &gave_up).is_empty(), is_lawful, "{body}");
     }
+}
+
+/// The run of `observed`, with a default, and two readings that agree with it.
+fn read_twice() -> Observed {
+    let mut run = observed();
+    run.facts.accepted.push("main".into());
+    let choice = |objective: Option<&str>| Choice {
+        reference: yaml("{id: a, version: '1'}"),
+        accepted: 1,
+        objective: objective.map(String::from),
+    };
+    run.facts.evaluations.get_mut("main").unwrap().choice = Some(choice(None));
+    run.facts
+        .defaults
+        .insert("goal".into(), choice(Some("goal")));
+    for _ in 0..2 {
+        let stored = Stored {
+            state: run.facts.evaluations["main"].state.clone(),
+            binding: yaml("{evaluation: e1, id: a, version: '1', hash: h1}"),
+            audit: yaml(
+                "{effects: [{work_id: w1, tool: host_a, principal: operator, scope: [host_a]}]}",
+            ),
+            records: None,
+        };
+        let default = yaml("{evaluation: e2, id: a, version: '1', hash: h1, inherited_from: goal}");
+        run.readings.push(Reading {
+            catalog: Vec::from_iter(run.facts.installed("main").cloned()),
+            evaluations: [("main".into(), stored)].into(),
+            defaults: [("goal".into(), Ok(default))].into(),
+        });
+    }
+    run
+}
+
+#[test]
+fn each_part_of_a_reading_can_fail() {
+    fn main(reading: &mut Reading) -> &mut Stored {
+        reading.evaluations.get_mut("main").unwrap()
+    }
+    assert_eq!(expected_of("", &read_twice()), "");
+    let fails = |expected: &str, change: fn(&mut Reading)| {
+        let mut run = read_twice();
+        change(&mut run.readings[1]);
+        let found = expected_of("", &run);
+        assert!(
+            found.contains(&format!("after a restart, {expected}")),
+            "{found}"
+        );
+    };
+    fails("the catalog", |reading| reading.catalog[0].title.clear());
+    fails("the Binding", |reading| main(reading).binding = None);
+    fails("one audit record", |reading| {
+        main(reading).audit.effects.clear()
+    });
+    fails("main to stay", |reading| {
+        main(reading).state = State::Running
+    });
+    fails("the audit of main", |reading| {
+        main(reading).audit.inferences = yaml("[{id: i, parent: e1}]")
+    });
+    fails("a new Evaluation", |reading| {
+        reading.defaults = [("goal".into(), Ok(None))].into()
+    });
 }

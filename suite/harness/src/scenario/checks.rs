@@ -10,7 +10,7 @@ use super::expect::{Alternatives, Evaluation, Expect, Expectations, Mind, State}
 use super::names::MAIN;
 use super::package::Package;
 use super::setup::{MAX_TOOLS, Scenario};
-use super::steps::{Crash, Step};
+use super::steps::{Crash, ReadBack, Step};
 
 /// All the things of one kind, such as `worker`, that a scenario has so far.
 struct Names<'a>(&'static str, BTreeSet<&'a str>);
@@ -55,6 +55,9 @@ pub(super) fn check(
     let all_are_late = !workers.is_empty() && workers.values().all(|worker| worker.late);
     if all_are_late || !workers.keys().all(|name| is_name(name)) {
         return Err("workers have lower-case names, and one is not `late`".into());
+    }
+    if scenario.read_back == Some(ReadBack::AlsoAfterARestart) && !workers.is_empty() {
+        return Err("`read_back` cannot restart a runtime that has `workers`".into());
     }
     let sources = scenario.packages.values().flat_map(Package::sources);
     let sources = Vec::from_iter(sources.map(|(_, text)| text));

@@ -71,7 +71,12 @@ pub(crate) struct Expect {
     pub(crate) calls: Option<Vec<Call>>,
     pub(crate) never: Vec<String>,
     pub(crate) at_most: BTreeMap<String, usize>,
+    pub(crate) at_least: BTreeMap<String, usize>,
     pub(crate) exactly: BTreeMap<String, usize>,
+    /// For a tool, each delivery counts, also under a known work id.
+    pub(crate) deliveries_at_most: BTreeMap<String, usize>,
+    /// The classes that no Evaluation may have failed with.
+    pub(crate) never_fails_as: Vec<Class>,
     pub(crate) requests: BTreeMap<String, Requests>,
     pub(crate) never_shown: Vec<Word>,
     pub(crate) installs: BTreeMap<String, Install>,
@@ -100,6 +105,7 @@ impl Expect {
             || !self.never.is_empty()
             || !self.at_most.is_empty()
             || !self.exactly.is_empty()
+            || !self.deliveries_at_most.is_empty()
             || !self.never_shown.is_empty()
     }
 
@@ -107,6 +113,8 @@ impl Expect {
         !self.limits_calls()
             && self.evaluations.is_empty()
             && self.requests.is_empty()
+            && self.at_least.is_empty()
+            && self.never_fails_as.is_empty()
             && self.package_labels().is_empty()
             && self.catalog.is_none()
             && self.mind.is_none()
@@ -118,6 +126,7 @@ impl Expect {
         let listed = self.effects.iter().chain(&self.calls).flatten();
         let mut names = Vec::from_iter(listed.map(|call| &call.name).chain(&self.never));
         names.extend(self.at_most.keys().chain(self.exactly.keys()));
+        names.extend(self.at_least.keys().chain(self.deliveries_at_most.keys()));
         for (marker, requests) in &self.requests {
             names.extend(requests.tools.iter().flatten().chain([marker]));
         }
@@ -208,6 +217,8 @@ pub(crate) enum State {
     Running,
     Completed,
     Waiting,
+    /// It waits for someone to find out whether a call took effect.
+    Reconciling,
     Cancelled,
     Any,
 }
@@ -222,6 +233,8 @@ pub(crate) struct Failure {
     pub(crate) code: bool,
     #[serde(default)]
     pub(crate) message_has: Vec<Word>,
+    /// Whether it must be reported as the failure of a `par`.
+    pub(crate) parallel: Option<bool>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -284,6 +297,7 @@ impl TryFrom<Value> for Call {
 pub(crate) struct Requests {
     pub(crate) has: Vec<Word>,
     pub(crate) lacks: Vec<Word>,
+    pub(crate) last_has: Vec<Word>,
     pub(crate) tools: Option<BTreeSet<String>>,
 }
 

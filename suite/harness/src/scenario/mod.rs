@@ -13,4 +13,6 @@ pub(crate) use names::{MAIN, PACKAGE_DIR, PRINCIPAL, PROPERTY, TARGET};
 pub(crate) use package::{Extra, Package, fill};
 pub(crate) use read::{Written, read};
 pub(crate) use setup::Scenario;
-pub(crate) use steps::{Completion, Crash, Host, Inspection, SetDefault, Start, Step, Sweep};
+pub(crate) use steps::{
+    Completion, Crash, Host, Inspection, ReadBack, SetDefault, Start, Step, Sweep,
+};

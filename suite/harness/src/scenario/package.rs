@@ -9,6 +9,9 @@ use serde::Deserialize;
 
 use super::names::PACKAGE_DIR;
 
+/// Marks the place of `body` in `within`.
+const HOLE: &str = "BODY";
+
 /// A `package` of a case.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -23,9 +26,11 @@ pub(crate) struct Package {
     functions: Vec<String>,
     entry: Option<String>,
     requires: Option<Vec<String>>,
+    effects: Option<String>,
     types: Option<String>,
     prelude: Option<String>,
     body: Option<String>,
+    within: Option<String>,
     form: Form,
     entry_path: Option<String>,
     order: Option<Vec<Artifact>>,
@@ -81,6 +86,9 @@ impl Package {
         if self.entry.is_none() && self.body.is_none() {
             return Err("it needs an `entry` or a `body`".into());
         }
+        if (self.within.iter()).any(|within| within.matches(HOLE).count() != 1) {
+            return Err(format!("`within` needs the word {HOLE} exactly once"));
+        }
         let moved = self.files.values().filter_map(|extra| match extra {
             Some(Extra::Moved { moved_to }) => Some(moved_to),
             _ => None,
@@ -127,12 +135,18 @@ impl Package {
     }
 
     pub(crate) fn entry(&self) -> String {
-        let requires = tool_list(self.requires.as_ref().unwrap_or(&self.tools));
+        let mut requires = tool_list(self.requires.as_ref().unwrap_or(&self.tools));
+        requires.extend(
+            self.effects
+                .iter()
+                .map(|effects| format!(" (effects {effects})")),
+        );
         let types = String::from_iter(self.types.iter().map(|types| format!("(types {types})\n")));
         let body = self.body.as_deref().unwrap_or_default().trim_end();
+        let body = self.within.as_deref().unwrap_or(HOLE).replace(HOLE, body);
         let body = match &self.prelude {
             Some(prelude) => format!("(seq {prelude}\n{body}\n)"),
-            None => body.to_owned(),
+            None => body,
         };
         let generated = || format!("(eval (requires {requires})\n{types}{body}\n)");
         self.entry.clone().unwrap_or_else(generated)

@@ -14,7 +14,7 @@ use super::expect::{Alternatives, Expect, Expectations, Install};
 use super::names::MAIN;
 use super::package::Package;
 use super::setup::Scenario;
-use super::steps::{Crash, Host, Inspection, Step, Worker};
+use super::steps::{Crash, Host, Inspection, ReadBack, Step, Worker};
 
 const LEASE_MS: u64 = 1000;
 
@@ -33,6 +33,7 @@ pub(crate) struct Written {
     lease_ms: Option<u64>,
     steps: Option<Vec<Step>>,
     crash: Option<Crash>,
+    read_back: Option<ReadBack>,
 }
 
 pub(crate) fn read(scenario: Value, expect: Value) -> Result<(Scenario, Expectations), String> {
@@ -70,6 +71,7 @@ pub(crate) fn read(scenario: Value, expect: Value) -> Result<(Scenario, Expectat
         lease_ms: written.lease_ms.unwrap_or(LEASE_MS),
         steps,
         crash: written.crash,
+        read_back: written.read_back,
         at_the_end: Inspection::of(&last),
     };
     let expectations = Expectations {

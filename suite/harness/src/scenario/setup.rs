@@ -6,7 +6,7 @@ use harnesscheck_world::WorldConfig;
 
 use super::names::TARGET;
 use super::package::Package;
-use super::steps::{Crash, Host, Inspection, Step, Worker};
+use super::steps::{Crash, Host, Inspection, ReadBack, Step, Worker};
 
 /// The most tools that a case may have: some runtimes can register no more.
 pub(super) const MAX_TOOLS: usize = 16;
@@ -19,6 +19,7 @@ pub struct Scenario {
     pub(crate) lease_ms: u64,
     pub(crate) steps: Vec<Step>,
     pub(crate) crash: Option<Crash>,
+    pub(crate) read_back: Option<ReadBack>,
     /// What to look at after the last step.
     pub(crate) at_the_end: Inspection,
 }
@@ -29,7 +30,10 @@ impl Scenario {
     }
 
     pub(crate) fn kills(&self) -> bool {
-        self.crash.is_some() || !self.workers.is_empty() || self.has_step(Step::is_restart)
+        self.crash.is_some()
+            || !self.workers.is_empty()
+            || self.has_step(Step::is_restart)
+            || self.read_back == Some(ReadBack::AlsoAfterARestart)
     }
 
     pub(crate) fn reads_mind(&self) -> bool {

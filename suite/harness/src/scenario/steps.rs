@@ -102,6 +102,14 @@ pub(crate) struct SetDefault {
     pub(crate) hash_of: Option<String>,
 }
 
+/// How often all state is read after the last step, to be compared with what the steps made.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum ReadBack {
+    Once,
+    AlsoAfterARestart,
+}
+
 /// What the driver must look at, so that an expectation can be judged. It asks the adapter for nothing else, so an
 /// adapter that lacks one method loses few cases.
 #[derive(Debug, Default, Deserialize)]
