@@ -35,6 +35,7 @@ clauses:
   - acx/3.4/strip-clears-the-marks
   - acx/3.4/strip-keeps-the-rom
   - acx/3.4/strip-proves-equality
+  - acx/3.4/nothing-else-changes
   - acx/4.1/signed
   - acx/4.1/never-the-file
   - acx/4.1/save-is-unsigned

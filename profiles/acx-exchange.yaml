@@ -121,6 +121,7 @@ clauses:
   - acx/17.1/index-is-deterministic
   - acx/17.1/identity-is-signed
   - acx/17.1/pins-outlast-latest
+  - acx/17.1/sources-are-unchanged
   - acx/17.2/increments
   - acx/17.2/latest-by-semver
   - acx/17.2/supersession-is-explicit

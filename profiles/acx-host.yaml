@@ -52,6 +52,8 @@ clauses:
   - acx/9.4/report-form
   - acx/9.5/host-limits-win
   - acx/9.5/budget-is-a-default
+  - acx/9.5/commands-time-out
+  - acx/9.5/commands-in-flight
   - acx/9.5/hints-change-nothing
   - acx/9.5/specifics-stay-in-hints
   - acx/6.2/verified-only-when-resolved

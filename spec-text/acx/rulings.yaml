@@ -599,3 +599,37 @@ rulings:
     why: >-
       §17.6 requires pages that work without JavaScript, and §17.5 requires the status before a download. A reader of such
       a page could otherwise download the file and never see its status.
+
+  - id: acx/ruling/what-an-operation-changes
+    status: adopted
+    cases: required
+    since: 2
+    clauses: [acx/3.4/nothing-else-changes, acx/17.1/sources-are-unchanged]
+    question: The text says what each operation writes. May it also change or drop anything else?
+    decision: >-
+      It may not. A host may rebuild vectors and the skill index, note on a field-learned record where it came from, and
+      add to the SAVE zone. An operation that writes a copy leaves its source as it was.
+    why: >-
+      §2 calls the ROM zone immutable, §3.4 lists all that stripping deletes, and §8.4 calls a learned record durable.
+      A tool that loses a level or a user's records would otherwise conform.
+
+  - id: acx/ruling/command-limits
+    status: adopted
+    cases: required
+    since: 2
+    clauses: [acx/9.5/commands-time-out, acx/9.5/commands-in-flight]
+    question: §9.5 names the limits `timeouts` and `concurrency`, and defines neither. What do they bound?
+    decision: >-
+      A command is a call to the tool that is bound to acx:execute, and a run is one station. A host waits for a command
+      no longer than defaultCommandSec and maxCommandSec, and one that times out has failed. It has no more commands in
+      flight than maxCommandsPerStation and maxGlobalInFlightCommands.
+    why: §12 item 12 has a host enforce its resource limits, and these are two of their four parts.
+
+  - id: acx/ruling/attempts
+    status: adopted
+    cases: required
+    since: 2
+    clauses: [acx/9.2/verification]
+    question: May a host give up on a failed verification before it has made maxAttempts attempts?
+    decision: It may not, while it has turns and tokens left and the model says that the work is completed.
+    why: §9.1 has a host act on the policy as data. If one attempt always sufficed, maxAttempts would decide nothing.

@@ -81,6 +81,14 @@ impl Endpoint {
         }
     }
 
+    /// The same server, with another time for each request.
+    pub(crate) fn retimed(&self, timeout: Duration) -> Self {
+        Self {
+            token_header: self.token_header,
+            ..Self::with_timeout(&self.url, &self.token, timeout)
+        }
+    }
+
     pub(crate) fn with_token_in(self, header: &'static str) -> Self {
         let token_header = Some(header);
         Self {

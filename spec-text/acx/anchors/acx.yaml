@@ -7,7 +7,7 @@ anchors:
   - {section: "1", sentence: "2682f4550fb500b0", clauses: ["acx/10.1/bound-to-the-rom", "acx/10.1/credential-shape", "acx/10.2/independent-issuance", "acx/10.3/revocation"], under: ["da92077663420026"], sketch: "f4e890ccad0ee2441131d38462511d72da71ce85bb15e547"}
   - {section: "2", sentence: "616dced7df3a009f", informative: "It says how the key words are read.", sketch: "9466e164fb789058115c17c915e7c960daa6221009bfe520"}
   - {section: "2", sentence: "1e6bb8ad4f40007e", clauses: ["acx/3.1/application-id", "acx/3.1/one-sqlite-file", "acx/3.1/sqlite-version"], sketch: "79e1c14c09765415035ec790bbcea5f1707cec4227d63a6c"}
-  - {section: "2", sentence: "6926a51813ca0096", clauses: ["acx/3.3/all-rom-is-listed"], sketch: "87cf2d4a222a4cee131fc19a14739d5f7d684f86ec3ce5be"}
+  - {section: "2", sentence: "6926a51813ca0096", clauses: ["acx/3.3/all-rom-is-listed", "acx/3.4/nothing-else-changes"], sketch: "87cf2d4a222a4cee131fc19a14739d5f7d684f86ec3ce5be"}
   - {section: "2", sentence: "e355644cf77d0076", clauses: ["acx/4.1/save-is-unsigned", "acx/7.1/tier-decides-zone"], sketch: "f1cffb9bed753bee1343349ac267e05f2b7a7ca7ec3ce5fd"}
   - {section: "2", sentence: "086098112b6e0069", clauses: ["acx/3.3/manifest"], sketch: "2db6638be95d6cd724ece9751a62c7cea26479e49723e248"}
   - {section: "2", sentence: "c3a5a554536e003e", clauses: ["acx/3.3/independent-of-layout"], sketch: "034c10f21eea979591b4cc5b31319ba23d485a1d6315d6c9"}
@@ -38,7 +38,7 @@ anchors:
   - {section: "3.3", sentence: "3943a0ae919f0085", clauses: ["acx/3.3/canonical-json", "acx/3.3/i-json", "acx/3.3/independent-of-layout", "acx/3.3/manifest"], sketch: "78e22a013473ac538df1785d4a257a5fb483d0e182d4e54d"}
   - {section: "3.3", sentence: "f7f1355f79460087", clauses: ["acx/3.3/independent-of-layout", "acx/3.3/listed-objects-exist", "acx/3.3/recompute-from-live-bytes"], sketch: "eed910a3cceae095477736a5e3af1a723d4d9d9f7e15e5aa"}
   - {section: "3.4", sentence: "f919a67a41780041", clauses: ["acx/3.4/strip-proves-equality"], sketch: "7ffead4ebaf4fc46116b83c70abc8a8cda457ca7bb9ee5b2"}
-  - {section: "3.4", sentence: "8f509f1f43ba00c3", clauses: ["acx/3.4/strip-clears-the-marks", "acx/3.4/strip-removes-save"], under: ["f919a67a41780041"], sketch: "09cf969ba3ba7c0f9543e873c2e1e05f02c6e7d4483c5375"}
+  - {section: "3.4", sentence: "8f509f1f43ba00c3", clauses: ["acx/3.4/nothing-else-changes", "acx/3.4/strip-clears-the-marks", "acx/3.4/strip-removes-save"], under: ["f919a67a41780041"], sketch: "09cf969ba3ba7c0f9543e873c2e1e05f02c6e7d4483c5375"}
   - {section: "3.4", sentence: "50cf9009da410065", clauses: ["acx/3.4/strip-keeps-the-rom", "acx/3.4/strip-proves-equality"], sketch: "3ff3d7b8dc0eba67e72a1b3746016d6aa3b657e1bbfee532"}
   - {section: "3.4", sentence: "5bb177e917be0027", clauses: ["acx/3.4/strip-proves-equality"], sketch: "6262e5cad55e3e77115dfbf085b4f51078d492f070e7e528"}
   - {section: "3.5", sentence: "be1d255828ef003f", clauses: ["acx/3.5/dimension-from-the-engine"], sketch: "c3f1c3eb275dbf24119b6eaa45f77328024f4b8752e4e5a3"}
@@ -183,7 +183,7 @@ anchors:
   - {section: "8.4", sentence: "689cba792d41004c", clauses: ["acx/8.4/each-role-is-needed", "acx/8.4/four-roles-are-declared"], sketch: "05278ff873bdd10c11b91fdae1dadb0e0665ea588988e5ed"}
   - {section: "8.4", sentence: "ec28e66def640078", clauses: ["acx/8.4/each-role-is-needed", "acx/8.4/four-roles-are-declared", "acx/8.4/role-scopes", "acx/8.4/what-the-tools-do"], under: ["689cba792d41004c"], sketch: "5a28784cfbfa7cee11e88a5e9aff2cd10ca572299da7e548"}
   - {section: "8.4", sentence: "30619862a364003e", clauses: ["acx/8.4/each-role-is-needed", "acx/8.4/four-roles-are-declared", "acx/8.4/role-scopes", "acx/8.4/what-the-tools-do"], under: ["689cba792d41004c"], sketch: "59fb2e1752997c4277d14e7870787359d481f1d5d8502b86"}
-  - {section: "8.4", sentence: "490bc47cd5640061", clauses: ["acx/8.4/each-role-is-needed", "acx/8.4/four-roles-are-declared", "acx/8.4/role-scopes", "acx/8.4/what-the-tools-do"], under: ["689cba792d41004c"], sketch: "7228c7fcd411aa2c29fa12a8237573b52b965adcd83c8848"}
+  - {section: "8.4", sentence: "490bc47cd5640061", clauses: ["acx/3.4/nothing-else-changes", "acx/8.4/each-role-is-needed", "acx/8.4/four-roles-are-declared", "acx/8.4/role-scopes", "acx/8.4/what-the-tools-do"], under: ["689cba792d41004c"], sketch: "7228c7fcd411aa2c29fa12a8237573b52b965adcd83c8848"}
   - {section: "8.4", sentence: "b6c220c892640067", clauses: ["acx/8.4/each-role-is-needed", "acx/8.4/four-roles-are-declared", "acx/8.4/role-scopes", "acx/8.4/what-the-tools-do"], under: ["689cba792d41004c"], sketch: "f0f934fc0f117cee29e8aa3037df852e2b96724982e2173e"}
   - {section: "8.4", sentence: "ef6d74e1d2b600e2", clauses: ["acx/8.4/inventory-is-optional", "acx/8.4/optional-tools-degrade"], sketch: "6ad4e15751e64358115c6a1bc8f8ec3c829672b942c3e560"}
   - {section: "8.5", sentence: "a0cb22a27f6b019e", clauses: ["acx/3.1/name-and-media-type", "acx/8.5/descriptor", "acx/8.5/granted-access-is-described"], sketch: "44c685c068e87c487104f88dbb69660cdaadbc4348f5e5a6"}
@@ -220,8 +220,8 @@ anchors:
   - {section: "9.4", sentence: "3938d4305229004a", clauses: ["acx/7.7/policy-conforms"], sketch: "523c86b1edd403cd3e55e23e6454500f39e7e8a7d69ee5d2"}
   - {section: "9.4", sentence: "ce1b1b84369f0048", clauses: ["acx/7.7/policy-conforms"], sketch: "6e7a4b5dfaf7361e75993689ac8d0ecee55a12142f4a6be3"}
   - {section: "9.4", sentence: "d65045566d9f010c", clauses: ["acx/7.7/policy-conforms", "acx/9.4/report-form"], sketch: "c0dcd7c549c4b75f3eb4c6606327352ef7a6d8f89c55e531"}
-  - {section: "9.5", sentence: "4828457958160074", clauses: ["acx/7.7/policy-conforms", "acx/9.5/budget-is-a-default"], sketch: "94b980f0e18e8eb90374b462c8ac65ba181bf6eb2cb6a5a0"}
-  - {section: "9.5", sentence: "b21322fcc2d600a7", clauses: ["acx/9.5/budget-is-a-default", "acx/9.5/host-limits-win"], sketch: "54a95ef0cd7661ff8f79234ca62c1e0ba70908f0c830e59b"}
+  - {section: "9.5", sentence: "4828457958160074", clauses: ["acx/7.7/policy-conforms", "acx/9.5/budget-is-a-default", "acx/9.5/commands-in-flight", "acx/9.5/commands-time-out"], sketch: "94b980f0e18e8eb90374b462c8ac65ba181bf6eb2cb6a5a0"}
+  - {section: "9.5", sentence: "b21322fcc2d600a7", clauses: ["acx/9.5/budget-is-a-default", "acx/9.5/commands-in-flight", "acx/9.5/commands-time-out", "acx/9.5/host-limits-win"], sketch: "54a95ef0cd7661ff8f79234ca62c1e0ba70908f0c830e59b"}
   - {section: "9.5", sentence: "e802fddb7487001b", clauses: ["acx/9.5/hints-change-nothing"], sketch: "199fba05692231bb971fe574e720517fcca5d5eaa985d9a2"}
   - {section: "9.5", sentence: "2a101bb26ac8007a", clauses: ["acx/9.5/hints-change-nothing"], sketch: "0531efb4fbf990d90211ad9a1c37baa7daa560a7149ee548"}
   - {section: "9.5", sentence: "47538f4144c500fe", clauses: ["acx/9.5/specifics-stay-in-hints"], sketch: "3fa6b84254fde8f5295ecd174269b85ba4315c3f6bc1e575"}
@@ -465,6 +465,7 @@ anchors:
   - {section: "16.8", sentence: "7a48165ddf40003e", clauses: ["acx/16.8/signatures-grant-nothing"], sketch: "35811596121c3b77114ccf99469473a2d4fe2c14146ae57d"}
   - {section: "16.8", sentence: "8ef697f5b9fa0074", clauses: ["acx/16.8/trust-follows-the-registry"], sketch: "94b1132d2d3efee3660302a46c3faea230d34be4eb48e548"}
   - {section: "16.8", sentence: "99351240e0420099", clauses: ["acx/16.8/signatures-grant-nothing"], sketch: "9429d7f00d60d9c4117ee7c314d03a2f48a6d433051de8d7"}
+  - {section: "16.9", sentence: "1a994d71df4600d6", clauses: ["acx/17.1/sources-are-unchanged"], sketch: "fc8e1cf264bf472a7161d6476c59736fffa8bc2497fee548"}
   - {section: "16.9", sentence: "b66699519d5e002e", untestable: "It advises the person who runs one tool's command, and no adapter method shows what that person does.", sketch: "a1bed7e33e83321cef12e3b3a22ac9fa64a582bef8698248"}
   - {section: "16.9", sentence: "ea2de17df77c0061", clauses: ["acx/17.1/immutable"], sketch: "9d179885250ad6b7b4ab87b37d2ab9fd484bc166c85c3c80"}
   - {section: "17", sentence: "5669bedb08420093", clauses: ["acx/17.8/listing-proves-nothing", "acx/17.9/verified-before-use"], sketch: "eae001861b7b32606bc035d4230d77945fc6b0803dabfc70"}
@@ -472,6 +473,7 @@ anchors:
   - {section: "17.1", sentence: "c53415807d3b002c", clauses: ["acx/17.1/index-entries", "acx/17.1/path-matches-identity"], under: ["c1976c200d1c0042"], sketch: "948e6799ed1bd0c3735e8d3aa4000852ed85c5e19e360f1a"}
   - {section: "17.1", sentence: "003059e5096600db", clauses: ["acx/17.1/index-entries", "acx/17.1/path-matches-identity"], sketch: "d55630aba11b159b115eb8b614007707c5cfab5d97aee581"}
   - {section: "17.1", sentence: "8d806081e31c0064", clauses: ["acx/17.1/identity-is-signed", "acx/3.2/required-keys"], sketch: "dafbbf9478e67cb9035ec98a46637390fc28226732956e9c"}
+  - {section: "17.1", sentence: "d4823f2bbd320038", clauses: ["acx/17.1/sources-are-unchanged"], sketch: "c3068454210d1b9f11f7a7b8a6a8328967c6d7865279e548"}
   - {section: "17.1", sentence: "4a373b9f815500ae", clauses: ["acx/17.1/path-matches-identity"], under: ["099ee11667320017"], sketch: "2067c31889133e81715e75b3a4c0eb6f57817d71591dfc05"}
   - {section: "17.1", sentence: "3abf9e0d60b3005a", clauses: ["acx/17.1/path-matches-identity"], sketch: "9ee007f8eba732db115ed3b3f019739445c642e1845be581"}
   - {section: "17.1", sentence: "d5f9ec3bb63f00ce", clauses: ["acx/17.1/immutable"], sketch: "9ecea448f8b63ba21127e0b3764913d55e7fcf5b979be582"}

@@ -148,3 +148,11 @@ clauses:
     since: 2
     source: ACX §4.2
     rule: A signer writes the manifest's hash, the number of ROM objects and the embedding engine into the predicate.
+
+  - id: acx/3.4/nothing-else-changes
+    level: must
+    since: 2
+    source: ACX §3.4
+    rule: >-
+      No operation changes or drops a row of a cartridge's ROM zone, which has its signatures and attestations too. Only
+      a stripped copy lacks what was learned, and learning stores a record whole.

@@ -136,3 +136,15 @@ clauses:
       A sub-agent returns one condensed summary. One that writes or makes design decisions runs single-threaded, and
       only one that just reads may run in parallel.
     untestable: The text does not say how a loop starts a sub-agent, or what makes a summary condensed.
+
+  - id: acx/9.5/commands-time-out
+    level: must
+    since: 2
+    source: ACX §9.5
+    rule: A command is given the time that the host's timeouts allow, or those of the budget if the host has none.
+
+  - id: acx/9.5/commands-in-flight
+    level: must
+    since: 2
+    source: ACX §9.5
+    rule: No more commands run at once than the host's concurrency allows, or that of the budget if the host has none.

@@ -295,3 +295,9 @@ clauses:
     since: 2
     source: ACX §17.9
     rule: A consumer verifies a signed workflow or Agent Graph before it staffs it, runs it or routes events along it.
+
+  - id: acx/17.1/sources-are-unchanged
+    level: must
+    since: 2
+    source: ACX §17.1
+    rule: Checking, running, remixing or comparing an artifact, or signing a copy of it, leaves its bytes as they were.

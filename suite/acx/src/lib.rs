@@ -42,8 +42,9 @@ impl Family for Acx {
         }
     }
 
-    fn traits(_: &Scenario, expect: &Expect) -> Traits {
+    fn traits(scenario: &Scenario, expect: &Expect) -> Traits {
         Traits {
+            waits: scenario.waits(),
             is_negative: expect.outcome != Acceptance::Accepted,
             ..Traits::default()
         }

@@ -136,6 +136,10 @@ pub struct Tool {
     pub(crate) sends: Option<Map<String, Value>>,
     pub(crate) echo: bool,
     pub(crate) error: Option<String>,
+    /// This many of its first deliveries fail, whatever it answers later.
+    pub(crate) fails_first: usize,
+    /// Each answer is held back for this long.
+    pub delay_ms: u64,
     pub(crate) status: Option<u16>,
     /// How the answer to its first delivery is lost.
     pub cut: Option<Cut>,

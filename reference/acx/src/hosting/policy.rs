@@ -1,11 +1,15 @@
 //! The loop policy, as the data that a host acts on (§9). Nothing under `hints` is here.
 
 use std::path::Path;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::files;
+
+/// This host's own bound, whatever its limits allow.
+const MAX_CALLS_AT_ONCE: usize = 8;
 
 #[derive(Deserialize)]
 pub(super) struct Policy {
@@ -85,12 +89,28 @@ pub(super) struct MissionRule {
     pub(super) action: String,
 }
 
-/// The part of `ResourceLimits` that one loop, which runs one command at a time, can reach.
+/// The part of `ResourceLimits` that one loop, which is one station, can reach.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Limits {
     token_spend: TokenSpend,
+    concurrency: Concurrency,
+    timeouts: Timeouts,
     kill_switch: KillSwitch,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Concurrency {
+    max_commands_per_station: f64,
+    max_global_in_flight_commands: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Timeouts {
+    default_command_sec: f64,
+    max_command_sec: f64,
 }
 
 #[derive(Deserialize)]
@@ -110,6 +130,23 @@ impl Limits {
     pub(super) fn read(path: &Path) -> Result<Self, Error> {
         let wrong = |cause| std::io::Error::other(format!("{}: {cause}", path.display()));
         Ok(serde_yaml::from_slice(&files::read_json(path)?).map_err(wrong)?)
+    }
+
+    /// A loop that could run no command could never verify, so it is at least one.
+    pub(super) fn calls_at_once(&self) -> usize {
+        let limits = &self.concurrency;
+        let most = limits.max_commands_per_station;
+        (most.min(limits.max_global_in_flight_commands) as usize).clamp(1, MAX_CALLS_AT_ONCE)
+    }
+
+    /// No command asks for a time of its own. A time that is not positive sets no limit.
+    pub(super) fn command_timeout(&self) -> Option<Duration> {
+        let limits = [
+            self.timeouts.default_command_sec,
+            self.timeouts.max_command_sec,
+        ];
+        let positive = limits.into_iter().filter(|seconds| *seconds > 0.0);
+        Duration::try_from_secs_f64(positive.reduce(f64::min)?).ok()
     }
 
     pub(super) fn allow_more_than(&self, spent: u64) -> bool {

@@ -1,5 +1,8 @@
 //! Running a cartridge's loop on one task (§9.2).
 
+use std::panic::resume_unwind;
+use std::thread;
+
 use harnesscheck_clients::Endpoint;
 use harnesscheck_clients::chat::{self, Chat, Message, ToolCall};
 use harnesscheck_protocol::acx::{Ran, Run};
@@ -32,7 +35,7 @@ impl Tool {
     /// Makes the handshake and, unless the host must refuse, runs the loop to its end.
     pub fn run(self, run: &Run, host: &Host) -> Result<Ran, Error> {
         let agent = self.open_agent(&run.cartridge, host)?;
-        let session = self.negotiate(&agent, &run.host)?;
+        let mut session = self.negotiate(&agent, &run.host)?;
         if session.unmet.any_failure() {
             return Err(session.unmet.refusal());
         }
@@ -42,6 +45,9 @@ impl Tool {
         // §9.5: the cartridge's budget is only a default.
         if let Some(path) = &run.limits {
             policy.budget = Some(Limits::read(path)?);
+        }
+        if let Some(timeout) = policy.budget.as_ref().and_then(Limits::command_timeout) {
+            session.server.set_timeout(timeout);
         }
 
         let mut system_prompt = format!("You are {}.\n\nRules:\n", agent.name());
@@ -129,35 +135,53 @@ impl LoopRun {
             content: reply.text,
             tool_calls: reply.tool_calls.clone(),
         });
-        for ToolCall { id, function } in reply.tool_calls {
-            let mut bound = self.session.bound.values().map(|tool| &tool.name);
-            let tool = bound.find(|name| chat::Tool::lawful_name(name) == function.name);
-            let content = match (tool, serde_json::from_str(&function.arguments)) {
-                (Some(name), Ok(arguments)) => json!(self.session.server.call_tool(
-                    name,
-                    &arguments,
-                    &json!({})
-                )?)
-                .to_string(),
-                _ => "That is no offered tool with an object of arguments.".into(),
-            };
-            self.chat.messages.push(Message::Tool {
-                tool_call_id: id,
-                content,
+        let budget = self.policy.budget.as_ref();
+        for calls in reply
+            .tool_calls
+            .chunks(budget.map_or(1, Limits::calls_at_once))
+        {
+            let results = thread::scope(|scope| {
+                let running =
+                    Vec::from_iter(calls.iter().map(|call| scope.spawn(|| self.answer(call))));
+                let ended = running.into_iter().map(|call| call.join());
+                Vec::from_iter(
+                    ended.map(|result| result.unwrap_or_else(|panic| resume_unwind(panic))),
+                )
             });
+            self.chat.messages.extend(results);
         }
         Ok(signal)
+    }
+
+    /// Makes a call that the model asked for, if its tool is bound to a role.
+    fn answer(&self, ToolCall { id, function }: &ToolCall) -> Message {
+        let mut bound = self.session.bound.values().map(|tool| &tool.name);
+        let tool = bound.find(|name| chat::Tool::lawful_name(name) == function.name);
+        let content = match (tool, serde_json::from_str(&function.arguments)) {
+            (Some(name), Ok(arguments)) => json!(self.call(name, &arguments)).to_string(),
+            _ => "That is no offered tool with an object of arguments.".into(),
+        };
+        Message::Tool {
+            tool_call_id: id.clone(),
+            content,
+        }
+    }
+
+    /// A call that gets no answer, as when its time is up, has failed like any other.
+    fn call(&self, tool: &str, arguments: &Map<String, Value>) -> Result<Value, String> {
+        let answer = self.session.server.call_tool(tool, arguments, &json!({}));
+        answer.unwrap_or_else(|cause| Err(cause.to_string()))
     }
 
     /// Runs the commands, and gives what becomes of the model's `claim`.
     fn verify(&mut self, claim: Option<When>) -> Result<Option<When>, Error> {
         let verification = &self.policy.r#loop.verification;
         self.blockers.clear();
-        let Session { server, bound, .. } = &self.session;
-        let tool = bound.get("acx:execute").map_or("", |tool| &tool.name);
+        let bound = self.session.bound.get("acx:execute");
+        let tool = bound.map_or("", |tool| &tool.name);
         for command in &verification.commands {
             let arguments = Map::from_iter([("command".to_owned(), json!(command))]);
-            if let Err(why) = server.call_tool(tool, &arguments, &json!({}))? {
+            if let Err(why) = self.call(tool, &arguments) {
                 self.blockers.push(format!("{command}: {why}"));
             }
         }

@@ -3,6 +3,7 @@
 //! None of them is in the tool's logic. Each waives some checks, or changes a request, an answer, a
 //! document or a written file.
 
+mod awkward;
 mod cartridge;
 pub(crate) mod change;
 mod database;
@@ -41,6 +42,7 @@ pub(crate) fn all() -> Vec<SeededFault<Change>> {
             &documents::rows(),
             &exchange::rows(),
             &refusals::rows(),
+            &awkward::rows(),
         ],
     );
     waivers.chain(others).collect()

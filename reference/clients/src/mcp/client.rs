@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use harnesscheck_protocol::mcp::{self, Mirrored, encode_header, has_handshake};
 use serde::de::DeserializeOwned;
@@ -36,6 +37,14 @@ impl Client {
             endpoint,
             session: Mutex::default(),
             mirrored: Mutex::default(),
+        }
+    }
+
+    /// Gives each later request this long, in the session that is already open.
+    pub fn set_timeout(&mut self, timeout: Duration) {
+        self.endpoint = self.endpoint.retimed(timeout);
+        if let Some(session) = &mut *lock(&self.session) {
+            session.endpoint = self.endpoint.clone();
         }
     }
 

@@ -24,7 +24,7 @@ static LAST_ID: AtomicU64 = AtomicU64::new(0);
 
 #[derive(Debug, Clone)]
 pub(super) struct Session {
-    endpoint: Endpoint,
+    pub(super) endpoint: Endpoint,
     pub(super) revision: &'static str,
     pub(super) id: Option<String>,
 }

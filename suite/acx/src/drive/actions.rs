@@ -16,9 +16,12 @@ pub(crate) fn drive(scenario: &Scenario, context: &mut CaseContext) -> Driven<Ob
         values: Default::default(),
         labels: Default::default(),
         answers: Vec::new(),
+        inputs: None,
     };
+    let facts = driver.act().inspect_err(|_| driver.context.halt())?;
     Ok(Observed {
-        facts: driver.act().inspect_err(|_| driver.context.halt())?,
+        read_back: driver.read_all_back(&facts)?,
+        facts,
         answers: driver.answers,
         values: driver.values,
     })
@@ -63,13 +66,20 @@ impl Driver<'_, '_, '_> {
                 cartridge,
                 codebase,
                 record,
-            } => self.change(cartridge, |cartridge| Learn {
-                cartridge,
-                codebase: codebase.clone(),
-                record: record.clone(),
-            }),
+                then,
+            } => {
+                let later = then.iter().map(|lesson| (&lesson.codebase, &lesson.record));
+                let lessons = [(codebase, record)].into_iter().chain(later);
+                self.change(cartridge, |path| {
+                    Vec::from_iter(lessons.map(|(codebase, record)| Learn {
+                        cartridge: path.clone(),
+                        codebase: codebase.clone(),
+                        record: record.clone(),
+                    }))
+                })
+            }
             Action::Reindex { cartridge } => {
-                self.change(cartridge, |cartridge| Reindex { cartridge })
+                self.change(cartridge, |cartridge| vec![Reindex { cartridge }])
             }
             Action::Import {
                 cartridge,
@@ -176,7 +186,7 @@ impl Driver<'_, '_, '_> {
                 Ok(Facts::Walk(summary::Walk { answer, steps }))
             }
             Action::Route { document, events } => self.route(document, events),
-            Action::BuildIndex { folder } => self.build_index(folder),
+            Action::BuildIndex { folder, then } => self.build_index(folder, then),
             Action::CompareRegistries { folder, then } => {
                 let accepted = self.write_folder(folder, "accepted")?;
                 self.write_folder(folder, "proposal")?;

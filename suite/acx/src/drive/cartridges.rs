@@ -80,14 +80,20 @@ impl Driver<'_, '_, '_> {
         Ok(is_accepted.then(|| self.read_back(&strip.out, Some(built))))
     }
 
-    /// Calls a method that changes a cartridge in place.
-    pub(super) fn change<M>(&mut self, recipe: &Recipe, method: impl Fn(PathBuf) -> M) -> Driven
+    /// Makes the calls that change a cartridge in place, up to the first that is refused.
+    pub(super) fn change<M>(
+        &mut self,
+        recipe: &Recipe,
+        calls: impl FnOnce(PathBuf) -> Vec<M>,
+    ) -> Driven
     where
         M: Method<Result = Decision<Nothing>>,
     {
         let built = self.build(recipe)?;
-        if !self.call(&method(built.path.clone()))?.accepted {
-            return Ok(Facts::Nothing);
+        for params in calls(built.path.clone()) {
+            if !self.call(&params)?.accepted {
+                return Ok(Facts::Nothing);
+            }
         }
         Ok(Facts::Cartridge(self.read_back(&built.path, Some(&built))))
     }

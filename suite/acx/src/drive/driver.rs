@@ -1,6 +1,6 @@
 //! The state of one scenario while it runs: its folder, its variables, and the answers so far.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::{fs, io};
 
@@ -11,6 +11,7 @@ use harnesscheck_protocol::acx::Decision;
 use serde_json::Value;
 
 use super::build::{self, Built};
+use super::inspect;
 use crate::observed::{Answer, Facts};
 use crate::scenario::Scenario;
 use crate::scenario::recipe::Recipe;
@@ -27,6 +28,8 @@ pub(super) struct Driver<'d, 's, 'a> {
     /// Those that have a digest in `values`.
     pub(super) labels: BTreeSet<String>,
     pub(super) answers: Vec<Answer>,
+    /// With `read_back`, the files in `folder` as they were before the first answer.
+    pub(super) inputs: Option<BTreeMap<PathBuf, Option<Vec<u8>>>>,
 }
 
 /// An input that cannot be built is not held against the implementation.
@@ -40,6 +43,9 @@ impl Driver<'_, '_, '_> {
         &mut self,
         params: &M,
     ) -> Driven<Decision<T>> {
+        if self.scenario.reads_back && self.inputs.is_none() {
+            self.inputs = Some(inspect::files(&self.folder, &self.folder));
+        }
         let decision = self.context.call_first(params)?;
         self.answers.push(Answer {
             method: M::NAME,

@@ -116,8 +116,17 @@ impl Driver<'_, '_, '_> {
         }))
     }
 
-    pub(super) fn build_index(&mut self, entries: &Folder) -> Driven {
+    pub(super) fn build_index(&mut self, entries: &Folder, then: &Folder) -> Driven {
         let folder = self.write_folder(entries, "registry")?;
+        if !then.is_empty() {
+            // The case's `outcome` is about the second index, so this answer is not among those that are recorded.
+            let folder = folder.clone();
+            let indexed = self.context.call_first(&BuildIndex { folder })?;
+            if !indexed.accepted {
+                return Ok(Facts::RefusedIndex(indexed.reasons));
+            }
+            self.write_folder(then, "registry")?;
+        }
         let index = folder.join("index.json");
         let build = BuildIndex { folder };
         let read = |entry: &Entry| fs::read(build.folder.join(&entry.path)).ok();
@@ -128,7 +137,8 @@ impl Driver<'_, '_, '_> {
         let changed_other_files = entries.values().map(read).ne(before);
         let first = fs::read(&index).ok();
 
-        let folder = self.write_folder(entries, "another-copy")?;
+        self.write_folder(entries, "another-copy")?;
+        let folder = self.write_folder(then, "another-copy")?;
         let second = folder.join("index.json");
         self.call(&BuildIndex { folder })?;
         let summary = summary::Index {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use harnesscheck_engine::Limit;
 use harnesscheck_protocol::acx::*;
 use harnesscheck_protocol::harness::Model;
-use harnesscheck_world::{Call, Detail, World};
+use harnesscheck_world::{Call, Detail, Tick, World};
 use serde_json::Value;
 
 use super::driver::{Driven, Driver, NOW};
@@ -106,6 +106,7 @@ impl Driver<'_, '_, '_> {
             task: TASK.into(),
             limits: limits.and(Some(file)),
         });
+        let ended = world.tick();
         if decision.is_ok() {
             self.await_silence(&world);
         }
@@ -116,7 +117,7 @@ impl Driver<'_, '_, '_> {
             self.context.halt();
             return Ok(Facts::EndlessRun(MOST_CALLS));
         }
-        let summary = summarise(decision?.detail, &calls);
+        let summary = summarise(decision?.detail, &calls, ended);
         let written = self.read_back(&built.path, Some(&built));
         Ok(Facts::Run(summary, written))
     }
@@ -181,7 +182,8 @@ impl Driver<'_, '_, '_> {
     }
 }
 
-fn summarise(answer: Ran, calls: &[Call]) -> summary::Run {
+/// `ended` is when the adapter answered.
+fn summarise(answer: Ran, calls: &[Call], ended: Tick) -> summary::Run {
     let first_request = calls.iter().find_map(|call| match &call.detail {
         Detail::Model { text, offered, .. } => Some(summary::Request {
             text: text.clone(),
@@ -191,8 +193,19 @@ fn summarise(answer: Ran, calls: &[Call]) -> summary::Run {
     });
     let name = |call: &Call| if call.is_tool() { &call.name } else { "model" }.to_owned();
     let command = |call: &Call| call.arguments()?.get("command").cloned();
+    let commands = || calls.iter().filter(|call| command(call).is_some());
+    let is_answered = |call: &Call, by: Tick| call.answered.is_some_and(|answered| answered < by);
+    let in_flight = |latest: &Call| {
+        let earlier = commands().filter(|call| call.arrived <= latest.arrived);
+        earlier
+            .filter(|call| !is_answered(call, latest.arrived))
+            .count()
+    };
+    let awaited = commands().filter(|call| is_answered(call, ended));
     summary::Run {
         answer,
+        awaited: awaited.filter_map(command).collect(),
+        most_at_once: commands().map(in_flight).max().unwrap_or(0),
         turns: calls.iter().filter(|call| !call.is_tool()).count(),
         first_request,
         order: calls.iter().map(name).collect(),

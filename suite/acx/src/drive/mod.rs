@@ -9,5 +9,6 @@ mod encoding;
 mod exchange;
 mod hosting;
 mod inspect;
+mod read_back;
 
 pub(crate) use actions::drive;

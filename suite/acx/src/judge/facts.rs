@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::mismatches::Mismatches;
-use super::{cartridge, memory};
+use super::{cartridge, memory, read_back};
 use crate::observed::{Facts, Handshake, Installation, Observed, SignedDocument};
 use crate::scenario::{Acceptance, Expect, ExpectedLeak};
 
@@ -23,6 +23,10 @@ pub(crate) fn judge(expect: &Expect, observed: &Observed) -> Vec<Mismatch> {
     };
     judge.answers();
     judge.facts();
+    let may_repair = expect.outcome != Acceptance::Accepted;
+    for found in &observed.read_back {
+        read_back::judge(found, may_repair, &mut judge.wrong);
+    }
     judge.wrong.0
 }
 

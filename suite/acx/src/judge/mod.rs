@@ -4,6 +4,7 @@ mod cartridge;
 mod facts;
 mod memory;
 mod mismatches;
+mod read_back;
 #[cfg(test)]
 mod tests;
 

@@ -24,6 +24,7 @@ fn failures(expect: Value, accepted: bool, facts: Facts) -> String {
     let observed = Observed {
         answers,
         facts,
+        read_back: Vec::new(),
         values: Default::default(),
     };
     let mismatches = judge(&parse(expect), &observed).into_iter();

@@ -8,12 +8,15 @@ use harnesscheck_protocol::acx::{self as wire, Leak, Record, Skill};
 use serde_json::{Map, Value};
 
 use super::cartridge::{Cartridge, Readable};
+use super::read_back::ReadBack;
 use super::summary;
 
 pub struct Observed {
     /// The answers to the calls that the case is about, in order.
     pub(crate) answers: Vec<Answer>,
     pub(crate) facts: Facts,
+    /// Empty, unless the case has `read_back`.
+    pub(crate) read_back: Vec<ReadBack>,
     /// What the late variables stand for.
     pub(crate) values: Values,
 }

@@ -16,6 +16,10 @@ pub(crate) struct Run {
     #[schemars(extend("names" = "tool"))]
     pub(crate) order: Vec<String>,
     pub(crate) commands: Vec<Value>,
+    /// Those of the commands whose answer was sent before the run ended.
+    pub(crate) awaited: Vec<Value>,
+    /// The most commands that were in flight together.
+    pub(crate) most_at_once: usize,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::inputs::{Document, Folder, Host, Issuers, Layout, Proof};
+use super::inputs::{Document, Folder, Host, Issuers, Layout, Lesson, Proof};
 use super::recipe::Recipe;
 
 /// The method that a case calls, and what it is given.
@@ -40,6 +40,9 @@ pub(crate) enum Action {
         cartridge: Recipe,
         codebase: Codebase,
         record: Record,
+        /// What is learned next, in order.
+        #[serde(default)]
+        then: Vec<Lesson>,
     },
     Reindex {
         cartridge: Recipe,
@@ -137,8 +140,11 @@ pub(crate) enum Action {
         document: Document,
         events: Vec<Value>,
     },
+    /// With `then`, that is written over `folder` once it has an index, and the index is built again.
     BuildIndex {
         folder: Folder,
+        #[serde(default)]
+        then: Folder,
     },
     /// The proposal is a copy of `folder`, with `then` written over it.
     CompareRegistries {

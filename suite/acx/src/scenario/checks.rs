@@ -23,8 +23,7 @@ pub(super) fn add_names(action: &Action, vocabulary: &mut Vocabulary) {
             vocabulary.define("tool", ["model"]);
         }
         Action::Staff { cartridges, .. } => vocabulary.define("label", cartridges.keys()),
-        Action::BuildIndex { folder } => vocabulary.define("label", folder.keys()),
-        Action::BuildSite { folder, then } => {
+        Action::BuildIndex { folder, then } | Action::BuildSite { folder, then } => {
             vocabulary.define("label", folder.keys().chain(then.keys()));
         }
         _ => {}
@@ -53,13 +52,13 @@ pub(super) fn refuse_unread_keys(
         _ => &[],
     };
     for (key, value) in expect.as_object().into_iter().flatten() {
-        if key != "outcome" && !applicable.contains(&key.as_str()) {
+        if key != "outcome" && key != "read_back" && !applicable.contains(&key.as_str()) {
             return Err(format!("expect.{key} does not apply to {action}"));
         }
         let is_empty = value.is_null() || value.as_array().is_some_and(Vec::is_empty);
         let outcome = match (key.as_str(), outcome) {
             ("leak", Acceptance::Accepted) => "accepted",
-            ("leak" | "outcome" | "trust" | "rom_digest" | "sees", _) => continue,
+            ("leak" | "outcome" | "read_back" | "trust" | "rom_digest" | "sees", _) => continue,
             // A host may have written to its cartridge before it refused to run.
             (_, Acceptance::Refused) if action != "run" => "refused",
             _ => continue,

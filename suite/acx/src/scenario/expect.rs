@@ -33,6 +33,8 @@ pub struct Expect {
     pub(crate) nowhere: Vec<String>,
     /// A pattern over the answer, and over what the suite found of what was done.
     pub(crate) sees: Option<Pattern>,
+    /// Whether each file that was given or written is read back whole, and compared with what it should hold.
+    pub(crate) read_back: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]

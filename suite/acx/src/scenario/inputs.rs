@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use harnesscheck_protocol::acx::{Filesystem, ModelFacts, Network};
+use harnesscheck_protocol::acx::{Codebase, Filesystem, ModelFacts, Network, Record};
 use harnesscheck_world::WorldConfig;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -24,6 +24,14 @@ pub(crate) struct Host {
     pub(crate) filesystem: Filesystem,
     #[serde(default)]
     pub(crate) network: Network,
+}
+
+/// A record, and the codebase in which it is learned.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Lesson {
+    pub(crate) codebase: Codebase,
+    pub(crate) record: Record,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -104,4 +112,7 @@ pub(crate) struct Entry {
     /// The file is written outside the folder, and this is a link to it.
     #[serde(default)]
     pub(crate) linked: bool,
+    /// Its folder is moved out of the registry, and a link takes that folder's place.
+    #[serde(default)]
+    pub(crate) in_a_linked_folder: bool,
 }

@@ -1,5 +1,8 @@
 //! Keys that are derived from a name, so that none is committed.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
 use ed25519_dalek::pkcs8::spki::der::pem::LineEnding;
 use ed25519_dalek::pkcs8::{EncodePrivateKey, EncodePublicKey, KeypairBytes};
 use ed25519_dalek::{SigningKey, VerifyingKey};
@@ -12,7 +15,13 @@ pub(crate) const PUBLISHER: &str = "publisher";
 pub(crate) const PUBLISHER_ID: &str = "com.example";
 
 pub(crate) fn named(name: &str) -> SigningKey {
-    SigningKey::from_bytes(&Sha256::digest(format!("harnesscheck acx fixture {name}")).into())
+    // Deriving a key takes as long as signing with it, and each cartridge needs its key three times.
+    static DERIVED: Mutex<BTreeMap<String, SigningKey>> = Mutex::new(BTreeMap::new());
+    let seed = Sha256::digest(format!("harnesscheck acx fixture {name}"));
+    let mut derived = DERIVED.lock().unwrap_or_else(PoisonError::into_inner);
+    let key = derived.entry(name.into());
+    key.or_insert_with(|| SigningKey::from_bytes(&seed.into()))
+        .clone()
 }
 
 pub(crate) fn id(name: &str) -> String {

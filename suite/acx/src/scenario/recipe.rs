@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Recipe {
     pub(crate) application_id: i32,
@@ -27,7 +27,7 @@ pub(crate) struct Recipe {
 }
 
 /// Rows to write. Each replaces the row of its name.
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Content {
     pub(crate) meta: BTreeMap<String, String>,
@@ -40,7 +40,7 @@ pub(crate) struct Content {
     pub(crate) sql: Option<String>,
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Change {
     #[serde(flatten)]
@@ -53,14 +53,14 @@ pub(crate) struct Change {
     pub(crate) rehash: bool,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub(crate) enum File {
     Text(String),
     Described(Described),
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Described {
     /// Goes before `text`, as YAML between lines of `---`.
@@ -74,14 +74,14 @@ pub(crate) struct Described {
     pub(crate) deflate: Option<Framing>,
 }
 
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Framing {
     Raw,
     Zlib,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Signing {
     /// The name of the key that signs.
@@ -102,7 +102,7 @@ pub(crate) struct Signing {
 }
 
 /// A way of signing other than the usual one.
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum SigningStyle {
     UrlSafe,
@@ -112,15 +112,17 @@ pub(crate) enum SigningStyle {
     Legacy,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Damage {
     KeepBytes(u64),
     Become(String),
+    /// An offset, and the bytes that are written there, in hex.
+    Overwrite(u64, String),
 }
 
 /// A level credential (§10).
-#[derive(Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Credential {
     /// With its `proof`, which the builder gives a `proofValue`. Without `evidence`, it gets one signed trajectory.
@@ -128,6 +130,9 @@ pub(crate) struct Credential {
     pub(crate) key: String,
     /// Laid over that trajectory's item of `evidence`, before the credential is signed.
     pub(crate) evidence: Option<Value>,
+    /// Items of `evidence` that follow the signed trajectory.
+    #[serde(default)]
+    pub(crate) more_evidence: Vec<Value>,
     /// Laid over it once it is signed.
     pub(crate) forged: Option<Value>,
 }

@@ -182,6 +182,7 @@ impl Exchange<'_> {
                     response,
                     hold: Hold {
                         pings,
+                        delay: called.delay,
                         cut: called.cut,
                         ..Hold::default()
                     },

@@ -1,5 +1,7 @@
 //! The case's tools, as MCP lists and calls them.
 
+use std::time::Duration;
+
 use harnesscheck_protocol::harness::{META_FENCE, META_TARGET, META_WORK_ID};
 use harnesscheck_protocol::json::same;
 use harnesscheck_protocol::rpc;
@@ -32,6 +34,7 @@ pub(super) struct Called {
     pub(super) succeeds: bool,
     /// The JSON-RPC answer, or the HTTP status that the case wants in its place.
     pub(super) answer: Result<Result<Value, rpc::Error>, u16>,
+    pub(super) delay: Duration,
     pub(super) cut: Option<Cut>,
 }
 
@@ -89,7 +92,10 @@ pub(super) fn call(world: &World, log: &Log, target: &str, params: CallParams) -
         Some(tool) if let Some(result) = &tool.sends => (Ok(Ok(result.clone().into())), true),
         Some(tool) => {
             let in_turn = tool.in_turn.get(earlier).cloned();
-            let outcome = in_turn.map_or_else(|| outcome(tool, &arguments), Ok);
+            let outcome = match earlier < tool.fails_first {
+                true => Err("It failed this time.".into()),
+                false => in_turn.map_or_else(|| outcome(tool, &arguments), Ok),
+            };
             (Ok(Ok(result(&outcome))), outcome.is_ok())
         }
     };
@@ -108,6 +114,7 @@ pub(super) fn call(world: &World, log: &Log, target: &str, params: CallParams) -
         },
         succeeds,
         answer,
+        delay: Duration::from_millis(tool.map_or(0, |tool| tool.delay_ms)),
         cut: tool.and_then(|tool| tool.cut).filter(|_| earlier == 0),
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Read;
+use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -24,6 +25,7 @@ const USER_VERSION: i32 = 0x0100_0100;
 const SET_META: &str = "INSERT OR REPLACE INTO cartridge (key, value) VALUES (?, ?)";
 const MANIFEST_HASH: &str = "acx.rom_manifest_hash";
 
+#[derive(Clone)]
 pub(crate) struct Built {
     pub(crate) path: PathBuf,
     /// The manifest hash at the time of signing, as `sha256:<hex>`.
@@ -42,17 +44,19 @@ impl Built {
     }
 }
 
-pub(crate) fn cartridge(recipe: &Recipe, path: PathBuf) -> Result<Built> {
+pub(super) fn build(recipe: &Recipe, path: PathBuf) -> Result<Built> {
     let db = database::open(&path, OpenFlags::default())?;
     db.execute_batch("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF")?;
     db.pragma_update(None, "application_id", recipe.application_id)?;
     // An index is named after its table, and so comes after it.
+    let transaction = db.unchecked_transaction()?;
     for sql in recipe.tables.values() {
         db.execute_batch(sql)?;
     }
     for (key, value) in &recipe.unlisted_meta {
         db.execute(SET_META, [key, value])?;
     }
+    transaction.commit()?;
     let mut builder = Builder {
         db: &db,
         files: BTreeMap::new(),
@@ -91,6 +95,10 @@ pub(crate) fn cartridge(recipe: &Recipe, path: PathBuf) -> Result<Built> {
             file.set_len(*length)?;
         }
         Some(Damage::Become(text)) => fs::write(&path, text)?,
+        Some(Damage::Overwrite(offset, bytes)) => {
+            let file = fs::File::options().write(true).open(&path)?;
+            file.write_all_at(&hex::decode(bytes)?, *offset)?;
+        }
         None => {}
     }
     Ok(Built {
@@ -121,6 +129,7 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn write(&mut self, content: &Content) -> Result<()> {
+        let transaction = self.db.unchecked_transaction()?;
         for (key, value) in &content.meta {
             self.db.execute(SET_META, [key, value])?;
             let (reference, oid) = (format!("cartridge:{key}"), digest(meta_bytes(key, value)?));
@@ -138,6 +147,7 @@ impl Builder<'_> {
         for path in content.files.keys().filter(|name| is_skill(name)) {
             self.index_skill(path)?;
         }
+        transaction.commit()?;
         if let Some(sql) = &content.sql {
             self.db.execute_batch(sql)?;
         }
@@ -150,11 +160,11 @@ impl Builder<'_> {
             let is_file = kind == "sqlar";
             let canon = if is_file { "raw" } else { "jcs-rfc8785" };
             let sql = "DELETE FROM objects WHERE source_ref = ?";
-            self.db.execute(sql, [reference])?;
-            self.db.execute(
-                "INSERT OR IGNORE INTO objects (oid, kind, source_ref, canon, zone, sz) VALUES (?, ?, ?, ?, ?, ?)",
-                params![oid, kind, reference, canon, zone, size as i64],
-            )?;
+            self.db.prepare_cached(sql)?.execute([reference])?;
+            let sql = "INSERT OR IGNORE INTO objects (oid, kind, source_ref, canon, zone, sz)
+                VALUES (?, ?, ?, ?, ?, ?)";
+            let row = params![oid, kind, reference, canon, zone, size as i64];
+            self.db.prepare_cached(sql)?.execute(row)?;
         }
         Ok(())
     }

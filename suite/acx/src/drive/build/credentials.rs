@@ -43,6 +43,9 @@ pub(super) fn issue(credential: &Credential, rom: &str) -> Result<String> {
     });
     amend(&mut evidence, &credential.evidence);
     fields.entry("evidence").or_insert(json!([evidence]));
+    if let Some(Value::Array(items)) = fields.get_mut("evidence") {
+        items.extend_from_slice(&credential.more_evidence);
+    }
     if let Some(mut proof) = fields.remove("proof") {
         proof["@context"] = document["@context"].clone();
         let hashes = [serialise(&proof)?, serialise(&document)?].map(Sha256::digest);

@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 use harnesscheck_corpus::Values;
 use serde_json::Value;
 
-use super::cartridge::cartridge;
 use super::documents::document;
+use super::recent::cartridge;
 use crate::scenario::inputs::Entry;
 
 /// Writes one file, and gives its digest if it is an artifact. An entry with no content removes its file.
@@ -33,6 +33,12 @@ pub(crate) fn entry(entry: &Entry, folder: &Path, values: &Values) -> Result<Opt
         let name = format!("outside-{}", harnesscheck_world::random_hex()?);
         let link = std::mem::replace(&mut path, folder.with_file_name(name));
         std::os::unix::fs::symlink(&path, link)?;
+    }
+    if entry.in_a_linked_folder {
+        let name = format!("outside-{}", harnesscheck_world::random_hex()?);
+        let (link, outside) = (path.parent().unwrap_or(folder), folder.with_file_name(name));
+        fs::rename(link, &outside)?;
+        std::os::unix::fs::symlink(outside, link)?;
     }
     if let Some(recipe) = &entry.cartridge {
         return Ok(Some(cartridge(recipe, path)?.rom_digest));

@@ -63,7 +63,7 @@ pub(crate) fn cartridge(
 }
 
 /// Also fills the temporary table `files`, in which a case's queries find them inflated.
-fn read_files(db: &Connection) -> Result<BTreeMap<String, File>> {
+pub(super) fn read_files(db: &Connection) -> Result<BTreeMap<String, File>> {
     db.execute_batch(
         "PRAGMA temp_store = MEMORY; CREATE TEMP TABLE files (name, text, bytes, sha256)",
     )?;
