@@ -49,9 +49,10 @@ enum Format {
 struct Row<'a> {
     id: &'a str,
     level: Level,
-    /// The required ones.
+    /// The required ones that are written.
     cases: Vec<&'a str>,
     advisory_cases: Vec<&'a str>,
+    derived_cases: Vec<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     untestable: Option<&'a str>,
     self_reported: bool,
@@ -59,17 +60,19 @@ struct Row<'a> {
 
 impl<'a> Row<'a> {
     fn new(clause: &'a Clause, cases: &[&'a Case]) -> Self {
-        let citing = |advisory| {
-            let citing = cases
-                .iter()
-                .filter(|case| case.advisory == advisory && case.clauses.contains(&clause.id));
-            citing.map(|case| &*case.id).collect()
-        };
+        let citing = cases
+            .iter()
+            .filter(|case| case.clauses.contains(&clause.id));
+        let (derived, written): (Vec<&Case>, _) =
+            citing.partition(|case| case.transform().is_some());
+        let (advisory, required) = written.into_iter().partition(|case| case.advisory);
+        let ids = |cases: Vec<&'a Case>| cases.into_iter().map(|case| &*case.id).collect();
         Self {
             id: &clause.id,
             level: clause.level,
-            cases: citing(false),
-            advisory_cases: citing(true),
+            cases: ids(required),
+            advisory_cases: ids(advisory),
+            derived_cases: ids(derived),
             untestable: clause.untestable.as_deref(),
             self_reported: clause.self_reported,
         }
@@ -89,8 +92,10 @@ impl<'a> Row<'a> {
         let (required, advisory) = (self.cases.len(), self.advisory_cases.len());
         printable(
             format!(
-                "{:<52} {:<6} {required:>8} {advisory:>8}  {note}",
-                self.id, self.level
+                "{:<52} {:<6} {required:>8} {advisory:>8} {:>7}  {note}",
+                self.id,
+                self.level,
+                self.derived_cases.len()
             )
             .trim_end(),
         )
@@ -132,7 +137,7 @@ pub(crate) fn coverage(options: &Options) -> Success {
         return Ok(gaps == 0);
     }
     say(format_args!(
-        "{:<52} {:<6} required advisory",
+        "{:<52} {:<6} required advisory derived",
         "clause", "level"
     ));
     rows.iter().for_each(|row| say(row.line()));

@@ -56,9 +56,14 @@ pub(crate) fn lint(options: &Options) -> Success {
     if !passes(&corpus, &lock) {
         return Ok(false);
     }
+    let derived = corpus
+        .cases()
+        .iter()
+        .filter(|case| case.transform().is_some())
+        .count();
     say(format_args!(
-        "{} cases and {} clauses, with no mistake found.",
-        corpus.cases().len(),
+        "{} written cases, {derived} derived cases and {} clauses, with no mistake found.",
+        corpus.cases().len() - derived,
         corpus.clauses().count()
     ));
     if !options.update {

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use harnesscheck_reports::{CaseResult, Labelled, Report, SigningKey, Summary, printable};
+use harnesscheck_reports::{
+    CaseResult, Labelled, Report, SigningKey, Summary, printable, source_of,
+};
 
 use crate::terminal::say;
 
@@ -29,6 +31,13 @@ pub(super) fn show_verdict(report: &Report, folder: &Path, last_whole: Option<&P
         details.line("advisory", &advisory.to_string());
     }
     let counts = [
+        (
+            "derived",
+            results()
+                .filter(|result| result.required && source_of(&result.id).is_some())
+                .count(),
+            "of the required cases are derived from written ones",
+        ),
         (
             "unclaimed",
             results().filter(is_unclaimed).count(),

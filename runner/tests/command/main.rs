@@ -7,6 +7,7 @@ mod cartridge_findings;
 mod cartridges;
 mod check;
 mod corpus;
+mod deriving;
 mod editing;
 mod exchange;
 mod exchange_memory;

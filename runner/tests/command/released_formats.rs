@@ -83,7 +83,7 @@ fn a_corpus_keeps_to_its_lock_and_runs() {
     let linted = dir.run("lint --corpus corpus").exits(0);
     assert_eq!(
         linted.said,
-        "19 cases and 23 clauses, with no mistake found.\n"
+        "19 written cases, 0 derived cases and 23 clauses, with no mistake found.\n"
     );
     dir.run("--corpus corpus --profile all").exits(0);
     for (family, cases) in [("acx", 6), ("harness", 4), ("kapso", 4), ("loop", 5)] {

@@ -277,3 +277,28 @@ fn a_new_revision_turns_no_pinned_run_red_and_has_a_changelog() {
         .exits(1)
         .says("it cites yao/7/my-rule, so it needs `since: 2`");
 }
+
+#[test]
+fn a_closed_revision_gains_no_transform_and_no_invariant() {
+    let dir = with_a_new_case("(if false 1 2)");
+    let write = |kind: &str, since: u32, title: &str| {
+        let item = format!(
+            "{{{kind}: titled, since: {since}, clauses: [yao/7/if-needs-bool], why: A title changes nothing., \
+             from: [{CLOSED_CASE}], steps: [{{at: [package, title], set: {title}}}]}}"
+        );
+        dir.write(
+            "fixtures/harness/transforms.yaml",
+            format!("format: 2\n{kind}s: [{item}]\n"),
+        );
+    };
+    for kind in ["transform", "invariant"] {
+        write(kind, 1, "One");
+        dir.run("lint").exits(1).says("needs a later `since`");
+    }
+    write("invariant", 2, "One");
+    dir.run("lint --update --close").exits(0);
+    write("invariant", 2, "Two");
+    dir.run("lint")
+        .exits(1)
+        .says("the invariant harness/invariant/titled has other steps");
+}

@@ -53,7 +53,11 @@ impl Draft {
             (!shares_clause, !shares_section, case.advisory, case.size())
         };
         // A YAML alias would lead nowhere in another file.
-        let can_copy = |case: &&Case| case.family == family && !corpus.text_of(case).contains(" *");
+        let can_copy = |case: &&Case| {
+            case.family == family
+                && case.transform().is_none()
+                && !corpus.text_of(case).contains(" *")
+        };
         let nearest = corpus.cases().iter().filter(can_copy).min_by_key(distance);
         let like = like
             .or(nearest)

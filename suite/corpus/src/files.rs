@@ -106,6 +106,12 @@ pub(crate) struct File<'a> {
 }
 
 impl<'a> File<'a> {
+    /// None if it is not YAML.
+    pub(crate) fn format(&self) -> Option<u8> {
+        let (path, layout) = (self.path, layout::read(self.text).ok()?);
+        Some(Places { path, layout }.format())
+    }
+
     pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<(T, Places<'a>), CorpusError> {
         let path = self.path;
         let layout =

@@ -48,12 +48,13 @@ impl CaseLoader<'_> {
         files: &Files,
     ) -> Result<(Arc<Shared>, Vec<Case>), CorpusError> {
         let folder = format!("fixtures/{}/", self.family.name());
-        let named = |files, name| Files::named(files, &folder, name);
-        let (base_files, transform_files) =
-            (named(files, BASES), named(files, transform::FILE_NAME));
+        let (base_files, transform_files) = (
+            files.named(&folder, BASES),
+            transform::files_in(files, &folder),
+        );
         // Apart from its own file, only these bear on a case's body.
-        let has_proven_setting = base_files == named(self.proven, BASES)
-            && transform_files == named(self.proven, transform::FILE_NAME)
+        let has_proven_setting = base_files == self.proven.named(&folder, BASES)
+            && transform_files == transform::files_in(self.proven, &folder)
             && files.under("profiles/") == self.proven.under("profiles/");
         let is_proven = |path: &str| has_proven_setting && self.proven.get(path) == files.get(path);
 

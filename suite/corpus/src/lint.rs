@@ -31,7 +31,9 @@ impl Corpus {
                 problems.add_at(&case.file, case.line, why);
             }
         }
-        let required = current.iter().filter(|case| !case.advisory);
+        let required = current
+            .iter()
+            .filter(|case| !case.advisory && case.transform().is_none());
         let cited = BTreeSet::from_iter(required.flat_map(|case| &case.clauses));
         for clause in self.clauses() {
             let mut profiles = self.profiles().iter();

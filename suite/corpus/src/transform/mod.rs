@@ -20,13 +20,18 @@ use step::Step;
 
 use crate::error::CorpusError;
 use crate::family_format::parse;
-use crate::files::File;
+use crate::files::{File, Files};
 use crate::ids::is_name;
 use crate::instance::Instance;
 use crate::origin::Lifetime;
 use crate::overlay::{self, Base};
 
-pub(crate) const FILE_NAME: &str = "/transforms.yaml";
+/// The files of transforms under `folder`. In format 1 their name meant nothing, so such a file has cases.
+pub(crate) fn files_in<'a>(files: &'a Files, folder: &str) -> Vec<File<'a>> {
+    let mut named = files.named(folder, "/transforms.yaml");
+    named.retain(|file| file.format() != Some(1));
+    named
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

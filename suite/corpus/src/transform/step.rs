@@ -12,6 +12,10 @@ use crate::overlay::lay_over;
 const OLD_VALUE: &str = "$value";
 const OLD_ITEMS: &str = "$items";
 
+/// Of a scenario that a step has changed. Each value counts as one byte more than its text.
+const MAX_BYTES: usize = 4 << 20;
+const MAX_DEPTH: usize = 128;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct WrittenStep {
@@ -134,6 +138,12 @@ impl Step {
         let mut has_found = false;
         for place in &places {
             has_found |= self.action.change(root, place, facts)?;
+            if size(root, MAX_DEPTH).is_none_or(|size| size > MAX_BYTES) {
+                let most = MAX_BYTES >> 20;
+                return Err(format!(
+                    "it makes the case larger than {most} MiB, or deeper than {MAX_DEPTH}"
+                ));
+            }
         }
         Ok(has_found)
     }
@@ -173,6 +183,21 @@ impl Action {
         }
         Ok(true)
     }
+}
+
+/// None if it is nested more deeply than `depth`.
+fn size(value: &Value, depth: usize) -> Option<usize> {
+    let inner = |child| size(child, depth.checked_sub(1)?);
+    let own = match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(inner).sum::<Option<_>>()?,
+        Value::Object(fields) => fields
+            .iter()
+            .map(|(key, field)| Some(key.len() + inner(field)?))
+            .sum::<Option<_>>()?,
+        _ => 0,
+    };
+    Some(own + 1)
 }
 
 /// `new`, with the old value in the places that it leaves for it.
@@ -228,4 +253,83 @@ fn replace(value: &mut Value, from: &str, to: &str) -> bool {
         _ => {}
     }
     has_found
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    /// The scenario and the expectation that `step` makes of the same ones each time.
+    fn changed(step: &str) -> Result<(Value, Value), String> {
+        let mut instances = [Instance {
+            scenario: json!({"hooks": {"a": ["bad"], "b": [{"a": 1}, "old"]}}),
+            expect: json!({"file": "a"}),
+            is_control: false,
+        }];
+        let facts = Facts::of(&instances[0], None);
+        let step = Step::read("step", serde_yaml::from_str(step).unwrap())?;
+        step.apply(&mut instances, &facts)?;
+        let [instance] = instances;
+        Ok((instance.scenario, instance.expect))
+    }
+
+    #[test]
+    fn each_action_changes_what_its_path_names() {
+        for (step, hooks) in [
+            (
+                "{at: [hooks, '*'], set: [x, $items]}",
+                "{a: [x, bad], b: [x, {a: 1}, old]}",
+            ),
+            (
+                "{at: [hooks, b, -1], set: {$value: not $value}}",
+                "{a: [bad], b: [{a: 1}, {old: not old}]}",
+            ),
+            (
+                "{at: [hooks, c, d], lay: {e: 1}}",
+                "{a: [bad], b: [{a: 1}, old], c: {d: {e: 1}}}",
+            ),
+            (
+                "{at: [hooks, b], compute: 'value[::-1]'}",
+                "{a: [bad], b: [old, {a: 1}]}",
+            ),
+            ("{at: ['**', a], remove: true}", "{b: [{}, old]}"),
+            ("{at: [hooks, b, '*'], remove: true}", "{a: [bad], b: []}"),
+            (
+                "{at: [hooks, a], move_to: [hooks, z]}",
+                "{z: [bad], b: [{a: 1}, old]}",
+            ),
+            (
+                "{at: [hooks, a], set: null, when: expect.other.key}",
+                "{a: [bad], b: [{a: 1}, old]}",
+            ),
+        ] {
+            let hooks: Value = serde_yaml::from_str(hooks).unwrap();
+            assert_eq!(changed(step).unwrap().0["hooks"], hooks, "{step}");
+        }
+    }
+
+    #[test]
+    fn a_replacement_reaches_keys_and_the_expectation() {
+        let (scenario, expect) = changed("{replace: [a, z]}").unwrap();
+        assert_eq!(
+            scenario,
+            json!({"hooks": {"z": ["bzd"], "b": [{"z": 1}, "old"]}})
+        );
+        assert_eq!(expect, json!({"file": "z"}));
+    }
+
+    #[test]
+    fn a_step_cannot_grow_a_case_without_end() {
+        let many = ["$value"; 50].join(", ");
+        let complaint = changed(&format!("{{at: [hooks, '**'], set: [{many}]}}")).unwrap_err();
+        assert!(complaint.contains("larger than 4 MiB"), "{complaint}");
+    }
+
+    #[test]
+    fn finding_nothing_is_an_error_unless_it_is_optional() {
+        assert!(changed("{at: [hooks, c, '*'], set: 1}").is_err());
+        assert!(changed("{at: [hooks, c, '*'], set: 1, optional: true}").is_ok());
+    }
 }
