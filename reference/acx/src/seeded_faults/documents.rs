@@ -1,7 +1,7 @@
 //! Seeded faults in workflows and Agent Graphs.
 
 use std::fs;
-use std::path::Path;
+use std::path::PathBuf;
 
 use harnesscheck_protocol::Method;
 use harnesscheck_protocol::acx::*;
@@ -68,16 +68,18 @@ pub(super) fn rows() -> Vec<Row<Change>> { vec![
             event["hopCount"] = json!(event["hopCount"].as_u64().unwrap_or(0));
         }))),
     ("logs-events-in-the-graph", &["acx/16.7.1/events-stay-outside"],
-        after::<Route>(|route, _| edit_file(&route.document, |graph| graph["events"] = json!(route.events)))),
+        after::<Route>(|route, result| if result.detail.converged.iter().flatten().next().is_some() {
+            edit_file(&route.document, |graph| graph["events"] = json!(route.events));
+        })),
     ("judges-a-graphs-key-as-of-signing", &["acx/16.8/trust-follows-the-registry"],
         before::<CheckDocument>(|check| {
             let graph = read_file(&check.document).filter(|graph| graph.get("routes").is_some()).unwrap_or_default();
             graph["integrity"]["signedAt"].as_str().inspect(|signed_at| check.now = signed_at.to_string());
         })),
     ("staffs-without-verifying", &["acx/17.9/verified-before-use"],
-        before::<Staff>(|staff| drop_integrity(&staff.document))),
+        before::<Staff>(|staff| drop_integrity(&mut staff.document))),
     ("runs-without-verifying", &["acx/17.9/verified-before-use"],
-        before::<Walk>(|walk| drop_integrity(&walk.document))),
+        before::<Walk>(|walk| drop_integrity(&mut walk.document))),
     ("staffs-by-a-declared-rating", &["acx/6.2/self-declared-is-unproven"],
         after::<Staff>(|staff, result| {
             let sql = "SELECT 1 FROM capabilities WHERE json ->> '$.proficiency.score' > 0.5";
@@ -134,7 +136,8 @@ fn set_in_each(document: &mut Value, list: &str, path: &[&str], value: Value) {
     }
 }
 
-fn drop_integrity(document: &Path) {
+fn drop_integrity(document: &mut PathBuf) {
+    use_a_copy(document);
     edit_file(document, |json| {
         _ = json
             .as_object_mut()

@@ -117,7 +117,9 @@ pub(super) fn rows() -> Vec<Row<Change>> { vec![
     ("copies-an-artifacts-whole-folder", &["acx/17.6/no-keys"],
         after::<BuildSite>(|build, _| copy_more(build, |file| file.with_file_name("cartridge.acx").exists()))),
     ("reformats-artifacts", &["acx/17.6/bytes-are-unchanged"],
-        after::<BuildSite>(|build, _| rewrite(build, ".cal.json", |text| text + "\n"))),
+        after::<BuildSite>(|build, _| rewrite(build, ".cal.json", |text| {
+            text.parse::<Value>().map_or(text, |json| json.to_string())
+        }))),
     ("links-from-the-root", &["acx/17.6/links-are-relative"],
         after::<BuildSite>(|build, _| rewrite(build, ".html", |text| text.replace("href=\"", "href=\"/")))),
     ("builds-no-manifest", &["acx/17.6/build-manifest"],
