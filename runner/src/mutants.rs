@@ -1,5 +1,6 @@
 //! `harnesscheck mutants`: seeded faults against cases.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
@@ -216,7 +217,18 @@ fn first_catches<'a>(
     mut citing: Vec<&'a Case>,
     job: &mut Job<'_>,
 ) -> Vec<&'a Case> {
-    citing.sort_by_key(|case| (case.waits(), case.transform().is_some()));
+    // The order changes how soon a fault is caught, and not whether.
+    citing.sort_by_cached_key(|case| {
+        let is_by_an_invariant = !case.clauses.iter().any(|id| breaks(fault, id));
+        let words = fault.name.split('-').filter(|word| word.len() > 3);
+        let likeness = words.filter(|word| case.id.contains(word)).count();
+        (
+            case.waits(),
+            is_by_an_invariant,
+            Reverse(likeness),
+            case.transform().is_some(),
+        )
+    });
     let mut catches = Vec::<&Case>::new();
     for case in citing {
         let is_proven = |id| {

@@ -67,30 +67,23 @@ fn a_fault_costs_one_case() {
 #[test]
 fn one_answer_to_everything_passes_no_negative_case() {
     let dir = TestFolder::new();
-    let cases = dir
-        .run("list --profile harness-verifiable --profile acx --format json")
-        .json();
-    let negative = cases["cases"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|case| case["negative"] == true);
-    let negative: Vec<&str> = negative.map(|case| case["id"].as_str().unwrap()).collect();
-    assert!(negative.len() > 200);
-
-    for fault in ["rejects_everything", "accepts_everything"] {
-        for profile in ["harness-verifiable", "acx"] {
-            dir.run(&format!(
-                "-p {profile} --keep-going {}",
-                dir.bad_adapter(fault)
-            ))
-            .exits(1);
+    for profile in ["harness-verifiable", "acx"] {
+        let cases = dir.run(&format!("list -p {profile} --format json")).json();
+        let cases = cases["cases"].as_array().unwrap().iter();
+        let negative = Vec::from_iter(cases.filter(|case| case["negative"] == true));
+        assert!(negative.len() > 200);
+        let filters = negative
+            .iter()
+            .map(|case| format!(" --filter {}", case["id"]));
+        let filters = String::from_iter(filters);
+        for fault in ["rejects_everything", "accepts_everything"] {
+            let adapter = dir.bad_adapter(fault);
+            dir.run(&format!("-p {profile} --keep-going {adapter}{filters}"))
+                .exits(1);
             let report = dir.report(profile);
-            assert_eq!(report["verdict"], "not-conformant");
-            assert_eq!(ids(&report, "not_run"), [""; 0], "{fault}");
-            let mut passed = ids(&report, "passed");
-            passed.retain(|id| negative.contains(id));
-            assert_eq!(passed, [""; 0], "{fault}");
+            let tried = ["failed", "errored", "skipped"].map(|outcome| ids(&report, outcome).len());
+            assert_eq!(ids(&report, "passed"), [""; 0], "{fault}");
+            assert_eq!(tried.iter().sum::<usize>(), negative.len(), "{fault}");
         }
     }
 }

@@ -74,9 +74,13 @@ fn a_generated_harness_finds_a_fault_and_shrinks() {
 }
 
 #[test]
-fn a_history_shrinks_to_an_install_and_its_conflict() {
-    let fault = "lets-the-last-writer-win";
-    finds("harness-durable", "histories", fault, "(actions: 2)");
+fn a_history_shrinks_to_the_few_steps_around_a_restart() {
+    finds(
+        "harness-durable",
+        "histories",
+        "forgets-defaults",
+        "(actions: 3)",
+    );
 }
 
 #[test]

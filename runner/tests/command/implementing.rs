@@ -70,7 +70,7 @@ fn explain_gives_the_rule_its_source_and_its_rulings() {
         .says("RULING loop/ruling/validation");
     dir.run("explain harness/7/no-duplicate-effect")
         .exits(0)
-        .says("restarts-from-the-root")
+        .says("sends-a-call-in-doubt-afresh")
         .says("§7")
         .says("/charge-survives-a-crash  (required)");
     dir.run("explain loop/ruling/confined")

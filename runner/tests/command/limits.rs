@@ -147,7 +147,7 @@ fn a_write_that_fails_leaves_the_last_report_whole() {
 fn two_runs_at_once_leave_one_whole_report() {
     let dir = TestFolder::new();
     let runs = [(); 2].map(|()| {
-        dir.command("-p loop-acp")
+        dir.command("-p loop-acp --revision 1")
             .stdout(Stdio::null())
             .spawn()
             .unwrap()

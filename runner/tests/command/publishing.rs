@@ -78,7 +78,7 @@ fn verify_holds_a_report_to_its_profile_and_to_each_demand() {
     let dir = TestFolder::new();
     dir.write("build", "abc");
     dir.run(&format!(
-        "-p loop-acp {} --artifact build",
+        "-p loop-acp --revision 1 {} --artifact build",
         adapter(&dir, "")
     ))
     .exits(0);
@@ -124,7 +124,10 @@ fn verify_holds_a_report_to_its_profile_and_to_each_demand() {
 #[test]
 fn four_shards_merge_to_the_results_of_one_run() {
     let dir = TestFolder::new();
-    let run = format!("-p loop-acp {}", adapter(&dir, "--fault loop-deny-allows"));
+    let run = format!(
+        "-p loop-acp --revision 1 {}",
+        adapter(&dir, "--fault loop-deny-allows")
+    );
     dir.run("keygen --out team.key").exits(0);
     dir.run(&format!("{run} --out whole")).exits(1);
     (1..=4).for_each(|index| {

@@ -5,7 +5,7 @@ use crate::test_folder::{BINARY, EASY, TestFolder, ids};
 #[test]
 fn a_self_test_is_conformant_and_certifies_nobody() {
     let dir = TestFolder::new();
-    dir.run("--profile harness-core --profile harness-durable")
+    dir.run("--profile harness-core --profile harness-durable --revision 1")
         .exits(0)
         .says("harness-durable: conformant (self-test");
     let (core, durable) = (dir.report("harness-core"), dir.report("harness-durable"));
@@ -40,8 +40,11 @@ fn a_self_test_is_conformant_and_certifies_nobody() {
 fn only_a_whole_run_of_an_adapter_meets_the_demand() {
     let dir = TestFolder::new();
     let demand = "verify conformance-reports/harness-core --any-signer --require conformant";
-    dir.run(&format!("-p harness-core {}", dir.bad_adapter("renamed")))
-        .exits(0);
+    dir.run(&format!(
+        "-p harness-core --revision 1 {}",
+        dir.bad_adapter("renamed")
+    ))
+    .exits(0);
     dir.run(demand).exits(0);
 
     dir.run(&format!(
