@@ -14,6 +14,9 @@ pub struct Event {
     /// Whose process it concerns, in a case with several.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub worker: Option<String>,
+    /// Which mock service it concerns.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub party: Option<Party>,
     /// What a mock service did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub action: Option<WorldAction>,
@@ -41,6 +44,17 @@ pub enum EventKind {
     Note,
 }
 
+/// One of the mock services.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Party {
+    Model,
+    Tools,
+    Agent,
+}
+
 /// What a mock service did with a message.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -62,6 +76,7 @@ impl Event {
             ms: 0,
             kind,
             worker: None,
+            party: None,
             action: None,
             name: None,
             status: None,
@@ -69,8 +84,9 @@ impl Event {
         }
     }
 
-    pub fn world(action: WorldAction, text: impl Into<String>) -> Self {
+    pub fn world(party: Party, action: WorldAction, text: impl Into<String>) -> Self {
         Self {
+            party: Some(party),
             action: Some(action),
             ..Self::new(EventKind::World, text)
         }

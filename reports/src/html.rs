@@ -9,7 +9,8 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use crate::section::sections;
-use crate::{Outcome, Report, printable};
+use crate::sequence::diagram;
+use crate::{FILES, Outcome, Report, printable};
 
 const SCRIPT: &str = include_str!("../page/report.js");
 
@@ -30,15 +31,36 @@ pub(crate) fn render(report: &Report) -> Result<String, minijinja::Error> {
             !result.required,
         )
     });
-    let timelines = results.iter().map(|result| {
-        let lines = result
-            .timeline
-            .iter()
-            .map(|event| (event.ms, event.kind, event.describe()));
-        (&result.id, Vec::from_iter(lines))
+    let clusters = report.clusters();
+    let mut failures = BTreeMap::new();
+    for (cause, cluster) in (1..).zip(&clusters) {
+        for result in cluster.results() {
+            let failure = json!({
+                "cause": cause,
+                "reason": result.unsaid_reason(),
+                "rerun": report.rerun(result),
+                "diagram": diagram(&result.timeline),
+            });
+            failures.insert(&result.id, failure);
+        }
+    }
+    let causes = clusters.iter().map(|cluster| {
+        json!({
+            "title": cluster.title(),
+            "size": cluster.size(),
+            "count": cluster.others.len() + 1,
+            "fails_the_run": cluster.fails_the_run(),
+            "shared": cluster.shared,
+            "example": cluster.example,
+        })
     });
     let context = json!({
-        "timelines": BTreeMap::from_iter(timelines),
+        "causes": Vec::from_iter(causes),
+        "failures": failures,
+        "files": FILES,
+        "advisory": report.advisory(),
+        "unclaimed": report.unclaimed_features(),
+        "delivery": report.claim.delivery.map(|delivery| delivery.to_string()),
         "report": report.claim,
         "verdict": report.verdict,
         "caveats": report.caveats(),
@@ -48,7 +70,7 @@ pub(crate) fn render(report: &Report) -> Result<String, minijinja::Error> {
         "sections": sections(report),
         "results": results,
         "clauses": BTreeMap::from_iter(report.clauses.iter().map(|clause| (&clause.id, clause))),
-        "rulings": report.rulings,
+        "rulings": BTreeMap::from_iter(report.rulings.iter().map(|ruling| (&ruling.id, ruling))),
         "style": include_str!("../page/report.css"),
         "script": SCRIPT,
         "script_hash": BASE64_STANDARD.encode(Sha256::digest(SCRIPT)),

@@ -2,7 +2,7 @@
 
 use junit_report::{Duration, ReportBuilder, TestCase, TestCaseBuilder, TestSuiteBuilder};
 
-use crate::{CaseResult, Outcome, Report, printable};
+use crate::{CaseResult, Length, Outcome, Report, printable};
 
 pub(crate) fn render(report: &Report) -> Result<Vec<u8>, junit_report::Error> {
     let name = format!("{}{}", report.claim.profile, report.caveat_suffix());
@@ -52,7 +52,7 @@ fn test_case(report: &Report, result: &CaseResult) -> TestCase {
         (Outcome::NotRun, _) => TestCaseBuilder::skipped_with_cause(name, "not_run", message),
     };
     if result.outcome.is_wrong() {
-        case.set_trace(&cdata(&result.details(&report.clauses).to_string()));
+        case.set_trace(&cdata(&report.details(result, Length::Whole).to_string()));
     }
     case.set_classname(&printable(topic))
         .set_filepath(&printable(&result.file))

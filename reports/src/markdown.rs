@@ -3,11 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::section::sections;
-use crate::{Report, Summary, printable};
+use crate::{Cluster, Length, Report, Summary, clip, printable};
 
 /// A CI page has room for only so much, and the HTML page has the rest.
-const MOST_FAILURES: usize = 20;
-const MOST_CHARACTERS: usize = 2000;
+const MOST_IN_FULL: usize = 8;
+const MOST_LISTED: usize = 30;
+const LENGTH: Length = Length::AtMost(30);
+/// In one line.
+const MOST_CHARACTERS: usize = 1000;
 
 /// A code span, in which nothing is markup or a link. It also fits a table's cell.
 fn code(text: &str) -> String {
@@ -44,7 +47,7 @@ fn steward(report: &Report) -> Option<String> {
     Some(code(&report.claim.suite.steward.as_ref()?.to_string()))
 }
 
-/// The verdict and the first failures, for a CI job's page.
+/// The verdict and the causes of the failures, for a CI job's page.
 pub fn summary(report: &Report) -> String {
     let (claim, verdict) = (
         &report.claim,
@@ -67,36 +70,57 @@ pub fn summary(report: &Report) -> String {
             .iter()
             .map(|problem| format!("\n{}\n", code(problem))),
     );
-    let wrong = report
-        .results
-        .iter()
-        .filter(|result| result.required && result.outcome.is_wrong());
-    let (known, new): (Vec<_>, Vec<_>) = wrong.partition(|result| result.known_failure);
-    for result in new.iter().take(MOST_FAILURES) {
-        let text = String::from_iter(
-            format!("{}\n{}", result.heading(), result.details(&report.clauses))
-                .chars()
-                .take(MOST_CHARACTERS),
+    page + &causes(report)
+}
+
+/// The first causes in full, and a line for each of the next.
+fn causes(report: &Report) -> String {
+    let (clusters, harmless): (Vec<_>, Vec<_>) = report
+        .clusters()
+        .into_iter()
+        .partition(Cluster::fails_the_run);
+    let mut page = String::new();
+    for (number, cluster) in (1..).zip(&clusters).take(MOST_IN_FULL) {
+        let example = cluster.example;
+        let text = format!(
+            "{}{}\n{}",
+            cluster.details(),
+            example.heading(),
+            report.details(example, LENGTH)
         );
+        let text = Vec::from_iter(text.lines().map(|line| clip(line, MOST_CHARACTERS))).join("\n");
         page += &format!(
-            "\n{fence}text\n{}\n{fence}\n",
-            text.trim_end(),
+            "\n### Cause {number} of {}: {}\n\n{}\n\n{fence}text\n{text}\n{fence}\n",
+            clusters.len(),
+            cluster.size(),
+            code(&cluster.title()),
             fence = fence(&text, 3)
         );
     }
+    if clusters.len() > MOST_IN_FULL {
+        page += "\n### The other causes\n\n";
+    }
+    for (number, cluster) in (1..).zip(&clusters).take(MOST_LISTED).skip(MOST_IN_FULL) {
+        let (id, title) = (code(&cluster.example.id), code(&cluster.title()));
+        page += &format!("{number}. {}, such as {id}: {title}\n", cluster.size());
+    }
+    let (known, advisory): (Vec<_>, Vec<_>) = harmless
+        .iter()
+        .flat_map(Cluster::results)
+        .partition(|result| result.required);
     let counts = [
         (
-            new.len().saturating_sub(MOST_FAILURES),
-            "more are in `report.html`",
+            clusters.len().saturating_sub(MOST_LISTED),
+            "more causes are in `report.html`",
         ),
         (known.len(), "known failures are not shown"),
+        (
+            advisory.len(),
+            "failures that are not required are not shown",
+        ),
     ];
-    page.extend(
-        counts
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, what)| format!("\n{count} {what}.\n")),
-    );
+    let counts = counts.iter().filter(|(count, _)| *count > 0);
+    page.extend(counts.map(|(count, what)| format!("\n{count} {what}.\n")));
     page
 }
 

@@ -3,14 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use harnesscheck_protocol::Implementation;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use time::OffsetDateTime;
 
-use crate::event::Event;
-use crate::shard::Shard;
-use crate::steward::Steward;
+use crate::{CaseResult, Cause, Claim, Clause, Outcome, Ruling, Steward};
 
 /// What one run found out about one implementation and one profile.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,11 +19,14 @@ pub struct Report {
     /// A verdict for each group of clauses, from the required cases that cite one of them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<Group>,
+    /// The cases that failed or errored, grouped by their probable cause. What to mend first comes first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub causes: Vec<Cause>,
     /// One for every case of the profile, selected or not.
     pub results: Vec<CaseResult>,
     /// The profile's clauses, including those that no case can observe.
     pub clauses: Vec<Clause>,
-    /// The rulings on which the required cases rest.
+    /// The rulings on which the required cases rest, and those of any other case that went wrong.
     pub rulings: Vec<Ruling>,
 }
 
@@ -45,6 +44,7 @@ impl Report {
             claim,
             summary: Summary::of(&results),
             groups: Group::all(&results, &clauses),
+            causes: Vec::new(),
             results,
             clauses,
             rulings,
@@ -61,6 +61,33 @@ impl Report {
     /// The outcomes of the cases that count towards the verdict.
     pub fn required(&self) -> Summary {
         Summary::of(self.results.iter().filter(|result| result.required))
+    }
+
+    /// Those of the cases that only advise.
+    pub fn advisory(&self) -> Summary {
+        let not_required = self.results.iter().filter(|result| !result.required);
+        Summary::of(not_required.filter(|result| self.claims_the_features_of(result)))
+    }
+
+    /// How many cases need a feature that the implementation does not claim.
+    pub fn unclaimed(&self) -> usize {
+        let results = self.results.iter();
+        results
+            .filter(|result| !self.claims_the_features_of(result))
+            .count()
+    }
+
+    fn claims_the_features_of(&self, result: &CaseResult) -> bool {
+        let mut needed = result.features.iter();
+        needed.all(|feature| self.claim.features.contains(feature))
+    }
+
+    /// The optional features that some case needs, and that the implementation does not claim.
+    pub fn unclaimed_features(&self) -> BTreeSet<&String> {
+        let needed = self.results.iter().flat_map(|result| &result.features);
+        needed
+            .filter(|feature| !self.claim.features.contains(*feature))
+            .collect()
     }
 
     /// Whether every case of the profile was tried.
@@ -109,96 +136,6 @@ impl Report {
 pub enum Format {
     #[serde(rename = "harnesscheck-report/1")]
     V1,
-}
-
-/// Who was tested against what.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Claim {
-    pub profile: String,
-    pub revision: u32,
-    pub subject: Subject,
-    /// Its name and version are `unknown` if the adapter did not get through `initialize`.
-    pub implementation: Implementation,
-    /// What was tested, if whoever ran the suite named it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub artifact: Option<Artifact>,
-    /// Present if the run was one part of several.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shard: Option<Shard>,
-    /// The optional features that the implementation claimed.
-    pub features: BTreeSet<String>,
-    /// The limits that the implementation declared.
-    pub limits: BTreeMap<String, u64>,
-    /// At least `adapter`, which is the name of its program, and `storage`. If the implementation called the mock
-    /// world, `model_api` and `mcp_revision` say how.
-    pub environment: BTreeMap<String, String>,
-    pub specification: Specification,
-    pub suite: Suite,
-    /// RFC 3339.
-    #[serde(with = "time::serde::rfc3339")]
-    #[schemars(with = "String")]
-    pub started_at: OffsetDateTime,
-    /// What kept the run from trying every selected case.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub problem: Option<String>,
-}
-
-impl Claim {
-    /// Stands between the values of an entry of the `environment` that has several.
-    pub const BETWEEN_VALUES: &str = " | ";
-
-    /// Release 0.1.0 called the reference an adapter if `--adapter` started it, so the name counts too.
-    pub fn is_self_test(&self) -> bool {
-        self.subject == Subject::Reference || self.implementation.name == REFERENCE_NAME
-    }
-}
-
-/// The name by which the built-in reference introduces itself.
-pub const REFERENCE_NAME: &str = "harnesscheck-reference";
-
-/// A build of an implementation.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Artifact {
-    pub name: String,
-    /// `sha256:` and 64 hex digits.
-    pub digest: String,
-}
-
-/// Whose conformance a report is about.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Subject {
-    Adapter,
-    /// A self-test, which certifies nobody.
-    Reference,
-}
-
-/// A specification, and the exact texts that the suite reads it from.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Specification {
-    pub name: String,
-    pub pins: Vec<Pin>,
-}
-
-/// One document of a specification.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Pin {
-    pub title: String,
-    pub source: String,
-    /// A commit or a date.
-    pub pin: String,
-}
-
-/// The suite that ran.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Suite {
-    pub version: String,
-    pub corpus_digest: String,
-    /// Whether the corpus is one that has been published: with the suite, or else by `steward`.
-    pub released_corpus: bool,
-    /// Who signed the corpus, if the run was given their public key.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub steward: Option<Steward>,
 }
 
 /// What a run concludes.
@@ -295,148 +232,4 @@ impl Summary {
         }
         summary
     }
-}
-
-/// What became of one case.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct CaseResult {
-    /// That of a derived case is the id of its source, a `+`, and the name of its transform.
-    pub id: String,
-    pub outcome: Outcome,
-    /// False for an advisory case, and for one of a feature that was not claimed.
-    pub required: bool,
-    pub clauses: Vec<String>,
-    pub duration_ms: u64,
-    /// The fixture's file, inside the corpus.
-    pub file: String,
-    pub line: usize,
-    /// The mistake that the case is there to catch.
-    pub why: String,
-    /// The optional features that it needs.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub features: Vec<String>,
-    /// How often the implementation was killed.
-    pub kills: usize,
-    /// Whether a known-failures file lists it. That never changes the verdict.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub known_failure: bool,
-    /// Which of the case's runs went wrong, if it has several.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub run: Option<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub mismatches: Vec<Mismatch>,
-    /// Why it errored, was skipped, or could not be run.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub message: Option<String>,
-    /// The end of the adapter's stderr, if it failed or errored. Only release 0.1.0 stored it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub stderr: Option<String>,
-    /// What the adapter wrote to stdout in place of a response. It may be a log, so it is never stored.
-    #[serde(skip)]
-    pub stray_line: Option<String>,
-    /// Its last calls and kills, if it failed or errored.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub timeline: Vec<Event>,
-}
-
-/// In the id of a derived case, this stands between the id of its source and the name of its transform.
-pub const DERIVED: char = '+';
-
-/// The id of the written case from which this one is derived, if it is.
-pub fn source_of(id: &str) -> Option<&str> {
-    id.split_once(DERIVED).map(|(source, _)| source)
-}
-
-impl CaseResult {
-    /// Whether it leaves a run's exit code at 0.
-    pub fn is_acceptable(&self) -> bool {
-        !self.required || self.outcome == Outcome::Passed || self.known_failure
-    }
-}
-
-/// How a case ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Outcome {
-    Passed,
-    /// A wrong answer.
-    Failed,
-    /// A crash, a hang or garbage.
-    Errored,
-    /// The adapter does not support it.
-    Skipped,
-    NotRun,
-}
-
-impl Outcome {
-    /// Whether the implementation was tried, and failed or errored.
-    pub fn is_wrong(self) -> bool {
-        matches!(self, Self::Failed | Self::Errored)
-    }
-}
-
-/// One difference between the specification and what happened.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Mismatch {
-    pub expected: String,
-    pub saw: String,
-}
-
-impl Mismatch {
-    pub fn new(expected: impl Into<String>, saw: impl Into<String>) -> Self {
-        let (expected, saw) = (expected.into(), saw.into());
-        Self { expected, saw }
-    }
-}
-
-/// One rule of a specification, in our own words.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Clause {
-    pub id: String,
-    pub level: Level,
-    /// Where the specification states it.
-    pub source: String,
-    /// The part of its profile that it belongs to, if the specification numbers such parts.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub group: Option<String>,
-    pub rule: String,
-    /// Whether it is judged on the adapter's word alone.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub self_reported: bool,
-    /// Why no case can observe it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub untestable: Option<String>,
-}
-
-/// How strongly a clause binds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    Must,
-    Should,
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Must => "MUST",
-            Self::Should => "SHOULD",
-        })
-    }
-}
-
-/// Our reading of a passage that is silent or unclear.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Ruling {
-    pub id: String,
-    pub status: RulingStatus,
-    pub decision: String,
-}
-
-/// Whether a ruling is settled.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum RulingStatus {
-    Proposed,
-    Adopted,
 }

@@ -1,8 +1,8 @@
-//! Results as plain text, for the terminal and for the body of a JUnit failure.
+//! Plain text for the terminal, in which others' text stays text.
 
 use std::fmt::{self, Write};
 
-use crate::{CaseResult, Clause, Outcome, Summary};
+use crate::Summary;
 
 /// Spells out whatever a terminal would act on or XML cannot hold, so that it stays text.
 /// Line feeds are kept.
@@ -28,6 +28,21 @@ pub fn clip(text: &str, most: usize) -> String {
     }
 }
 
+/// At most `most` lines of `text`, of which the last says how many are left out.
+pub fn first_lines(text: &str, most: usize) -> String {
+    let lines = Vec::from_iter(text.lines());
+    if lines.len() <= most {
+        return text.to_owned();
+    }
+    let (shown, rest) = lines.split_at(most.saturating_sub(1));
+    format!("{}\n… {} more lines", shown.join("\n"), rest.len())
+}
+
+/// `count` and `noun`, which gets an `s` unless there is one.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// A value as short JSON text, for a message.
 pub fn show(value: &impl serde::Serialize) -> String {
     clip(&serde_json::to_string(value).unwrap_or_default(), 400)
@@ -49,57 +64,6 @@ impl Labelled {
 impl fmt::Display for Labelled {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
-    }
-}
-
-impl CaseResult {
-    /// The outcome, the id and where the case is written.
-    pub fn heading(&self) -> String {
-        let outcome = match self.outcome {
-            Outcome::Passed => "PASS",
-            Outcome::Failed => "FAIL",
-            Outcome::Errored => "ERROR",
-            Outcome::Skipped => "SKIP",
-            Outcome::NotRun => "NOT RUN",
-        };
-        let standing = match (self.required, self.known_failure) {
-            (false, _) => " (not required)",
-            (true, true) => " (known failure)",
-            (true, false) => "",
-        };
-        let Self { id, file, line, .. } = self;
-        printable(&format!("{outcome}{standing} {id}   {file}:{line}"))
-    }
-
-    /// The rules that the case tests, from among `clauses`, and what went wrong.
-    pub fn details<'a>(&self, clauses: impl IntoIterator<Item = &'a Clause>) -> Labelled {
-        let mut details = Labelled::default();
-        for clause in clauses {
-            if self.clauses.contains(&clause.id) {
-                let Clause {
-                    id, level, rule, ..
-                } = clause;
-                details.line("rule", &format!("{id} ({level}): {rule}"));
-            }
-        }
-        details.line("why", &self.why);
-        if let Some(run) = &self.run {
-            details.line("run", run);
-        }
-        for mismatch in &self.mismatches {
-            details.line("expected", &mismatch.expected);
-            details.line("saw", &mismatch.saw);
-        }
-        if let Some(message) = &self.message {
-            details.line("cause", message);
-        }
-        if let Some(line) = &self.stray_line {
-            details.line("stdout", line);
-        }
-        if let Some(stderr) = &self.stderr {
-            details.line("stderr", stderr);
-        }
-        details
     }
 }
 

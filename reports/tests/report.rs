@@ -20,15 +20,10 @@ fn result(name: &str, outcome: Outcome, required: bool) -> CaseResult {
         file: "fixtures/family/topic.yaml".into(),
         line: 3,
         why: "Starting again would charge twice.".into(),
-        features: vec![],
         kills: 1,
-        known_failure: false,
-        run: None,
         mismatches: Vec::from_iter((outcome == Outcome::Failed).then_some(mismatch)),
         message: (outcome == Outcome::Errored).then(|| "the adapter exited".into()),
-        stderr: None,
-        stray_line: None,
-        timeline: vec![],
+        ..CaseResult::default()
     }
 }
 
@@ -46,6 +41,7 @@ fn report(results: Vec<CaseResult>) -> Report {
         },
         features: ["par".into()].into(),
         limits: [("tool_effects".into(), 128)].into(),
+        delivery: None,
         environment: [("adapter".into(), "./mine".into())].into(),
         specification: Specification {
             name: "Example v1".into(),

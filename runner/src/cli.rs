@@ -33,17 +33,17 @@ pub(crate) enum Command {
     Explain(explain::Options),
     /// Print a profile's clauses and rulings by section, as Markdown or HTML
     Render(render::Options),
-    /// Hunt for recovery bugs in a Harness runtime, with generated programs and kills
+    /// Hunt for bugs with generated cases, and shrink the first that goes wrong
     Explore(explore::Options),
     /// Make a key for signing reports or a corpus
     Keygen(keys::Options),
     /// Check a report's signature, and that it has every case
     Verify(verify::Options),
-    /// Put the reports of a run's shards together
+    /// Put shards, or other runs of one build, together in one report
     Merge(merge::Options),
     /// Show what changed between two reports
     Diff(diff::Options),
-    /// Print the verdict and the failures of reports, in Markdown
+    /// Print the verdict of reports and the causes of their failures, in Markdown
     Summary(views::Options),
     /// Print several implementations' reports side by side, in Markdown
     Matrix(views::Options),

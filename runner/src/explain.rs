@@ -3,10 +3,12 @@
 use anyhow::Context;
 use clap::Args;
 use harnesscheck_corpus::{Case, Corpus, Document, Profile, Ruling, Transform};
+use harnesscheck_engine::{Shown, change_between, lay_out};
 use harnesscheck_reports::{Clause, Labelled, RulingStatus, printable, source_of};
 
 use crate::corpus::Source;
 use crate::exit::Success;
+use crate::families::FAMILIES;
 use crate::references;
 use crate::terminal::say;
 use crate::topic::{Topic, is_within};
@@ -192,10 +194,15 @@ fn show_case(corpus: &Corpus, case: &Case) {
         );
     }
     details.line("written", &corpus.text_of(case));
+    let family = FAMILIES.iter().find(|family| family.name() == case.family);
+    if let Some(shown) = family.and_then(|family| Shown::of(case, *family, case.least_limits())) {
+        details.line("scenario", &lay_out(&shown.tested));
+        if let Some(control) = &shown.control {
+            details.line("change", &change_between(control, &shown.tested));
+        }
+    }
     if let Some(tested) = case.expanded().last() {
-        let yaml = |value| serde_yaml::to_string(value).unwrap_or_default();
-        details.line("scenario", yaml(&tested.scenario).trim_end());
-        details.line("expect", yaml(&tested.expect).trim_end());
+        details.line("expect", &lay_out(&tested.expect));
     }
     show("CASE", &case.id, Some((&case.file, case.line)), &details);
     corpus

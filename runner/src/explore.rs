@@ -8,7 +8,7 @@ use anyhow::{bail, ensure};
 use clap::Args;
 use harnesscheck_corpus::{Case, Corpus, Profile};
 use harnesscheck_engine::{AnyModel, Candidate, GeneratedCase, Job, Launcher, Limit, Series};
-use harnesscheck_reports::{CaseResult, Outcome, printable};
+use harnesscheck_reports::{CaseResult, Length, Outcome, printable};
 
 use crate::corpus::Source;
 use crate::exit::Success;
@@ -193,7 +193,7 @@ fn try_model(
     warn(format_args!(
         "{}\n{}",
         shown.heading(),
-        shown.details(series.corpus.clauses())
+        series.corpus.details(&shown, Length::Whole)
     ));
     match &options.out {
         Some(out) => save::write(out, &smallest.yaml)?,

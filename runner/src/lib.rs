@@ -5,6 +5,7 @@
 
 mod anchor;
 mod artifact;
+mod causes;
 mod changelog;
 mod check;
 mod cli;

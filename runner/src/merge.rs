@@ -1,4 +1,4 @@
-//! `harnesscheck merge`: one report from those of a run's shards.
+//! `harnesscheck merge`: one report from those of a run's shards, or of other runs of one build.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -16,7 +16,7 @@ use crate::views;
 #[derive(Args)]
 #[group(skip)]
 pub(crate) struct Options {
-    /// What each shard wrote: its --out folder, or one profile's folder in that
+    /// What each run wrote: its --out folder, or one profile's folder in that
     #[arg(required = true, value_name = "DIR")]
     folders: Vec<PathBuf>,
     #[command(flatten)]
@@ -27,14 +27,14 @@ pub(crate) struct Options {
     source: Source,
 }
 
-/// Exits as the one run would have. If any shard is refused, nothing is written.
+/// Exits as the one run would have. If any report is refused, nothing is written.
 pub(crate) fn merge(options: &Options) -> Success {
     let key = options.output.key()?;
     let refuse = |what: &dyn std::fmt::Display, why: String| {
         say(printable(&format!("REFUSED {what}: {why}")));
         Ok(false)
     };
-    let mut shards: BTreeMap<String, Vec<Report>> = BTreeMap::new();
+    let mut runs: BTreeMap<String, Vec<Report>> = BTreeMap::new();
     for folder in views::report_folders(&options.folders)? {
         match options.trust.verify(&folder)? {
             Ok(verified)
@@ -43,11 +43,11 @@ pub(crate) fn merge(options: &Options) -> Success {
                         .as_ref()
                         .is_some_and(|key| key.public() != verified.signer) =>
             {
-                let why = "another key signed it, and with --any-signer your key would vouch for anyone's shard. \
-                           Name the shards' signer with --public-key";
+                let why = "another key signed it, and with --any-signer your key would vouch for anyone's report. \
+                           Name its signer with --public-key";
                 return refuse(&folder.display(), why.into());
             }
-            Ok(verified) => shards
+            Ok(verified) => runs
                 .entry(verified.report.claim.profile.clone())
                 .or_default()
                 .push(verified.report),
@@ -56,9 +56,9 @@ pub(crate) fn merge(options: &Options) -> Success {
     }
     let corpus = options
         .source
-        .load_for(&Vec::from_iter(shards.keys().cloned()))?;
+        .load_for(&Vec::from_iter(runs.keys().cloned()))?;
     let mut merged = Vec::new();
-    for (profile, reports) in &shards {
+    for (profile, reports) in &runs {
         if let Err(why) = reports
             .iter()
             .try_for_each(|report| has_every_case(report, &corpus))
@@ -71,13 +71,13 @@ pub(crate) fn merge(options: &Options) -> Success {
         }
     }
     let is_success = merged.iter().all(|report| {
-        // With no problem, a case that did not run is one that the shards did not select.
+        // With no problem, a case that did not run is one that the runs did not select.
         let mut selected = report
             .results
             .iter()
             .filter(|result| result.outcome != Outcome::NotRun);
         report.claim.problem.is_none() && selected.all(CaseResult::is_acceptable)
     });
-    options.output.write(merged, key)?;
+    options.output.write(merged, &corpus, key)?;
     Ok(is_success)
 }

@@ -239,7 +239,7 @@ fn first_catches<'a>(
         let is_open = |id: &'a String| breaks(fault, id) && !is_proven(id);
         if tested_clauses(case).into_iter().any(is_open) {
             let run = job.run(case, false);
-            if run.result.outcome == Outcome::Failed && !run.ended_in_control {
+            if run.result.outcome == Outcome::Failed && !run.result.ended_in_control() {
                 catches.push(case);
             }
         }

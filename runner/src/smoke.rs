@@ -1,16 +1,16 @@
 //! `harnesscheck smoke`: whether an adapter keeps to the protocol.
 
 use clap::Args;
-use harnesscheck_engine::{Probe, redact};
+use harnesscheck_engine::{Finding, Probe, redact};
 use harnesscheck_reports::{Labelled, printable};
 
 use crate::corpus::Source;
 use crate::exit::Success;
 use crate::families::FAMILIES;
-use crate::launch;
 use crate::options::Timeouts;
 use crate::supervisor::Supervisor;
 use crate::terminal::say;
+use crate::{corpus, launch};
 
 #[derive(Args)]
 #[group(skip)]
@@ -18,6 +18,9 @@ pub(crate) struct Options {
     /// A command, split like a shell but started without one
     #[arg(long, value_name = "'CMD ARGS'")]
     adapter: String,
+    /// Try a case of this profile. May be repeated [default: of each that the adapter turns out to support]
+    #[arg(long, short, value_name = "NAME")]
+    profile: Vec<String>,
     #[command(flatten)]
     timeouts: Timeouts,
     #[command(flatten)]
@@ -31,16 +34,24 @@ pub(crate) fn smoke(options: &Options) -> Success {
         Supervisor::new()?,
     );
     let launcher = options.timeouts.apply(launcher, &supervisor);
-    let probes = harnesscheck_engine::smoke(&launcher, &corpus, FAMILIES)?;
+    let profiles = match options.profile.is_empty() {
+        true => Vec::new(),
+        false => corpus::profiles(&corpus, &options.profile)?,
+    };
+    let probes = harnesscheck_engine::smoke(&launcher, &corpus, &profiles, FAMILIES)?;
     for Probe {
         what,
-        problem,
+        finding,
         stderr,
     } in &probes
     {
-        let Some(problem) = problem else {
-            say(printable(&format!("ok   {what}")));
-            continue;
+        let (word, problem, stderr) = match finding {
+            Finding::Holds => {
+                say(printable(&format!("ok   {what}")));
+                continue;
+            }
+            Finding::Broken(problem) => ("FAIL", problem, &**stderr),
+            Finding::Untried(why) => ("skip", why, ""),
         };
         let mut details = Labelled::default();
         details.line("cause", &redact(problem));
@@ -48,12 +59,14 @@ pub(crate) fn smoke(options: &Options) -> Success {
             details.line("stderr", &redact(stderr));
         }
         say(format_args!(
-            "FAIL {}\n{}",
+            "{word} {}\n{}",
             printable(what),
             details.to_string().trim_end()
         ));
     }
-    let is_sound = probes.iter().all(|probe| probe.problem.is_none());
+    let is_sound = probes
+        .iter()
+        .all(|probe| !matches!(probe.finding, Finding::Broken(_)));
     if is_sound {
         say(
             "\nThe adapter keeps to the protocol. That says nothing of conformance: next, run it with --profile.",

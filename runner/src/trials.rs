@@ -5,7 +5,7 @@ use std::error::Error;
 use std::sync::Arc;
 
 use harnesscheck_engine::{Candidate, Job, Launcher};
-use harnesscheck_reports::Outcome;
+use harnesscheck_reports::{Length, Outcome};
 use libtest_mimic::Trial;
 
 use crate::corpus;
@@ -75,9 +75,12 @@ pub fn trials(
                 .result;
             match result.outcome {
                 Outcome::Passed => Ok(()),
-                _ => Err(
-                    format!("{}\n{}", result.heading(), result.details(corpus.clauses())).into(),
-                ),
+                _ => Err(format!(
+                    "{}\n{}",
+                    result.heading(),
+                    corpus.details(&result, Length::Whole)
+                )
+                .into()),
             }
         });
         trial.with_ignored_flag(!case.not_run(shared.1.support(&case.family)).required)

@@ -6,6 +6,7 @@ use anyhow::{Context, ensure};
 use clap::Args;
 use harnesscheck_reports::{self as reports, Report, markdown};
 
+use crate::causes;
 use crate::exit::Success;
 use crate::terminal::say;
 
@@ -20,9 +21,13 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn summary(options: &Options) -> Success {
-    read(&options.folders)?
-        .iter()
-        .for_each(|report| say(markdown::summary(report)));
+    for mut report in read(&options.folders)? {
+        // Release 0.1.0 stored no causes.
+        if report.causes.is_empty() {
+            report.causes = causes::find(&report.results, None);
+        }
+        say(markdown::summary(&report));
+    }
     Ok(true)
 }
 

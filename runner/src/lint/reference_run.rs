@@ -3,7 +3,7 @@
 use anyhow::{bail, ensure};
 use harnesscheck_corpus::{Case, Corpus};
 use harnesscheck_engine::Candidate;
-use harnesscheck_reports::{CaseResult, Outcome, printable};
+use harnesscheck_reports::{CaseResult, Length, Outcome, printable};
 
 use crate::options::Pace;
 use crate::supervisor::Supervisor;
@@ -37,7 +37,7 @@ pub(super) fn agrees(
                 "The reference passes {id}, so do not acknowledge it."
             ))),
             (false, false) => {
-                let mut details = result.details(corpus.clauses());
+                let mut details = corpus.details(result, Length::Whole);
                 details.line(
                     "remedy",
                     &format!("mend the case or, if the reference is wrong, add --acknowledge {id}"),

@@ -126,7 +126,7 @@ fn untried(result: CaseResult, outcome: Outcome, message: String) -> CaseRun {
         result,
         trace: Vec::new(),
         symptom: None,
-        ended_in_control: false,
+        delivery: None,
         wires: Wires::new(),
     }
 }

@@ -7,7 +7,7 @@ use std::{env, fs, io};
 use etcetera::BaseStrategy;
 use harnesscheck_corpus::Corpus;
 use harnesscheck_engine::redact_known;
-use harnesscheck_reports::{Labelled, printable};
+use harnesscheck_reports::{Labelled, Length, printable};
 
 use super::attempt::Attempt;
 
@@ -50,7 +50,7 @@ fn text(attempt: &Attempt<'_>, corpus: &Corpus) -> String {
         text += &format!(
             "{}\n{}\n",
             result.heading(),
-            result.details(corpus.clauses())
+            corpus.details(result, Length::Whole)
         );
     }
     text

@@ -2,13 +2,16 @@
 
 mod attempt;
 mod console;
+mod earlier;
 mod known_failures;
 mod log;
 mod options;
 mod output;
+mod payloads;
 mod private;
 mod repeats;
 mod report;
+mod rerun;
 mod stewardship;
 mod verdict;
 
@@ -40,7 +43,11 @@ pub(crate) fn run(options: &Options) -> Success {
     };
     let corpus = options.selection.corpus(&options.source, needed)?;
     let profiles = corpus::profiles(&corpus, &options.profile)?;
-    let cases = options.selection.of(&corpus, &profiles)?;
+    let mut cases = options.selection.of(&corpus, &profiles)?;
+    if let Some(folder) = &options.failed {
+        let folder = folder.as_deref().unwrap_or(options.output.folder());
+        earlier::keep_failures(&mut cases, folder, &profiles)?;
+    }
     let mut stewards = stewardship::stewards(options, &corpus, &profiles)?;
     let is_new = |path: &&Path| options.update_known_failures && !path.exists();
     let mut known = options
@@ -56,9 +63,8 @@ pub(crate) fn run(options: &Options) -> Success {
     );
     let launcher = launcher(options.adapter.as_deref())?;
     let jobs = preflight::check(&cases, &options.pace)?;
-    options
-        .output
-        .prepare(&profiles, options.selection.is_everything())?;
+    let is_everything = options.selection.is_everything() && options.failed.is_none();
+    options.output.prepare(&profiles, is_everything)?;
     let file_to_update = options
         .known_failures
         .as_deref()
@@ -103,7 +109,7 @@ pub(crate) fn run(options: &Options) -> Success {
             steward,
         )
     });
-    let written = options.output.write(reports.collect(), own_key);
+    let written = options.output.write(reports.collect(), &corpus, own_key);
     write_log(&attempt, &corpus);
     written.and(updated)?;
     objections

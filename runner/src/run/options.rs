@@ -27,6 +27,9 @@ pub(crate) struct Options {
     pub(super) output: Output,
     #[command(flatten)]
     pub(super) selection: Selection,
+    /// Only the cases that did not pass in the last run, or in the run whose --out was DIR
+    #[arg(long, value_name = "DIR")]
+    pub(super) failed: Option<Option<PathBuf>>,
     /// Cases that are expected not to pass, one glob a line. It changes the exit code, never the verdict
     #[arg(long, value_name = "FILE")]
     pub(super) known_failures: Option<PathBuf>,
@@ -38,6 +41,9 @@ pub(crate) struct Options {
     /// Try every case, even if the adapter has the same fault in one after another
     #[arg(long)]
     pub(super) keep_going: bool,
+    /// Print every failure, and not only the smallest of each cause
+    #[arg(long)]
+    pub(super) all_failures: bool,
     /// Show every message and call of each selected case
     #[arg(long)]
     pub(super) trace: bool,

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use clap::Args;
-use harnesscheck_corpus::Profile;
+use harnesscheck_corpus::{Corpus, Profile};
 use harnesscheck_reports::{self as reports, Report, SigningKey};
 
-use super::{private, verdict};
-use crate::{keys, save};
+use super::earlier::Changes;
+use super::{payloads, private, verdict};
+use crate::{causes, keys, save};
 
 /// Folders in `--out`: for a whole run's report once a partial run has taken its place, and for reruns.
 const LAST_WHOLE: &str = "last-whole";
@@ -28,6 +29,10 @@ pub(crate) struct Output {
 impl Output {
     pub(crate) fn key(&self) -> anyhow::Result<Option<SigningKey>> {
         keys::signing_key(self.key.as_deref())
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        &self.out
     }
 
     /// Where the `rerun` line of a failure sends its report, so that this run's stays as it is.
@@ -62,30 +67,42 @@ impl Output {
     pub(crate) fn write(
         &self,
         all: Vec<Report>,
+        corpus: &Corpus,
         own_key: Option<SigningKey>,
     ) -> anyhow::Result<()> {
         let is_one_off = own_key.is_none();
         let key = own_key.map_or_else(SigningKey::generate, Ok)?;
-        let written = Vec::from_iter(all.into_iter().map(|report| self.write_one(report, &key)));
+        let written = Vec::from_iter(all.into_iter().map(|mut report| {
+            // A crash's traceback helps to tell its cause, so this comes before the logs are dropped.
+            report.causes = causes::find(&report.results, Some(corpus));
+            payloads::shorten(&mut report);
+            private::remove(&mut report);
+            self.write_one(&report, &key)
+        }));
         written.into_iter().collect::<anyhow::Result<()>>()?;
         verdict::show_signer(&key, is_one_off);
         Ok(())
     }
 
     /// The profile's folder always gets the newest report, so that no script reads an old one as new.
-    fn write_one(&self, mut report: Report, key: &SigningKey) -> anyhow::Result<()> {
-        private::remove(&mut report);
+    fn write_one(&self, report: &Report, key: &SigningKey) -> anyhow::Result<()> {
         let profile = &report.claim.profile;
         let (folder, last_whole) = (
             self.out.join(profile),
             self.out.join(LAST_WHOLE).join(profile),
         );
         let keeps_the_whole = !report.is_whole() && holds_a_whole_run(&folder);
-        verdict::show_verdict(&report, &folder, keeps_the_whole.then_some(&last_whole));
+        let changes = Changes::since([&folder, &last_whole], report);
+        verdict::show_verdict(
+            report,
+            &changes,
+            &folder,
+            keeps_the_whole.then_some(&last_whole),
+        );
         if keeps_the_whole {
             reports::copy(&folder, &last_whole)?;
         }
-        reports::write(&report, &folder, key)?;
+        reports::write(report, &folder, key)?;
         if report.is_whole() {
             // The copy is no longer the last whole run. What else the user has put there stays.
             for name in reports::FILES {

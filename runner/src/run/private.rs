@@ -51,7 +51,8 @@ pub(super) fn remove(report: &mut Report) {
             .iter_mut()
             .map(|mismatch| &mut mismatch.saw);
         let events = result.timeline.iter_mut().map(|event| &mut event.text);
-        for text in mismatches.chain(events).chain(&mut result.message) {
+        let own_words = result.message.iter_mut().chain(&mut result.reason);
+        for text in mismatches.chain(events).chain(own_words) {
             *text = private.without_arguments(text);
         }
     }

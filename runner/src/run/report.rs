@@ -6,14 +6,12 @@ use harnesscheck_corpus::{Corpus, Profile};
 use harnesscheck_engine::Service;
 use harnesscheck_protocol::Implementation;
 use harnesscheck_reports::{
-    Artifact, CaseResult, Claim, Outcome, REFERENCE_NAME, Report, Steward, Subject, Suite,
+    Artifact, CaseResult, Claim, Delivery, REFERENCE_NAME, Report, Steward, Subject, Suite,
 };
 
 use super::attempt::Attempt;
 use super::options::Options;
 use super::private;
-
-const UNKNOWN: &str = "unknown";
 
 pub(super) fn of(
     profile: &Profile,
@@ -36,24 +34,24 @@ pub(super) fn of(
         });
     let results = Vec::from_iter(results);
     // What went wrong with another profile's cases is not this one's problem.
-    let has_gaps =
-        |result: &CaseResult| result.outcome == Outcome::NotRun && result.message.is_some();
     let problem = attempt
         .problem
         .clone()
-        .filter(|_| claims.is_none() || results.iter().any(has_gaps));
-    let rulings = corpus.rulings_of(
-        corpus
-            .cases_of(profile)
-            .filter(|case| case.is_required_of(&support)),
-    );
+        .filter(|_| claims.is_none() || results.iter().any(CaseResult::was_cut_short));
+    let cases = corpus.cases_of(profile).zip(&results);
+    let shown = cases.filter(|(_, result)| result.required || result.outcome.is_wrong());
+    let rulings = corpus.rulings_of(shown.map(|(case, _)| case));
+    let runs = || {
+        let cases = corpus.cases_of(profile);
+        cases.filter_map(|case| attempt.runs.get(&*case.id))
+    };
 
     let mut environment = claims
         .map(|claims| claims.environment.clone())
         .unwrap_or_default();
     environment
         .entry("storage".into())
-        .or_insert(UNKNOWN.into());
+        .or_insert(Claim::UNKNOWN.into());
     environment.insert(
         private::ADAPTER.into(),
         options
@@ -80,11 +78,9 @@ pub(super) fn of(
         ("model_api", Service::Model),
         ("mcp_revision", Service::Tools),
     ] {
-        let runs = corpus
-            .cases_of(profile)
-            .filter_map(|case| attempt.runs.get(&*case.id));
         let used = BTreeSet::from_iter(
-            runs.filter_map(|run| run.wires.get(&service))
+            runs()
+                .filter_map(|run| run.wires.get(&service))
                 .flatten()
                 .map(String::as_str),
         );
@@ -96,8 +92,8 @@ pub(super) fn of(
         };
     }
     let nobody = || Implementation {
-        name: UNKNOWN.into(),
-        version: UNKNOWN.into(),
+        name: Claim::UNKNOWN.into(),
+        version: Claim::UNKNOWN.into(),
         revision: None,
     };
     let is_the_reference =
@@ -120,6 +116,7 @@ pub(super) fn of(
             .filter(|feature| profile.features.contains_key(feature))
             .collect(),
         limits: support.limits,
+        delivery: Delivery::of(runs().map(|run| run.delivery), &results),
         environment,
         specification: corpus.specification_of(profile).clone(),
         suite: Suite {

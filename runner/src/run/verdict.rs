@@ -2,20 +2,21 @@
 
 use std::path::Path;
 
-use harnesscheck_reports::{
-    CaseResult, Labelled, Report, SigningKey, Summary, printable, source_of,
-};
+use harnesscheck_reports::{Labelled, Report, SigningKey, counted, printable, source_of};
 
+use super::earlier::Changes;
 use crate::terminal::say;
 
-pub(super) fn show_verdict(report: &Report, folder: &Path, last_whole: Option<&Path>) {
+/// How many of the cases that were fixed, or that broke, are named.
+const MOST_NAMED: usize = 3;
+
+pub(super) fn show_verdict(
+    report: &Report,
+    changes: &Changes<'_>,
+    folder: &Path,
+    last_whole: Option<&Path>,
+) {
     let (claim, mut details) = (&report.claim, Labelled::default());
-    let is_unclaimed = |result: &&CaseResult| {
-        result
-            .features
-            .iter()
-            .any(|feature| !claim.features.contains(feature))
-    };
     let results = || report.results.iter();
     details.line(
         "tested",
@@ -25,8 +26,7 @@ pub(super) fn show_verdict(report: &Report, folder: &Path, last_whole: Option<&P
         ),
     );
     details.line("required", &report.required().to_string());
-    let advisory =
-        Summary::of(results().filter(|result| !result.required && !is_unclaimed(result)));
+    let advisory = report.advisory();
     if advisory.total > 0 {
         details.line("advisory", &advisory.to_string());
     }
@@ -40,7 +40,7 @@ pub(super) fn show_verdict(report: &Report, folder: &Path, last_whole: Option<&P
         ),
         (
             "unclaimed",
-            results().filter(is_unclaimed).count(),
+            report.unclaimed(),
             "cases need a feature that it does not claim",
         ),
         (
@@ -54,6 +54,10 @@ pub(super) fn show_verdict(report: &Report, folder: &Path, last_whole: Option<&P
     for (label, count, what) in counts.into_iter().filter(|(_, count, _)| *count > 0) {
         details.line(label, &format!("{count} {what}"));
     }
+    if let Some(delivery) = claim.delivery {
+        details.line("delivery", &delivery.to_string());
+    }
+    add_changes(changes, &mut details);
     details.line("reports", &folder.display().to_string());
     if let Some(copy) = last_whole {
         details.line(
@@ -70,6 +74,30 @@ pub(super) fn show_verdict(report: &Report, folder: &Path, last_whole: Option<&P
         printable(&report.headline()),
         String::from_iter(groups)
     ));
+}
+
+fn add_changes(changes: &Changes<'_>, details: &mut Labelled) {
+    for (label, ids) in [("fixed", &changes.fixed), ("broke", &changes.broke)] {
+        let named = ids[..ids.len().min(MOST_NAMED)].join(", ");
+        let link = if ids.len() > MOST_NAMED {
+            ", such as"
+        } else {
+            ":"
+        };
+        if !ids.is_empty() {
+            details.line(
+                label,
+                &format!("{}{link} {named}", counted(ids.len(), "case")),
+            );
+        }
+    }
+    if changes.unfixed > 0 {
+        let count = counted(changes.unfixed, "case");
+        details.line(
+            "unfixed",
+            &format!("{count}, which did not pass before either"),
+        );
+    }
 }
 
 pub(super) fn show_signer(key: &SigningKey, is_one_off: bool) {

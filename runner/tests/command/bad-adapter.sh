@@ -37,15 +37,18 @@ reject() {
 
 skip() { echo '"error":{"code":-32601,"message":"not supported"}'; }
 
-# Is the reference, but runs $1 in place of each request that matches $2. Descriptor 4 leads to the reference.
+# Is the reference, but runs $1 in place of each request that matches $2. Descriptor 4 leads to the reference,
+# which gets any further arguments.
 reference_except_at() {
+    action=$1 pattern=$2
+    shift 2
     exec 3>&1
     while read -r request; do
         case $request in
-        $2) eval "$1" >&3 ;;
+        $pattern) eval "$action" >&3 ;;
         *) printf '%s\n' "$request" ;;
         esac
-    done 4>&1 | "$HARNESSCHECK" serve
+    done 4>&1 | "$HARNESSCHECK" serve "$@"
 }
 
 # The same, in place of installing a package whose name has an accent.
@@ -57,6 +60,10 @@ renamed)
     "$HARNESSCHECK" serve "$@" | { read -r line && echo "$line" | sed "s/harnesscheck-reference/mine/; ${CLAIMS-}" && exec cat; }
     ;;
 hangs) reference_except_at 'echo $$ >>stuck; exec sleep 600' '*harness/*' ;;
+crashes_at_approvals)
+    reference_except_at 'printf "Traceback\n  File \"MARK-frame.py\", line 7\nKeyError: $$\n" >&2; exit 3' '*harness/approve*' --fault "$2"
+    ;;
+lacks_acp) reference_except_at 'exit 3' '*AcpAgent*' ;;
 prints_a_banner) reference_except_at 'echo Welcome to MARK-banner' '*harness/*' ;;
 cannot_recover) reference_except_at 'exit 3' '*harness/recover*' ;;
 starts_slowly)

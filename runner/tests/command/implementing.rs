@@ -16,7 +16,7 @@ fn smoke_passes_the_reference_in_each_family() {
     let ran = TestFolder::new()
         .run(&format!("smoke --adapter \"'{BINARY}' serve\""))
         .exits(0);
-    assert_eq!(ran.said.matches("ok   keeps to the protocol in").count(), 4);
+    assert_eq!(ran.said.matches("ok   keeps to the protocol in").count(), 5);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod adapters;
 mod anchoring;
 mod cartridge_findings;
 mod cartridges;
+mod causes;
 mod check;
 mod corpus;
 mod deriving;
@@ -15,6 +16,7 @@ mod exploring;
 mod exploring_loops;
 #[path = "../../src/families.rs"]
 mod families;
+mod fixing;
 mod harness_commands;
 mod harness_machine;
 mod harnesses;

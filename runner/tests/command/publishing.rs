@@ -184,7 +184,6 @@ fn four_shards_merge_to_the_results_of_one_run() {
         },
         "belongs to another",
     );
-    refuses(|it| it.claim.shard = None, "not that of a shard");
 }
 
 #[test]

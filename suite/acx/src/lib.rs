@@ -57,4 +57,9 @@ impl Family for Acx {
     fn judge(expect: &Expect, observed: &Observed) -> Vec<Mismatch> {
         judge::judge(expect, observed)
     }
+
+    fn reason(observed: &Observed) -> Option<String> {
+        let refusal = observed.answers.iter().find(|answer| !answer.accepted)?;
+        Some(refusal.reasons.as_ref()?.join("\n"))
+    }
 }

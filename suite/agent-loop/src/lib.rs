@@ -68,6 +68,11 @@ impl Family for AgentLoop {
         judge::judge(expect, observed)
     }
 
+    fn reason(observed: &Observed) -> Option<String> {
+        let of_the_halt = || observed.status.as_ref()?.message.clone();
+        observed.refusal.clone().or_else(of_the_halt)
+    }
+
     /// A scenario that went wrong only in being late gets a second run, since the machine may have been busy.
     fn run(
         scenario: &Scenario,
@@ -83,6 +88,6 @@ impl Family for AgentLoop {
             let why = "a retry came late, but this machine stalled too";
             return Err(CaseError::Machine(why.into()));
         }
-        Ok(judge::judge(expect, &observed))
+        Ok(Self::conclude(expect, &observed, context))
     }
 }

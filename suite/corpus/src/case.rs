@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use harnesscheck_protocol::Support;
-use harnesscheck_reports::{CaseResult, Outcome};
+use harnesscheck_reports::CaseResult;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::body::Body;
 use crate::error::CorpusError;
@@ -81,6 +81,21 @@ impl Case {
         self.body.with_invariants().unwrap_or_default().into_owned()
     }
 
+    /// The same as they are written, without what the invariants add.
+    pub fn as_written(&self) -> &[Instance] {
+        self.body.resolved().map_or(&[], |body| &body.instances)
+    }
+
+    /// The name and the content of each base that it uses.
+    pub fn bases(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.body.bases().map(|base| (&*base.name, &base.value))
+    }
+
+    /// The least value of each limit that it uses.
+    pub fn least_limits(&self) -> &BTreeMap<String, u64> {
+        &self.body.least
+    }
+
     fn traits(&self) -> Result<&Traits, String> {
         let traits = self.body.traits()?;
         match &self.profile_without_kills {
@@ -132,7 +147,7 @@ impl Case {
 
     /// All that is done and expected, with the bases filled in. Two cases that agree in it are one.
     pub(crate) fn substance(&self) -> String {
-        self.substance_of(self.body.resolved().map_or(&[], |body| &body.instances))
+        self.substance_of(self.as_written())
     }
 
     pub(crate) fn unmigrated_substance(&self) -> String {
@@ -169,22 +184,14 @@ impl Case {
     pub fn not_run(&self, support: Option<&Support>) -> CaseResult {
         CaseResult {
             id: self.id.clone(),
-            outcome: Outcome::NotRun,
             required: self.is_required_of(support.unwrap_or(&Support::default())),
             clauses: self.clauses.clone(),
-            duration_ms: 0,
+            rulings: self.rulings.clone(),
             file: self.file.clone(),
             line: self.line,
             why: self.why.clone(),
             features: self.features.clone(),
-            kills: 0,
-            known_failure: false,
-            run: None,
-            mismatches: Vec::new(),
-            message: None,
-            stderr: None,
-            stray_line: None,
-            timeline: Vec::new(),
+            ..CaseResult::default()
         }
     }
 }

@@ -229,6 +229,16 @@ impl Corpus {
         &self.specs[&profile.family].specification
     }
 
+    /// What went wrong in `result`, with the clauses and the rulings that it rests on.
+    pub fn details(
+        &self,
+        result: &reports::CaseResult,
+        length: reports::Length,
+    ) -> reports::Labelled {
+        let rulings = self.rulings().map(|ruling| &ruling.summary);
+        result.details(self.clauses(), rulings, length)
+    }
+
     /// The rulings on which `cases` rest.
     pub fn rulings_of<'a>(
         &self,

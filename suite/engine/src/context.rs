@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
 use harnesscheck_protocol::{Kill, Method};
-use harnesscheck_reports::{Event, EventKind};
+use harnesscheck_reports::{Delivery, Event, EventKind};
 use harnesscheck_world::{Events, Server, World, WorldConfig};
 
 use crate::adapter::{Adapter, StartSlot};
@@ -43,6 +43,10 @@ pub struct CaseContext<'s, 'a> {
     /// Which of a scenario's runs is under way, if it has several. A failure shows it.
     pub run: Option<String>,
     pub kills: usize,
+    /// What the runtime has done with interrupted calls so far.
+    pub delivery: Option<Delivery>,
+    /// The implementation's own reason, in the run that was judged last.
+    pub(crate) reason: Option<String>,
     /// Whose process is called and killed.
     pub worker: String,
     /// The world that was started last, for the control or for the scenario that is running.
@@ -59,6 +63,8 @@ impl<'s, 'a> CaseContext<'s, 'a> {
             limits: BTreeMap::new(),
             run: None,
             kills: 0,
+            delivery: None,
+            reason: None,
             worker: String::new(),
             world: None,
             folders: Vec::new(),
@@ -137,16 +143,14 @@ impl<'s, 'a> CaseContext<'s, 'a> {
         adapter.call(params, limit, trace)
     }
 
-    /// Calls a method that asks for news. If the answer `is_idle`, the call is left out of a failure's timeline.
+    /// Calls a method that asks for news. If the answer `is_idle`, or is as before, the call is left out of the trace.
     pub fn poll<M: Method>(
         &mut self,
         params: &M,
         is_idle: impl Fn(&M::Result) -> bool,
     ) -> Result<M::Result, CaseError> {
         let result = self.call(params)?;
-        if is_idle(&result) {
-            self.trace.mark_idle();
-        }
+        self.trace.end_poll(is_idle(&result));
         Ok(result)
     }
 

@@ -43,15 +43,43 @@ pub trait Family: 'static {
     /// Every way in which the implementation was wrong. It touches no file, process or clock.
     fn judge(expect: &Self::Expect, observed: &Self::Observed) -> Vec<Mismatch>;
 
+    /// What the implementation itself gave as the reason for a refusal or a failure.
+    fn reason(observed: &Self::Observed) -> Option<String>;
+
+    /// The scenario for a person to read: as it is `written`, but with any generated files in place of their description.
+    fn show(_scenario: &Self::Scenario, written: Value) -> Value {
+        written
+    }
+
+    /// The forms of the family's language that `text` uses, if it has a language.
+    fn forms(_text: &str) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// Judges one run, and keeps the implementation's reason for a failure to show.
+    fn conclude(
+        expect: &Self::Expect,
+        observed: &Self::Observed,
+        context: &mut CaseContext,
+    ) -> Vec<Mismatch> {
+        context.reason = Self::reason(observed);
+        Self::judge(expect, observed)
+    }
+
     /// A family overrides this only to drive and judge one scenario several times, as with a kill at each point.
     fn run(scenario: &Self::Scenario, expect: &Self::Expect, context: &mut CaseContext) -> Judged {
-        Ok(Self::judge(expect, &Self::drive(scenario, context)?))
+        let observed = Self::drive(scenario, context)?;
+        Ok(Self::conclude(expect, &observed, context))
     }
 }
 
 /// A [`Family`] with its types hidden, so that several can be in one list.
 pub trait AnyFamily: FamilyFormat {
     fn run(&self, instance: Instance, context: &mut CaseContext) -> Judged;
+
+    fn show(&self, instance: &Instance) -> Value;
+
+    fn forms<'a>(&self, text: &'a str) -> Vec<&'a str>;
 
     fn models(&self) -> &'static [&'static dyn AnyModel];
 }
@@ -85,6 +113,18 @@ impl<F: Family> AnyFamily for Registered<F> {
         let (scenario, expect) =
             F::read(instance.scenario, instance.expect).map_err(std::io::Error::other)?;
         F::run(&scenario, &expect, context)
+    }
+
+    fn show(&self, instance: &Instance) -> Value {
+        let written = instance.scenario.clone();
+        match F::read(written.clone(), instance.expect.clone()) {
+            Ok((scenario, _)) => F::show(&scenario, written),
+            Err(_) => written,
+        }
+    }
+
+    fn forms<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        F::forms(text)
     }
 
     fn models(&self) -> &'static [&'static dyn AnyModel] {

@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use harnesscheck_corpus::{Bounds, Case};
 use harnesscheck_protocol::Support;
-use harnesscheck_reports::{CaseResult, Mismatch, Outcome, printable};
+use harnesscheck_reports::{CaseResult, Delivery, Mismatch, Outcome, printable};
 use harnesscheck_world::Wires;
 
 use crate::adapter::Adapter;
@@ -16,16 +16,18 @@ use crate::candidate::Candidate;
 use crate::context::{CaseContext, Resources};
 use crate::error::{CaseError, Symptom};
 use crate::family::{AnyFamily, Judged};
+use crate::input::Shown;
 use crate::machine::check_need;
 use crate::machine::watch::Period;
 use crate::refusals::Refusals;
-use crate::secrets::redact;
+use crate::secrets::{excerpt, redact};
 use crate::trace::Trace;
 
 /// How often a case is run while a passing fault of the machine spoils it.
 const ATTEMPTS: usize = 3;
 
-const CONTROL: &str = "the control, which is the scenario without its edit and must be accepted";
+/// How much of the implementation's own reason a result keeps.
+const REASON_CHARACTERS: usize = 1000;
 
 /// One of the `--jobs`: it runs cases one after another, and reuses its adapter process while that is sound.
 pub struct Job<'a> {
@@ -40,8 +42,7 @@ pub struct CaseRun {
     pub trace: Vec<String>,
     /// Of a case that errored.
     pub symptom: Option<Symptom>,
-    /// Its control did not pass, so its edit was never tried.
-    pub ended_in_control: bool,
+    pub delivery: Option<Delivery>,
     /// The model APIs and the MCP revisions that the implementation used.
     pub wires: Wires,
 }
@@ -110,9 +111,8 @@ impl<'a> Job<'a> {
             context.halt();
         }
         let (kills, which_run) = (context.kills, context.run.take());
-        let ended_in_control = which_run
-            .as_ref()
-            .is_some_and(|run| run.starts_with(CONTROL));
+        let (reason, delivery) = (context.reason.take(), context.delivery);
+        let limits = std::mem::take(&mut context.limits);
         drop(context);
 
         let mut result = case.not_run(support);
@@ -121,6 +121,10 @@ impl<'a> Job<'a> {
         if outcome.is_wrong() {
             (result.run, result.timeline) = (which_run, trace.timeline());
             result.stderr = stderr.as_deref().map(redact);
+            let reason = reason.filter(|reason| !reason.trim().is_empty());
+            result.reason = reason.map(|reason| excerpt(&reason, REASON_CHARACTERS));
+            let shown = family.and_then(|family| Shown::of(case, *family, &limits));
+            result.input = shown.map(|shown| shown.input(case, result.ended_in_control()));
         }
         let mut symptom = None;
         match judged {
@@ -136,7 +140,7 @@ impl<'a> Job<'a> {
             result,
             trace: Vec::new(),
             symptom,
-            ended_in_control,
+            delivery,
             wires,
         };
         (run, is_spoilt)
@@ -201,12 +205,13 @@ fn run_case(
         } else if case.is_negative() {
             context.note("the edited scenario");
         }
-        (context.run, context.world) = (None, None);
+        (context.run, context.world, context.reason) = (None, None, None);
         let judged = family.run(instance, context);
         if outcome_of(&judged) != Outcome::Passed {
             if is_control {
-                let run = context.run.take().map(|run| format!("{CONTROL}; {run}"));
-                context.run = run.or(Some(CONTROL.into()));
+                let control = CaseResult::CONTROL;
+                let run = context.run.take().map(|run| format!("{control}; {run}"));
+                context.run = run.or(Some(control.into()));
             }
             return judged;
         }

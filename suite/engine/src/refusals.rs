@@ -37,7 +37,7 @@ impl Refusals {
             _ if !is_wrong => judged,
             Some(why) => Err(CaseError::Misdirected(why.clone())),
             None => {
-                let refused = |why| Mismatch::new("requests that the real service would take", why);
+                let refused = |why| Mismatch::new(Mismatch::LAWFUL_REQUESTS, why);
                 Ok(self.all.iter().map(refused).chain(judged?).collect())
             }
         }

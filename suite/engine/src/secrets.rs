@@ -52,10 +52,11 @@ static OF_THE_ENVIRONMENT: LazyLock<Vec<String>> = LazyLock::new(|| {
 });
 
 /// What stands before a secret, as the first group, and what must stand after it, as the second.
-static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+static PATTERNS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
     let name = "(?i-u:api[-_]?key|access[-_]?key|token|secret|passw(?:or)?d)";
     [
         r#"(://[^ \n/:@"]*:)[^ \n/"]+(@)"#.to_owned(),
+        r"(-----BEGIN [A-Z ]*PRIVATE KEY-----)[A-Za-z0-9+/=\\\n]+()".to_owned(),
         r"((?i-u:bearer|authorization: basic) )[A-Za-z0-9._~+/=-]{8,}()".to_owned(),
         format!(r#"({name}=['"]?)[^ \n&;'"\\]+()"#),
         format!(r#"({name}\\?['"]: ?\\?['"])[^\n'"\\]+()"#),
@@ -96,6 +97,10 @@ mod tests {
     fn what_is_written_as_a_secret_is_hidden() {
         let table = [
             ("at mysql://u:p@ss@db/x", "at mysql://u:[secret]@db/x"),
+            (
+                r"-----BEGIN PRIVATE KEY-----\nMC4C\n-----END",
+                "-----BEGIN PRIVATE KEY-----[secret]-----END",
+            ),
             ("redis://:pw@host", "redis://:[secret]@host"),
             ("--api-key=abc --verbose", "--api-key=[secret] --verbose"),
             (

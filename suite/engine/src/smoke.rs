@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use harnesscheck_corpus::Corpus;
+use harnesscheck_corpus::{Corpus, Profile};
 use harnesscheck_protocol::{Initialized, Method, VERSION};
-use harnesscheck_reports::{Outcome, show};
+use harnesscheck_reports::{CaseResult, Outcome, show};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -21,11 +21,22 @@ use crate::trace::Trace;
 #[derive(Debug)]
 pub struct Probe {
     pub what: String,
-    /// What to mend, if it does not hold.
-    pub problem: Option<String>,
+    pub finding: Finding,
     /// The end of the adapter's stderr.
     pub stderr: String,
 }
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Finding {
+    Holds,
+    /// What to mend.
+    Broken(String),
+    /// Why it could not be judged.
+    Untried(String),
+}
+
+/// How many of a profile's cases are tried, while the adapter says that it does not support them.
+const MOST_CASES: usize = 4;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct Unknown {}
@@ -47,17 +58,18 @@ impl Method for Newer {
     type Result = Initialized;
 }
 
-/// Tries each thing in turn. An adapter that cannot be started at all is an error.
+/// Tries each thing in turn, and a case of each of `profiles` or, with none, of those that the adapter supports. An adapter that cannot be started at all is an error.
 pub fn smoke(
     launcher: &Launcher,
     corpus: &Corpus,
+    profiles: &[&Profile],
     families: &[&dyn AnyFamily],
 ) -> Result<Vec<Probe>, CaseError> {
     let mut probes = Vec::new();
-    let mut report = |what: &str, problem, stderr| {
+    let mut report = |what: &str, problem: Option<String>, stderr| {
         probes.push(Probe {
             what: what.to_owned(),
-            problem,
+            finding: problem.map_or(Finding::Holds, Finding::Broken),
             stderr,
         });
     };
@@ -96,36 +108,99 @@ pub fn smoke(
     let problem = (!adapter.dismiss()).then(|| "it was still running, and was killed".to_owned());
     report("exits when its stdin closes", problem, String::new());
 
-    for (family, support) in &candidate.claims.families {
-        // The smallest profile's first plain case needs the fewest methods.
-        let cases = corpus
+    for profile in profiles {
+        let result = try_profile(profile, &candidate, corpus, families)?;
+        probes.extend(result.map(|result| probe(profile, result, true)));
+    }
+    for family in candidate
+        .claims
+        .families
+        .keys()
+        .filter(|_| profiles.is_empty())
+    {
+        // An adapter names no profile, so it is taken to support those in which it gives an answer.
+        let mut tried = Vec::new();
+        for profile in corpus
             .profiles_of(family)
             .filter(|profile| profile.extends.is_empty())
-            .flat_map(|profile| corpus.cases_of(profile));
-        let mut plain = Vec::from_iter(cases.filter(|case| {
-            case.is_required_of(support) && !case.is_negative() && case.limits.is_empty()
-        }));
-        plain.sort_by_cached_key(|case| case.size());
-        let Some(case) = plain
-            .iter()
-            .find(|case| !case.kills() && case.waits().is_zero())
-        else {
-            continue;
-        };
-        let result = Job::new(&candidate, families).run(case, false).result;
-        if result.outcome == Outcome::NotRun {
-            return Err(CaseError::Machine(result.message.unwrap_or_default()));
+        {
+            let result = try_profile(profile, &candidate, corpus, families)?;
+            tried.extend(result.map(|result| (profile, result)));
         }
-        let is_errored = result.outcome == Outcome::Errored;
-        let problem = result.message.filter(|_| is_errored);
-        let problem = problem.map(|message| with_line(message, result.stray_line.as_deref()));
-        let what = format!("keeps to the protocol in {}", case.id);
-        report(&what, problem, result.stderr.unwrap_or_default());
+        let has_answered =
+            |result: &CaseResult| matches!(result.outcome, Outcome::Passed | Outcome::Failed);
+        let supports_one = tried.iter().any(|(_, result)| has_answered(result));
+        probes.extend(tried.into_iter().map(|(profile, result)| {
+            let is_meant = !supports_one && result.outcome == Outcome::Errored;
+            probe(profile, result, is_meant)
+        }));
     }
     if launcher.is_interrupted() {
         return Err(CaseError::Interrupted);
     }
     Ok(probes)
+}
+
+/// The result of the profile's smallest plain case that the adapter supports, or else of its smallest.
+fn try_profile(
+    profile: &Profile,
+    candidate: &Candidate,
+    corpus: &Corpus,
+    families: &[&dyn AnyFamily],
+) -> Result<Option<CaseResult>, CaseError> {
+    let support = candidate
+        .support(&profile.family)
+        .cloned()
+        .unwrap_or_default();
+    let parents = Vec::from_iter(
+        corpus
+            .profiles_of(&profile.family)
+            .filter(|other| profile.extends.contains(&other.name)),
+    );
+    let mut plain = Vec::from_iter(corpus.cases_of(profile).filter(|case| {
+        case.is_required_of(&support) && !case.is_negative() && case.limits.is_empty()
+    }));
+    plain.sort_by_cached_key(|case| {
+        let is_inherited = parents.iter().any(|parent| parent.includes(case));
+        (is_inherited, case.size())
+    });
+    // Cases of one file mostly need the same methods.
+    let mut files = BTreeSet::new();
+    let quick = plain
+        .iter()
+        .filter(|case| !case.kills() && case.waits().is_zero());
+    let mut skipped = None;
+    for case in quick
+        .filter(|case| files.insert(&case.file))
+        .take(MOST_CASES)
+    {
+        let result = Job::new(candidate, families).run(case, false).result;
+        match result.outcome {
+            Outcome::NotRun => return Err(CaseError::Machine(result.message.unwrap_or_default())),
+            Outcome::Skipped => skipped = skipped.or(Some(result)),
+            _ => return Ok(Some(result)),
+        }
+    }
+    Ok(skipped)
+}
+
+/// Getting no answer is a fault only if the adapter `is_meant` for the profile.
+fn probe(profile: &Profile, result: CaseResult, is_meant: bool) -> Probe {
+    let problem = result
+        .message
+        .map(|message| with_line(message, result.stray_line.as_deref()));
+    Probe {
+        what: format!(
+            "keeps to the protocol in {}, a case of {}",
+            result.id, profile.name
+        ),
+        finding: match problem {
+            None => Finding::Holds,
+            Some(problem) if is_meant => Finding::Broken(problem),
+            Some(problem) => Finding::Untried(problem),
+        },
+        stderr: result.stderr.unwrap_or_default(),
+    }
 }
 
 fn describe(error: CaseError) -> String {

@@ -1,10 +1,10 @@
 //! The running record of one case: in brief for a failure's timeline, and in full for `--trace`.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use harnesscheck_reports::{Event, EventKind, clip};
+use harnesscheck_reports::{Event, EventKind, clip, counted};
 
 use crate::secrets::{LONGEST_SECRET, excerpt};
 
@@ -17,7 +17,7 @@ struct Size {
 
 const BRIEF: Size = Size {
     events: 80,
-    characters: 240,
+    characters: 8192,
 };
 const FULL: Size = Size {
     events: 10_000,
@@ -35,14 +35,17 @@ struct Log {
     dropped: usize,
     /// Each line that was sent to an adapter, whole, if the record is full.
     requests: String,
+    /// The polls since the runner last did anything else, each with its answer.
+    polls: BTreeSet<[String; 2]>,
+    /// The requests and kills since the last poll.
+    acts: usize,
+    idle_polls: usize,
 }
 
 struct Entry {
     event: Event,
     /// Of a request or a response in a full record: the line as it went over the pipe.
     line: Option<String>,
-    /// It is part of a poll that found nothing new, and would crowd out what happened.
-    is_idle: bool,
 }
 
 impl Trace {
@@ -53,6 +56,9 @@ impl Trace {
             entries: VecDeque::new(),
             dropped: 0,
             requests: String::new(),
+            polls: BTreeSet::new(),
+            acts: 0,
+            idle_polls: 0,
         };
         Self(Arc::new(log.into()))
     }
@@ -77,17 +83,27 @@ impl Trace {
         log.push(event, line);
     }
 
-    /// Leaves the last request and its response out of the timeline.
-    pub(crate) fn mark_idle(&self) {
-        let mut log = self.log();
-        for kind in [EventKind::Response, EventKind::Request] {
-            let mut entries = log.entries.iter_mut();
-            if let Some(entry) = entries.rfind(|entry| entry.event.kind == kind) {
-                entry.is_idle = true;
-            }
+    /// The last request was a poll. It is dropped with its response if they have no news, since they would crowd out
+    /// what happened.
+    pub(crate) fn end_poll(&self, is_idle: bool) {
+        let log = &mut *self.log();
+        if std::mem::take(&mut log.acts) > 1 {
+            log.polls.clear();
         }
-        if !log.is_full {
-            log.entries.retain(|entry| !entry.is_idle);
+        let last = |kind| {
+            log.entries
+                .iter()
+                .rposition(|entry| entry.event.kind == kind)
+        };
+        let (Some(request), Some(response)) = (last(EventKind::Request), last(EventKind::Response))
+        else {
+            return;
+        };
+        let poll = [request, response].map(|at| log.entries[at].event.describe());
+        if is_idle || !log.polls.insert(poll) {
+            log.entries.remove(response);
+            log.entries.remove(request);
+            log.idle_polls += 1;
         }
     }
 
@@ -97,8 +113,7 @@ impl Trace {
 
     pub(crate) fn timeline(&self) -> Vec<Event> {
         let log = self.log();
-        let shown = log.entries.iter().filter(|entry| !entry.is_idle);
-        let events = shown.map(|entry| entry.event.clone());
+        let events = log.entries.iter().map(|entry| entry.event.clone());
         latest(events.collect(), log.dropped, BRIEF)
     }
 
@@ -113,7 +128,13 @@ impl Trace {
             None => entry.event.clone(),
         });
         let events = latest(events.collect(), log.dropped, FULL);
-        events.iter().map(Event::to_string).collect()
+        let polls = (log.idle_polls > 0).then(|| {
+            format!(
+                "(left out: {} with no news)",
+                counted(log.idle_polls, "poll")
+            )
+        });
+        events.iter().map(Event::to_string).chain(polls).collect()
     }
 }
 
@@ -127,11 +148,8 @@ impl Log {
         let elapsed = self.since.elapsed();
         event.ms = elapsed.as_millis().try_into().unwrap_or(u64::MAX);
         event.text = clip(&event.text, size.characters + LONGEST_SECRET);
-        self.entries.push_back(Entry {
-            event,
-            line,
-            is_idle: false,
-        });
+        self.acts += usize::from(matches!(event.kind, EventKind::Request | EventKind::Kill));
+        self.entries.push_back(Entry { event, line });
     }
 }
 

@@ -66,21 +66,44 @@ impl Family for Harness {
         judge::judge(expect, observed)
     }
 
+    fn reason(observed: &Observed) -> Option<String> {
+        let failure = observed.facts.first_failure()?;
+        Some(failure.message.clone())
+    }
+
+    fn show(scenario: &Scenario, written: Value) -> Value {
+        scenario::show(scenario, written)
+    }
+
+    fn forms(text: &str) -> Vec<&str> {
+        let lists = text.split('(').skip(1);
+        let heads = lists.filter_map(|list| list.split([' ', '\n', ')']).next());
+        heads
+            .filter(|head| head.starts_with(char::is_alphabetic))
+            .collect()
+    }
+
     /// With `crash: everywhere`, the first run shows the points at which later runs kill the runtime.
     fn run(
         scenario: &Scenario,
         expect: &Expectations,
         context: &mut CaseContext<'_, '_>,
     ) -> Result<Vec<Mismatch>, CaseError> {
+        let conclude = |observed: &Observed, context: &mut CaseContext<'_, '_>| {
+            context.delivery = context
+                .delivery
+                .max(observed.facts.delivery(&scenario.world));
+            Self::conclude(expect, observed, context)
+        };
         let first = Self::drive(scenario, context)?;
-        let mut mismatches = Self::judge(expect, &first);
+        let mut mismatches = conclude(&first, context);
         let mut plans = drive::later_plans(scenario, &first).into_iter();
         while mismatches.is_empty()
             && let Some((name, plan)) = plans.next()
         {
             context.note(&format!("a new run, {name}"));
             context.run = Some(name);
-            mismatches = Self::judge(expect, &drive::run(scenario, plan, context)?);
+            mismatches = conclude(&drive::run(scenario, plan, context)?, context);
         }
         Ok(mismatches)
     }

@@ -7,7 +7,8 @@ use harnesscheck_engine::Limit;
 use harnesscheck_protocol::harness::{
     Acceptance, Audit, Binding, Failure, Mind, Package, PackageRef, Records, State, Wait,
 };
-use harnesscheck_world::{Call, Latency, Log, Tick, Trigger};
+use harnesscheck_reports::Delivery;
+use harnesscheck_world::{Call, Latency, Log, Tick, Trigger, WorldConfig};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -127,6 +128,32 @@ impl Facts {
 
     pub(crate) fn any_install_was_refused(&self) -> bool {
         self.installs.values().any(Result::is_err)
+    }
+
+    /// That of a refused install, or else of an Evaluation.
+    pub(crate) fn first_failure(&self) -> Option<&Failure> {
+        let refusals = self
+            .installs
+            .values()
+            .filter_map(|install| install.as_ref().err());
+        let failures = self.evaluations.values().filter_map(Evaluation::failure);
+        refusals.chain(failures.map(|(_, failure)| failure)).next()
+    }
+
+    /// What became of the non-idempotent calls that were interrupted, if there were any.
+    pub(crate) fn delivery(&self, world: &WorldConfig) -> Option<Delivery> {
+        let calls = self.log.calls.iter().enumerate();
+        let effects =
+            calls.filter(|(_, call)| call.is_tool() && world.is_non_idempotent(&call.name));
+        let deliveries = effects.map(|(index, call)| {
+            let was_killed = self.log.killed_between(call.arrived, Tick::MAX);
+            if self.is_retry(index) {
+                Some(Delivery::AtLeastOnce)
+            } else {
+                (was_killed && call.answered.is_none()).then_some(Delivery::AtMostOnce)
+            }
+        });
+        deliveries.max().flatten()
     }
 
     /// Whether a call only repeats an earlier one: a tool call under a known work id, or a model

@@ -61,6 +61,14 @@ impl Family for Kapso {
         judge::judge(expect, observed)
     }
 
+    fn reason(observed: &Observed) -> Option<String> {
+        observed.last_answer()?.result.reason()
+    }
+
+    fn show(scenario: &Scenario, written: Value) -> Value {
+        scenario::show(scenario, written)
+    }
+
     /// Judges after each `expect` step too, since an error in a later step would hide a failure there.
     fn run(
         scenario: &Scenario,
@@ -69,6 +77,6 @@ impl Family for Kapso {
     ) -> Result<Vec<Mismatch>, CaseError> {
         let is_right = |so_far: &Observed| Self::judge(expect, so_far).is_empty();
         let observed = drive::drive(scenario, context, is_right)?;
-        Ok(Self::judge(expect, &observed))
+        Ok(Self::conclude(expect, &observed, context))
     }
 }

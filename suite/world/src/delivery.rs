@@ -8,12 +8,12 @@ use std::sync::{MutexGuard, PoisonError};
 use std::time::Duration;
 
 use harnesscheck_protocol::rpc::Message;
-use harnesscheck_reports::{Event, WorldAction, clip};
+use harnesscheck_reports::{Event, EventKind, Party, WorldAction, clip};
 use serde_json::Value;
 
 use crate::answer::{Answer, Interrupt};
 use crate::http::{self, Request};
-use crate::log::{Log, MAX_REFUSAL_CHARS, Service};
+use crate::log::{Call, Log, MAX_REFUSAL_CHARS, Service};
 use crate::response::Response;
 use crate::state::{Moment, Pending, State};
 use crate::witness::Witness;
@@ -32,13 +32,17 @@ impl World {
     /// Turns a request away with `response`, as `service` would.
     pub(crate) fn refuse(
         &self,
-        service: &str,
+        (party, service): (Option<Party>, &str),
         why: &str,
         response: &Response,
         stream: &TcpStream,
     ) -> io::Result<()> {
         let (why, status) = (clip(why, MAX_REFUSAL_CHARS), response.status);
-        (self.events)(Event::world(WorldAction::Refused, &why).with_status(status));
+        (self.events)(Event {
+            party,
+            action: Some(WorldAction::Refused),
+            ..Event::new(EventKind::World, &why).with_status(status)
+        });
         self.state()
             .log
             .note_refusal(format!("status {status} from {service}: {why}"));
@@ -58,9 +62,13 @@ impl World {
         let mut state = self.admit(service, worker, request, stream)?;
         let answer = choose(&mut state);
         let (name, mut response, hold) = (answer.name, answer.response, answer.hold);
+        let party = match service {
+            Service::Model => Party::Model,
+            Service::Tools => Party::Tools,
+        };
         let tell = |event: Event| (self.events)(event.named(&name).of_worker(worker));
         let body = String::from_utf8_lossy(&request.body);
-        tell(Event::world(WorldAction::Received, body));
+        tell(Event::world(party, WorldAction::Received, body));
         if Witness::makes(&name) {
             return self.answer_witness(state, worker, &response, stream);
         }
@@ -85,7 +93,7 @@ impl World {
             state.log.calls[call.index].is_cut = true;
             drop(state);
             response.cut(cut);
-            tell(Event::world(WorldAction::Cut, response.sent()));
+            tell(Event::world(party, WorldAction::Cut, response.sent()));
             return response.write(stream);
         }
         state.log_answer(call);
@@ -94,7 +102,7 @@ impl World {
         }
         let fired = state.fires(Moment::After, call.index);
         drop(state);
-        tell(Event::world(WorldAction::Sent, &response.body).with_status(response.status));
+        tell(Event::world(party, WorldAction::Sent, &response.body).with_status(response.status));
         let written = match hold.pings {
             true => self.write_after_a_ping(&response, call, worker, stream),
             false => response.write(stream),
@@ -180,7 +188,12 @@ impl World {
         let waits = |state: &State| is_held(state) && !is_gone(state);
         if waits(&state) {
             let logged = &state.log.calls[call.index];
-            let held = Event::world(WorldAction::Held, "");
+            let party = match &*logged.name {
+                _ if logged.is_tool() => Party::Tools,
+                Call::ACP => Party::Agent,
+                _ => Party::Model,
+            };
+            let held = Event::world(party, WorldAction::Held, "");
             (self.events)(held.named(&logged.name).of_worker(&logged.worker));
             state.held.insert(call.index, stream.try_clone()?);
             self.changed.notify_all();

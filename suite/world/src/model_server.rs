@@ -4,6 +4,7 @@ use std::io;
 use std::net::TcpStream;
 use std::sync::Arc;
 
+use harnesscheck_reports::Party;
 use serde_json::{Value, json};
 
 use crate::answer::Answer;
@@ -163,7 +164,12 @@ fn refuse(world: &World, wire: Wire, error: &ApiError, stream: &TcpStream) -> io
     } else {
         wire.name()
     };
-    world.refuse(service, &error.message, &wire.error(error), stream)
+    world.refuse(
+        (Some(Party::Model), service),
+        &error.message,
+        &wire.error(error),
+        stream,
+    )
 }
 
 /// `own_key` is the one that the request should bear.

@@ -58,7 +58,12 @@ fn route(world: &World, request: &Request, stream: &TcpStream) -> io::Result<()>
             "there is no {whole}. Keep the whole path of the URL that the adapter was given"
         );
         world.state().log.note_misdirection(service, &why);
-        return world.refuse("the mock world", &why, &Response::error(404, &why), stream);
+        return world.refuse(
+            (None, "the mock world"),
+            &why,
+            &Response::error(404, &why),
+            stream,
+        );
     };
     let path = path
         .strip_prefix("/@")

@@ -6,6 +6,7 @@ mod names;
 mod package;
 mod read;
 mod setup;
+mod show;
 mod steps;
 
 pub(crate) use expect::{Expect, Expectations};
@@ -13,6 +14,7 @@ pub(crate) use names::{MAIN, PACKAGE_DIR, PRINCIPAL, PROPERTY, TARGET};
 pub(crate) use package::{Extra, Package, fill};
 pub(crate) use read::{Written, read};
 pub(crate) use setup::Scenario;
+pub(crate) use show::show;
 pub(crate) use steps::{
     Completion, Crash, Host, Inspection, ReadBack, SetDefault, Start, Step, Sweep,
 };

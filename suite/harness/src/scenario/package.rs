@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use harnesscheck_corpus::Values;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::names::PACKAGE_DIR;
 
@@ -37,7 +37,7 @@ pub(crate) struct Package {
     append: String,
     name: Option<String>,
     pub(crate) files: BTreeMap<String, Option<Extra>>,
-    saved_as: Vec<Saved>,
+    pub(super) saved_as: Vec<Saved>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
@@ -58,7 +58,7 @@ enum Artifact {
     Entry,
 }
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(
     untagged,
     deny_unknown_fields,
@@ -70,9 +70,9 @@ pub(crate) enum Extra {
     Moved { moved_to: String },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum Saved {
+pub(super) enum Saved {
     Bom,
     Crlf,
     #[serde(rename = "latin-1")]

@@ -27,6 +27,15 @@ pub struct Observed {
     pub(crate) stop: Option<(usize, Stop)>,
 }
 
+impl Observed {
+    pub(crate) fn last_answer(&self) -> Option<&Answer> {
+        match &self.stop {
+            Some((_, Stop::Refused(answer))) => Some(answer),
+            _ => self.points.last().map(|point| &point.answer),
+        }
+    }
+}
+
 pub(crate) enum Stop {
     /// The verb before it did not succeed.
     Refused(Box<Answer>),
@@ -129,6 +138,19 @@ impl VerbResult {
             | Self::Loaded(wire::Loaded { error, .. })
             | Self::Updated(wire::Updated { error }) => error.as_ref(),
             other => other.outcome()?.error.as_ref(),
+        }
+    }
+
+    /// The message of the error that it raised, or those of a check's failures.
+    pub(crate) fn reason(&self) -> Option<String> {
+        match (self.error(), self) {
+            (Some(raised), _) => Some(raised.message.clone()),
+            (None, Self::Report(report)) => {
+                let findings = report.findings.iter().flatten();
+                let failures = findings.filter(|finding| finding.severity == wire::Severity::Fail);
+                Some(Vec::from_iter(failures.map(|finding| &*finding.message)).join("\n"))
+            }
+            _ => None,
         }
     }
 

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use harnesscheck_protocol::rpc::{self, Message};
-use harnesscheck_reports::{Event, WorldAction, clip};
+use harnesscheck_reports::{Event, Party, WorldAction, clip};
 use serde_json::{Value, json};
 
 use super::params::Envelope;
@@ -58,7 +58,9 @@ impl<'a> Channel<'a> {
 
     /// Always an error, which ends this run of the agent.
     pub(super) fn exit(&self) -> io::Result<()> {
-        (self.world.events)(Event::world(WorldAction::Cut, "(the agent exits)").named(Call::ACP));
+        (self.world.events)(
+            Event::world(Party::Agent, WorldAction::Cut, "(the agent exits)").named(Call::ACP),
+        );
         std::fs::write(&self.exit_file, "")?;
         Err(io::ErrorKind::ConnectionAborted.into())
     }
@@ -77,7 +79,9 @@ impl<'a> Channel<'a> {
     }
 
     pub(super) fn send(&mut self, message: &Message) -> io::Result<()> {
-        (self.world.events)(Event::world(WorldAction::Sent, message.to_string()).named(Call::ACP));
+        (self.world.events)(
+            Event::world(Party::Agent, WorldAction::Sent, message.to_string()).named(Call::ACP),
+        );
         message.write_line(&mut self.output)
     }
 
@@ -109,7 +113,9 @@ impl<'a> Channel<'a> {
     pub(super) fn receive(&mut self, patience: Option<Duration>) -> io::Result<Message> {
         self.stream().set_read_timeout(patience)?;
         let line = read_line(&mut self.input)?;
-        (self.world.events)(Event::world(WorldAction::Received, &*line).named(Call::ACP));
+        (self.world.events)(
+            Event::world(Party::Agent, WorldAction::Received, &*line).named(Call::ACP),
+        );
         let Envelope { jsonrpc, id, error } = lenient::read(&line.parse().unwrap_or_default());
         let breach = format!("a line that is not JSON-RPC 2.0: {}", clip(&line, 200));
         self.require(jsonrpc == "2.0", &breach);

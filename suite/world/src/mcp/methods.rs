@@ -5,6 +5,7 @@ use std::net::TcpStream;
 
 use harnesscheck_protocol::mcp::{SESSION_HEADER, has_handshake};
 use harnesscheck_protocol::rpc::{self, Message};
+use harnesscheck_reports::Party;
 use serde_json::{Value, json};
 
 use super::admission::{self, Refusal};
@@ -88,7 +89,12 @@ fn refuse(world: &World, refusal: Refusal, id: Value, stream: &TcpStream) -> io:
         Response::json(&Message::response(id, Err(refusal.error))).with_status(refusal.status);
     match refusal.is_of_a_probe {
         true => response.write(stream),
-        false => world.refuse("the MCP server", &why, &response, stream),
+        false => world.refuse(
+            (Some(Party::Tools), "the MCP server"),
+            &why,
+            &response,
+            stream,
+        ),
     }
 }
 

@@ -1,5 +1,7 @@
 //! `harnesscheck verify`: whether a folder of reports is as its signer left it, and whole.
 
+mod view;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -7,12 +9,12 @@ use anyhow::ensure;
 use clap::{Args, ValueEnum};
 use harnesscheck_corpus::Corpus;
 use harnesscheck_protocol::Support;
-use harnesscheck_reports::{self as reports, Labelled, Report, Signer, Verified, printable};
+use harnesscheck_reports::{self as reports, Claim, Report, Signer, Verified};
 
 use crate::corpus::Source;
 use crate::exit::Success;
+use crate::options::Format;
 use crate::steward::{Releases, StewardKey};
-use crate::terminal::say;
 use crate::{corpus, keys, views};
 
 #[derive(Args)]
@@ -25,7 +27,7 @@ pub(crate) struct Options {
     /// Demand this verdict, for an adapter and on a released corpus
     #[arg(long, value_name = "VERDICT")]
     require: Option<Demand>,
-    /// Demand this profile
+    /// Demand this profile, or one that has all its cases
     #[arg(long, short, value_name = "NAME")]
     profile: Option<String>,
     /// Demand this revision, or a later one
@@ -34,6 +36,8 @@ pub(crate) struct Options {
     /// Demand that this was what was tested: a file, or NAME@sha256:HEX
     #[arg(long, value_name = "ARTIFACT")]
     artifact: Option<String>,
+    #[arg(long, default_value = "human")]
+    format: Format,
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
@@ -132,7 +136,24 @@ fn accept_steward(report: &mut Report, releases: &Releases) -> Result<(), String
     Ok(())
 }
 
-fn unmet_demand(report: &Report, options: &Options) -> anyhow::Result<Option<String>> {
+/// Whether the profile of `claim` is `name`, or has every case of that one at the same revision.
+fn covers(claim: &Claim, name: &str, corpus: &Corpus) -> bool {
+    let profile = |name: &str| {
+        let mut all = corpus.profiles().iter();
+        all.find(|profile| profile.name == name)?.at(claim.revision)
+    };
+    let Some((own, demanded)) = profile(&claim.profile).zip(profile(name)) else {
+        return false;
+    };
+    let mut cases = corpus.cases_of(&demanded).peekable();
+    cases.peek().is_some() && cases.all(|case| own.includes(case))
+}
+
+fn unmet_demand(
+    report: &Report,
+    corpus: &Corpus,
+    options: &Options,
+) -> anyhow::Result<Option<String>> {
     let (claim, artifact) = (
         &report.claim,
         options
@@ -149,7 +170,7 @@ fn unmet_demand(report: &Report, options: &Options) -> anyhow::Result<Option<Str
         options
             .profile
             .as_ref()
-            .filter(|name| **name != claim.profile)
+            .filter(|name| **name != claim.profile && !covers(claim, name, corpus))
             .map(|name| format!("the profile {name}")),
         options
             .revision
@@ -185,71 +206,20 @@ pub(crate) fn verify(options: &Options) -> Success {
             inside.display()
         );
     }
-    let mut verified = options.trust.verify(&options.folder)?;
-    if let Ok(Verified { report, .. }) = &mut verified {
-        let corpus = options
-            .source
-            .load_for(std::slice::from_ref(&report.claim.profile))?;
-        let releases = options.steward_key.releases(&options.source, &corpus)?;
-        let is_the_stewards =
-            releases.map_or(Ok(()), |releases| accept_steward(report, &releases?));
-        verified = is_the_stewards
-            .and_then(|()| has_every_case(report, &corpus))
-            .and(verified);
-    }
-    let Verified {
-        report,
-        signer,
-        unsigned,
-    } = match verified {
+    let mut verified = match options.trust.verify(&options.folder)? {
         Ok(verified) => verified,
-        Err(why) => {
-            say(printable(&format!("REFUSED {why}")));
-            return Ok(false);
-        }
+        Err(why) => return view::refuse(&why, options),
     };
-    let unmet = unmet_demand(&report, options)?;
-    let heading = unmet.as_ref().map_or("VERIFIED".into(), |demand| {
-        printable(&format!(
-            "REFUSED the signature holds, but not the demand for {demand}. The report is of"
-        ))
-    });
-    let (implementation, mut details) = (&report.claim.implementation, Labelled::default());
-    details.line(
-        "tested",
-        &format!("{} {}", implementation.name, implementation.version),
-    );
-    if let Some(artifact) = &report.claim.artifact {
-        details.line(
-            "artifact",
-            &format!("{} {}", artifact.name, artifact.digest),
-        );
+    let report = &mut verified.report;
+    let corpus = options
+        .source
+        .load_for(std::slice::from_ref(&report.claim.profile))?;
+    let releases = options.steward_key.releases(&options.source, &corpus)?;
+    let is_the_stewards = releases.map_or(Ok(()), |releases| accept_steward(report, &releases?));
+    if let Err(why) = is_the_stewards.and_then(|()| has_every_case(report, &corpus)) {
+        return view::refuse(&why, options);
     }
-    details
-        .line("revision", &report.claim.revision.to_string())
-        .line("corpus", &report.claim.suite.corpus_digest);
-    if let Some(steward) = &report.claim.suite.steward {
-        let doubt = if options.steward_key.is_given() {
-            ""
-        } else {
-            " (the report's own word; --steward-key checks it)"
-        };
-        details.line("steward", &format!("{steward}{doubt}"));
-    }
-    details.line("cases", &report.summary.to_string());
-    let trust = if options.trust.any_signer {
-        " (from the folder itself, so it could be anyone's)"
-    } else {
-        ""
-    };
-    details.line("signer", &format!("{}{trust}", signer.id()));
-    if !unsigned.is_empty() {
-        details.line("unsigned", &unsigned.join(", "));
-    }
-    say(format_args!(
-        "{heading} {}\n{}",
-        printable(&report.headline()),
-        details.to_string().trim_end()
-    ));
+    let unmet = unmet_demand(report, &corpus, options)?;
+    view::show(&verified, unmet.as_deref(), options)?;
     Ok(unmet.is_none())
 }
