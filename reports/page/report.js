@@ -70,7 +70,7 @@ function fill(details) {
 }
 
 function followTheLink() {
-  const target = document.querySelector(':target')
+  const target = document.getElementById(location.hash.slice(1).replace(/%2B/gi, '+'))
   if (!(target instanceof HTMLDetailsElement)) return
   if (target.hidden) filterOnly({})
   target.open = true

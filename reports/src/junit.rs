@@ -4,6 +4,9 @@ use junit_report::{Duration, ReportBuilder, TestCase, TestCaseBuilder, TestSuite
 
 use crate::{CaseResult, Length, Outcome, Report, printable};
 
+/// A CI system shows each failure on a page, and `report.json` has the rest.
+const LENGTH: Length = Length::AtMost(60);
+
 pub(crate) fn render(report: &Report) -> Result<Vec<u8>, junit_report::Error> {
     let name = format!("{}{}", report.claim.profile, report.caveat_suffix());
     let implementation = &report.claim.implementation;
@@ -52,7 +55,7 @@ fn test_case(report: &Report, result: &CaseResult) -> TestCase {
         (Outcome::NotRun, _) => TestCaseBuilder::skipped_with_cause(name, "not_run", message),
     };
     if result.outcome.is_wrong() {
-        case.set_trace(&cdata(&report.details(result, Length::Whole).to_string()));
+        case.set_trace(&cdata(&report.details(result, LENGTH).to_string()));
     }
     case.set_classname(&printable(topic))
         .set_filepath(&printable(&result.file))

@@ -66,7 +66,7 @@ fn row<'a>(event: &'a Event, service: usize, lanes: &[&str]) -> Row<'a> {
         (_, Some(WorldAction::Sent)) => ("left world", service, IMPLEMENTATION, ""),
         (_, Some(WorldAction::Refused)) => ("left broken", service, IMPLEMENTATION, "refused"),
         (_, Some(WorldAction::Cut)) => ("left broken", service, IMPLEMENTATION, "cut short"),
-        (_, Some(WorldAction::Held)) => ("held", IMPLEMENTATION, service, "the answer is held"),
+        (_, Some(WorldAction::Held)) => ("held", IMPLEMENTATION, service, "is held"),
     };
     let (own_words, payload) = match event.kind {
         EventKind::Kill | EventKind::Note => (&*event.text, ""),

@@ -35,6 +35,8 @@ pub(super) enum Kind {
     Key,
     Edit,
     Expectation,
+    /// Every case of a family has it, so it explains only a bug that fails most of them.
+    Family,
 }
 
 impl Kind {
@@ -48,7 +50,7 @@ impl Kind {
             Self::Ruling | Self::Section | Self::File | Self::Kill => 6.0,
             Self::Feature | Self::Form => 7.0,
             Self::Base | Self::Edit => 8.0,
-            Self::Key | Self::Expectation => 9.0,
+            Self::Key | Self::Expectation | Self::Family => 9.0,
         }
     }
 
@@ -71,6 +73,7 @@ impl fmt::Display for Facet {
             // These two go into a report, which must not have the adapter's logs.
             Kind::Traceback => write!(f, "one traceback in the adapter's logs"),
             Kind::Reason => write!(f, "the reason that the implementation gave"),
+            Kind::Family => write!(f, "only their family"),
             Kind::Source => write!(f, "the written case {name}"),
             Kind::Clause => write!(f, "the clause {name}"),
             Kind::Ruling => write!(f, "the ruling {name}"),
@@ -101,6 +104,7 @@ pub(super) fn of(result: &CaseResult, case: Option<&Case>) -> HashSet<Facet> {
     if let Some(reason) = symptom::reason(result) {
         add(Kind::Reason, &reason);
     }
+    add(Kind::Family, "");
     add(Kind::Source, result.source());
     for clause in &result.clauses {
         add(Kind::Clause, clause);

@@ -11,6 +11,9 @@ use super::facets::Facet;
 const LONE_FAILURES: f64 = 4.0;
 const MOST_LONE: f64 = 0.05;
 
+/// A facet's cases must fail so many times more often than that. Otherwise lone failures that look alike would be joined.
+const LEAST_EXCESS: f64 = 4.0;
+
 /// The chance that two unrelated failures have one kind of mismatch.
 const SAME_BY_CHANCE: f64 = 0.2;
 
@@ -44,7 +47,7 @@ impl Background {
         let (failures, passes) = (failures as f64, self.passes_with(facet) as f64);
         let by_chance = (LONE_FAILURES / (self.passed + self.failed) as f64).min(MOST_LONE);
         let share = failures / (failures + passes + 1.0);
-        if share <= by_chance {
+        if share <= by_chance * LEAST_EXCESS {
             return f64::NEG_INFINITY;
         }
         failures * (share / by_chance).ln() + passes * ((1.0 - share) / (1.0 - by_chance)).ln()
@@ -107,7 +110,9 @@ fn best_choice(
     let repeated = Vec::from_iter(all.iter().copied().filter(|alike| alike.len() > 1));
     let mut choices = Vec::from_iter(repeated.iter().map(|alike| vec![*alike]));
     choices.push(repeated);
-    if free.len() < MANY || facet.kind.is_seen() {
+    if facet.kind.is_seen() {
+        choices = vec![all];
+    } else if free.len() < MANY {
         choices.push(all);
     }
     let scored = choices.into_iter().filter_map(|kinds| {

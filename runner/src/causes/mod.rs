@@ -143,7 +143,8 @@ fn group<'a>(
     let make = |members: &[usize], urgency: Urgency| {
         let mut results = Vec::from_iter(members.iter().flat_map(|at| folded[*at].iter().copied()));
         results.sort_by_cached_key(|result| {
-            let size = case(result).map_or(result.timeline.len(), Case::size);
+            let size =
+                (result.input.as_ref()).map_or(result.timeline.len(), |input| input.text.len());
             (
                 !result.required,
                 result.source() != result.id,
@@ -222,12 +223,20 @@ fn shared(members: &[usize], suspects: &[Suspect], background: &Background) -> V
     let mut scored =
         Vec::from_iter(common.map(|facet| (background.evidence(facet, members.len()), facet)));
     scored.retain(|(evidence, facet)| {
-        let is_common = background.passes_with(facet) * 2 > background.passed;
+        let is_common =
+            facet.kind == Kind::Family || background.passes_with(facet) * 2 > background.passed;
         *evidence > 0.0 && !others.is_empty() && !is_common
     });
     scored.sort_by(|(one, first), (other, second)| other.total_cmp(one).then(first.cmp(second)));
     let mut kinds = HashSet::new();
-    scored.retain(|(_, facet)| kinds.insert(facet.kind));
+    scored.retain(|(_, facet)| {
+        // One of each such pair nearly always follows from the other.
+        kinds.insert(match facet.kind {
+            Kind::Section => Kind::Clause,
+            Kind::Reason => Kind::Traceback,
+            kind => kind,
+        })
+    });
     let words = |(_, facet): &(f64, &Facet)| match background.passes_with(facet) {
         _ if facet.kind.is_seen() || background.passed == 0 => facet.to_string(),
         0 => format!("{facet}; every case that has it went wrong"),

@@ -61,13 +61,15 @@ pub(super) fn kind_of_mismatch(result: &CaseResult) -> String {
         return String::new();
     };
     let expected = WHEN.replace(expected, "");
-    let tokens = TOKEN.find_iter(&expected).map(|token| token.as_str());
+    // After a sentence comes a value. After a bare path comes a pattern, whose keys say what is wrong.
+    let sentence = expected.split(['[', '{']).next().unwrap_or_default();
+    let is_a_path = sentence.split_whitespace().count() == 1;
+    let tokens = TOKEN.find_iter(if is_a_path { &expected } else { sentence });
     let is_a_value = |token: &str| token.ends_with(['"', '`']) || token.starts_with("\"$");
-    let expected = Vec::from_iter(
-        tokens
-            .filter(|token| !is_a_value(token))
-            .take(EXPECTED_WORDS),
-    );
+    let words = tokens
+        .map(|token| token.as_str())
+        .filter(|token| !is_a_value(token));
+    let expected = Vec::from_iter(words.take(EXPECTED_WORDS));
     let mut parts = saw.split(|c: char| c.is_ascii_digit() || "[{\"`:".contains(c));
     let seen = Vec::from_iter(
         parts
@@ -142,7 +144,7 @@ mod tests {
             r#"requests "system": / "#
         );
         assert_eq!(
-            kind("main completed with 7", "completed with 8"),
+            kind(r#"main completed with {"a": 7}"#, "completed with 8"),
             "main completed with / completed with"
         );
         assert_eq!(

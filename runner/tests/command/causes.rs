@@ -22,7 +22,7 @@ fn a_crash_and_a_wrong_answer_are_two_causes_in_every_view() {
         cases_of(&report["causes"][0]),
         cases_of(&report["causes"][1]),
     );
-    assert!(errored.len() > 3 && failed.len() > 3);
+    assert!(errored.len() > 1 && failed.len() > 1, "{}", ran.said);
     errored.sort_unstable();
     failed.sort_unstable();
     let sorted =

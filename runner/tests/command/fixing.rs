@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::test_folder::{TestFolder, ids};
+use crate::test_folder::{Ran, TestFolder, ids};
 
 const SOME: &str = "-p loop-acp --filter 'loop/acp/permissions/*'";
 
@@ -43,7 +43,9 @@ fn runs_that_cover_a_profile_merge_and_the_worst_result_stands() {
     let dir = TestFolder::new();
     let run = |out: &str, fault: &str, cases: &str| {
         let adapter = dir.bad_adapter(&format!("renamed {fault}"));
-        dir.run(&format!("{cases} --revision 1 {adapter} --out {out}"))
+        let mut command = dir.command(&format!("{cases} --revision 1 {adapter} --out {out}"));
+        // It hides its fault, as a build that fails only now and then would.
+        Ran::of(command.env("CLAIMS", r#"s/,"revision":"[^"]*"//"#))
     };
     run("some", "", SOME).exits(0);
     run("rest", "", &SOME.replace("filter", "skip")).exits(0);

@@ -58,7 +58,7 @@ fn a_report_verifies_and_every_field_is_read() {
     let dir = with_samples();
     dir.run("verify report --public-key team.pub --profile loop-acp --revision 1")
         .exits(0)
-        .says("55 of 55 passed");
+        .says("required  52 of 52 passed");
     dir.run("summary shard-2")
         .exits(0)
         .says("host_charge, (restart) host_charge");

@@ -91,6 +91,11 @@ impl Case {
         self.body.bases().map(|base| (&*base.name, &base.value))
     }
 
+    /// What its file says of it, without its bases. Nothing if it is derived.
+    pub fn own_part(&self) -> Option<&Value> {
+        self.transform().is_none().then_some(&*self.body.written)
+    }
+
     /// The least value of each limit that it uses.
     pub fn least_limits(&self) -> &BTreeMap<String, u64> {
         &self.body.least

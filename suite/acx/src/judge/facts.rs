@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use harnesscheck_engine::Outline;
 use harnesscheck_protocol::acx::{Leak, Trust};
 use harnesscheck_protocol::json::same;
-use harnesscheck_reports::{Mismatch, show};
+use harnesscheck_reports::{Mismatch, clip, show};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -44,7 +44,7 @@ impl Judge<'_> {
             let call = if is_alone { "it" } else { answer.method };
             match (self.expect.outcome, answer.accepted) {
                 (Acceptance::Accepted, false) => {
-                    let saw = format!("a refusal: {}", show(&answer.reasons));
+                    let saw = refusal(answer.reasons.as_deref());
                     self.wrong.add(format!("{call} is accepted"), saw);
                 }
                 (Acceptance::Refused, true) => {
@@ -147,7 +147,7 @@ impl Judge<'_> {
                 self.sees(summary);
             }
             Facts::RefusedIndex(reasons) => {
-                let saw = format!("a refusal: {}", show(reasons));
+                let saw = refusal(reasons.as_deref());
                 wrong.add("an index of the registry as it first is", saw);
             }
             Facts::RefusedSite(summary) => self.sees(summary),
@@ -261,5 +261,12 @@ impl Judge<'_> {
                 self.wrong.add(field, show(&saw));
             }
         }
+    }
+}
+
+fn refusal(reasons: Option<&[String]>) -> String {
+    match reasons.unwrap_or_default() {
+        [] => "a refusal, with no reason".into(),
+        reasons => format!("a refusal: {}", clip(&reasons.join("\n"), 400)),
     }
 }

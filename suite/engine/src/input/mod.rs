@@ -3,7 +3,7 @@
 mod change;
 mod layout;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use harnesscheck_corpus::Case;
 use harnesscheck_reports::{Input, first_lines};
@@ -44,39 +44,45 @@ impl Shown {
         };
         let kept = |text: &str| redact_known(&first_lines(text, MOST_LINES));
         let text = lay_out(given);
-        let brief = (text.lines().count() > FEW_LINES).then(|| lay_out(&folded(given, case)));
+        let brief = (text.lines().count() > FEW_LINES).then(|| brief(given, case));
         Input {
-            brief: brief.filter(|brief| *brief != text).as_deref().map(kept),
+            brief: brief.flatten().as_deref().map(kept),
             text: kept(&text),
             change: control.map(|control| kept(&change_between(control, given))),
         }
     }
 }
 
-/// `scenario` with `…` for each long part that is just as in one of the case's bases.
-fn folded(scenario: &Value, case: &Case) -> Value {
-    let mut parts = Vec::new();
-    for (_, base) in case.bases() {
-        add_parts(base, &mut parts);
-    }
+/// `scenario` with `…` for each long part that comes from a base, and that the case says nothing about.
+fn brief(scenario: &Value, case: &Case) -> Option<String> {
+    let (mut inherited, mut own) = (BTreeSet::new(), BTreeSet::new());
+    case.bases()
+        .for_each(|(_, base)| add_keys(base, &mut inherited));
+    add_keys(case.own_part()?, &mut own);
     let mut folded = scenario.clone();
-    fold_within(&mut folded, &parts);
-    folded
+    fold(&mut folded, &(&inherited - &own));
+    let bases = Vec::from_iter(BTreeSet::from_iter(case.bases().map(|(name, _)| name))).join(", ");
+    (folded != *scenario)
+        .then(|| format!("{}\n(each … is as in the bases {bases})", lay_out(&folded)))
 }
 
-fn add_parts<'a>(value: &'a Value, parts: &mut Vec<(&'a String, &'a Value)>) {
-    for (key, part) in value.as_object().into_iter().flatten() {
-        parts.push((key, part));
-        add_parts(part, parts);
+fn add_keys<'a>(value: &'a Value, keys: &mut BTreeSet<&'a String>) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| add_keys(item, keys)),
+        Value::Object(fields) => {
+            keys.extend(fields.keys());
+            fields.values().for_each(|field| add_keys(field, keys));
+        }
+        _ => {}
     }
 }
 
-fn fold_within(value: &mut Value, parts: &[(&String, &Value)]) {
+fn fold(value: &mut Value, keys: &BTreeSet<&String>) {
     for (key, part) in value.as_object_mut().into_iter().flatten() {
-        if layout::is_long(part) && parts.contains(&(key, part)) {
+        if keys.contains(key) && layout::is_long(part) {
             *part = layout::FOLDED.into();
         } else {
-            fold_within(part, parts);
+            fold(part, keys);
         }
     }
 }
