@@ -2,20 +2,18 @@
 
 mod facets;
 mod grouping;
+mod shared;
 mod symptom;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use harnesscheck_corpus::{Case, Corpus};
-use harnesscheck_reports::{CaseResult, Cause, Outcome, counted};
+use harnesscheck_reports::{CaseResult, Cause, Outcome};
 
 use facets::{Facet, Kind};
 use grouping::{Background, Suspect};
 use symptom::Conclusive;
-
-/// How many shared facets a cause names.
-const MOST_SHARED: usize = 2;
 
 /// What to mend first comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +31,14 @@ struct Group<'a> {
     results: Vec<&'a CaseResult>,
     shared: Vec<String>,
     urgency: Urgency,
+}
+
+impl Group<'_> {
+    fn rank(&self) -> impl Ord + use<> {
+        let (example, size) = (self.results[0], self.results.len());
+        let standing = (example.known_failure, !example.required);
+        (standing, self.urgency, Reverse(size), example.id.clone())
+    }
 }
 
 type Cases<'a> = HashMap<&'a str, &'a Case>;
@@ -67,20 +73,7 @@ pub(crate) fn find<'a>(
             groups.extend(group(&wrong, &background, &cases));
         }
     }
-    groups.sort_by_key(
-        |Group {
-             results, urgency, ..
-         }| {
-            let example = results[0];
-            (
-                example.known_failure,
-                !example.required,
-                *urgency,
-                Reverse(results.len()),
-                &example.id,
-            )
-        },
-    );
+    groups.sort_by_cached_key(Group::rank);
     let cause = |group: Group<'_>| Cause {
         shared: group.shared,
         cases: Vec::from_iter(group.results.iter().map(|result| result.id.clone())),
@@ -160,7 +153,7 @@ fn group<'a>(
             } else {
                 urgency
             },
-            shared: shared(members, &suspects, background),
+            shared: shared::in_words(members, &suspects, background),
             results,
         }
     };
@@ -178,18 +171,31 @@ fn group<'a>(
         _ => make(members, Urgency::RefusedRequest),
     }));
 
-    let found = grouping::by_facets(&suspects, &open, background);
-    let taken = HashSet::<&usize>::from_iter(found.iter().flat_map(|(_, members)| members));
-    let alone = open
-        .iter()
-        .filter(|at| !taken.contains(at))
-        .map(std::slice::from_ref);
-    for (place, members) in found
-        .iter()
-        .map(|(_, members)| &members[..])
-        .chain(alone)
-        .enumerate()
-    {
+    let others = split(&open, &suspects, background);
+    groups.extend(
+        others
+            .iter()
+            .map(|(members, urgency)| make(members, *urgency)),
+    );
+    groups
+}
+
+/// Divides the `open` suspects, whose symptoms name no cause, by their facets.
+fn split(
+    open: &[usize],
+    suspects: &[Suspect],
+    background: &Background,
+) -> Vec<(Vec<usize>, Urgency)> {
+    let (chosen, mut parts): (Vec<_>, Vec<_>) = grouping::by_facets(suspects, open, background)
+        .into_iter()
+        .unzip();
+    let taken = HashSet::<usize>::from_iter(parts.iter().flatten().copied());
+    parts.extend(
+        open.iter()
+            .filter(|at| !taken.contains(at))
+            .map(|at| vec![*at]),
+    );
+    let with_urgency = |(place, members): (usize, Vec<usize>)| {
         let all_have = |facet: &Facet| {
             members
                 .iter()
@@ -199,51 +205,12 @@ fn group<'a>(
         let urgency = if of_the_first.any(|facet| facet.kind == Kind::Traceback && all_have(facet))
         {
             Urgency::Crash
-        } else if found.iter().take(place).any(|(facet, _)| all_have(facet)) {
+        } else if chosen.iter().take(place).any(|facet| all_have(facet)) {
             Urgency::Lookalike
         } else {
             Urgency::Mismatch
         };
-        groups.push(make(members, urgency));
-    }
-    groups
-}
-
-/// In words, the most telling of the facets that all of `members` have.
-fn shared(members: &[usize], suspects: &[Suspect], background: &Background) -> Vec<String> {
-    let [first, others @ ..] = members else {
-        return Vec::new();
+        (members, urgency)
     };
-    let all_have = |facet: &&Facet| {
-        others
-            .iter()
-            .all(|at| suspects[*at].facets.contains(*facet))
-    };
-    let common = suspects[*first].facets.iter().filter(all_have);
-    let mut scored =
-        Vec::from_iter(common.map(|facet| (background.evidence(facet, members.len()), facet)));
-    scored.retain(|(evidence, facet)| {
-        let is_common =
-            facet.kind == Kind::Family || background.passes_with(facet) * 2 > background.passed;
-        *evidence > 0.0 && !others.is_empty() && !is_common
-    });
-    scored.sort_by(|(one, first), (other, second)| other.total_cmp(one).then(first.cmp(second)));
-    let mut kinds = HashSet::new();
-    scored.retain(|(_, facet)| {
-        // One of each such pair nearly always follows from the other.
-        kinds.insert(match facet.kind {
-            Kind::Section => Kind::Clause,
-            Kind::Reason => Kind::Traceback,
-            kind => kind,
-        })
-    });
-    let words = |(_, facet): &(f64, &Facet)| match background.passes_with(facet) {
-        _ if facet.kind.is_seen() || background.passed == 0 => facet.to_string(),
-        0 => format!("{facet}; every case that has it went wrong"),
-        passes => format!(
-            "{facet}; {} with it did not go wrong",
-            counted(passes, "case")
-        ),
-    };
-    scored.iter().take(MOST_SHARED).map(words).collect()
+    parts.into_iter().enumerate().map(with_urgency).collect()
 }

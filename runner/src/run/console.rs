@@ -18,7 +18,7 @@ use crate::{causes, corpus};
 const FEW_CASES: usize = 5;
 
 /// Causes are shown in full while they fit in so many lines together.
-const MOST_LINES: usize = 110;
+const MOST_LINES: usize = 100;
 
 /// To fit this many causes, their examples get the first of these lengths that does.
 const LEAST_IN_FULL: usize = 4;

@@ -1,15 +1,16 @@
 //! Running one case at a time against an adapter.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::time::Instant;
 use std::{fs, io};
 
-use harnesscheck_corpus::{Bounds, Case};
+use harnesscheck_corpus::{Bounds, Case, Instance};
 use harnesscheck_protocol::Support;
 use harnesscheck_reports::{CaseResult, Delivery, Mismatch, Outcome, printable};
 use harnesscheck_world::Wires;
+use sha2::{Digest, Sha256};
 
 use crate::adapter::Adapter;
 use crate::candidate::Candidate;
@@ -33,7 +34,11 @@ const REASON_CHARACTERS: usize = 1000;
 pub struct Job<'a> {
     families: &'a [&'a dyn AnyFamily],
     resources: Resources<'a>,
+    controls: Controls,
 }
+
+/// The controls that have passed since a case last went wrong. Many cases share one, and it need not run for each.
+type Controls = HashSet<[u8; 32]>;
 
 /// The result of a case, and its trace if one was asked for.
 #[derive(Debug)]
@@ -57,6 +62,7 @@ impl<'a> Job<'a> {
                 server: None,
                 keeps_in: None,
             },
+            controls: Controls::new(),
         }
     }
 
@@ -94,8 +100,9 @@ impl<'a> Job<'a> {
         let mut families = self.families.iter();
         let family = families.find(|family| family.name() == case.family);
         let mut context = CaseContext::new(&mut self.resources, trace.clone());
+        let controls = &mut self.controls;
         let (judged, is_spoilt) = match family.zip(support) {
-            Some((family, support)) => run_fairly(case, *family, support, &mut context),
+            Some((family, support)) => run_fairly(case, *family, support, controls, &mut context),
             None => {
                 let why = format!("the adapter does not declare the family {}", case.family);
                 (Err(CaseError::Unsupported(why)), false)
@@ -107,6 +114,10 @@ impl<'a> Job<'a> {
         });
         let judged = refusals.diagnose(judged);
         let outcome = outcome_of(&judged);
+        if !matches!(outcome, Outcome::Passed | Outcome::Skipped) {
+            // The process may be in a state in which it refuses everything.
+            controls.clear();
+        }
         if matches!(outcome, Outcome::Errored | Outcome::NotRun) {
             context.halt();
         }
@@ -178,6 +189,7 @@ fn run_case(
     case: &Case,
     family: &dyn AnyFamily,
     support: &Support,
+    controls: &mut Controls,
     context: &mut CaseContext<'_, '_>,
 ) -> Judged {
     let skip = |why| Err(CaseError::Unsupported(why));
@@ -200,7 +212,11 @@ fn run_case(
     }
     for instance in case.instances(&context.limits).map_err(io::Error::other)? {
         let is_control = instance.is_control;
-        if is_control {
+        let digest = is_control.then(|| digest(&case.family, &instance));
+        if digest.is_some_and(|digest| controls.contains(&digest)) {
+            context.note("the control has passed in an earlier case");
+            continue;
+        } else if is_control {
             context.note("the control");
         } else if case.is_negative() {
             context.note("the edited scenario");
@@ -215,8 +231,18 @@ fn run_case(
             }
             return judged;
         }
+        controls.extend(digest);
     }
     Ok(Vec::new())
+}
+
+fn digest(
+    family: &str,
+    Instance {
+        scenario, expect, ..
+    }: &Instance,
+) -> [u8; 32] {
+    Sha256::digest(format!("{family} {scenario} {expect}")).into()
 }
 
 /// Runs the case, and blames the machine for whatever went wrong while the machine was at fault. Says whether it did.
@@ -224,6 +250,7 @@ fn run_fairly(
     case: &Case,
     family: &dyn AnyFamily,
     support: &Support,
+    controls: &mut Controls,
     context: &mut CaseContext<'_, '_>,
 ) -> (Judged, bool) {
     let needs_are_met = case.needs().try_for_each(check_need);
@@ -231,7 +258,7 @@ fn run_fairly(
         Ok(period) => period,
         Err(lack) => return (Err(CaseError::Machine(lack)), false),
     };
-    let run = AssertUnwindSafe(|| run_case(case, family, support, context));
+    let run = AssertUnwindSafe(|| run_case(case, family, support, controls, context));
     let bug = "the runner panicked, which is a bug in harnesscheck";
     let judged = catch_unwind(run).unwrap_or_else(|_| Err(CaseError::Machine(bug.into())));
     let outcome = outcome_of(&judged);

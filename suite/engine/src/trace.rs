@@ -16,7 +16,7 @@ struct Size {
 }
 
 const BRIEF: Size = Size {
-    events: 80,
+    events: 200,
     characters: 8192,
 };
 const FULL: Size = Size {

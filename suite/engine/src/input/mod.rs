@@ -56,14 +56,14 @@ impl Shown {
 /// `scenario` with `…` for each long part that comes from a base, and that the case says nothing about.
 fn brief(scenario: &Value, case: &Case) -> Option<String> {
     let (mut inherited, mut own) = (BTreeSet::new(), BTreeSet::new());
-    case.bases()
-        .for_each(|(_, base)| add_keys(base, &mut inherited));
+    for (_, base) in case.bases() {
+        add_keys(base, &mut inherited);
+    }
     add_keys(case.own_part()?, &mut own);
     let mut folded = scenario.clone();
     fold(&mut folded, &(&inherited - &own));
-    let bases = Vec::from_iter(BTreeSet::from_iter(case.bases().map(|(name, _)| name))).join(", ");
-    (folded != *scenario)
-        .then(|| format!("{}\n(each … is as in the bases {bases})", lay_out(&folded)))
+    let legend = "(each … is as in a base, and `harnesscheck explain` shows it)";
+    (folded != *scenario).then(|| format!("{}\n{legend}", lay_out(&folded)))
 }
 
 fn add_keys<'a>(value: &'a Value, keys: &mut BTreeSet<&'a String>) {

@@ -25,6 +25,7 @@ use crate::scenario::recipe::Credential;
 
 /// The least that a Bitstring Status List may hold.
 const STATUS_LIST_BYTES: usize = 16 << 10;
+const LONG_LIST_BYTES: usize = 64 << 10;
 
 /// `rom` is the cartridge's manifest hash, in hex.
 pub(super) fn issue(credential: &Credential, rom: &str) -> Result<String> {
@@ -61,7 +62,13 @@ pub(super) fn issue(credential: &Credential, rom: &str) -> Result<String> {
 pub(crate) fn issuers(issuers: &Issuers) -> Result<wire::Issuers> {
     let mut status_lists = BTreeMap::new();
     for (url, indices) in &issuers.revoked {
-        let (mut bits, mut zipped) = (vec![0_u8; STATUS_LIST_BYTES], Vec::new());
+        let is_long = indices.iter().any(|index| index / 8 >= STATUS_LIST_BYTES);
+        let bytes = if is_long {
+            LONG_LIST_BYTES
+        } else {
+            STATUS_LIST_BYTES
+        };
+        let (mut bits, mut zipped) = (vec![0_u8; bytes], Vec::new());
         for index in indices {
             let byte = bits.get_mut(index / 8);
             *byte.context("a status list is not so long")? |= 0x80 >> (index % 8);
