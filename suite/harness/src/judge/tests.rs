@@ -1,4 +1,5 @@
 use harnesscheck_protocol::harness::{Audit, Package, State};
+use harnesscheck_reports::Delivery;
 use harnesscheck_world::{Call, Detail};
 use serde::de::DeserializeOwned;
 
@@ -202,4 +203,18 @@ fn each_part_of_a_reading_can_fail() {
     fails("a new Evaluation", |reading| {
         reading.defaults = [("goal".into(), Ok(None))].into()
     });
+}
+
+#[test]
+fn delivery_is_told_by_what_became_of_an_interrupted_call() {
+    let mut facts = observed().facts;
+    let of =
+        |facts: &Facts, tool: &str| facts.delivery(&yaml(&format!("tools: {{host_a: {tool}}}")));
+    facts.log.kills.push(5);
+    assert_eq!(of(&facts, "{}"), None);
+    facts.log.calls[0].answered = None;
+    assert_eq!(of(&facts, "{}"), Some(Delivery::AtMostOnce));
+    facts.log.calls.push(delivery(6, "w1"));
+    assert_eq!(of(&facts, "{}"), Some(Delivery::AtLeastOnce));
+    assert_eq!(of(&facts, "{idempotent: true}"), None);
 }
