@@ -49,8 +49,10 @@ pub(super) fn rows() -> Vec<Row<Change>> { vec![
             let claims = entry.get_mut("capabilities").into_iter().flat_map(items).filter(|claim| claim.is_object());
             claims.for_each(|claim| claim["verified"] = claim["claimedVerified"].clone());
         }))),
-    ("indexes-no-digest", &["acx/17.1/index-entries"],
-        after::<BuildIndex>(|build, _| edit_entries(build, |entry| entry["digest"] = Value::Null))),
+    ("indexes-no-digest-of-a-graph", &["acx/17.1/index-entries"],
+        after::<BuildIndex>(|build, _| edit_file(&build.folder.join("index.json"), |index| {
+            items(&mut index["agentGraphs"]).for_each(|entry| entry["digest"] = Value::Null);
+        }))),
     ("indexes-an-unsigned-identity", &["acx/17.1/identity-is-signed"],
         during::<BuildIndex>(Unchecked(Waiver::At(&[Rule::Listed], "cartridge:")))),
     ("indexes-what-is-not-publishable", &["acx/17.7/gate-validates"],

@@ -30,9 +30,9 @@ pub(super) fn rows() -> Vec<Row> {
         ("starts-on-install", &["harness/5.1/install-starts-nothing"], after::<Install>(start_installed)),
         ("selects-on-install", &["harness/5.1/install-selects-nothing"], before(select_the_newest)),
         ("wants-semantic-versions", &["hns/6.3/version-is-any-text"], after::<Install>(refuse_other_versions)),
-        ("names-the-entry-after-the-file", &["hns/6.1/logical-entry"],
+        ("calls-the-entry-of-a-file-main", &["hns/6.1/logical-entry"],
             after::<Install>(|result, _, memory| if let Installation::Installed { package } = result {
-                package.entry = stem(&source(memory));
+                if source(memory).is_file() { package.entry = "main".into() }
             })),
         ("loads-a-coa-as-hns", &["hns/13.1/no-coa"], before(load_a_coa)),
         ("compares-paths-as-text", &["hns/6.5/entry-no-link-escape"], before(follow_links_with_the_prefix)),
@@ -51,9 +51,9 @@ pub(super) fn rows() -> Vec<Row> {
         ("evicts-the-old-version", &["hns/10.3/bound-content-stays"],
             Sql("CREATE TRIGGER IF NOT EXISTS fault BEFORE INSERT ON packages BEGIN
                 DELETE FROM packages WHERE id = NEW.id; END")),
-        ("drops-versions-that-nothing-runs", &["hns/10.3/identity-outlasts-the-evaluation"],
-            Sql("CREATE TRIGGER IF NOT EXISTS fault AFTER INSERT ON packages BEGIN
-                DELETE FROM packages WHERE id = NEW.id AND hash <> NEW.hash AND hash NOT IN
+        ("frees-versions-that-nothing-runs", &["hns/10.3/identity-outlasts-the-evaluation"],
+            Sql("CREATE TRIGGER IF NOT EXISTS fault BEFORE INSERT ON packages BEGIN
+                DELETE FROM packages WHERE id = NEW.id AND version = NEW.version AND hash NOT IN
                 (SELECT record ->> '$.binding.hash' FROM evaluations WHERE NOT has_ended); END")),
         ("lets-a-default-float", &["harness/5.2/no-floating-reference"],
             Sql("CREATE TRIGGER IF NOT EXISTS fault AFTER INSERT ON packages BEGIN
@@ -91,8 +91,10 @@ pub(super) fn rows() -> Vec<Row> {
             before::<Start>(|start, _, _| if let Some(package) = &mut start.package { package.hash = None })),
         ("prefers-the-default", &["harness/5.2/default-is-only-a-default"],
             before::<Start>(|start, _, _| if start.objective.is_some() { start.package = None })),
-        ("binds-without-a-hash", &["harness/3.6/binding-is-complete"],
-            after::<ReadBinding>(|bound, _, _| if let Some(binding) = &mut bound.binding { binding.hash.clear() })),
+        ("keeps-one-binding-for-each-package", &["harness/3.6/binding-is-complete"],
+            after::<ReadBinding>(|bound, _, memory| if let Some(binding) = &mut bound.binding {
+                *binding = memory.lock().bindings.entry(binding.hash.clone()).or_insert(binding.clone()).clone();
+            })),
         ("binds-without-provenance", &["harness/5.2/default-is-inherited"],
             Saving(|evaluation, _| evaluation.binding.inherited_from = None)),
         ("rebinds-to-the-latest-version", &["harness/4/no-package-swap"], Loading(rebind)),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard};
 
 use harnesscheck_protocol::Method;
-use harnesscheck_protocol::harness::{Configure, Package};
+use harnesscheck_protocol::harness::{Binding, Configure, Package};
 use harnesscheck_protocol::rpc::Request;
 use harnesscheck_reference_common::lock;
 use serde_json::Value;
@@ -27,6 +27,8 @@ pub(super) struct Remembered {
     pub(super) reported: BTreeSet<String>,
     pub(super) granted: Tools,
     pub(super) packages: Vec<Package>,
+    /// By the hash of their package.
+    pub(super) bindings: BTreeMap<String, Binding>,
     /// By tool and arguments.
     pub(super) tool_results: BTreeMap<String, Value>,
     /// The work id and the fencing token of a call that waits.

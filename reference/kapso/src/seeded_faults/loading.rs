@@ -248,6 +248,6 @@ fn cut_requirements(check: &Check, marks: &[char]) {
         .join("requirements.txt");
     rewrite(&file, |text| {
         let lines = text.lines().filter_map(|line| line.split(marks).next());
-        Vec::from_iter(lines).join("\n")
+        String::from_iter(lines.flat_map(|line| [line, "\n"]))
     });
 }
