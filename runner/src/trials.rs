@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::error::Error;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use harnesscheck_engine::{Candidate, Job, Launcher};
 use harnesscheck_reports::{Length, Outcome};
@@ -65,25 +65,25 @@ pub fn trials(
             .any(|profile| profile.includes(&corpus.cases()[*at]))
     }));
     places.sort_by_key(|at| Reverse(corpus.cases()[*at].waits()));
-    let shared = Arc::new((corpus, candidate));
+    // A trial may not borrow, and a job must outlast the trial that made it for the next one to reuse its adapter.
+    let candidate: &'static Candidate = Box::leak(Box::new(candidate));
+    let shared = Arc::new((corpus, Mutex::new(Vec::new())));
     let trial = |at: usize| {
         let (own, case) = (shared.clone(), &shared.0.cases()[at]);
         let trial = Trial::test(&case.id, move || {
-            let (corpus, candidate) = &*own;
-            let result = Job::new(candidate, FAMILIES)
-                .run(&corpus.cases()[at], false)
-                .result;
-            match result.outcome {
-                Outcome::Passed => Ok(()),
-                _ => Err(format!(
-                    "{}\n{}",
-                    result.heading(),
-                    corpus.details(&result, Length::Whole)
-                )
-                .into()),
+            let (corpus, idle_jobs) = &*own;
+            let idle = || idle_jobs.lock().unwrap_or_else(PoisonError::into_inner);
+            let job = idle().pop();
+            let mut job = job.unwrap_or_else(|| Job::new(candidate, FAMILIES));
+            let result = job.run(&corpus.cases()[at], false).result;
+            idle().push(job);
+            if result.outcome == Outcome::Passed {
+                return Ok(());
             }
+            let details = corpus.details(&result, Length::Whole);
+            Err(format!("{}\n{details}", result.heading()).into())
         });
-        trial.with_ignored_flag(!case.not_run(shared.1.support(&case.family)).required)
+        trial.with_ignored_flag(!case.not_run(candidate.support(&case.family)).required)
     };
     Ok(places.into_iter().map(trial).collect())
 }
