@@ -31,8 +31,8 @@ pub(super) fn rows() -> Vec<Row> {
         ("selects-on-install", &["harness/5.1/install-selects-nothing"], before(select_the_newest)),
         ("wants-semantic-versions", &["hns/6.3/version-is-any-text"], after::<Install>(refuse_other_versions)),
         ("calls-the-entry-of-a-file-main", &["hns/6.1/logical-entry"],
-            after::<Install>(|result, _, memory| if let Installation::Installed { package } = result {
-                if source(memory).is_file() { package.entry = "main".into() }
+            after::<Install>(|result, _, memory| if let Installation::Installed { package } = result && source(memory).is_file() {
+                package.entry = "main".into();
             })),
         ("loads-a-coa-as-hns", &["hns/13.1/no-coa"], before(load_a_coa)),
         ("compares-paths-as-text", &["hns/6.5/entry-no-link-escape"], before(follow_links_with_the_prefix)),
