@@ -1,0 +1,1 @@
+export { Unsupported, poll, serve } from './serve.js'

@@ -1,0 +1,73 @@
+// Generated from protocol/schemas/v1 by adapters/sdk/generate.py. Do not edit.
+import type * as acx from './acx.js'
+import type * as harness from './harness.js'
+import type * as kapso from './kapso.js'
+import type * as loop from './loop.js'
+
+export interface Methods {
+  'acx/add_rule': { params: acx.AddRuleParams; result: acx.AddRuleResult }
+  'acx/build_index': { params: acx.BuildIndexParams; result: acx.BuildIndexResult }
+  'acx/build_site': { params: acx.BuildSiteParams; result: acx.BuildSiteResult }
+  'acx/check_document': { params: acx.CheckDocumentParams; result: acx.CheckDocumentResult }
+  'acx/compare_registries': { params: acx.CompareRegistriesParams; result: acx.CompareRegistriesResult }
+  'acx/embed': { params: acx.EmbedParams; result: acx.EmbedResult }
+  'acx/evaluate': { params: acx.EvaluateParams; result: acx.EvaluateResult }
+  'acx/export': { params: acx.ExportParams; result: acx.ExportResult }
+  'acx/fingerprint_codebase': { params: acx.FingerprintCodebaseParams; result: acx.FingerprintCodebaseResult }
+  'acx/fingerprint_record': { params: acx.FingerprintRecordParams; result: acx.FingerprintRecordResult }
+  'acx/handshake': { params: acx.HandshakeParams; result: acx.HandshakeResult }
+  'acx/import': { params: acx.ImportParams; result: acx.ImportResult }
+  'acx/install_skills': { params: acx.InstallSkillsParams; result: acx.InstallSkillsResult }
+  'acx/learn': { params: acx.LearnParams; result: acx.LearnResult }
+  'acx/make_card': { params: acx.MakeCardParams; result: acx.MakeCardResult }
+  'acx/merge': { params: acx.MergeParams; result: acx.MergeResult }
+  'acx/prove_level': { params: acx.ProveLevelParams; result: acx.ProveLevelResult }
+  'acx/prove_namespace': { params: acx.ProveNamespaceParams; result: acx.ProveNamespaceResult }
+  'acx/read_registry': { params: acx.ReadRegistryParams; result: acx.ReadRegistryResult }
+  'acx/reindex': { params: acx.ReindexParams; result: acx.ReindexResult }
+  'acx/remix': { params: acx.RemixParams; result: acx.RemixResult }
+  'acx/route': { params: acx.RouteParams; result: acx.RouteResult }
+  'acx/run': { params: acx.RunParams; result: acx.RunResult }
+  'acx/sign_document': { params: acx.SignDocumentParams; result: acx.SignDocumentResult }
+  'acx/staff': { params: acx.StaffParams; result: acx.StaffResult }
+  'acx/strip': { params: acx.StripParams; result: acx.StripResult }
+  'acx/verify': { params: acx.VerifyParams; result: acx.VerifyResult }
+  'acx/verify_image': { params: acx.VerifyImageParams; result: acx.VerifyImageResult }
+  'acx/walk': { params: acx.WalkParams; result: acx.WalkResult }
+  'acx/write_image': { params: acx.WriteImageParams; result: acx.WriteImageResult }
+  'harness/approve': { params: harness.ApproveParams; result: harness.ApproveResult }
+  'harness/audit': { params: harness.AuditParams; result: harness.AuditResult }
+  'harness/authorize': { params: harness.AuthorizeParams; result: harness.AuthorizeResult }
+  'harness/await': { params: harness.AwaitParams; result: harness.AwaitResult }
+  'harness/binding': { params: harness.BindingParams; result: harness.BindingResult }
+  'harness/cancel': { params: harness.CancelParams; result: harness.CancelResult }
+  'harness/close': { params: harness.CloseParams; result: harness.CloseResult }
+  'harness/complete': { params: harness.CompleteParams; result: harness.CompleteResult }
+  'harness/configure': { params: harness.ConfigureParams; result: harness.ConfigureResult }
+  'harness/install': { params: harness.InstallParams; result: harness.InstallResult }
+  'harness/invalidate': { params: harness.InvalidateParams; result: harness.InvalidateResult }
+  'harness/list': { params: harness.ListParams; result: harness.ListResult }
+  'harness/mind': { params: harness.MindParams; result: harness.MindResult }
+  'harness/records': { params: harness.RecordsParams; result: harness.RecordsResult }
+  'harness/recover': { params: harness.RecoverParams; result: harness.RecoverResult }
+  'harness/set_default': { params: harness.SetDefaultParams; result: harness.SetDefaultResult }
+  'harness/start': { params: harness.StartParams; result: harness.StartResult }
+  'harness/verify': { params: harness.VerifyParams; result: harness.VerifyResult }
+  'kapso/attempt': { params: kapso.AttemptParams; result: kapso.AttemptResult }
+  'kapso/build': { params: kapso.BuildParams; result: kapso.BuildResult }
+  'kapso/check': { params: kapso.CheckParams; result: kapso.CheckResult }
+  'kapso/deliver': { params: kapso.DeliverParams; result: kapso.DeliverResult }
+  'kapso/deploy': { params: kapso.DeployParams; result: kapso.DeployResult }
+  'kapso/learn': { params: kapso.LearnParams; result: kapso.LearnResult }
+  'kapso/load': { params: kapso.LoadParams; result: kapso.LoadResult }
+  'kapso/resume': { params: kapso.ResumeParams; result: kapso.ResumeResult }
+  'kapso/session': { params: kapso.SessionParams; result: kapso.SessionResult }
+  'kapso/update': { params: kapso.UpdateParams; result: kapso.UpdateResult }
+  'loop/await': { params: loop.AwaitParams; result: loop.AwaitResult }
+  'loop/close': { params: loop.CloseParams; result: loop.CloseResult }
+  'loop/configure': { params: loop.ConfigureParams; result: loop.ConfigureResult }
+  'loop/ledger': { params: loop.LedgerParams; result: loop.LedgerResult }
+  'loop/pause': { params: loop.PauseParams; result: loop.PauseResult }
+  'loop/resume': { params: loop.ResumeParams; result: loop.ResumeResult }
+  'loop/start': { params: loop.StartParams; result: loop.StartResult }
+}
