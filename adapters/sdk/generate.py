@@ -71,7 +71,7 @@ def run(command: str, text: str) -> str:
 
 
 def formatted(python: str) -> str:
-    fixed = run("ruff check --quiet --fix-only --select I,F401 --stdin-filename types.py", python)
+    fixed = run("ruff check --quiet --fix-only --stdin-filename types.py", python)
     return run("ruff format --stdin-filename types.py", f"# {NOTICE}\n{fixed}")
 
 
@@ -100,9 +100,9 @@ def python_methods(methods: list[Method]) -> str:
         "from collections.abc import Awaitable, Callable\n"
         "from typing import Literal, TypeAlias, TypeVar, overload\n"
         f"from .protocol import {', '.join({method.module for method in methods})}\n"
-        "P = TypeVar('P')\nR = TypeVar('R')\n"
-        "Handler: TypeAlias = Callable[[P], R | Awaitable[R]]\n"
-        "Decorator: TypeAlias = Callable[[Handler[P, R]], Handler[P, R]]\n"
+        "_P = TypeVar('_P')\n_R = TypeVar('_R')\n"
+        "Handler: TypeAlias = Callable[[_P], _R | Awaitable[_R]]\n"
+        "Decorator: TypeAlias = Callable[[Handler[_P, _R]], Handler[_P, _R]]\n"
         "class Methods:\n"
         + "".join(overload("on", method) for method in methods)
         + "".join(overload("poll", method) for method in methods if method.waits)

@@ -5,10 +5,10 @@ from typing import Literal, TypeAlias, TypeVar, overload
 
 from .protocol import acx, harness, kapso, loop
 
-P = TypeVar("P")
-R = TypeVar("R")
-Handler: TypeAlias = Callable[[P], R | Awaitable[R]]
-Decorator: TypeAlias = Callable[[Handler[P, R]], Handler[P, R]]
+_P = TypeVar("_P")
+_R = TypeVar("_R")
+Handler: TypeAlias = Callable[[_P], _R | Awaitable[_R]]
+Decorator: TypeAlias = Callable[[Handler[_P, _R]], Handler[_P, _R]]
 
 class Methods:
     @overload

@@ -5,6 +5,7 @@ Importing this module sends whatever else is written to stdout to stderr, so imp
 
 import json
 import time
+import traceback
 from collections.abc import Awaitable, Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -103,9 +104,7 @@ class Adapter(Methods):
         except Unsupported as why:
             return _error(request_id, -32601, str(why))
         # A command-line library may call `sys.exit` where another would raise.
-        except (Exception, SystemExit) as error:
-            import traceback
-
+        except (Exception, SystemExit) as error:  # noqa: BLE001
             traceback.print_exc()
             return _error(request_id, -32603, f"{type(error).__name__}: {error}")
 

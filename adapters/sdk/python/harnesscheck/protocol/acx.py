@@ -235,7 +235,7 @@ class FingerprintRecordResult(TypedDict):
     """
 
 
-Halt: TypeAlias = Literal["limit", "approval"] | Literal["end"] | Literal["stuck"]
+Halt: TypeAlias = Literal["limit", "approval", "end", "stuck"]
 """
 Why a walk stopped.
 """

@@ -45,16 +45,14 @@ class Config(TypedDict):
     verification_minutes: NotRequired[int | None]
 
 
-ErrorClass: TypeAlias = (
-    Literal[
-        "HarnessReferenceError",
-        "ManifestError",
-        "HarnessError",
-        "RunCheckpointIncompatibleError",
-    ]
-    | Literal["ParseError"]
-    | Literal["OtherError"]
-)
+ErrorClass: TypeAlias = Literal[
+    "HarnessReferenceError",
+    "ManifestError",
+    "HarnessError",
+    "RunCheckpointIncompatibleError",
+    "ParseError",
+    "OtherError",
+]
 """
 The most specific class that the error is of.
 """

@@ -53,9 +53,7 @@ class CloseResult(TypedDict):
     """
 
 
-EntryKind: TypeAlias = (
-    Literal["tool_call"] | Literal["model_call"] | Literal["acp_turn"] | Literal["other"]
-)
+EntryKind: TypeAlias = Literal["tool_call", "model_call", "acp_turn", "other"]
 
 
 class Kill(TypedDict):
@@ -146,17 +144,15 @@ class Prices(TypedDict):
     output: float
 
 
-Reason: TypeAlias = (
-    Literal[
-        "threshold",
-        "limit",
-        "permission",
-        "loop_guard",
-        "submit_retries",
-        "harness_failed",
-    ]
-    | Literal["requested"]
-)
+Reason: TypeAlias = Literal[
+    "threshold",
+    "limit",
+    "permission",
+    "loop_guard",
+    "submit_retries",
+    "harness_failed",
+    "requested",
+]
 
 
 class ResumeParams(TypedDict):
@@ -193,9 +189,7 @@ class StartResult(TypedDict):
     """
 
 
-State: TypeAlias = (
-    Literal["running", "completed", "needs_human"] | Literal["paused"] | Literal["stopped"]
-)
+State: TypeAlias = Literal["running", "completed", "needs_human", "paused", "stopped"]
 
 
 class Subagent(TypedDict):
