@@ -60,8 +60,8 @@ def _hook(files: Files, file: str, event: str, hook: object) -> Iterator[str]:
     if hook.get("type") != "command":
         files.findings.fail(file, f"the type of {owner} must be 'command'")
     timeout = hook.get("timeout", 1)
-    if type(timeout) not in (int, float) or not 0 < timeout < math.inf:
-        files.findings.fail(file, f"the timeout of {owner} must be a positive number")
+    if type(timeout) not in (int, float) or not -math.inf < timeout < math.inf:
+        files.findings.fail(file, f"the timeout of {owner} must be a number")
     try:
         words = shlex.split(hook["command"])
     except ValueError as error:
