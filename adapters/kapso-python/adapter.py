@@ -1,5 +1,6 @@
-"""Translates between the adapter protocol and `kapso_check`."""
+"""Translates between the adapter protocol and the two packages."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, cast
@@ -10,6 +11,12 @@ from kapso_check import VERSION, api
 from kapso_check.errors import KapsoError
 from kapso_check.machine import Machine
 from kapso_check.manifest import KINDS, MODULES
+from kapso_staging import deployment, launch, learning, search
+from kapso_staging.budget import Budget
+from kapso_staging.campaign import Campaign, Run
+from kapso_staging.invocation import Invocation
+
+Verb = Callable[[Campaign, Any], Mapping[str, object] | None]
 
 adapter = Adapter("kapso-python", VERSION, {"kapso": {}})
 
@@ -17,7 +24,7 @@ adapter = Adapter("kapso-python", VERSION, {"kapso": {}})
 def machine_of(machine: kapso.Machine) -> Machine:
     """Decode a request's machine. A null config key has its default."""
     config = cast(dict[str, Any], machine.get("config") or {})
-    known = {k: config[k] for k in ("store", "page_warning_lines") if config.get(k) is not None}
+    known = {k: config[k] for k in kapso.Config.__annotations__ if config.get(k) is not None}
     return Machine(Path(machine["cwd"]), machine["env"], Path(machine["bundled"]), **known)
 
 
@@ -68,6 +75,101 @@ def update(params: kapso.UpdateParams) -> kapso.UpdateResult:
     except KapsoError as error:
         return {"error": raised(error)}
     return {}
+
+
+def on_campaign(method: str) -> Callable[[Verb], None]:
+    """Register a verb. Its result gains the sessions that it ran, and any refusal."""
+
+    def register(verb: Verb) -> None:
+        def handle(params: Mapping[str, Any]) -> dict[str, Any]:
+            given: kapso.Campaign = params["campaign"]
+            campaign = Campaign(
+                machine=machine_of(given["machine"]),
+                root=Path(given["root"]),
+                reference=given.get("harness"),
+                host=given["host"],
+                program=lambda role: [*given["stand_in"], role],
+                web_modules=[module for module, on in given["web"].items() if on],
+                gate=given.get("gate"),
+            )
+            try:
+                result = dict(verb(campaign, params) or {})
+            except KapsoError as error:
+                result = {"error": raised(error)}
+            return {**result, "sessions": [session_of(run) for run in campaign.runs]}
+
+        cast(Any, adapter).on(method)(handle)
+
+    return register
+
+
+def session_of(run: Run) -> kapso.Session:
+    """Encode one run of a host."""
+    invocation = run.invocation
+    return {
+        "role": cast(kapso.Role, run.role),
+        "timeout_seconds": run.timeout_seconds,
+        "allowed_tools": invocation.allowed_tools,
+        "disallowed_tools": invocation.disallowed_tools,
+        "servers": {name: server_of(s, invocation) for name, s in invocation.servers.items()},
+    }
+
+
+def server_of(table: dict[str, Any], invocation: Invocation) -> dict[str, Any]:
+    """Encode a server from the table that its host was given."""
+    return {
+        **{key: table[key] for key in table.keys() & kapso.Server.__annotations__},
+        "headers": table.get("headers", table.get("http_headers")),
+        "forwarded": [*table.get("env_vars", []), *table.get("env_http_headers", {}).values()],
+        "tool_timeout_seconds": invocation.tool_timeout_seconds,
+    }
+
+
+@on_campaign("kapso/build")
+def build(campaign: Campaign, params: kapso.BuildParams) -> None:
+    limits = cast(dict[str, Any], params["budget"])
+    budget = Budget(**{key: limits.get(key) for key in kapso.Budget.__annotations__})
+    launch.build(campaign, params["brief"], budget)
+
+
+@on_campaign("kapso/resume")
+def resume(campaign: Campaign, _params: kapso.ResumeParams) -> None:
+    launch.resume(campaign)
+
+
+@on_campaign("kapso/session")
+def session(campaign: Campaign, params: kapso.SessionParams) -> None:
+    directory, model = Path(params["directory"]), params["model"]
+    if params["role"] == "implementation":
+        search.implement(campaign, directory, model, params["branch"])
+    else:
+        search.ideate(campaign, directory, model, params["role"], params["iteration"])
+
+
+@on_campaign("kapso/attempt")
+def attempt(campaign: Campaign, params: kapso.AttemptParams) -> kapso.AttemptResult:
+    node = search.judge(
+        campaign, params["branch"], params["host"], params.get("score"), params["evaluation_output"]
+    )
+    verification = cast(kapso.Verification | None, node["verification"])
+    return {"verification": verification, "score": node["score"], "rejected": node["rejected"]}
+
+
+@on_campaign("kapso/deliver")
+def deliver(campaign: Campaign, _params: kapso.DeliverParams) -> kapso.DeliverResult:
+    parents = [node["branch"] for node in search.parents(campaign)]
+    return {"parents": parents, "delivered": search.deliver(campaign)}
+
+
+@on_campaign("kapso/deploy")
+def deploy(campaign: Campaign, _params: kapso.DeployParams) -> None:
+    deployment.deploy(campaign)
+
+
+@on_campaign("kapso/learn")
+def learn(campaign: Campaign, params: kapso.LearnParams) -> kapso.LearnResult:
+    bundle, launcher = learning.learn(campaign, Path(params["directory"]))
+    return {"bundle": str(bundle), "launcher": str(launcher)}
 
 
 if __name__ == "__main__":

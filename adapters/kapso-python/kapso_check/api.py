@@ -1,4 +1,4 @@
-"""The three operations on a reference: check, load and update."""
+"""The operations on a reference: check, load, update and resolve."""
 
 from . import store
 from .digest import digest
@@ -13,12 +13,12 @@ from .report import Report, inspect
 
 def check(reference: str, machine: Machine) -> Report:
     """Do `kapso harness check`."""
-    return inspect(_resolve(reference, machine).path, machine)
+    return inspect(resolve(reference, machine).path, machine)
 
 
 def load(reference: str, machine: Machine) -> Harness:
     """Do `load_harness`."""
-    located = _resolve(reference, machine)
+    located = resolve(reference, machine)
     report = inspect(located.path, machine)
     _raise_failures(located, report.findings)
     try:
@@ -37,7 +37,8 @@ def update(reference: str, machine: Machine) -> None:
     store.fetch(parsed, machine, refresh=True)
 
 
-def _resolve(reference: str, machine: Machine) -> Located:
+def resolve(reference: str, machine: Machine) -> Located:
+    """Find a reference's directory, and clone it if need be."""
     parsed = parse(reference, machine)
     return parsed if isinstance(parsed, Located) else store.fetch(parsed, machine)
 

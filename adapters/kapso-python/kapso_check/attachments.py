@@ -36,7 +36,7 @@ def check(files: Files, manifest: Manifest | None, machine: Machine) -> Defined:
         for program in server.programs:
             commands.need_program(files, machine, program, users("mcp_servers", name))
         for variable in server.variables:
-            if not machine.has_variable(variable):
+            if machine.variable(variable) is None:
                 files.findings.need(f"set the variable {variable}", users("mcp_servers", name))
     if manifest is not None:
         _match_lists(files, manifest, defined, servers_known=table is not None)

@@ -22,6 +22,10 @@ class HarnessReferenceError(HarnessError):
     """The reference leads to no directory."""
 
 
+class RunCheckpointIncompatibleError(KapsoError):
+    """The campaign cannot be resumed with this harness."""
+
+
 class ParseError(KapsoError):
     """A parser rejected its input."""
 

@@ -1,15 +1,14 @@
 """The surroundings of a request, used in place of this process's own."""
 
 import os
-import re
 import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from . import dotenv
 from .errors import OtherError
 
-_DOTENV_NAME = re.compile(r"^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=", re.MULTILINE)
 _TIMEOUT_SECONDS = 300
 
 
@@ -22,6 +21,10 @@ class Machine:
     bundled: Path
     store: str = "~/.kapso/harnesses"
     page_warning_lines: int = 40
+    setup_minutes: int = 20
+    verification_minutes: int = 10
+    verification_attempts: int = 2
+    server_tool_timeout_seconds: int = 600
 
     def path(self, text: str) -> Path:
         """Make a path absolute, with this machine's home for a leading `~`."""
@@ -64,15 +67,9 @@ class Machine:
             raise OtherError(f"{program} exited with {done.returncode}: {done.stderr.strip()}")
         return done.stdout.strip()
 
-    def has_variable(self, name: str) -> bool:
-        """Whether the environment or the working directory's `.env` assigns this name."""
-        if name in self.env:
-            return True
-        try:
-            dotenv = (self.cwd / ".env").read_text(encoding="utf-8-sig", errors="replace")
-        except OSError:
-            return False
-        return name in _DOTENV_NAME.findall(dotenv)
+    def variable(self, name: str) -> str | None:
+        """Return a name's value in the environment, or else in the working directory's `.env`."""
+        return self.env[name] if name in self.env else dotenv.read(self.cwd / ".env").get(name)
 
     def has_gpu(self) -> bool:
         """Whether `nvidia-smi -L` succeeds."""
