@@ -1,19 +1,20 @@
 //! The corpus that a command works on.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use anyhow::{Context, bail, ensure};
 use clap::Args;
-use harnesscheck_corpus::{Case, Corpus, CorpusError, Files, Lock, Profile};
+use harnesscheck_corpus::{Case, Corpus, CorpusError, Files, Index, Lock, Profile};
 use harnesscheck_reports::printable;
 
 use crate::terminal::warn;
 use crate::{save, suggest};
 
-pub(crate) const LOCK: &str = include_str!("../../corpus.lock");
+pub(crate) static LOCK: &str = include_str!("../../corpus.lock");
 
-pub(crate) const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
+const INDEX: Index = Index(include_str!("../../corpus.index"));
+
+pub(crate) static EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
 
 /// The name that stands for every profile.
 pub(crate) const ALL: &str = "all";
@@ -29,7 +30,7 @@ impl Source {
     pub(crate) fn files(&self) -> Result<Files, CorpusError> {
         self.folder
             .as_deref()
-            .map_or_else(|| Ok(Files::new(EMBEDDED.iter().copied())), Files::read)
+            .map_or_else(|| Ok(Files::embedded(EMBEDDED)), Files::read)
     }
 
     pub(crate) fn load(&self) -> anyhow::Result<Corpus> {
@@ -49,7 +50,9 @@ impl Source {
     fn load_if(&self, is_wanted: impl Fn(&Profile) -> bool) -> anyhow::Result<Corpus> {
         let (families, proven) = (crate::families::formats(), Self::default().files()?);
         self.files()
-            .and_then(|files| Corpus::load_cases_of(&files, families, &proven, is_wanted))
+            .and_then(|files| {
+                Corpus::load_cases_of(&files, families, &proven, Some(INDEX), is_wanted)
+            })
             .context("the corpus is invalid")
     }
 
@@ -101,8 +104,7 @@ impl Source {
 /// Whether this version knows a corpus with that digest to have been published. An edit in a checkout
 /// is embedded by the next build, so being embedded is not enough.
 pub(crate) fn is_released(digest: &str) -> bool {
-    static PARSED: LazyLock<Option<Lock>> = LazyLock::new(|| LOCK.parse().ok());
-    PARSED.as_ref().is_some_and(|lock| lock.has_corpus(digest))
+    Lock::text_has_corpus(LOCK, digest)
 }
 
 /// The profiles with these names, each once. No name at all means every profile.

@@ -63,8 +63,7 @@ impl<'a> Row<'a> {
         let citing = cases
             .iter()
             .filter(|case| case.clauses.contains(&clause.id));
-        let (derived, written): (Vec<&Case>, _) =
-            citing.partition(|case| case.transform().is_some());
+        let (derived, written): (Vec<&Case>, _) = citing.partition(|case| case.is_derived());
         let (advisory, required) = written.into_iter().partition(|case| case.advisory);
         let ids = |cases: Vec<&'a Case>| cases.into_iter().map(|case| &*case.id).collect();
         Self {

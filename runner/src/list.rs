@@ -113,9 +113,7 @@ fn line(case: &Case) -> String {
 
 fn list_profiles(corpus: &Corpus, format: Format) -> Success {
     let profiles = corpus.profiles().iter().map(|profile| {
-        let derived = corpus
-            .cases_of(profile)
-            .filter(|case| case.transform().is_some());
+        let derived = corpus.cases_of(profile).filter(|case| case.is_derived());
         (profile, corpus.cases_of(profile).count(), derived.count())
     });
     match format {

@@ -226,7 +226,7 @@ fn first_catches<'a>(
             case.waits(),
             is_by_an_invariant,
             Reverse(likeness),
-            case.transform().is_some(),
+            case.is_derived(),
         )
     });
     let mut catches = Vec::<&Case>::new();
@@ -249,9 +249,8 @@ fn first_catches<'a>(
 
 /// Whether the file of `caught` has other written cases, and none of them passes.
 fn fails_all_beside(caught: &Case, cases: &[&Case], job: &mut Job<'_>) -> bool {
-    let is_beside = |case: &&Case| {
-        case.file == caught.file && case.line != caught.line && case.transform().is_none()
-    };
+    let is_beside =
+        |case: &&Case| case.file == caught.file && case.line != caught.line && !case.is_derived();
     let mut beside = Vec::from_iter(cases.iter().copied().filter(is_beside));
     let shares_a_clause = |case: &Case| case.clauses.iter().any(|id| caught.clauses.contains(id));
     beside.sort_by_key(|case| (case.waits(), shares_a_clause(case), case.kills()));

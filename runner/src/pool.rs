@@ -6,14 +6,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use harnesscheck_corpus::Case;
-use harnesscheck_engine::{Candidate, Job};
+use harnesscheck_engine::{Candidate, Job, Spares};
 
 use crate::families::FAMILIES;
 
 /// How many cases may wait on the clock beside the jobs. They use no processor meanwhile.
 pub(crate) const WAITING_JOBS: usize = 6;
 
-/// Maps `cases` on benches, in no set order. With one job, only one adapter runs at a time.
+/// Maps `cases` on jobs, in no set order. With one job, only one adapter runs at a time.
 pub(crate) fn run_cases<'a, R: Send>(
     cases: &[&'a Case],
     jobs: usize,
@@ -30,11 +30,12 @@ pub(crate) fn run_cases<'a, R: Send>(
     });
     let (waiting, busy) =
         cases.split_at(cases.partition_point(|case| jobs > 1 && !case.waits().is_zero()));
+    let spares = Spares::new(candidate, jobs.min(cases.len()));
     let run = |(): &mut (), (cases, jobs): &(&[&'a Case], usize)| {
         map(
             cases,
             *jobs,
-            || Job::new(candidate, FAMILIES),
+            || Job::new(candidate, FAMILIES).with_spares(&spares),
             |job, case| work(job, case),
         )
     };

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 /// How often a plain line of progress is written.
@@ -71,13 +71,22 @@ impl Progress {
         self.bar.suspend(|| warn(text));
     }
 
+    /// For items that all take about as long.
     pub(crate) fn advance(&self, went_well: bool) {
+        let left = (self.bar.position() > 0).then(|| self.bar.eta());
+        self.advance_expecting(went_well, left);
+    }
+
+    pub(crate) fn advance_expecting(&self, went_well: bool, left: Option<Duration>) {
         let (wrong, last_line) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
         *wrong += usize::from(!went_well);
-        let message = match wrong {
+        let mut message = match wrong {
             0 => self.unit.to_owned(),
             _ => format!("{}, {wrong} gone wrong", self.unit),
         };
+        if let Some(left) = left.filter(|left| left.as_secs() > 0) {
+            message += &format!(", about {} left", HumanDuration(left));
+        }
         self.bar.inc(1);
         if io::stderr().is_terminal() {
             self.bar.set_message(message);

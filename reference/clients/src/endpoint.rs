@@ -2,7 +2,9 @@
 
 use std::fmt;
 use std::io::ErrorKind;
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
+use ureq::tls::TlsConfig;
 
 use ureq::http::Response;
 use ureq::{Body, RequestBuilder};
@@ -66,7 +68,14 @@ impl Endpoint {
         token: impl Into<String>,
         timeout: Duration,
     ) -> Self {
+        #[expect(
+            deprecated,
+            reason = "the other provider adds only post-quantum key exchange, and a minute of C to every build"
+        )]
+        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider);
         let config = ureq::Agent::config_builder()
+            .tls_config(tls.build())
             .http_status_as_error(false)
             // A redirect or a proxy would take the token to a host that nobody named.
             .max_redirects(0)

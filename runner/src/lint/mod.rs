@@ -4,7 +4,7 @@ mod reference_run;
 
 use anyhow::{anyhow, ensure};
 use clap::Args;
-use harnesscheck_corpus::{Amendment, Corpus, CorpusError, Lock};
+use harnesscheck_corpus::{Amendment, Corpus, CorpusError, Index, Lock};
 use harnesscheck_reports::printable;
 
 use crate::corpus::Source;
@@ -59,7 +59,7 @@ pub(crate) fn lint(options: &Options) -> Success {
     let derived = corpus
         .cases()
         .iter()
-        .filter(|case| case.transform().is_some())
+        .filter(|case| case.is_derived())
         .count();
     say(format_args!(
         "{} written cases, {derived} derived cases and {} clauses, with no mistake found.",
@@ -93,6 +93,11 @@ pub(crate) fn lint(options: &Options) -> Success {
         lock.note_agreement(case, !options.acknowledge.contains(&case.id));
     }
     save::write(&path, &lock.to_string())?;
+    // Only a checkout has an index, since only the one that is built into the command is used.
+    let index = path.with_file_name(Index::FILE);
+    if index.exists() {
+        save::write(&index, &Index::text_of(&corpus))?;
+    }
     for (profile, revision) in lock.closed() {
         if were_closed.get(profile) != Some(revision) {
             say(format_args!("Closed revision {revision} of {profile}."));

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::Context;
 use harnesscheck_corpus::Case;
 use harnesscheck_engine::{
-    Candidate, CaseError, CaseRun, Job, Launcher, Limit, Symptom, Wires, redact,
+    Candidate, CaseError, CaseRun, Job, Launcher, Limit, Starts, Symptom, Wires, redact,
 };
 use harnesscheck_protocol::Initialized;
 use harnesscheck_reports::{CaseResult, Labelled, Outcome, printable};
@@ -18,6 +18,7 @@ use time::OffsetDateTime;
 use super::known_failures::KnownFailures;
 use super::options::Options;
 use super::repeats::Repeats;
+use super::timing::Timing;
 use crate::families::FAMILIES;
 use crate::pool;
 use crate::terminal::{Progress, say, warn};
@@ -41,6 +42,7 @@ pub(super) struct Attempt<'a> {
     pub(super) last_output: Labelled,
     /// By case id. A case of several profiles runs once.
     pub(super) runs: BTreeMap<&'a str, CaseRun>,
+    pub(super) note_on_starts: Option<String>,
 }
 
 impl<'a> Attempt<'a> {
@@ -57,10 +59,12 @@ impl<'a> Attempt<'a> {
             problem: None,
             last_output: Labelled::default(),
             runs: BTreeMap::new(),
+            note_on_starts: None,
         };
         match meet(launcher) {
             Ok(candidate) => {
-                attempt.runs = run_cases(&candidate, launcher, cases, jobs, known, options)?;
+                (attempt.runs, attempt.note_on_starts) =
+                    run_cases(&candidate, launcher, cases, jobs, known, options)?;
                 attempt.claims = Some(candidate.claims);
                 attempt.problem = attempt.why_some_did_not_run();
             }
@@ -128,6 +132,7 @@ fn untried(result: CaseResult, outcome: Outcome, message: String) -> CaseRun {
         symptom: None,
         delivery: None,
         wires: Wires::new(),
+        starts: Starts::default(),
     }
 }
 
@@ -145,6 +150,7 @@ fn meet(launcher: &Launcher) -> Result<Candidate, (CaseError, String)> {
     Candidate::meet(launcher.clone())
 }
 
+/// Also gives what there is to say of the adapter's starts.
 fn run_cases<'a>(
     candidate: &Candidate,
     launcher: &Launcher,
@@ -152,7 +158,7 @@ fn run_cases<'a>(
     jobs: usize,
     known: &KnownFailures,
     options: &Options,
-) -> anyhow::Result<BTreeMap<&'a str, CaseRun>> {
+) -> anyhow::Result<(BTreeMap<&'a str, CaseRun>, Option<String>)> {
     if let (Some(folder), [case]) = (&options.keep, cases) {
         let run = Job::new(candidate, FAMILIES).run_in(case, folder);
         let run = run.with_context(|| format!("cannot write to {}", folder.display()))?;
@@ -160,13 +166,13 @@ fn run_cases<'a>(
             "The case's files, requests.jsonl and trace.txt are in {}\n",
             folder.display()
         )));
-        return Ok([(&*case.id, run)].into());
+        return Ok(([(&*case.id, run)].into(), None));
     }
     // A known-failures file is only right if every case was tried.
     let may_stop = !options.keep_going && !options.update_known_failures;
     let (progress, seen) = (
         Progress::new(cases.len(), "cases"),
-        Mutex::<(Repeats<'a>, Vec<Symptom>)>::default(),
+        Mutex::new((Repeats::default(), Vec::new(), Timing::new(cases, jobs))),
     );
     let seen = || seen.lock().unwrap_or_else(PoisonError::into_inner);
     let runs = pool::run_cases(cases, jobs, candidate, |job, case| {
@@ -181,8 +187,9 @@ fn run_cases<'a>(
         }
         let mut run = job.run(case, options.trace);
         known.mark(&mut run.result);
-        let (repeats, noted) = &mut *seen();
+        let (repeats, noted, timing) = &mut *seen();
         repeats.add(case, &run);
+        timing.add(case, &run);
         let is_news = |symptom: &Symptom| {
             !noted.contains(symptom) && noted.len() < MOST_EARLY_NOTES && !symptom.is_conclusive()
         };
@@ -193,10 +200,11 @@ fn run_cases<'a>(
             noted.push(symptom);
             progress.note(&early_note(&run.result));
         }
-        progress.advance(run.result.is_acceptable());
+        progress.advance_expecting(run.result.is_acceptable(), timing.time_left());
         (&*case.id, run)
     });
-    Ok(runs.into_iter().collect())
+    let note = seen().2.note_on_starts(candidate.start_time());
+    Ok((runs.into_iter().collect(), note))
 }
 
 fn early_note(result: &CaseResult) -> String {

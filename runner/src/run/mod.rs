@@ -13,6 +13,7 @@ mod repeats;
 mod report;
 mod rerun;
 mod stewardship;
+mod timing;
 mod verdict;
 
 use std::fs;
@@ -111,6 +112,7 @@ pub(crate) fn run(options: &Options) -> Success {
     });
     let written = options.output.write(reports.collect(), &corpus, own_key);
     write_log(&attempt, &corpus);
+    attempt.note_on_starts.iter().for_each(warn);
     written.and(updated)?;
     objections
         .iter()

@@ -150,7 +150,8 @@ fn lint_refuses_an_anchor_that_names_no_clause() {
 #[test]
 fn every_clause_of_the_checkout_has_an_anchor() {
     let files = Files::read(Path::new(env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let corpus = Corpus::load_cases_of(&files, families::formats(), &files, |_| false).unwrap();
+    let corpus =
+        Corpus::load_cases_of(&files, families::formats(), &files, None, |_| false).unwrap();
     let mut bare = BTreeSet::from_iter(corpus.clauses().map(|clause| &clause.id));
     assert!(!bare.is_empty());
     for document in corpus.documents() {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use harnesscheck_protocol::Support;
-use harnesscheck_reports::CaseResult;
+use harnesscheck_reports::{CaseResult, DERIVED};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::body::Body;
@@ -15,6 +15,7 @@ use crate::family_format::{Need, Traits};
 use crate::instance::Instance;
 use crate::origin::Lifetime;
 use crate::transform::Transform;
+use crate::unread::Content;
 
 /// One case of the corpus.
 #[derive(Debug)]
@@ -39,11 +40,11 @@ pub struct Case {
     pub limits: BTreeMap<String, Bounds>,
     /// A profile that has it, and whose cases may not kill the implementation.
     pub(crate) profile_without_kills: Option<String>,
-    pub(crate) body: Body,
+    pub(crate) content: Content,
 }
 
 /// The values of a declared limit that the suite can test.
-#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Bounds {
     pub least: u64,
@@ -66,43 +67,57 @@ impl Case {
         })
     }
 
+    pub(crate) fn body(&self) -> &Body {
+        self.content.body(&self.id)
+    }
+
+    pub fn is_derived(&self) -> bool {
+        self.id.contains(DERIVED)
+    }
+
     /// The transform that derives it, unless it is written.
     pub fn transform(&self) -> Option<&Transform> {
-        self.body.transform.as_deref()
+        self.body().transform.as_deref()
     }
 
     /// The invariants that add to it.
     pub fn invariants(&self) -> Vec<&Transform> {
-        self.body.standing_invariants().unwrap_or_default()
+        self.body().standing_invariants().unwrap_or_default()
     }
 
     /// Its control, if it has one, and its scenario under test, with all filled in but the templates.
     pub fn expanded(&self) -> Vec<Instance> {
-        self.body.with_invariants().unwrap_or_default().into_owned()
+        self.body()
+            .with_invariants()
+            .unwrap_or_default()
+            .into_owned()
     }
 
     /// The same as they are written, without what the invariants add.
     pub fn as_written(&self) -> &[Instance] {
-        self.body.resolved().map_or(&[], |body| &body.instances)
+        self.body().resolved().map_or(&[], |body| &body.instances)
     }
 
     /// The name and the content of each base that it uses.
     pub fn bases(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.body.bases().map(|base| (&*base.name, &base.value))
+        self.body().bases().map(|base| (&*base.name, &base.value))
     }
 
     /// What its file says of it, without its bases. Nothing if it is derived.
     pub fn own_part(&self) -> Option<&Value> {
-        self.transform().is_none().then_some(&*self.body.written)
+        (!self.is_derived()).then_some(&*self.body().written)
     }
 
     /// The least value of each limit that it uses.
     pub fn least_limits(&self) -> &BTreeMap<String, u64> {
-        &self.body.least
+        &self.body().least
     }
 
     fn traits(&self) -> Result<&Traits, String> {
-        let traits = self.body.traits()?;
+        if let Some(traits) = self.content.indexed_traits() {
+            return Ok(traits);
+        }
+        let traits = self.body().traits()?;
         match &self.profile_without_kills {
             Some(profile) if traits.kills => Err(format!(
                 "it kills the implementation, so it must cite a clause that is outside {profile}"
@@ -156,7 +171,7 @@ impl Case {
     }
 
     pub(crate) fn unmigrated_substance(&self) -> String {
-        let resolved = self.body.resolved().ok();
+        let resolved = self.body().resolved().ok();
         match resolved.and_then(|body| body.unmigrated.as_ref()) {
             Some(instances) => self.substance_of(instances),
             None => self.substance(),
@@ -176,13 +191,13 @@ impl Case {
 
     /// Whether it passes only if its control does.
     pub fn is_negative(&self) -> bool {
-        self.body.has_edit()
+        self.content.has_edit()
     }
 
     /// What to run, in order, on an implementation that declares `limits`.
     pub fn instances(&self, limits: &BTreeMap<String, u64>) -> Result<Vec<Instance>, String> {
         self.traits()?;
-        self.body.render(limits)
+        self.body().render(limits)
     }
 
     /// Its result before it has run, for an implementation that claims `support`.

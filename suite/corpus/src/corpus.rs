@@ -1,19 +1,20 @@
 //! A loaded corpus.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use harnesscheck_reports::{self as reports, Clause, Specification};
 
-use crate::body::Shared;
 use crate::case::Case;
 use crate::error::CorpusError;
 use crate::family_format::Families;
 use crate::files::{File, Files, Places};
 use crate::fixture::CaseLoader;
+use crate::index::Index;
 use crate::mistakes;
 use crate::profile::{self, Profile};
 use crate::spec::{Document, Ruling, Spec};
+use crate::unread::Setting;
 
 /// A corpus in which every reference resolves.
 pub struct Corpus {
@@ -21,28 +22,30 @@ pub struct Corpus {
     pub(crate) families: Families,
     digest: String,
     profiles: Vec<Profile>,
-    pub(crate) specs: BTreeMap<String, Spec>,
+    pub(crate) specs: BTreeMap<String, Arc<Spec>>,
     /// For each family whose cases were read.
-    pub(crate) shared: BTreeMap<String, Arc<Shared>>,
+    pub(crate) settings: BTreeMap<String, Arc<Setting>>,
     cases: Vec<Case>,
 }
 
 impl Corpus {
     pub fn load(files: &Files, families: Families) -> Result<Self, CorpusError> {
-        Self::load_cases_of(files, families, &Files::default(), |_| true)
+        Self::load_cases_of(files, families, &Files::default(), None, |_| true)
     }
 
     /// Reads the cases of only those families that have a wanted profile, which is much quicker.
     ///
     /// `proven` are files in which lint has found no mistake. A case that stands there as it does in `files` has only
     /// its heading read. The rest of it is read when it is first needed, or by [`Case::check`].
+    /// If `index` is that of `files`, no file of cases is read until one of its cases is needed.
     pub fn load_cases_of(
         files: &Files,
         families: Families,
         proven: &Files,
+        index: Option<Index>,
         is_wanted: impl Fn(&Profile) -> bool,
     ) -> Result<Self, CorpusError> {
-        Self::read(files, families, proven, is_wanted)
+        Self::read(files, families, proven, index, &is_wanted)
             .map_err(|problems| mistakes::locate(problems, files))
     }
 
@@ -50,13 +53,19 @@ impl Corpus {
         files: &Files,
         families: Families,
         proven: &Files,
-        is_wanted: impl Fn(&Profile) -> bool,
+        index: Option<Index>,
+        is_wanted: &dyn Fn(&Profile) -> bool,
     ) -> Result<Self, CorpusError> {
+        let digest = files.digest();
+        let index = index.filter(|index| index.is_of(&digest));
         let (profile_places, mut profiles): (Vec<_>, Vec<_>) =
             profile::load(files, &families)?.into_iter().unzip();
         let mut specs = BTreeMap::new();
         for family in BTreeSet::from_iter(profiles.iter().map(|profile| &*profile.family)) {
-            specs.insert(family.to_owned(), Spec::load(files, family)?);
+            specs.insert(
+                family.to_owned(),
+                Arc::new(Spec::load(files, family, index)?),
+            );
         }
 
         link(&mut profiles, &profile_places, &specs)?;
@@ -69,31 +78,42 @@ impl Corpus {
                 problems.add(CorpusError::in_file(file.path, why));
             }
         }
-        let (mut cases, mut shared) = (Vec::new(), BTreeMap::new());
+        let (mut cases, mut settings) = (Vec::new(), BTreeMap::new());
         for (name, spec) in &specs {
             let is_needed = |profile: &Profile| profile.family == *name && is_wanted(profile);
             if profiles.iter().any(is_needed)
                 && let Some(&family) = families.iter().find(|family| family.name() == name)
             {
+                let own = profiles.iter().filter(|profile| profile.family == *name);
+                let setting = Arc::new(Setting {
+                    family,
+                    files: files.clone(),
+                    spec: spec.clone(),
+                    profiles: own.cloned().collect(),
+                    parts: OnceLock::new(),
+                });
                 let loader = CaseLoader {
                     family,
                     spec,
                     profiles: &profiles,
                     proven,
                 };
-                if let Some((own, read)) = problems.note(loader.load_cases(files)) {
-                    shared.insert(name.clone(), own);
+                if let Some(index) = index {
+                    cases.extend(index.cases(&setting));
+                } else if let Some((parts, read)) = problems.note(loader.load_cases(files)) {
+                    setting.parts.get_or_init(|| parts);
                     cases.extend(read);
                 }
+                settings.insert(name.clone(), setting);
             }
         }
         problems.or_ok(Self {
             files: files.clone(),
             families,
-            digest: files.digest(),
+            digest,
             profiles,
             specs,
-            shared,
+            settings,
             cases,
         })
     }
@@ -139,7 +159,7 @@ impl Corpus {
             }
         }
         for case in &mut self.cases {
-            case.body.pin(revision);
+            case.content.pin(revision);
         }
     }
 
@@ -208,11 +228,11 @@ impl Corpus {
             profiles: &self.profiles,
             proven: &Files::default(),
         };
-        let shared = self
-            .shared
+        let setting = self
+            .settings
             .get(family.name())
             .ok_or_else(|| lacks("case of its family"))?;
-        let mut cases = loader.read_file(File { path, text }, shared, false)?;
+        let mut cases = loader.read_file(File { path, text }, setting.shared(), false)?;
         cases.pop().ok_or_else(|| lacks("case"))
     }
 
@@ -255,7 +275,7 @@ impl Corpus {
 fn link(
     profiles: &mut [Profile],
     profile_places: &[Places<'_>],
-    specs: &BTreeMap<String, Spec>,
+    specs: &BTreeMap<String, Arc<Spec>>,
 ) -> Result<(), CorpusError> {
     let (mut problems, mut unknown) = (CorpusError::default(), Vec::new());
     for (places, profile) in profile_places.iter().zip(&mut *profiles) {

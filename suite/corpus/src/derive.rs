@@ -41,10 +41,10 @@ pub(crate) fn with_derived(
 
 fn is_a_source(case: &Case, transform: &Transform) -> Result<bool, String> {
     let sources = &transform.sources;
-    Ok(case.body.laid_over.is_none()
+    Ok(case.body().laid_over.is_none()
         && sources.fits_heading(&case.id, &case.clauses, case.is_negative())
         && case.lifetime().overlaps(&transform.lifetime)
-        && sources.fits_body(|| case.body.facts())?)
+        && sources.fits_body(|| case.body().facts())?)
 }
 
 /// That of the case which `transform` derives from a case with the heading `source`.
@@ -134,7 +134,7 @@ pub(crate) fn check_globs(
     let all = Vec::from_iter(cases.iter().map(|case| &*case.id));
     let applied = Vec::from_iter(cases.iter().flat_map(|case| {
         let transforms = case
-            .body
+            .body()
             .invariants()
             .unwrap_or_default()
             .into_iter()

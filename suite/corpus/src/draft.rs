@@ -54,9 +54,7 @@ impl Draft {
         };
         // A YAML alias would lead nowhere in another file.
         let can_copy = |case: &&Case| {
-            case.family == family
-                && case.transform().is_none()
-                && !corpus.text_of(case).contains(" *")
+            case.family == family && !case.is_derived() && !corpus.text_of(case).contains(" *")
         };
         let nearest = corpus.cases().iter().filter(can_copy).min_by_key(distance);
         let like = like
@@ -87,7 +85,7 @@ impl Draft {
         }
         let path = format!("fixtures/{topic}.yaml");
         // A new file takes the format in which the copied text is written.
-        draft.append(corpus, path, like.body.format, "cases", &item);
+        draft.append(corpus, path, like.body().format, "cases", &item);
         draft.checked(corpus)
     }
 
@@ -220,8 +218,10 @@ impl Draft {
         let changed = self.files.iter().map(|(path, text)| (&**path, &**text));
         let files = Files::new(corpus.files.iter().chain(changed));
         let refuse = |problems| format!("it would not load, so nothing was written:\n{problems}");
-        Corpus::load_cases_of(&files, corpus.families.clone(), &corpus.files, |_| true)
-            .map_err(refuse)?;
+        Corpus::load_cases_of(&files, corpus.families.clone(), &corpus.files, None, |_| {
+            true
+        })
+        .map_err(refuse)?;
         Ok(self)
     }
 }

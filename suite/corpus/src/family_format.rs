@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use schemars::{Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::variables::Variable;
@@ -46,7 +47,7 @@ pub struct Traits {
 }
 
 /// Something that the machine must have for a case to be fair.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Need {
     /// A temporary folder with room in it.
     Folder,

@@ -1,8 +1,10 @@
 //! The text of a corpus, wherever it came from.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
@@ -19,14 +21,21 @@ pub(crate) const FIXTURE_FORMAT: u8 = 2;
 
 /// The YAML files of a corpus, by their paths inside it.
 #[derive(Debug, Clone, Default)]
-pub struct Files(BTreeMap<String, String>);
+pub struct Files(Arc<BTreeMap<String, Cow<'static, str>>>);
 
 impl Files {
     /// Drops byte-order marks and carriage returns, so a checkout on Windows has the same digest.
     pub fn new<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
-        let clean = |text: &str| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        let own = |(path, text): (&str, &str)| (path.to_owned(), clean(text));
-        Self(files.into_iter().map(own).collect())
+        let own = |(path, text): (&str, &str)| (path.to_owned(), clean(text).into_owned().into());
+        Self(Arc::new(files.into_iter().map(own).collect()))
+    }
+
+    /// The same for texts that are a part of the program, which need no copy.
+    pub fn embedded(files: &[(&str, &'static str)]) -> Self {
+        let files = files
+            .iter()
+            .map(|(path, text)| ((*path).to_owned(), clean(text)));
+        Self(Arc::new(files.collect()))
     }
 
     /// Whether `root` has the folders of a corpus.
@@ -61,7 +70,7 @@ impl Files {
     /// `sha256:` and the hash of what `sha256sum` prints for the files, in the order of their paths.
     pub fn digest(&self) -> String {
         let mut listing = Sha256::new();
-        for (path, text) in &self.0 {
+        for (path, text) in self.iter() {
             listing.update(format!("{}  {path}\n", hex::encode(Sha256::digest(text))));
         }
         format!("sha256:{}", hex::encode(listing.finalize()))
@@ -90,6 +99,14 @@ impl Files {
     }
 }
 
+fn clean(text: &str) -> Cow<'_, str> {
+    let text = text.trim_start_matches('\u{feff}');
+    match text.contains('\r') {
+        true => text.replace("\r\n", "\n").into(),
+        false => text.into(),
+    }
+}
+
 fn read_text(path: &Path) -> std::io::Result<String> {
     if fs::metadata(path)?.len() > MAX_FILE_BYTES {
         let most = MAX_FILE_BYTES >> 20;
@@ -106,10 +123,11 @@ pub(crate) struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    /// None if it is not YAML.
-    pub(crate) fn format(&self) -> Option<u8> {
-        let (path, layout) = (self.path, layout::read(self.text).ok()?);
-        Some(Places { path, layout }.format())
+    pub(crate) fn has_format_1(&self) -> bool {
+        let path = self.path;
+        // No key may be repeated, so this line settles it with nothing parsed.
+        !self.text.lines().any(|line| line == "format: 2")
+            && layout::read(self.text).is_ok_and(|layout| Places { path, layout }.format() == 1)
     }
 
     pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<(T, Places<'a>), CorpusError> {

@@ -17,6 +17,7 @@ use crate::overlay::{self, Base};
 use crate::profile::Profile;
 use crate::spec::Spec;
 use crate::transform::{self, Transform, Transforms};
+use crate::unread::Content;
 use crate::written::{BaseFile, CaseFile, Heading};
 
 const BASES: &str = "/bases.yaml";
@@ -28,6 +29,17 @@ pub(crate) struct CaseLoader<'a> {
     pub(crate) profiles: &'a [Profile],
     /// Files in which lint has found no mistake.
     pub(crate) proven: &'a Files,
+}
+
+/// What all the files of a family's cases draw on.
+pub(crate) struct Parts {
+    pub(crate) shared: Arc<Shared>,
+    deriving: Vec<Arc<Transform>>,
+}
+
+/// What the ids of a file's cases begin with.
+pub(crate) fn topic_of(file: &str) -> &str {
+    &file["fixtures/".len()..file.len() - ".yaml".len()]
 }
 
 /// Where and how a case is written.
@@ -43,11 +55,8 @@ struct Origin<'a> {
 }
 
 impl CaseLoader<'_> {
-    pub(crate) fn load_cases(
-        &self,
-        files: &Files,
-    ) -> Result<(Arc<Shared>, Vec<Case>), CorpusError> {
-        let folder = format!("fixtures/{}/", self.family.name());
+    pub(crate) fn load_cases(&self, files: &Files) -> Result<(Parts, Vec<Case>), CorpusError> {
+        let folder = self.folder();
         let (base_files, transform_files) = (
             files.named(&folder, BASES),
             transform::files_in(files, &folder),
@@ -58,45 +67,59 @@ impl CaseLoader<'_> {
             && files.under("profiles/") == self.proven.under("profiles/");
         let is_proven = |path: &str| has_proven_setting && self.proven.get(path) == files.get(path);
 
-        let bases = read_bases(&base_files)?;
-        let Transforms {
-            deriving,
-            invariants,
-        } = Transforms::read(self.family.name(), &transform_files, &bases)?;
-        let profile = self
-            .profiles
-            .iter()
-            .find(|profile| profile.family == self.family.name());
-        derive::check_invariants(
-            &invariants,
-            self.spec,
-            profile.map_or(1, |profile| profile.revision),
-        )?;
-        let shared = Arc::new(Shared::new(self.family, bases, invariants));
+        let parts = self.read_parts(files)?;
         let (mut problems, mut written) = (CorpusError::default(), Vec::new());
         for file in files.under(&folder) {
             if !base_files.contains(&file) && !transform_files.contains(&file) {
-                let read = self.read_file(file, &shared, is_proven(file.path));
+                let read = self.read_file(file, &parts.shared, is_proven(file.path));
                 written.extend(problems.note(read).unwrap_or_default());
             }
         }
         problems = problems.or_go_on()?;
-        let cases = derive::with_derived(written, &deriving, |source, transform| {
-            self.derive(source, transform)
-        })?;
+        let cases = self.with_derived(written, &parts)?;
         for case in &cases {
-            if case.transform().is_some() && !is_proven(&case.file) {
+            if case.is_derived() && !is_proven(&case.file) {
                 problems.note(case.check());
             }
         }
         if !cases.iter().all(|case| is_proven(&case.file)) {
-            problems.note(derive::check_globs(&cases, &deriving, &shared.invariants));
+            let invariants = &parts.shared.invariants;
+            problems.note(derive::check_globs(&cases, &parts.deriving, invariants));
         }
-        problems.or_ok((shared, cases))
+        problems.or_ok((parts, cases))
+    }
+
+    fn folder(&self) -> String {
+        format!("fixtures/{}/", self.family.name())
+    }
+
+    pub(crate) fn read_parts(&self, files: &Files) -> Result<Parts, CorpusError> {
+        let (folder, family) = (self.folder(), self.family.name());
+        let bases = read_bases(&files.named(&folder, BASES))?;
+        let Transforms {
+            deriving,
+            invariants,
+        } = Transforms::read(family, &transform::files_in(files, &folder), &bases)?;
+        let mut profiles = self.profiles.iter();
+        let profile = profiles.find(|profile| profile.family == family);
+        let revision = profile.map_or(1, |profile| profile.revision);
+        derive::check_invariants(&invariants, self.spec, revision)?;
+        let shared = Arc::new(Shared::new(self.family, bases, invariants));
+        Ok(Parts { shared, deriving })
+    }
+
+    pub(crate) fn with_derived(
+        &self,
+        written: Vec<Case>,
+        parts: &Parts,
+    ) -> Result<Vec<Case>, CorpusError> {
+        derive::with_derived(written, &parts.deriving, |source, transform| {
+            self.derive(source, transform)
+        })
     }
 
     fn derive(&self, source: &Case, transform: &Arc<Transform>) -> Result<Case, String> {
-        let body = &source.body;
+        let body = source.body();
         let heading = heading_of(&body.written, &body.shared.bases)?;
         let origin = Origin {
             file: &source.file,
@@ -168,7 +191,7 @@ impl CaseLoader<'_> {
 
     fn read_case(&self, written: Heading, origin: Origin<'_>) -> Result<Case, String> {
         let file = origin.file;
-        let topic = &file["fixtures/".len()..file.len() - ".yaml".len()];
+        let topic = topic_of(file);
         let mut id = format!("{topic}/{}", written.case);
         if !is_name(&written.case) || !topic.split('/').all(is_name) {
             return Err(format!(
@@ -242,7 +265,7 @@ impl CaseLoader<'_> {
             advisory,
             limits,
             profile_without_kills: without_kills.map(|profile| profile.name.clone()),
-            body,
+            content: Content::Read(Box::new(body)),
         })
     }
 

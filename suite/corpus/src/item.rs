@@ -107,7 +107,7 @@ impl<'a> Item<'a> {
                     .iter()
                     .filter(|case| case.since < invariant.lifetime.since);
                 let changed = older.filter(|case| {
-                    let own = case.body.invariants().unwrap_or_default();
+                    let own = case.body().invariants().unwrap_or_default();
                     own.into_iter().any(|own| std::ptr::eq(own, invariant))
                 });
                 json!([
@@ -119,7 +119,7 @@ impl<'a> Item<'a> {
                 let limits = case.limits.iter();
                 let limits = limits.map(|(name, bounds)| (name, bounds.least, bounds.most));
                 // An invariant that it has had from the start is a part of it.
-                let invariants = case.body.invariants().unwrap_or_default().into_iter();
+                let invariants = case.body().invariants().unwrap_or_default().into_iter();
                 let own = invariants.filter(|invariant| invariant.lifetime.since <= case.since);
                 let names = own.map(|invariant| json!(invariant.name));
                 Value::from_iter([json!(Vec::from_iter(limits))].into_iter().chain(names))
@@ -155,8 +155,8 @@ impl Corpus {
                 }
             })
         });
-        let invariants = self.shared.iter().flat_map(|(family, shared)| {
-            shared.invariants.iter().map(|invariant| Item {
+        let invariants = self.settings.iter().flat_map(|(family, setting)| {
+            setting.shared().invariants.iter().map(|invariant| Item {
                 id: &invariant.id,
                 family,
                 file: &invariant.file,

@@ -33,7 +33,7 @@ impl Corpus {
         }
         let required = current
             .iter()
-            .filter(|case| !case.advisory && case.transform().is_none());
+            .filter(|case| !case.advisory && !case.is_derived());
         let cited = BTreeSet::from_iter(required.flat_map(|case| &case.clauses));
         for clause in self.clauses() {
             let mut profiles = self.profiles().iter();

@@ -2,6 +2,9 @@
 
 use std::num::NonZero;
 
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Origin {
     pub(crate) file: String,
     pub(crate) line: usize,
@@ -20,12 +23,14 @@ impl Origin {
 }
 
 /// The revisions that have a clause, a ruling or a case.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Lifetime {
     /// The first that has it.
     pub(crate) since: u32,
     /// The first that no longer does.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) retired: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) retired_because: Option<String>,
 }
 

@@ -8,11 +8,12 @@ use harnesscheck_reports::{self as reports, Clause, Level, Pin, RulingStatus, Sp
 use harnesscheck_text::Normative;
 use schemars::JsonSchema;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::error::CorpusError;
-use crate::files::{File, Files};
+use crate::files::{File, Files, Places};
 use crate::ids::section_of;
+use crate::index::Index;
 use crate::origin::{Lifetime, Origin};
 
 /// What `spec.yaml` says of a section that has clauses.
@@ -30,7 +31,7 @@ pub(crate) struct Spec {
 type Origins = BTreeMap<String, Origin>;
 
 /// Our reading of a passage that is silent or unclear.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Ruling {
     pub summary: reports::Ruling,
     pub clauses: Vec<String>,
@@ -167,18 +168,54 @@ struct WrittenRuling {
 }
 
 impl Spec {
-    pub(crate) fn load(files: &Files, family: &str) -> Result<Self, CorpusError> {
+    pub(crate) fn load(
+        files: &Files,
+        family: &str,
+        index: Option<Index>,
+    ) -> Result<Self, CorpusError> {
         let path = format!("spec-text/{family}/spec.yaml");
         let file = files
             .get(&path)
             .ok_or_else(|| CorpusError::in_file(&path, "no such file"))?;
         let (written, places) = file.parse::<SpecFile>()?;
-        let mut problems = CorpusError::default();
+        let (mut documents, mut pins) = (written.documents, Vec::new());
+        for document in &mut documents {
+            family.clone_into(&mut document.family);
+            pins.push(Pin {
+                title: document.title.clone(),
+                source: document.source.clone(),
+                pin: document.pin.clone(),
+            });
+        }
+        let mut spec = Self {
+            specification: Specification {
+                name: written.name,
+                pins,
+            },
+            documents,
+            clauses: BTreeMap::new(),
+            rulings: BTreeMap::new(),
+            origins: Origins::new(),
+        };
+        match index {
+            Some(index) => index.fill(family, &mut spec),
+            None => spec.read_clauses_and_rulings(files, family, &places)?,
+        }
+        Ok(spec)
+    }
 
-        let sections = sections_with_clauses(&written.documents);
-        let (mut clauses, mut origins) = (BTreeMap::new(), Origins::new());
+    /// `places` are those of `spec.yaml`.
+    fn read_clauses_and_rulings(
+        &mut self,
+        files: &Files,
+        family: &str,
+        places: &Places<'_>,
+    ) -> Result<(), CorpusError> {
+        let mut problems = CorpusError::default();
+        let sections = sections_with_clauses(&self.documents);
+        let (clauses, origins) = (&mut self.clauses, &mut self.origins);
         for file in files.under(&format!("spec-text/{family}/clauses/")) {
-            problems.note(read_clauses(file, &sections, &mut clauses, &mut origins));
+            problems.note(read_clauses(file, &sections, clauses, origins));
         }
         // A file that did not parse would make each of its sections and rulings seem wrong too.
         problems = problems.or_go_on()?;
@@ -191,27 +228,9 @@ impl Spec {
         }
         let rulings = files
             .get(&format!("spec-text/{family}/rulings.yaml"))
-            .and_then(|file| problems.note(read_rulings(file, &clauses, &mut origins)));
-
-        let (mut documents, mut pins) = (written.documents, Vec::new());
-        for document in &mut documents {
-            family.clone_into(&mut document.family);
-            pins.push(Pin {
-                title: document.title.clone(),
-                source: document.source.clone(),
-                pin: document.pin.clone(),
-            });
-        }
-        problems.or_ok(Self {
-            specification: Specification {
-                name: written.name,
-                pins,
-            },
-            documents,
-            clauses,
-            origins,
-            rulings: rulings.unwrap_or_default(),
-        })
+            .and_then(|file| problems.note(read_rulings(file, clauses, origins)));
+        self.rulings = rulings.unwrap_or_default();
+        problems.or_ok(())
     }
 }
 

@@ -1,8 +1,10 @@
 //! An implementation that has introduced itself.
 
+use std::time::{Duration, Instant};
+
 use harnesscheck_protocol::{Initialized, Support};
 
-use crate::adapter::Adapter;
+use crate::adapter::{Adapter, StartCost, processor_time_of_children};
 use crate::error::CaseError;
 use crate::launcher::Launcher;
 use crate::trace::Trace;
@@ -12,16 +14,31 @@ use crate::trace::Trace;
 pub struct Candidate {
     pub(crate) launcher: Launcher,
     pub claims: Initialized,
+    pub(crate) start_cost: StartCost,
 }
 
 impl Candidate {
     /// Starts the adapter once, to hear its claims. An error comes with the end of its stderr.
     pub fn meet(launcher: Launcher) -> Result<Self, (CaseError, String)> {
+        let (start, used) = (Instant::now(), processor_time_of_children());
         let mut adapter = Adapter::spawn(&launcher, "").map_err(|error| (error, String::new()))?;
         match adapter.initialize(&Trace::new(false)) {
             Ok(claims) => {
-                adapter.dismiss();
-                Ok(Self { launcher, claims })
+                let time = start.elapsed();
+                // What a process has used is counted only once it has ended by itself, with its children.
+                let processor_time = match adapter.dismiss() {
+                    true => processor_time_of_children().saturating_sub(used),
+                    false => time,
+                };
+                let start_cost = StartCost {
+                    time,
+                    processor_time,
+                };
+                Ok(Self {
+                    launcher,
+                    claims,
+                    start_cost,
+                })
             }
             Err(mut error) => {
                 // Later on, an adapter has already shown that it flushes.
@@ -32,6 +49,11 @@ impl Candidate {
                 Err((error, adapter.take_stderr()))
             }
         }
+    }
+
+    /// How long its first process took to answer `initialize`.
+    pub fn start_time(&self) -> Duration {
+        self.start_cost.time
     }
 
     /// What it claims of `family`, if it implements it.

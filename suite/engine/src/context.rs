@@ -1,6 +1,5 @@
 //! What a scenario can do to an implementation: call it, kill it, and freeze it.
 
-use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::resume_unwind;
 use std::path::PathBuf;
@@ -19,6 +18,7 @@ use crate::launcher::{Launcher, Limit};
 use crate::machine::cleanup::Task;
 use crate::machine::watch;
 use crate::poll::poll;
+use crate::spares::Spares;
 use crate::trace::Trace;
 
 /// How long a killed runtime's connections may take to close.
@@ -29,9 +29,17 @@ pub(crate) struct Resources<'a> {
     pub(crate) candidate: &'a Candidate,
     /// By worker. Most cases have one, with the empty name.
     pub(crate) adapters: BTreeMap<String, Adapter>,
+    pub(crate) spares: Option<&'a Spares>,
     pub(crate) server: Option<Server>,
     /// Where a case's folders are made and left, if they are not temporary.
     pub(crate) keeps_in: Option<PathBuf>,
+}
+
+/// How many new processes a case has needed, and how long it has waited for them.
+#[derive(Debug, Default, Clone, Copy)]
+pub struct Starts {
+    pub count: usize,
+    pub waited: Duration,
 }
 
 /// The adapter processes, mock world and trace of the case that is running.
@@ -43,6 +51,9 @@ pub struct CaseContext<'s, 'a> {
     /// Which of a scenario's runs is under way, if it has several. A failure shows it.
     pub run: Option<String>,
     pub kills: usize,
+    /// Whether the case may kill, and so need more processes.
+    pub(crate) may_kill: bool,
+    pub(crate) starts: Starts,
     /// What the runtime has done with interrupted calls so far.
     pub delivery: Option<Delivery>,
     /// The implementation's own reason, in the run that was judged last.
@@ -63,6 +74,8 @@ impl<'s, 'a> CaseContext<'s, 'a> {
             limits: BTreeMap::new(),
             run: None,
             kills: 0,
+            may_kill: false,
+            starts: Starts::default(),
             delivery: None,
             reason: None,
             worker: String::new(),
@@ -127,20 +140,42 @@ impl<'s, 'a> CaseContext<'s, 'a> {
 
     /// Calls the adapter, starting a process if there is none.
     pub fn call<M: Method>(&mut self, params: &M) -> Result<M::Result, CaseError> {
-        let (candidate, trace) = (self.resources.candidate, &self.trace);
         let (limit, mut slot) = (self.limit(), None);
-        let adapter = match self.resources.adapters.entry(self.worker.clone()) {
-            Entry::Occupied(adapter) => adapter.into_mut(),
-            Entry::Vacant(none) => {
-                slot = Some(StartSlot::wait());
-                let adapter = none.insert(Adapter::spawn(&candidate.launcher, &self.worker)?);
-                candidate.recognise(&adapter.initialize(trace)?)?;
-                adapter
-            }
-        };
+        if !self.resources.adapters.contains_key(&self.worker) {
+            let begun = Instant::now();
+            let started = self.start();
+            self.starts.count += 1;
+            self.starts.waited += begun.elapsed();
+            slot = started?;
+        }
         // Many adapters load their implementation only at its first call, so that is part of the start.
         let _slot = slot.filter(|_| limit == Limit::Answer);
-        adapter.call(params, limit, trace)
+        let adapter = self.resources.adapters.get_mut(&self.worker);
+        let adapter = adapter.expect("it has been started");
+        adapter.call(params, limit, &self.trace)
+    }
+
+    /// Gives the worker a process: a spare one, or else a new one, with the slot in which that has started.
+    fn start(&mut self) -> Result<Option<StartSlot>, CaseError> {
+        let candidate = self.resources.candidate;
+        let spares = self.resources.spares;
+        let ((mut adapter, claims), slot) = match spares.and_then(|all| all.take(self.may_kill)) {
+            Some(spare) => {
+                self.note("a new process, which has already been sent initialize");
+                (spare, None)
+            }
+            None => {
+                let slot = StartSlot::wait(candidate.start_cost);
+                let mut adapter = Adapter::spawn(&candidate.launcher, &self.worker)?;
+                let claims = adapter.initialize(&self.trace);
+                ((adapter, claims), Some(slot))
+            }
+        };
+        adapter.name(&self.worker);
+        // One that has failed is kept too, for its stderr.
+        self.resources.adapters.insert(self.worker.clone(), adapter);
+        candidate.recognise(&claims?)?;
+        Ok(slot)
     }
 
     /// Calls a method that asks for news. If the answer `is_idle`, or is as before, the call is left out of the trace.

@@ -14,7 +14,7 @@ use sha2::{Digest, Sha256};
 
 use crate::adapter::Adapter;
 use crate::candidate::Candidate;
-use crate::context::{CaseContext, Resources};
+use crate::context::{CaseContext, Resources, Starts};
 use crate::error::{CaseError, Symptom};
 use crate::family::{AnyFamily, Judged};
 use crate::input::Shown;
@@ -22,6 +22,7 @@ use crate::machine::check_need;
 use crate::machine::watch::Period;
 use crate::refusals::Refusals;
 use crate::secrets::{excerpt, redact};
+use crate::spares::Spares;
 use crate::trace::Trace;
 
 /// How often a case is run while a passing fault of the machine spoils it.
@@ -50,6 +51,7 @@ pub struct CaseRun {
     pub delivery: Option<Delivery>,
     /// The model APIs and the MCP revisions that the implementation used.
     pub wires: Wires,
+    pub starts: Starts,
 }
 
 impl<'a> Job<'a> {
@@ -59,11 +61,17 @@ impl<'a> Job<'a> {
             resources: Resources {
                 candidate,
                 adapters: BTreeMap::new(),
+                spares: None,
                 server: None,
                 keeps_in: None,
             },
             controls: Controls::new(),
         }
+    }
+
+    pub fn with_spares(mut self, spares: &'a Spares) -> Self {
+        self.resources.spares = Some(spares);
+        self
     }
 
     /// Runs `case`, after its control if it has one. If the machine is at fault, the outcome is `not_run`.
@@ -100,6 +108,7 @@ impl<'a> Job<'a> {
         let mut families = self.families.iter();
         let family = families.find(|family| family.name() == case.family);
         let mut context = CaseContext::new(&mut self.resources, trace.clone());
+        context.may_kill = case.kills();
         let controls = &mut self.controls;
         let (judged, is_spoilt) = match family.zip(support) {
             Some((family, support)) => run_fairly(case, *family, support, controls, &mut context),
@@ -122,7 +131,7 @@ impl<'a> Job<'a> {
             context.halt();
         }
         let (kills, which_run) = (context.kills, context.run.take());
-        let (reason, delivery) = (context.reason.take(), context.delivery);
+        let (reason, delivery, starts) = (context.reason.take(), context.delivery, context.starts);
         let limits = std::mem::take(&mut context.limits);
         drop(context);
 
@@ -153,6 +162,7 @@ impl<'a> Job<'a> {
             symptom,
             delivery,
             wires,
+            starts,
         };
         (run, is_spoilt)
     }

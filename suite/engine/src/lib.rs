@@ -22,10 +22,11 @@ mod poll;
 mod refusals;
 mod secrets;
 mod smoke;
+mod spares;
 mod trace;
 
 pub use candidate::Candidate;
-pub use context::{CLOSING, CaseContext};
+pub use context::{CLOSING, CaseContext, Starts};
 pub use defects::{Change, Defect, Defective, edit_between, with_one_less};
 pub use error::{CaseError, Symptom};
 pub use explore::{AnyModel, GeneratedCase, Model, Series, register_model};
@@ -39,3 +40,4 @@ pub use pattern::{Outline, Pattern, Vocabulary};
 pub use poll::{TICK, poll};
 pub use secrets::{SIGNING_KEY_VARIABLE, redact, redact_known};
 pub use smoke::{Finding, Probe, smoke};
+pub use spares::Spares;

@@ -169,7 +169,7 @@ impl Lock {
     }
 
     fn edited_base<'a>(&self, case: &'a Case) -> Option<&'a Base> {
-        case.body.bases().find(|base| {
+        case.body().bases().find(|base| {
             let old = self.bases.get(&(case.family.clone(), base.name.clone()));
             old.is_some_and(|old| *old != base.digest())
         })

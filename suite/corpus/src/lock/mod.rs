@@ -90,7 +90,7 @@ impl Lock {
         for item in corpus.items() {
             let promise = Promise::of(&item, corpus, &self.closed);
             let closed_case = item.case().filter(|_| promise.is_some());
-            for base in closed_case.into_iter().flat_map(|case| case.body.bases()) {
+            for base in closed_case.into_iter().flat_map(|case| case.body().bases()) {
                 let key = (item.family.to_owned(), base.name.clone());
                 self.bases.entry(key).or_insert_with(|| base.digest());
             }

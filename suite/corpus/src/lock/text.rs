@@ -33,6 +33,12 @@ impl FromStr for Lock {
 }
 
 impl Lock {
+    /// As [`has_corpus`](Self::has_corpus), for a lock that was written by this version, and is not yet parsed.
+    pub fn text_has_corpus(text: &str, digest: &str) -> bool {
+        text.lines()
+            .any(|line| line.strip_prefix("corpus ") == Some(digest))
+    }
+
     fn read_line(&mut self, text: &str, line: usize) -> Option<()> {
         // A comment, or a reason in quotes, ends a line.
         let (words, rest) = text.split_at(text.find(['#', '"']).unwrap_or(text.len()));

@@ -29,7 +29,7 @@ use crate::overlay::{self, Base};
 /// The files of transforms under `folder`. In format 1 their name meant nothing, so such a file has cases.
 pub(crate) fn files_in<'a>(files: &'a Files, folder: &str) -> Vec<File<'a>> {
     let mut named = files.named(folder, "/transforms.yaml");
-    named.retain(|file| file.format() != Some(1));
+    named.retain(|file| !file.has_format_1());
     named
 }
 

@@ -68,6 +68,10 @@ impl Adapter {
         })
     }
 
+    pub(crate) fn name(&mut self, worker: &str) {
+        worker.clone_into(&mut self.worker);
+    }
+
     pub(crate) fn initialize(&mut self, trace: &Trace) -> Result<Initialized, CaseError> {
         let protocol_version = VERSION;
         let mut initialized = self.call(&Initialize { protocol_version }, Limit::Start, trace)?;

@@ -6,4 +6,4 @@ mod response;
 mod starts;
 
 pub(crate) use connection::Adapter;
-pub(crate) use starts::StartSlot;
+pub(crate) use starts::{StartCost, StartSlot, processor_time_of_children};

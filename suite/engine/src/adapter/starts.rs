@@ -1,28 +1,55 @@
-//! Pacing the starts of adapters, so that each has a core to start on.
+//! Pacing the starts of adapters, so that each has a core to start on, and counting what they cost.
 
 use std::num::NonZero;
 use std::sync::{Condvar, LazyLock, Mutex, PoisonError};
 use std::thread;
+use std::time::Duration;
 
+/// A start that mostly waits still counts as this part of a core, since its work may be done by a daemon.
+const LEAST_SHARE: f64 = 0.25;
+
+/// In hundredths of a core.
 static FREE: LazyLock<Mutex<usize>> =
-    LazyLock::new(|| Mutex::new(thread::available_parallelism().map_or(1, NonZero::get)));
+    LazyLock::new(|| Mutex::new(100 * thread::available_parallelism().map_or(1, NonZero::get)));
 static FREED: Condvar = Condvar::new();
 
-/// The right to start an adapter. There are as many as cores.
-pub(crate) struct StartSlot(());
+/// What one start of an adapter takes, up to its answer to `initialize`.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct StartCost {
+    pub(crate) time: Duration,
+    pub(crate) processor_time: Duration,
+}
+
+/// The right to start an adapter.
+pub(crate) struct StartSlot(usize);
 
 impl StartSlot {
-    pub(crate) fn wait() -> Self {
+    pub(crate) fn wait(cost: StartCost) -> Self {
+        let share = cost.processor_time.div_duration_f64(cost.time);
+        let share = (100.0 * share.clamp(LEAST_SHARE, 1.0)) as usize;
         let free = FREE.lock().unwrap_or_else(PoisonError::into_inner);
-        let free = FREED.wait_while(free, |free| *free == 0);
-        *free.unwrap_or_else(PoisonError::into_inner) -= 1;
-        Self(())
+        let free = FREED.wait_while(free, |free| *free < share);
+        *free.unwrap_or_else(PoisonError::into_inner) -= share;
+        Self(share)
     }
 }
 
 impl Drop for StartSlot {
     fn drop(&mut self) {
-        *FREE.lock().unwrap_or_else(PoisonError::into_inner) += 1;
-        FREED.notify_one();
+        *FREE.lock().unwrap_or_else(PoisonError::into_inner) += self.0;
+        FREED.notify_all();
     }
+}
+
+/// The processor time of all the children of this process that have ended.
+#[allow(unsafe_code, reason = "no safe interface reads it")]
+pub(crate) fn processor_time_of_children() -> Duration {
+    // SAFETY: all zeros is a valid `rusage`, and the call only fills it in.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        usage
+    };
+    let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
+    Duration::from_secs_f64(seconds(usage.ru_utime) + seconds(usage.ru_stime))
 }
