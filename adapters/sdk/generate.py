@@ -70,9 +70,10 @@ def run(command: str, text: str) -> str:
     return subprocess.check_output(command.split(), input=text, text=True, cwd=HERE)
 
 
-def formatted(python: str) -> str:
-    fixed = run("ruff check --quiet --fix-only --stdin-filename types.py", python)
-    return run("ruff format --stdin-filename types.py", f"# {NOTICE}\n{fixed}")
+def formatted(python: str, suffix: str = "py") -> str:
+    options = f"--config ../../ruff.toml --stdin-filename types.{suffix}"
+    fixed = run(f"ruff check --quiet --fix-only {options}", python)
+    return run(f"ruff format {options}", f"# {NOTICE}\n{fixed}")
 
 
 def python_types(methods: list[Method]) -> str:
@@ -99,13 +100,14 @@ def python_methods(methods: list[Method]) -> str:
         "# mypy: disable-error-code=performance-limit\n"
         "from collections.abc import Awaitable, Callable\n"
         "from typing import Literal, TypeAlias, TypeVar, overload\n"
-        f"from .protocol import {', '.join({method.module for method in methods})}\n"
+        f"from .protocol import {', '.join(sorted({it.module for it in methods}))}\n"
         "_P = TypeVar('_P')\n_R = TypeVar('_R')\n"
         "Handler: TypeAlias = Callable[[_P], _R | Awaitable[_R]]\n"
         "Decorator: TypeAlias = Callable[[Handler[_P, _R]], Handler[_P, _R]]\n"
         "class Methods:\n"
         + "".join(overload("on", method) for method in methods)
-        + "".join(overload("poll", method) for method in methods if method.waits)
+        + "".join(overload("poll", method) for method in methods if method.waits),
+        suffix="pyi",
     )
 
 
@@ -118,7 +120,9 @@ def typescript_types(methods: list[Method]) -> str:
     )
     # The generator needs a root type, and says of every other that it belongs to that.
     types = re.sub(r"( \*\n)? \* This interface was referenced by .*\n.*\n", "", types)
-    types = types.replace("/**\n */\n", "").replace("export interface Unused {}\n", "")
+    types = re.sub(r"export interface Unused \{[^}]*\}\n", "", types.replace("/**\n */\n", ""))
+    # With `unknown` for its further fields, a type would refuse every interface and class.
+    types = types.replace("\n  [k: string]: unknown\n", "\n  [k: string]: any\n")
     return f"// {NOTICE}\n{types}"
 
 

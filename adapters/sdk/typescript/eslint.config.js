@@ -10,4 +10,6 @@ export default [
     // A result with no fields is an empty object.
     rules: { '@typescript-eslint/no-empty-object-type': 'off' },
   },
+  // A record's free-form fields are `any`; generate.py says why.
+  { files: ['**/protocol/*.d.ts'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
 ]

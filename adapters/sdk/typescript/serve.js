@@ -48,7 +48,10 @@ async function respond(line, methods) {
     return failure(null, -32700, `the request is not JSON: ${error}`)
   }
   if (typeof request?.method !== 'string') return failure(null, -32600, 'the request names no method')
-  const { id = null, method, params } = request
+  const { id, method, params } = request
+  if (!Number.isInteger(id) && typeof id !== 'string') {
+    return failure(null, -32600, "the request's id is neither an integer nor a string")
+  }
   const handler = methods.get(method)
   if (!handler) return failure(id, -32601, 'it has no handler for it')
   try {
@@ -75,11 +78,13 @@ function failure(id, code, message) {
  * @returns {string}
  */
 function encode(response) {
-  return JSON.stringify({ jsonrpc: '2.0', ...response }, (key, value) => {
+  const text = JSON.stringify({ jsonrpc: '2.0', ...response }, (key, value) => {
     // It would become null, and the runner would judge a value that the implementation never gave.
     if (typeof value === 'number' && !Number.isFinite(value)) {
       throw new RangeError(`"${key}" is ${value}, which JSON cannot hold`)
     }
-    return typeof value === 'string' ? value.toWellFormed() : value
+    return value
   })
+  // A lone surrogate, in a key or a value, is written as an escape that the runner cannot read.
+  return text.replace(/\\(?:\\|ud[89a-f]..)/g, (escape) => (escape === '\\\\' ? escape : '\ufffd'))
 }

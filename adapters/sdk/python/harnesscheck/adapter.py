@@ -4,8 +4,10 @@ Importing this module sends whatever else is written to stdout to stderr, so imp
 """
 
 import json
+import os
+import sys
+import threading
 import time
-import traceback
 from collections.abc import Awaitable, Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -24,6 +26,7 @@ _H = TypeVar("_H", bound=_Handler)
 
 _PROTOCOL_VERSION = 1
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.001, 0.02
+_SECONDS_TO_EXIT = 1
 
 
 class Unsupported(Exception):
@@ -82,20 +85,26 @@ class Adapter(Methods):
         return register
 
     def serve(self) -> None:
-        """Answers requests until stdin closes."""
+        """Answers requests until stdin closes. The process then has one second to end by itself."""
         for line in _streams.requests:
             if line.strip():
                 _streams.responses.write(self._respond(line))
                 _streams.responses.flush()
+        # Python would wait for every thread in which the implementation is still at work.
+        deadline = threading.Timer(_SECONDS_TO_EXIT, os._exit, [0])
+        deadline.daemon = True
+        deadline.start()
 
     def _respond(self, line: bytes) -> bytes:
         try:
             request = json.loads(line)
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             return _error(None, -32700, f"the request is not JSON: {error}")
         if not isinstance(request, dict) or not isinstance(request.get("method"), str):
             return _error(None, -32600, "the request names no method")
         request_id, method = request.get("id"), request["method"]
+        if not isinstance(request_id, int | str):
+            return _error(None, -32600, "the request's id is neither an integer nor a string")
         if method not in self._handlers:
             return _error(request_id, -32601, "it has no handler for it")
         try:
@@ -103,9 +112,11 @@ class Adapter(Methods):
             return _line({"id": request_id, "result": {} if result is None else result})
         except Unsupported as why:
             return _error(request_id, -32601, str(why))
-        # A command-line library may call `sys.exit` where another would raise.
-        except (Exception, SystemExit) as error:  # noqa: BLE001
-            traceback.print_exc()
+        except KeyboardInterrupt:
+            raise
+        # `SystemExit` and `asyncio.CancelledError` are not kinds of `Exception`.
+        except BaseException as error:  # noqa: BLE001
+            sys.__excepthook__(type(error), error, error.__traceback__)
             return _error(request_id, -32603, f"{type(error).__name__}: {error}")
 
 
@@ -136,5 +147,6 @@ def _error(request_id: object, code: int, message: str) -> bytes:
 
 def _line(response: dict[str, Any]) -> bytes:
     text = json.dumps({"jsonrpc": "2.0", **response}, ensure_ascii=False, allow_nan=False)
-    # A file name that is not UTF-8 holds surrogates, which have no encoding.
-    return text.encode(errors="replace") + b"\n"
+    # A file name that is not UTF-8 holds lone surrogates, which the runner cannot read.
+    well_formed = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    return well_formed.encode() + b"\n"

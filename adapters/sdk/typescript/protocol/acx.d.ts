@@ -57,9 +57,6 @@ export type NamespaceProof =
       token: string
     }
 
-export interface Unused {
-  [k: string]: never
-}
 /**
  * Keeps a `MissionRule` that was learned in the field, in place (ACX §9.1).
  */
@@ -131,7 +128,7 @@ export interface Record {
   timestamp: string
   title: string
   xpAwarded: number
-  [k: string]: unknown
+  [k: string]: any
 }
 /**
  * Validates a registry folder, and writes its `index.json` (ACX §17.1).

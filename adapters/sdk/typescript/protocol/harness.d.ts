@@ -159,9 +159,6 @@ export type VerifyResult =
       status: 'refused'
     }
 
-export interface Unused {
-  [k: string]: never
-}
 /**
  * Decides one approval. A decision on one that is no longer pending does nothing.
  */

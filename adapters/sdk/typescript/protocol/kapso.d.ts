@@ -35,9 +35,6 @@ export type Verdict = 'valid' | 'void' | 'unverified'
 export type Module = 'setup' | 'ideation' | 'implementation' | 'verification' | 'feedback' | 'learning' | 'deployment'
 export type Severity = 'fail' | 'warn' | 'needs'
 
-export interface Unused {
-  [k: string]: never
-}
 /**
  * What a module lists, in manifest order.
  */

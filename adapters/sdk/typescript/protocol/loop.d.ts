@@ -67,9 +67,6 @@ export type EntryKind =
    */
   | 'other'
 
-export interface Unused {
-  [k: string]: never
-}
 /**
  * An external coding agent that speaks the Agent Client Protocol on stdio.
  */

@@ -1,7 +1,4 @@
 // Generated from protocol/schemas/v1 by adapters/sdk/generate.py. Do not edit.
-export interface Unused {
-  [k: string]: never
-}
 /**
  * The software under test.
  */
