@@ -4,8 +4,6 @@ Such a library has no pause, no restart and no ledger, so those methods are unsu
 """
 
 import asyncio
-import json
-import sys
 import uuid
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
@@ -13,11 +11,10 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from harnesscheck.adapter import Adapter, Unsupported
+from harnesscheck.protocol import loop
+
 Json = dict[str, Any]
-
-
-class Unsupported(Exception):
-    """The library has nothing to which this could be translated."""
 
 
 @dataclass
@@ -49,7 +46,7 @@ class Project:
             if f"mcp:{name}" in role["tools"]
         }
 
-    def submit_schema(self, agent: Json, choose: Json | None) -> Json:
+    def submit_schema(self, agent: Json, choose: loop.Choose | None) -> Json:
         artifact = self.spec("Schema", agent["writes"])
         definitions = {"$defs": artifact.pop("$defs")} if "$defs" in artifact else {}
         fields = {"artifact": artifact}
@@ -66,11 +63,11 @@ class Project:
         return whole | definitions
 
 
-def briefing(agent: Json, start: Json) -> str:
+def briefing(agent: Json, start: loop.StartParams) -> str:
     return "\n\n".join([*(start["inputs"][name] for name in agent["reads"]), *start["feedback"]])
 
 
-def completed(submitted: Json) -> Json:
+def completed(submitted: Json) -> loop.AwaitResult:
     return {
         "state": "completed",
         "artifact": submitted.get("artifact"),
@@ -79,45 +76,35 @@ def completed(submitted: Json) -> Json:
 
 
 # Runs an agent, given the parameters of `loop/start`, and gives its last status.
-Starter = Callable[[Project, Json], Coroutine[None, None, Json]]
+Runner = Callable[[Project, loop.StartParams], Coroutine[None, None, loop.AwaitResult]]
 
 
-class Adapter:
-    def __init__(self, package: str, start: Starter, spellings: Json) -> None:
-        self.package, self.start, self.spellings = package, start, spellings
-        self.project = Project({})
-        self.runs: dict[str, asyncio.Task[Json]] = {}
+def serve(package: str, run: Runner, spellings: Json) -> None:
+    adapter = Adapter(package, version(package), {"loop": {}})
+    project = Project({})
+    tasks: dict[str, asyncio.Task[loop.AwaitResult]] = {}
 
-    async def answer(self, method: str, params: Json) -> Json:
-        match method:
-            case "initialize":
-                return {
-                    "protocol_version": 1,
-                    "implementation": {"name": self.package, "version": version(self.package)},
-                    "families": {"loop": {}},
-                }
-            case "loop/configure":
-                self.project = Project(params)
-                return {"tools": self.spellings}
-            case "loop/start":
-                activation = uuid.uuid4().hex
-                self.runs[activation] = asyncio.create_task(self.start(self.project, params))
-                return {"activation": activation}
-            case "loop/await":
-                run = self.runs[params["activation"]]
-                await asyncio.wait([run], timeout=params["timeout_ms"] / 1000)
-                return run.result() if run.done() else {"state": "running"}
-            case "loop/close":
-                while self.runs:
-                    self.runs.popitem()[1].cancel()
-                return {}
-        raise Unsupported(f"{self.package} has nothing like {method}")
+    @adapter.on("loop/configure")
+    def configure(params: loop.ConfigureParams) -> loop.ConfigureResult:
+        nonlocal project
+        project = Project(dict(params))
+        return {"tools": spellings}
 
-    async def serve(self) -> None:
-        while line := await asyncio.to_thread(sys.stdin.readline):
-            request = json.loads(line)
-            try:
-                reply = {"result": await self.answer(request["method"], request["params"])}
-            except Unsupported as why:
-                reply = {"error": {"code": -32601, "message": str(why)}}
-            print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **reply}), flush=True)
+    @adapter.on("loop/start")
+    async def start(params: loop.StartParams) -> loop.StartResult:
+        activation = uuid.uuid4().hex
+        tasks[activation] = asyncio.create_task(run(project, params))
+        return {"activation": activation}
+
+    @adapter.on("loop/await")
+    async def status(params: loop.AwaitParams) -> loop.AwaitResult:
+        task = tasks[params["activation"]]
+        await asyncio.wait([task], timeout=params["timeout_ms"] / 1000)
+        return task.result() if task.done() else {"state": "running"}
+
+    @adapter.on("loop/close")
+    async def close(_: loop.CloseParams) -> None:
+        while tasks:
+            tasks.popitem()[1].cancel()
+
+    adapter.serve()

@@ -1,13 +1,14 @@
 // Speaks the adapter protocol for the ACX reference tool. Usage: node adapter.mjs CHECKOUT
+import { Unsupported, serve } from '../sdk/typescript/index.js'
+
 import { readFileSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
-import { createInterface } from 'node:readline'
 
 import { cartridgeMethods } from './cartridges.mjs'
 import { documentMethods } from './documents.mjs'
 import { libraryMethods } from './library.mjs'
 import { registryMethods } from './registries.mjs'
-import { Crash, SLIPS, Tool, Unsupported } from './tool.mjs'
+import { Crash, SLIPS, Tool } from './tool.mjs'
 
 /** @typedef {import('./tool.mjs').Methods} Methods */
 
@@ -21,12 +22,6 @@ const { version } = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf
 
 /** @type {Methods} */
 const methods = {
-  initialize: () => ({
-    protocol_version: 1,
-    implementation: { name: 'acx', version },
-    families: { acx: { features: ['local-hash-128'] } },
-    environment: { node: process.version, storage: 'node:sqlite' },
-  }),
   ...cartridgeMethods(tool),
   ...documentMethods(tool),
   ...registryMethods(tool),
@@ -35,23 +30,26 @@ const methods = {
 
 /**
  * A function of the tool refuses by throwing.
- * @param {{method: string, params: object}} request
- * @returns {object}
+ * @param {Methods[string]} method
+ * @returns {Methods[string]}
  */
-function answer({ method, params }) {
-  try {
-    if (!Object.hasOwn(methods, method)) throw new Unsupported(`the tool has nothing like ${method}`)
-    return { result: methods[method](params) }
-  } catch (error) {
-    if (error instanceof Unsupported) return { error: { code: -32601, message: error.message } }
-    if ([Crash, ...SLIPS].some((kind) => error instanceof kind)) {
-      return { error: { code: -32603, message: String(error) } }
+function withRefusals(method) {
+  return (params) => {
+    try {
+      return method(params)
+    } catch (error) {
+      if ([Unsupported, Crash, ...SLIPS].some((kind) => error instanceof kind)) throw error
+      return { accepted: false, reasons: [String(error)] }
     }
-    return { result: { accepted: false, reasons: [String(error)] } }
   }
 }
 
-for await (const line of createInterface({ input: process.stdin })) {
-  const request = JSON.parse(line)
-  console.log(JSON.stringify({ jsonrpc: '2.0', id: request.id, ...answer(request) }))
-}
+await serve(
+  {
+    name: 'acx',
+    version,
+    families: { acx: { features: ['local-hash-128'] } },
+    environment: { node: process.version, storage: 'node:sqlite' },
+  },
+  Object.fromEntries(Object.entries(methods).map(([name, method]) => [name, withRefusals(method)])),
+)

@@ -3,7 +3,8 @@ import { createPublicKey } from 'node:crypto'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 
-import { Unsupported, decision, inScratchFolder, option } from './tool.mjs'
+import { Unsupported } from '../sdk/typescript/index.js'
+import { decision, inScratchFolder, option } from './tool.mjs'
 
 /** The only knowledge files that `acx export` reads. */
 const KNOWLEDGE = /^(IDENTITY|SKILLS|MEMORY|CAREER|EQUIPMENT|LEARNING_PATH|EXCHANGE|STYLE)\.md$/

@@ -2,7 +2,8 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 
-import { Unsupported, decision, inScratchFolder, option } from './tool.mjs'
+import { Unsupported } from '../sdk/typescript/index.js'
+import { decision, inScratchFolder, option } from './tool.mjs'
 
 /** @param {string} document */
 function commandFor(document) {

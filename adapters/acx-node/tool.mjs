@@ -8,9 +8,6 @@ import { pathToFileURL } from 'node:url'
 /** @typedef {Record<string, (params: any) => object>} Methods */
 /** @typedef {{accepted: boolean, stdout: string, stderr: string}} Exit */
 
-/** The tool has no way to do what was asked. */
-export class Unsupported extends Error {}
-
 /** The tool neither accepted nor refused. */
 export class Crash extends Error {}
 

@@ -1,11 +1,12 @@
 """deepagents as the `deep` harness. It translates names, and adds no behaviour."""
 
-import asyncio
 import sys
 from pathlib import Path
 
 from deepagents import SubAgent, create_deep_agent
 from deepagents.backends import FilesystemBackend
+from harnesscheck.adapter import Unsupported
+from harnesscheck.protocol import loop
 from langchain.agents.structured_output import ToolStrategy
 from langchain_core.messages import HumanMessage
 from langchain_core.tools import BaseTool
@@ -15,7 +16,7 @@ from openai import APIError
 from pydantic import SecretStr
 
 sys.path.append(str(Path(__file__).parents[1]))
-from agent_library import Adapter, Json, Project, Unsupported, briefing, completed
+from agent_library import Json, Project, briefing, completed, serve
 
 SPELLINGS = {
     "task": {
@@ -60,7 +61,7 @@ async def subagent(project: Project, spec: Json) -> SubAgent:
     return translated
 
 
-async def run(project: Project, start: Json) -> Json:
+async def run(project: Project, start: loop.StartParams) -> loop.AwaitResult:
     spec = project.spec("Agent", start["agent"])
     if spec.get("harness") != "deep":
         raise Unsupported("deepagents has one loop")
@@ -82,4 +83,4 @@ async def run(project: Project, start: Json) -> Json:
 
 
 if __name__ == "__main__":
-    asyncio.run(Adapter("deepagents", run, SPELLINGS).serve())
+    serve("deepagents", run, SPELLINGS)

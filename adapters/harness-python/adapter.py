@@ -5,21 +5,15 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+from harnesscheck.adapter import Adapter
 
-def introduce(about: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "protocol_version": 1,
-        "implementation": {"name": about["name"], "version": about["version"]},
-        "families": {"harness": {"features": [], "limits": about["limits"]}},
-        "environment": {"storage": "append-only files"},
-    }
-
+Server = subprocess.Popen[bytes]
 
 # For each method: the server's command, and how its payload becomes the result.
 METHODS: dict[str, tuple[str, Callable[[Any], dict[str, Any]]]] = {
-    "initialize": ("about", introduce),
     "harness/configure": ("open", lambda _: {}),
     "harness/recover": ("resume", lambda _: {}),
     "harness/close": ("close", lambda _: {}),
@@ -36,39 +30,41 @@ METHODS: dict[str, tuple[str, Callable[[Any], dict[str, Any]]]] = {
 }
 
 
-def answer(request: dict[str, Any], server: "subprocess.Popen[bytes]") -> dict[str, Any]:
-    if request.get("method") not in METHODS:
-        return {"error": {"code": -32601, "message": "unsupported method"}}
-    command, translate = METHODS[request["method"]]
+def ask(server: Server, command: str, translate: Callable[[Any], Any], params: object) -> Any:
     assert server.stdin and server.stdout
-    server.stdin.write(json.dumps([command, request.get("params") or {}]).encode() + b"\n")
+    server.stdin.write(json.dumps([command, params]).encode() + b"\n")
     server.stdin.flush()
     reply = server.stdout.readline()
     if not reply:
-        sys.exit("the server has exited")
+        raise EOFError("the server has exited")
     verdict, payload = json.loads(reply)
     if verdict == "fault":
-        return {"error": {"code": -32603, "message": payload}}
+        raise RuntimeError(payload)
     if verdict == "refused":
-        return {"result": {"status": "refused", "failure": payload}}
-    return {"result": translate(payload)}
+        return {"status": "refused", "failure": payload}
+    return translate(payload)
+
+
+def introduce(about: dict[str, Any]) -> Adapter:
+    return Adapter(
+        about["name"],
+        about["version"],
+        {"harness": {"limits": about["limits"]}},
+        environment={"storage": "append-only files"},
+    )
 
 
 def main() -> None:
     script = os.path.join(os.path.dirname(os.path.realpath(__file__)), "server.py")
     # `-S` skips site packages, which shortens every restart.
-    command = [sys.executable, "-S", script]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
-        for line in sys.stdin.buffer:
-            try:
-                request = json.loads(line)
-            except ValueError:
-                request = None
-            if isinstance(request, dict):
-                response = {"id": request.get("id"), **answer(request, server)}
-            else:
-                response = {"id": None, "error": {"code": -32700, "message": "not a request"}}
-            print(json.dumps({"jsonrpc": "2.0", **response}), flush=True)
+    words = [sys.executable, "-S", script]
+    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        adapter: Adapter = ask(server, "about", introduce, {})
+        # The types of `on` need each method's name as a literal.
+        on: Callable[..., Any] = adapter.on
+        for method, (command, translate) in METHODS.items():
+            on(method)(partial(ask, server, command, translate))
+        adapter.serve()
 
 
 if __name__ == "__main__":

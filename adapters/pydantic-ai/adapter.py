@@ -1,10 +1,11 @@
 """pydantic-ai as the `basic` harness. It translates configuration, and adds no behaviour."""
 
-import asyncio
 import sys
 from pathlib import Path
 
 from anthropic import AsyncAnthropic
+from harnesscheck.adapter import Unsupported
+from harnesscheck.protocol import loop
 from openai import AsyncOpenAI
 from pydantic_ai import Agent, StructuredDict, ToolOutput, UsageLimits
 from pydantic_ai.exceptions import UnexpectedModelBehavior, UsageLimitExceeded
@@ -17,7 +18,7 @@ from pydantic_ai.providers.anthropic import AnthropicProvider
 from pydantic_ai.providers.openai import OpenAIProvider
 
 sys.path.append(str(Path(__file__).parents[1]))
-from agent_library import Adapter, Json, Project, Unsupported, briefing, completed
+from agent_library import Project, briefing, completed, serve
 
 API = sys.argv[1] if len(sys.argv) > 1 else "chat"
 
@@ -36,7 +37,7 @@ def model(project: Project, alias: str) -> Model:
     return OpenAIChatModel(spec["model"], provider=openai)
 
 
-async def run(project: Project, start: Json) -> Json:
+async def run(project: Project, start: loop.StartParams) -> loop.AwaitResult:
     spec = project.spec("Agent", start["agent"])
     if spec.get("harness", "basic") != "basic" or any(t.startswith("ws.") for t in spec["tools"]):
         raise Unsupported("pydantic-ai has one loop, and no workspace tools")
@@ -62,4 +63,4 @@ async def run(project: Project, start: Json) -> Json:
 
 
 if __name__ == "__main__":
-    asyncio.run(Adapter("pydantic-ai-slim", run, {}).serve())
+    serve("pydantic-ai-slim", run, {})
