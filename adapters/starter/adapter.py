@@ -1,35 +1,29 @@
 """The adapter that docs/tutorial.md builds."""
 
-import json
-import sys
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import agent
-from agent import Json
+from harnesscheck.adapter import Adapter, Unsupported
+from harnesscheck.protocol import loop
 
-
-def initialize(_: Json) -> Json:
-    implementation = {"name": "starter", "version": "0.1.0"}
-    return {"protocol_version": 1, "implementation": implementation, "families": {"loop": {}}}
-
-
-methods: dict[str, Callable[[Json], Json]] = {"initialize": initialize}
-
-project: Json = {}
-runs: list[Future[Json]] = []
+adapter = Adapter("starter", "0.1.0", {"loop": {}})
+project: agent.Json = {}
+runs: list[Future[agent.Json]] = []
 pool = ThreadPoolExecutor()
 
 
-def configure(params: Json) -> Json:
+@adapter.on("loop/configure")
+def configure(params: loop.ConfigureParams) -> None:
     project.update(params)
-    return {}
 
 
-def start(params: Json) -> Json:
+@adapter.on("loop/start")
+def start(params: loop.StartParams) -> loop.StartResult:
     specs = {(it["kind"], it["metadata"]["name"]): it["spec"] for it in project["manifests"]}
     spec = specs["Agent", params["agent"]]
+    if spec.get("harness") not in (None, "basic"):
+        raise Unsupported("the agent has only the basic loop")
     model = specs["Model", spec["model"]]
     inputs = [params["inputs"][name] for name in spec["reads"]]
     run = pool.submit(
@@ -46,9 +40,10 @@ def start(params: Json) -> Json:
     return {"activation": str(len(runs) - 1)}
 
 
-def status(params: Json) -> Json:
+@adapter.poll("loop/await")
+def status(params: loop.AwaitParams) -> loop.AwaitResult:
     run = runs[int(params["activation"])]
-    if not wait([run], params["timeout_ms"] / 1000).done:
+    if not run.done():
         return {"state": "running"}
     try:
         return {"state": "completed", "artifact": run.result()}
@@ -58,14 +53,9 @@ def status(params: Json) -> Json:
         return {"state": "needs_human", "reason": "harness_failed", "message": str(error)}
 
 
-methods |= {"loop/configure": configure, "loop/start": start, "loop/await": status}
-methods["loop/close"] = lambda _: {}
+@adapter.on("loop/close")
+def close(_: loop.CloseParams) -> None:
+    runs.clear()
 
-for line in sys.stdin:
-    request = json.loads(line)
-    response: Json = {"jsonrpc": "2.0", "id": request["id"]}
-    if request["method"] in methods:
-        response["result"] = methods[request["method"]](request["params"])
-    else:
-        response["error"] = {"code": -32601, "message": "not supported"}
-    print(json.dumps(response), flush=True)
+
+adapter.serve()
