@@ -49,7 +49,7 @@ pub(crate) enum Command {
     Matrix(views::Options),
     /// Write the corpus and its JSON Schemas to a folder, to edit it there
     Export(export::Options),
-    /// Add the scaffold of a case, a clause or a ruling to the corpus
+    /// Write the scaffold of an adapter, or of a case, a clause or a ruling
     New(new::Options),
     /// Tie a sentence of a specification to its clauses
     Anchor(anchor::Options),

@@ -11,6 +11,8 @@ use super::options::Options;
 pub(crate) struct Checker {
     /// What it can check, for a message.
     pub(crate) artifacts: &'static str,
+    /// Whether a path is surely of one of its kinds, though nobody has named it.
+    pub(crate) recognises: fn(&Path) -> bool,
     /// Checks the artifact at a path, if that is of one of its kinds.
     pub(crate) check: fn(&Path, &Options) -> anyhow::Result<Option<Checked>>,
 }

@@ -6,7 +6,8 @@ mod human;
 pub(crate) mod options;
 mod sarif;
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use checker::{Checked, ensure_exists};
@@ -32,7 +33,11 @@ struct Line<'a> {
 /// A path that cannot be checked is bad usage, but does not keep the others from being checked.
 pub(crate) fn check(options: &Options) -> Success {
     let (mut all_valid, mut logged, mut errors) = (true, Vec::new(), Vec::new());
-    for path in &options.paths {
+    let paths = match options.containing {
+        true => artifacts_containing(&options.paths),
+        false => options.paths.clone(),
+    };
+    for path in &paths {
         let Ok(checked) = check_one(path, options).map_err(|error| errors.push(error)) else {
             continue;
         };
@@ -57,6 +62,27 @@ pub(crate) fn check(options: &Options) -> Success {
         .iter()
         .for_each(|error| warn(printable(&format!("error: {error:#}"))));
     last.map_or(Ok(all_valid), Err)
+}
+
+fn artifacts_containing(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let around = paths.iter().flat_map(|path| path.ancestors());
+    // The last ancestor of a relative path is empty.
+    let around = BTreeSet::from_iter(around.map(|path| {
+        match path.as_os_str().is_empty() {
+            true => Path::new("."),
+            false => path
+                .strip_prefix("./")
+                .ok()
+                .filter(|rest| rest.file_name().is_some())
+                .unwrap_or(path),
+        }
+    }));
+    let is_artifact = |path: &&Path| CHECKERS.iter().any(|checker| (checker.recognises)(path));
+    around
+        .into_iter()
+        .filter(is_artifact)
+        .map(Path::to_owned)
+        .collect()
 }
 
 fn check_one(path: &Path, options: &Options) -> anyhow::Result<Checked> {

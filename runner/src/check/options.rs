@@ -10,6 +10,9 @@ pub(crate) struct Options {
     /// The artifacts. The kind of each comes from its suffix or, for a folder, from what is in it
     #[arg(required = true, value_name = "PATH")]
     pub(super) paths: Vec<PathBuf>,
+    /// Check each artifact that is or contains one of the paths, and pass over the other paths, as for a commit's files
+    #[arg(long)]
+    pub(super) containing: bool,
     /// The trust registry that says whose signatures on a cartridge to believe
     #[arg(long, value_name = "FILE")]
     pub(crate) registry: Option<PathBuf>,

@@ -17,6 +17,7 @@ use crate::check::options::{Demand, Options};
 
 pub(super) const CHECKER: Checker = Checker {
     artifacts: "an .acx cartridge, a .cal.json, an .agent-graph.json, a registry folder or an OCI layout",
+    recognises,
     check,
 };
 
@@ -57,6 +58,16 @@ fn read_issuers(path: &Path) -> anyhow::Result<Issuers> {
         );
     }
     Ok(Issuers { keys, status_lists })
+}
+
+/// Many a folder has an `index.json` that is no registry's.
+fn recognises(path: &Path) -> bool {
+    let has_artifacts = || {
+        ["cartridges", "cals", "graphs"]
+            .iter()
+            .any(|name| path.join(name).is_dir())
+    };
+    kind_of(path).is_some_and(|kind| kind != "acx-registry" || has_artifacts())
 }
 
 fn kind_of(path: &Path) -> Option<&'static str> {

@@ -9,16 +9,21 @@ use crate::check::options::Options;
 
 pub(super) const CHECKER: Checker = Checker {
     artifacts: "an .hns file or folder",
+    recognises,
     check,
 };
 
-fn check(path: &Path, _: &Options) -> anyhow::Result<Option<Checked>> {
-    // The loader says what is wrong with a name in another case.
+/// The loader says what is wrong with a name in another case.
+fn recognises(path: &Path) -> bool {
     let has_suffix = path
         .extension()
         .is_some_and(|suffix| suffix.eq_ignore_ascii_case("hns"));
     let mut entries = path.read_dir().into_iter().flatten().flatten();
-    if !has_suffix && !entries.any(|entry| entry.file_name().eq_ignore_ascii_case("manifest.yao")) {
+    has_suffix || entries.any(|entry| entry.file_name().eq_ignore_ascii_case("manifest.yao"))
+}
+
+fn check(path: &Path, _: &Options) -> anyhow::Result<Option<Checked>> {
+    if !recognises(path) {
         return Ok(None);
     }
     ensure_exists(path)?;

@@ -25,15 +25,18 @@ const MAX_EXCERPTED_BYTES: usize = 64 << 10;
 
 pub(super) const CHECKER: Checker = Checker {
     artifacts: "a folder with a harness.yaml, or a git reference to one",
+    recognises,
     check,
 };
 
+fn recognises(path: &Path) -> bool {
+    let has = |marker: &&str| kapso::find_in_any_case(path, marker).is_some();
+    MARKERS.iter().any(has)
+}
+
 fn check(path: &Path, _: &Options) -> anyhow::Result<Option<Checked>> {
     let machine = this_machine()?;
-    if MARKERS
-        .iter()
-        .any(|marker| kapso::find_in_any_case(path, marker).is_some())
-    {
+    if recognises(path) {
         return Ok(Some(inspect(path, &machine)));
     }
     let Some(reference) = git_reference(path, &machine)? else {

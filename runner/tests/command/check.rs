@@ -90,3 +90,34 @@ fn damage_is_a_finding_and_a_wrong_path_is_bad_usage() {
         .says("no known kind")
         .says("good.hns: valid");
 }
+
+#[test]
+fn the_files_of_a_commit_lead_to_their_artifacts() {
+    let dir = TestFolder::new();
+    dir.write("one file.hns", package(ENTRY));
+    for (file, text) in [
+        ("src/folder.hns/manifest.yao", MANIFEST),
+        ("src/folder.hns/contract.yao", "(contract)"),
+        ("src/folder.hns/main.yao", ENTRY),
+        ("src/index.json", "{}"),
+        ("harness/harness.yaml", "name: ["),
+        ("harness/skills/a/SKILL.md", ""),
+    ] {
+        dir.write(file, text);
+    }
+    let checked = |files: &str, code| {
+        let ran = dir.run(&format!("check --containing --format json {files}"));
+        let said = ran.exits(code).said;
+        let path = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["path"].take();
+        Vec::from_iter(said.lines().map(path))
+    };
+    assert!(checked("src/index.json gone.txt", 0).is_empty());
+    assert_eq!(
+        checked(
+            "./src/folder.hns/main.yao src/folder.hns/contract.yao 'one file.hns'",
+            0
+        ),
+        ["one file.hns", "src/folder.hns"]
+    );
+    assert_eq!(checked("harness/skills/a/SKILL.md", 1), ["harness"]);
+}

@@ -1,4 +1,6 @@
-//! `harnesscheck new`: the scaffold of a case, a clause or a ruling.
+//! `harnesscheck new`: the scaffold of an adapter, a case, a clause or a ruling.
+
+mod adapter;
 
 use anyhow::{Context, anyhow, ensure};
 use clap::{Args, Subcommand};
@@ -24,6 +26,14 @@ pub(crate) struct Options {
 
 #[derive(Subcommand)]
 enum What {
+    /// An adapter, with a handler to fill in for each method of a profile
+    Adapter(adapter::Options),
+    #[command(flatten)]
+    Item(Item),
+}
+
+#[derive(Subcommand)]
+enum Item {
     /// A case, begun as a copy of a small one of the same clause
     Case {
         /// Such as harness/recovery/effects/my-case. All but its last part names its file
@@ -53,10 +63,16 @@ enum What {
 }
 
 pub(crate) fn new(options: &Options) -> Success {
-    let source = options.source.or_here();
+    match &options.what {
+        What::Adapter(adapter) => adapter::write(adapter, &options.source),
+        What::Item(item) => add(item, &options.source.or_here()),
+    }
+}
+
+fn add(item: &Item, source: &Source) -> Success {
     let (folder, corpus, lock) = (source.editable()?, source.load()?, source.lock()?);
-    let draft = match &options.what {
-        What::Case { id, clause, like } => {
+    let draft = match item {
+        Item::Case { id, clause, like } => {
             let find = |id: &String| {
                 let hint =
                     || suggest::did_you_mean(id, corpus.cases().iter().map(|case| &*case.id));
@@ -74,11 +90,11 @@ pub(crate) fn new(options: &Options) -> Success {
                 like.as_ref().map(find).transpose()?,
             )
         }
-        What::Clause { id, profile } => {
+        Item::Clause { id, profile } => {
             corpus::profiles(&corpus, std::slice::from_ref(profile))?;
             Draft::clause(&corpus, &lock, id, profile)
         }
-        What::Ruling { id, clause } => Draft::ruling(&corpus, &lock, id, known(&corpus, clause)?),
+        Item::Ruling { id, clause } => Draft::ruling(&corpus, &lock, id, known(&corpus, clause)?),
     };
     let draft = draft.map_err(|why| anyhow!(why))?;
     for (path, text) in &draft.files {
