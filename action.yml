@@ -24,6 +24,10 @@ inputs:
     default: conformance-reports
   arguments:
     description: More options, split like a shell's
+  sha256:
+    description: The digest that the release's archive for this runner must have. With none, only the release's own checksums are checked
+  release-url:
+    description: The address of a folder with the release's files, such as a mirror. With none, this repository's release is used
 
 outputs:
   verdict:
@@ -33,20 +37,34 @@ outputs:
 runs:
   using: composite
   steps:
+    - id: prebuilt
+      shell: bash
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
+        RELEASE_URL: ${{ inputs.release-url }}
+        SHA256: ${{ inputs.sha256 }}
+      run: '"$GITHUB_ACTION_PATH/.github/prebuilt.sh"'
     - id: source
+      if: steps.prebuilt.outputs.found != 'true'
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
         digest=$(find . -type f -not -path './target/*' -not -path './.git/*' -print0 | sort -z | xargs -0 git hash-object | git hash-object --stdin)
         echo "digest=$digest" >> "$GITHUB_OUTPUT"
     - id: cache
+      if: steps.prebuilt.outputs.found != 'true'
       uses: actions/cache@v4
       with:
         path: ${{ runner.temp }}/harnesscheck
         key: harnesscheck-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.digest }}
-    - if: steps.cache.outputs.cache-hit != 'true'
+    - if: steps.prebuilt.outputs.found != 'true' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
-      run: cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/harnesscheck"
+      # With our own version of Rust, whichever the repository under test pins.
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+        rustup run --install "$rust" cargo install --locked --path . --root "$RUNNER_TEMP/harnesscheck"
     - id: run
       shell: bash
       env:

@@ -1,10 +1,12 @@
 //! `cargo bench [PART]`: each figure is a ratio to a baseline that is measured in the same run.
 
+mod builds;
 mod cartridges;
 mod growth;
 mod inputs;
 mod measure;
 mod spawns;
+mod starts;
 
 use std::env;
 use std::path::Path;
@@ -13,11 +15,16 @@ const BINARY: &str = env!("CARGO_BIN_EXE_harnesscheck");
 
 type Part = fn(&Path) -> anyhow::Result<()>;
 
+/// It takes a quarter of an hour, so it runs only if it is named.
+const BUILDS: &str = "builds";
+
 const PARTS: &[(&str, Part)] = &[
     ("spawns", spawns::compare),
+    ("starts", starts::compare),
     ("tenfold", growth::tenfold),
     ("all", growth::whole),
     ("cartridges", cartridges::compare),
+    (BUILDS, builds::compare),
 ];
 
 fn main() -> anyhow::Result<()> {
@@ -26,7 +33,7 @@ fn main() -> anyhow::Result<()> {
         return cartridges::make(Path::new(path), scale.parse()?);
     }
     for (name, part) in PARTS {
-        if words.is_empty() || words.iter().any(|word| word == name) {
+        if (words.is_empty() && *name != BUILDS) || words.iter().any(|word| word == name) {
             println!("\n{name}");
             part(tempfile::tempdir()?.path())?;
         }

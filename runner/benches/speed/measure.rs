@@ -10,6 +10,8 @@ use wait4::Wait4;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Cost {
     pub(crate) seconds: f64,
+    /// Of the processes and all their children, on all cores together.
+    pub(crate) processor_seconds: f64,
     /// The most that one process had resident. It is never below what this one has.
     pub(crate) bytes: f64,
 }
@@ -27,7 +29,7 @@ impl fmt::Display for Cost {
 
 /// Runs the commands one after another. Each must succeed, or its time would mean nothing.
 fn once(commands: &mut [Command]) -> anyhow::Result<Cost> {
-    let (start, mut bytes) = (Instant::now(), 0);
+    let (start, mut bytes, mut processor_seconds) = (Instant::now(), 0, 0.0);
     for command in commands {
         let used = command
             .stdout(Stdio::null())
@@ -40,9 +42,11 @@ fn once(commands: &mut [Command]) -> anyhow::Result<Cost> {
             used.status
         );
         bytes = bytes.max(used.rusage.maxrss);
+        processor_seconds += (used.rusage.utime + used.rusage.stime).as_secs_f64();
     }
     Ok(Cost {
         seconds: start.elapsed().as_secs_f64(),
+        processor_seconds,
         bytes: bytes as f64,
     })
 }

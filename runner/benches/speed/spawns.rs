@@ -39,6 +39,25 @@ pub(crate) fn compare(folder: &Path) -> anyhow::Result<()> {
         spawns.seconds / run.seconds
     );
 
+    let one_case =
+        "--profile harness-durable --filter harness/recovery/effects/charge-survives-a-crash";
+    for words in [
+        "list",
+        "list --profile all",
+        "explain charge-survives-a-crash",
+        "explain acx/4.5",
+        one_case,
+    ] {
+        let mut command = Command::new(BINARY);
+        // Outside a checkout, and with a report of an earlier run to compare with.
+        command.args(words.split(' ')).current_dir(folder);
+        let [spawns, run] = medians(41, [nothing(20), vec![command]])?;
+        println!(
+            "  {words}: {:.0} spawns ({run})",
+            20.0 * run.seconds / spawns.seconds
+        );
+    }
+
     for (name, path) in [
         ("a 2 KB package", inputs::package(folder, 40)?),
         ("a harness folder", inputs::harness(folder, 5)?),
