@@ -25,7 +25,7 @@ try() {
     cd "$work/python"
     python3 -m venv .venv
     PATH=$PWD/.venv/bin:$PATH
-    pip install --quiet --disable-pip-version-check --no-index "$dist"/harnesscheck-*.whl
+    pip install --quiet --disable-pip-version-check --no-index --find-links "$dist" harnesscheck
     python3 -m harnesscheck --version
     try python 'python3 adapter.py'
 )
