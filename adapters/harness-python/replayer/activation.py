@@ -4,20 +4,22 @@ from typing import Any
 
 from .admission import admit
 from .catalog import Catalog
+from .checker import Rules
 from .deployment import Deployment
 from .envelope import read_envelope
 from .failure import Failure
+from .functions import interfaces
 from .ir import named_tools
 from .syntax import canonical
 
 
 def make_plan(
-    identity: str, request: dict[str, Any], catalog: Catalog, deployment: Deployment
+    identity: str, request: dict[str, Any], catalog: Catalog, deployment: Deployment, rules: Rules
 ) -> dict[str, Any]:
     reference, objective = request.get("package"), request.get("objective")
     package = catalog.resolve(reference) if reference else catalog.default(objective)
     envelope = read_envelope(package.program, package.tools)
-    program, definitions = admit(package.program, envelope)
+    program, definitions, exports = admit(package.program, envelope, package.functions, rules)
 
     # The entry's tools are already within the manifest's.
     ceiling = envelope.tools
@@ -45,6 +47,8 @@ def make_plan(
         "source": canonical(package.program),
         "program": program,
         "definitions": definitions,
+        "exports": exports,
+        "interfaces": interfaces(package.functions),
         # Runtime Profile §4
         "runtime": {
             "agent": _reference("Agent", catalog.agent),

@@ -2,7 +2,8 @@
 
 import math
 from collections import ChainMap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from . import limits
 from .declarations import TypeTable
@@ -22,16 +23,29 @@ from .shapes import (
     symbol,
 )
 from .syntax import Form, canonical
-from .typesystem import BOOL, FLOAT, INT, JSON, NIL, STRING, Type, assignable, common_type
+from .typesystem import (
+    BOOL,
+    FLOAT,
+    INT,
+    JSON,
+    NIL,
+    STRING,
+    Type,
+    assignable,
+    common_type,
+    record_fields,
+)
 from .values import INT_MAX, INT_MIN
 
 Scope = ChainMap[str, Type]
+# Operators beyond the core, by name.
+Rules = Mapping[str, Callable[["Checker", Form, Scope], Node]]
 
 
 class Checker:
-    def __init__(self, table: TypeTable) -> None:
-        self._table = table
-        self._nodes = 0
+    def __init__(self, table: TypeTable, extensions: Rules) -> None:
+        self.table = table
+        self.nodes = 0
         self._depth = 0
         self._rules: dict[str, Callable[[Form, Scope], Node]] = {
             "list": self._list,
@@ -54,12 +68,19 @@ class Checker:
             **dict.fromkeys(("eq", "ne", "lt", "le", "gt", "ge"), self._comparison),
             **dict.fromkeys(("and", "or", "not"), self._logic),
             **dict.fromkeys(("add", "sub", "mul", "div"), self._arithmetic),
+            **{name: partial(rule, self) for name, rule in extensions.items()},
         }
 
+    def has_operator(self, name: str) -> bool:
+        return name in self._rules
+
+    def count(self, nodes: int, span: Span) -> None:
+        self.nodes += nodes
+        if self.nodes > limits.TYPED_NODES:
+            raise over_limit("expressions", limits.TYPED_NODES, span)
+
     def check(self, form: Form, scope: Scope) -> Node:
-        self._nodes += 1
-        if self._nodes > limits.TYPED_NODES:
-            raise over_limit("expressions", limits.TYPED_NODES, form.span)
+        self.count(1, form.span)
         if self._depth >= limits.EXPRESSION_DEPTH:
             raise over_limit("nested expressions", limits.EXPRESSION_DEPTH, form.span)
         if form.kind != "list":
@@ -87,11 +108,11 @@ class Checker:
         declared = "returns" in declarations
         result = checked.type
         if declared:
-            result = self._table.read(operands(declarations["returns"], 1)[0])
+            result = self.table.read(operands(declarations["returns"], 1)[0])
         detail = {"source": canonical(form), "captures": captures, "declared": declared}
         return Node("infer", result, form.span, (checked,), detail)
 
-    def _pure(self, form: Form, scope: Scope, expected: Type = JSON) -> Node:
+    def pure(self, form: Form, scope: Scope, expected: Type = JSON) -> Node:
         node = self.check(form, scope.new_child())
         for effect in effects(node):
             raise bad_entry("impure-operand", "bind this effect to a name first", effect.span)
@@ -111,19 +132,19 @@ class Checker:
     def _field(self, owner: Type, name: str, span: Span) -> Type:
         if owner.name == "Map":
             return owner.args[0]
-        fields = self._table.definitions.records.get(owner.name, {})
+        fields = record_fields(owner, self.table.definitions) or {}
         if name not in fields:
             raise bad_entry("unknown-field", f"{owner} has no field `{name}`", span)
         return fields[name]
 
     def _get(self, form: Form, scope: Scope) -> Node:
         source, field = operands(form, 2)
-        owner = self._pure(source, scope)
+        owner = self.pure(source, scope)
         result = self._field(owner.type, key(field), form.span)
         return Node("get", result, form.span, (owner,), field.text)
 
     def _list(self, form: Form, scope: Scope) -> Node:
-        items = tuple(self._pure(item, scope) for item in form.rest)
+        items = tuple(self.pure(item, scope) for item in form.rest)
         element = common_type([item.type for item in items], form.span)
         return Node("list", Type("List", (element,)), form.span, items)
 
@@ -131,55 +152,55 @@ class Checker:
         entries = pairs(form.rest)
         if len(entries) > limits.FIELDS:
             raise over_limit("fields", limits.FIELDS, form.span)
-        items = tuple(self._pure(item, scope) for item in entries.values())
+        items = tuple(self.pure(item, scope) for item in entries.values())
         element = common_type([item.type for item in items], form.span)
         return Node("object", Type("Map", (element,)), form.span, items, list(entries))
 
     def _record(self, form: Form, scope: Scope) -> Node:
         name, _ = leading(form)
-        fields = self._table.definitions.records.get(symbol(name))
+        fields = self.table.definitions.records.get(symbol(name))
         if fields is None:
             raise bad_entry("unknown-type", f"`{name.text}` is not a record", name.span)
         given = _exact_fields(form, fields)
-        items = tuple(self._pure(item, scope, fields[field]) for field, item in given.items())
+        items = tuple(self.pure(item, scope, fields[field]) for field, item in given.items())
         return Node("object", Type(name.text), form.span, items, list(given))
 
     def _variant(self, form: Form, scope: Scope) -> Node:
         union, case, fields = self._case(leading(form)[0])
         given = _exact_fields(form, fields)
-        items = tuple(self._pure(item, scope, fields[field]) for field, item in given.items())
+        items = tuple(self.pure(item, scope, fields[field]) for field, item in given.items())
         return Node("variant", union, form.span, items, {"case": case, "fields": list(given)})
 
     def _case(self, name: Form) -> tuple[Type, str, dict[str, Type]]:
         union, _, case = symbol(name).partition(".")
-        fields = self._table.definitions.unions.get(union, {}).get(case)
+        fields = self.table.definitions.unions.get(union, {}).get(case)
         if fields is None:
             raise bad_entry("unknown-variant", f"unknown variant `{name.text}`", name.span)
         return Type(union), case, fields
 
     def _some(self, form: Form, scope: Scope) -> Node:
-        item = self._pure(operands(form, 1)[0], scope)
+        item = self.pure(operands(form, 1)[0], scope)
         return Node("tagged", Type("Option", (item.type,)), form.span, (item,), "some")
 
     def _none(self, form: Form, scope: Scope) -> Node:
-        absent = self._table.read(operands(form, 1)[0])
+        absent = self.table.read(operands(form, 1)[0])
         return Node("literal", Type("Option", (absent,)), form.span, (), {"case": "none"})
 
     def _result(self, form: Form, scope: Scope) -> Node:
         value, other = operands(form, 2)
-        item, absent = self._pure(value, scope), self._table.read(other)
+        item, absent = self.pure(value, scope), self.table.read(other)
         sides = (item.type, absent) if form.head == "ok" else (absent, item.type)
         return Node("tagged", Type("Result", sides), form.span, (item,), form.head)
 
     def _shape(self, form: Form, scope: Scope) -> Node:
         named, value = operands(form, 2)
-        target, item = self._table.read(named), self._pure(value, scope)
+        target, item = self.table.read(named), self.pure(value, scope)
         if form.head == "decode":
             return Node("decode", target, form.span, (item,))
         return Node("is", BOOL, form.span, (item,), target)
 
     def _comparison(self, form: Form, scope: Scope) -> Node:
-        sides = tuple(self._pure(side, scope) for side in operands(form, 2))
+        sides = tuple(self.pure(side, scope) for side in operands(form, 2))
         shared = common_type([side.type for side in sides], form.span)
         if form.head not in ("eq", "ne") and shared not in (INT, FLOAT, STRING):
             raise bad_entry("type-mismatch", f"{shared} has no order", form.span)
@@ -187,13 +208,13 @@ class Checker:
 
     def _logic(self, form: Form, scope: Scope) -> Node:
         forms = operands(form, 1) if form.head == "not" else form.rest
-        items = tuple(self._pure(item, scope, BOOL) for item in forms)
+        items = tuple(self.pure(item, scope, BOOL) for item in forms)
         return Node(form.items[0].text, BOOL, form.span, items)
 
     def _arithmetic(self, form: Form, scope: Scope) -> Node:
         leading(form)
         forms = operands(form, 2) if form.head in ("sub", "div") else form.rest
-        items = tuple(self._pure(item, scope, FLOAT) for item in forms)
+        items = tuple(self.pure(item, scope, FLOAT) for item in forms)
         whole = form.head != "div" and all(item.type == INT for item in items)
         return Node("arithmetic", INT if whole else FLOAT, form.span, items, form.head)
 
@@ -212,7 +233,7 @@ class Checker:
         return common_type([branch.type for branch in branches], span), branches
 
     def _if(self, form: Form, scope: Scope) -> Node:
-        condition = self._pure(operands(form, 3)[0], scope, BOOL)
+        condition = self.pure(operands(form, 3)[0], scope, BOOL)
         result, branches = self._branches(form.rest[1:], scope, form.span)
         return Node("if", result, form.span, (condition, *branches))
 
@@ -222,8 +243,8 @@ class Checker:
 
     def _match(self, form: Form, scope: Scope) -> Node:
         value, arms = leading(form)
-        subject = self._pure(value, scope)
-        cases = self._table.definitions.unions.get(subject.type.name)
+        subject = self.pure(value, scope)
+        cases = self.table.definitions.unions.get(subject.type.name)
         if cases is None:
             raise bad_entry("type-mismatch", f"{subject.type} is not a union", value.span)
         patterns: dict[str, dict[str, str]] = {}
@@ -248,7 +269,7 @@ class Checker:
 
     def _map(self, form: Form, scope: Scope) -> Node:
         collection, name, body = operands(form, 3)
-        source = self._pure(collection, scope)
+        source = self.pure(collection, scope)
         if source.type.name != "List":
             raise bad_entry("type-mismatch", f"{source.type} is not a list", collection.span)
         if source.op == "list" and len(source.children) > limits.MAP_ELEMENTS:
@@ -261,7 +282,7 @@ class Checker:
     def _call(self, form: Form, scope: Scope) -> Node:
         tool, rest = leading(form)
         arguments = clauses(rest)
-        items = tuple(self._pure(item, scope) for arg in arguments.values() for item in arg.rest)
+        items = tuple(self.pure(item, scope) for arg in arguments.values() for item in arg.rest)
         counts = {name: len(argument.rest) for name, argument in arguments.items()}
         return Node("call", JSON, form.span, items, {"tool": symbol(tool), "arguments": counts})
 

@@ -5,11 +5,12 @@ from graphlib import CycleError, TopologicalSorter
 
 from . import limits
 from .failure import bad_entry, over_limit
-from .shapes import clauses, leading, operands, pairs, plain_name, symbol
+from .shapes import clauses, leading, operands, pairs, plain_name, read_effect, symbol
 from .syntax import Form
-from .typesystem import RUNTIME, RUNTIME_FIELDS, Definitions, Type
+from .typesystem import CANDIDATES, RUNTIME, RUNTIME_FIELDS, Definitions, Type, effect_set
+from .views import VIEWS
 
-SCALARS = ("Nil", "Bool", "Int", "Float", "String", "Bytes", "Json")
+SCALARS = ("Nil", "Bool", "Int", "Float", "String", "Bytes", "Json", *CANDIDATES)
 ARITIES = {"List": 1, "Map": 1, "Option": 1, "Result": 2}
 RESERVED = (*SCALARS, *ARITIES, "Ref", "Program", "Record")
 # Runtime Profile §3
@@ -26,8 +27,11 @@ def object_kind(form: Form) -> Type:
 
 
 class TypeTable:
-    def __init__(self, forms: Sequence[Form]) -> None:
-        self.definitions = Definitions({RUNTIME.name: RUNTIME_FIELDS}, {})
+    def __init__(self, forms: Sequence[Form], inherited: Definitions | None = None) -> None:
+        """A Program Value inherits its caller's types, and may declare them again unchanged."""
+        inherited = inherited or Definitions({RUNTIME.name: RUNTIME_FIELDS}, {})
+        self.definitions = Definitions(dict(inherited.records), dict(inherited.unions))
+        self._inherited = inherited.records.keys() | inherited.unions.keys()
         # Names come first, so that a declaration may use a later one.
         self._declared: dict[str, Form] = {}
         for form in forms:
@@ -39,6 +43,10 @@ class TypeTable:
             self._declared[name] = form
         for name, form in self._declared.items():
             self._define(name, form)
+            before = inherited.records.get(name), inherited.unions.get(name)
+            after = self.definitions.records.get(name), self.definitions.unions.get(name)
+            if name in self._inherited and before != after:
+                raise bad_entry("duplicate-name", f"the caller has another `{name}`", form.span)
         try:
             TopologicalSorter({name: self._uses(name) for name in self._declared}).prepare()
         except CycleError as cycle:
@@ -47,14 +55,21 @@ class TypeTable:
             raise bad_entry("recursive-type", f"`{name}` contains itself", span) from None
 
     def read(self, form: Form) -> Type:
-        if form.kind == "atom" and (form.text in SCALARS or form.text in self._declared):
-            return Type(form.text)
+        if form.kind == "atom":
+            if any(form.text in names for names in (SCALARS, self._declared, self._inherited)):
+                return Type(form.text)
+            if form.text in VIEWS:
+                return VIEWS[form.text]
         if form.head is not None and form.head in ARITIES:
             return Type(form.head, tuple(map(self.read, operands(form, ARITIES[form.head]))))
         if form.head == "Ref":
             return Type("Ref", (object_kind(operands(form, 1)[0]),))
         if form.head == "Program":
-            raise bad_entry("unsupported", "Program Values are not supported", form.span)
+            result, bound = operands(form, 2)
+            if bound.head != "effects":
+                raise bad_entry("bad-type", "expected `(effects ...)`", bound.span)
+            effects = effect_set("effects", map(read_effect, bound.rest))
+            return Type("Program", (self.read(result), effects))
         raise bad_entry("unknown-type", f"unknown type `{form.head or form.text}`", form.span)
 
     def _define(self, name: str, form: Form) -> None:
@@ -79,7 +94,7 @@ class TypeTable:
         names = []
         while pending:
             field = pending.pop()
-            if field.name != "Ref":
+            if field.name not in ("Ref", "effects"):
                 names.append(field.name)
                 pending.extend(field.args)
         return names

@@ -21,9 +21,9 @@ class Tool(NamedTuple):
 
 class Deployment:
     def __init__(self, settings: dict[str, Any]) -> None:
-        model, authority = settings["model"], settings["authority"]
+        model = settings["model"]
         self.model_name: str = model["name"]
-        self.model = Endpoint(model["base_url"].rstrip("/") + "/chat/completions", model["api_key"])
+        self.model = Endpoint(model["base_url"].rstrip("/"), model["api_key"])
         self.targets = {
             target["id"]: Endpoint(target["url"], target["token"]) for target in settings["targets"]
         }
@@ -31,8 +31,17 @@ class Deployment:
             tool["name"]: Tool._make(tool.get(field) for field in Tool._fields)
             for tool in settings["tools"]
         }
+        # One worker of several may leave a target to the others.
+        self.is_shared = bool(settings.get("worker"))
+        self.authorize(settings["authority"])
+
+    def authorize(self, authority: dict[str, Any]) -> None:
         self.principal: str = authority["principal"]["id"]
-        served = {name for name, tool in self.tools.items() if tool.target in self.targets}
+        served = {
+            name
+            for name, tool in self.tools.items()
+            if self.is_shared or tool.target in self.targets
+        }
         self._granted = served.intersection(
             authority["policy"], authority["principal"]["tools"], authority["target"]
         )

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .failure import bad_entry
-from .shapes import clauses, operands, symbol
-from .syntax import Form, canonical
+from .shapes import clauses, read_effect, symbol
+from .syntax import Form
+from .typesystem import Type
 
 OWNERS = {"eval": "runtime", "infer": "model"}
 ROOT_DECLARATIONS = ("requires", "types")
@@ -15,7 +16,8 @@ INFER_DECLARATIONS = ("captures", "returns")
 class Envelope(NamedTuple):
     owner: str
     tools: frozenset[str]
-    effects: frozenset[str] | None
+    declares_tools: bool
+    effects: frozenset[Type] | None
     objects: tuple[Form, ...]
     declarations: dict[str, Form]
     body: Form
@@ -36,7 +38,8 @@ def split(form: Form, order: Sequence[str]) -> tuple[dict[str, Form], Form]:
     return declarations, form.rest[-1]
 
 
-def read_envelope(root: Form, manifest_tools: Sequence[str]) -> Envelope:
+def read_envelope(root: Form, manifest_tools: Sequence[str] | None) -> Envelope:
+    """A program that a model wrote has no manifest, and need not declare its tools."""
     owner = OWNERS[root.items[0].text]
     order = ROOT_DECLARATIONS + (INFER_DECLARATIONS if owner == "model" else ())
     declarations, body = split(root, order)
@@ -44,30 +47,21 @@ def read_envelope(root: Form, manifest_tools: Sequence[str]) -> Envelope:
     for name, clause in requires.items():
         if clause.head not in ("tools", "effects", "objects"):
             raise bad_entry("bad-declaration", f"unknown requirement `{name}`", clause.span)
-    if owner == "model" and "tools" not in requires:
+    if owner == "model" and "tools" not in requires and manifest_tools is not None:
         raise bad_entry("missing-tools", "an `infer` entry must declare its tools", root.span)
 
     # An `eval` entry that declares no tools has none.
     tools = requires["tools"].rest if "tools" in requires else ()
     for tool in tools:
-        if symbol(tool) not in manifest_tools:
-            raise bad_entry("undeclared-tool", f"the manifest lacks `{tool.text}`", tool.span)
+        name = symbol(tool)
+        if manifest_tools is not None and name not in manifest_tools:
+            raise bad_entry("undeclared-tool", f"the manifest lacks `{name}`", tool.span)
     return Envelope(
         owner,
         frozenset(tool.text for tool in tools),
-        frozenset(map(_effect, requires["effects"].rest)) if "effects" in requires else None,
+        "tools" in requires,
+        frozenset(map(read_effect, requires["effects"].rest)) if "effects" in requires else None,
         requires["objects"].rest if "objects" in requires else (),
         declarations,
         body,
     )
-
-
-def _effect(form: Form) -> str:
-    if form.head in ("tool", "host"):
-        symbol(operands(form, 1)[0])
-    elif form.head == "program":
-        for inner in form.rest:
-            _effect(inner)
-    elif canonical(form) != "infer":
-        raise bad_entry("unknown-effect", "unknown effect", form.span)
-    return canonical(form)

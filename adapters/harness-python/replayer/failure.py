@@ -19,11 +19,19 @@ class Failure(Exception):
         self.code = code
         self.message = message
         self.span = span
+        self.catchable = kind in CATCHABLE
+        self.parallel = False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # By default an exception is unpickled from its message alone.
+        return Failure, (self.kind, self.code, self.message), self.__dict__
 
     def report(self) -> dict[str, Any]:
         report: dict[str, Any] = {"class": self.kind, "code": self.code, "message": self.message}
         if self.span:
             report["span"] = self.span._asdict()
+        if self.parallel:
+            report["parallel"] = True
         return report
 
 

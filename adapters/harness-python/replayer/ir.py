@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from .failure import Span
 from .typesystem import Type, restore_type
 
+EFFECT_OPS = ("call", "infer", "host", "run")
+
 
 class Node(NamedTuple):
     op: str
@@ -22,11 +24,23 @@ def restore_node(stored: Any) -> Node:
 
 
 def effects(node: Node) -> Iterator[Node]:
-    """Every `call` and `infer` at or below `node`, taken or not (Yao Core §8.1)."""
-    if node.op in ("call", "infer"):
+    """Every effect at or below `node`, taken or not (Yao Core §8.1)."""
+    if node.op in EFFECT_OPS:
         yield node
     for child in node.children:
         yield from effects(child)
+
+
+def effect_of(node: Node) -> Type:
+    """The atom of Yao Core §8.1 for a node that `effects` gave."""
+    match node.op:
+        case "call":
+            return Type("tool", (Type(node.detail["tool"]),))
+        case "host":
+            return Type("host", (Type(node.detail["operation"]),))
+        case "run":
+            return Type("program", node.children[0].type.args[1].args)
+    return Type("infer")
 
 
 def named_tools(node: Node) -> dict[str, Span]:

@@ -10,6 +10,12 @@ TOOL_EFFECTS = 24
 INFERENCES = 5
 MODEL_ROUNDS = 6
 
+# These bound optional features, so a runtime publishes them only if it claims the feature.
+FUNCTIONS = 12
+CALL_DEPTH = 5
+PAR_BRANCHES = 6
+PROGRAM_NESTING = 3
+
 # Nested maps multiply, so the limits above do not bound pure work usefully.
 STEPS = 1_000_000
 RESPONSE_BYTES = 4 * 1024 * 1024

@@ -12,6 +12,7 @@ ROLES = {
     "manifest": "manifest",
     "contract": "contract",
     "mind": "mind",
+    "fn": "function",
     "eval": "entry",
     "infer": "entry",
 }
@@ -28,10 +29,12 @@ def load(path: str) -> Package:
 
 def _load_file(path: str) -> Package:
     artifacts: dict[str, Form] = {}
+    functions = []
     for form in parse(_read(path, None), None):
         role = ROLES.get(form.head or "")
-        if form.head == "fn":
-            raise bad_package("unsupported", "functions are not supported", form.span)
+        if role == "function":
+            functions.append(form)
+            continue
         if role is None:
             raise bad_package("unknown-artifact", "unknown top-level artifact", form.span)
         if role in artifacts:
@@ -41,7 +44,8 @@ def _load_file(path: str) -> Package:
         if role not in artifacts:
             raise bad_package("missing-artifact", f"no {role}", Span(None, 1, 1, 0))
     manifest = read_manifest(artifacts["manifest"])
-    return normalize(manifest, artifacts["contract"], artifacts.get("mind"), artifacts["entry"])
+    contract, mind = artifacts["contract"], artifacts.get("mind")
+    return normalize(manifest, contract, mind, functions, artifacts["entry"])
 
 
 def _load_folder(path: str) -> Package:
@@ -51,16 +55,23 @@ def _load_folder(path: str) -> Package:
         raise bad_package("missing-field", "a folder's manifest needs `entry`", manifest.span)
     if os.path.isabs(manifest.entry) or ".." in manifest.entry.split("/"):
         raise bad_package("escaping-path", "`entry` is absolute or holds `..`", manifest.span)
-    functions = _inside(root, "functions")
-    if os.path.isdir(functions) and any(name.endswith(".yao") for name in os.listdir(functions)):
-        raise bad_package("unsupported", "functions are not supported")
     has_mind = os.path.lexists(os.path.join(root, "mind.yao"))
     return normalize(
         manifest,
         _artifact(root, "contract.yao", "contract"),
         _artifact(root, "mind.yao", "mind") if has_mind else None,
+        _functions(root),
         _artifact(root, manifest.entry, "entry"),
     )
+
+
+def _functions(root: str) -> list[Form]:
+    folder = _inside(root, "functions")
+    names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
+    paths = [f"functions/{name}" for name in names if name.endswith(".yao")]
+    regular = [path for path in paths if os.path.isfile(_inside(root, path))]
+    # One file past the limit is enough to refuse the package.
+    return [_artifact(root, path, "function") for path in regular[: limits.FUNCTIONS + 1]]
 
 
 def _inside(root: str, name: str) -> str:

@@ -7,10 +7,10 @@ from itertools import islice
 from typing import Any
 
 from . import limits
-from .failure import CATCHABLE, Failure, Span, over_limit
+from .failure import Failure, Span, over_limit
 from .ir import Node
 from .typesystem import INT, JSON, Definitions, Type, assignable, restore_type
-from .values import INT_MAX, INT_MIN, conforms, equal
+from .values import INT_MAX, INT_MIN, conforms, equal, mismatch_path
 
 Bindings = dict[str, Any]
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
@@ -37,11 +37,12 @@ class Machine:
         self._definitions = definitions
         self._call = call
         self._infer = infer
-        self._steps = 0
+        self.steps = 0
+        self.step_limit = limits.STEPS
 
     def run(self, node: Node, names: Bindings) -> Any:
-        self._steps += 1
-        if self._steps > limits.STEPS:
+        self.steps += 1
+        if self.steps > self.step_limit:
             raise over_limit("steps", limits.STEPS, node.span)
         children = node.children
         match node.op:
@@ -69,6 +70,10 @@ class Machine:
                 return self._fallback(node, names)
             case "map":
                 return self._map(node, names)
+            case "apply":
+                given = [self._scoped(child, names) for child in children[:-1]]
+                parameters = dict(zip(node.detail, given, strict=True))
+                return self.run(children[-1], parameters | {"runtime": names["runtime"]})
             case "infer":
                 captures = {name: names[name] for name in node.detail["captures"]}
                 return self._infer(node, captures)
@@ -88,7 +93,7 @@ class Machine:
         try:
             return self._scoped(node.children[0], names)
         except Failure as failure:
-            if failure.kind not in CATCHABLE:
+            if not failure.catchable:
                 raise
         return self._scoped(node.children[1], names)
 
@@ -119,7 +124,11 @@ class Machine:
                 return _calculate(node, values)
             case "decode":
                 if not conforms(values[0], node.type, self._definitions):
-                    raise Failure("value", "decode", f"the value is not {node.type}", node.span)
+                    path = mismatch_path(values[0], node.type, self._definitions)
+                    message = f"the value is not {node.type}, at ${path}"
+                    raise Failure("value", "decode", message, node.span)
+                return values[0]
+            case "to-json":
                 return values[0]
             case "is":
                 return self._is(values[0], node.children[0].type, restore_type(node.detail))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from .envelope import read_envelope
 from .failure import bad_package
+from .functions import read_functions
 from .manifest import Manifest
 from .syntax import Form, canonical, restore_form
 
@@ -22,12 +23,14 @@ class Package(NamedTuple):
     contract: str
     mind: str | None
     # Kept with its spans: types are checked at activation, when the source may be gone.
+    functions: list[Form]
     program: Form
 
     @property
     def hash(self) -> str:
         heading = [self.id, self.version, self.title, self.entry, self.tools, self.skills]
-        content = [heading, self.contract, self.mind, canonical(self.program)]
+        code = [canonical(form) for form in (*self.functions, self.program)]
+        content = [heading, self.contract, self.mind, *code]
         return "b2-" + hashlib.blake2b(json.dumps(content).encode(), digest_size=32).hexdigest()
 
     def summary(self) -> dict[str, str]:
@@ -36,25 +39,35 @@ class Package(NamedTuple):
 
 
 def restore_package(stored: Any) -> Package:
-    return Package._make([*stored[:-1], restore_form(stored[-1])])
+    *plain, functions, program = stored
+    return Package._make([*plain, list(map(restore_form, functions)), restore_form(program)])
 
 
-def normalize(manifest: Manifest, contract: Form, mind: Form | None, program: Form) -> Package:
+def normalize(
+    manifest: Manifest, contract: Form, mind: Form | None, functions: list[Form], program: Form
+) -> Package:
     for part in contract.rest:
         if part.head == "version":  # HNS §7
             raise bad_package("contract-version", "a contract has no version", part.span)
     entry = manifest.entry or "main"
     if entry.endswith(".yao"):
         entry = posixpath.basename(entry).removesuffix(".yao")
+    envelope = read_envelope(program, manifest.tools)
+    if functions and not envelope.declares_tools:  # HNS §9.2
+        raise bad_package(
+            "missing-tools", "with functions, an entry declares its tools", program.span
+        )
+    declared = read_functions(functions)
     return Package(
         manifest.id,
         manifest.version,
         manifest.title,
         entry,
-        read_envelope(program, manifest.tools).owner,
+        envelope.owner,
         manifest.tools,
         manifest.skills,
         canonical(contract),
         canonical(mind) if mind else None,
+        [declared[name].form for name in sorted(declared)],
         program,
     )

@@ -19,7 +19,8 @@ LANGUAGE_CARD = """(language-card Yao
     "Perform each call with the offered tool of that name."
     "End with one JSON value that fits SCHEMA, with no fence and no other text."))"""
 
-RETRY = "That was not one JSON value that fits SCHEMA. Send only such a value."
+RETRY = "That was not one answer of the form that was asked for. Send only such an answer."
+PROGRAM = "Instead of JSON, end with the bare source of one (eval ...) or (infer ...), a {}."
 
 
 def opening(
@@ -37,7 +38,9 @@ def opening(
         "REQUEST": None if nested else plan["input"],
         "ORIGIN": origin,
         "CAPTURES": json.dumps(captures, ensure_ascii=False) if captures else None,
+        "FUNCTIONS": "\n".join(plan["interfaces"]),
         "SCHEMA": json.dumps(result_schema(node.type, definitions)),
+        "PROGRAM": PROGRAM.format(node.type) if node.type.name == "Program" else None,
         "EVALUATE": node.detail["source"],
         "ENTRY PROGRAM (for reference)": plan["source"] if nested else None,
     }

@@ -12,8 +12,9 @@ def complete(deployment: Deployment, line: Line, messages: Any, tools: Any) -> d
     request = {"model": deployment.model_name, "stream": True, "messages": messages}
     if tools:
         request["tools"] = tools
+    endpoint = deployment.model._replace(url=deployment.model.url + "/chat/completions")
     try:
-        reply = line.post(deployment.model, request)
+        reply = line.post(endpoint, request)
     except OSError as error:
         return {"error": f"the provider did not answer: {error}", "transient": True}
     if reply.status != 200:

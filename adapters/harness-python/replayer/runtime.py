@@ -17,7 +17,7 @@ class Runtime:
         self._deployment = deployment
         self._journals = os.path.join(folder, "evaluations")
         os.makedirs(self._journals, exist_ok=True)
-        self.catalog = Catalog(os.path.join(folder, "catalog"))
+        self.catalog = Catalog(Journal(os.path.join(folder, "catalog")))
         self.evaluations: dict[str, Evaluation] = {}
         self._taken_up: set[str] = set()
         for identity in os.listdir(self._journals):
@@ -28,7 +28,7 @@ class Runtime:
 
     def start(self, request: dict[str, Any]) -> str:
         identity = "ev-" + os.urandom(10).hex()
-        plan = make_plan(identity, request, self.catalog, self._deployment)
+        plan = make_plan(identity, request, self.catalog, self._deployment, rules={})
         journal = Journal(os.path.join(self._journals, identity))
         journal.put("evaluation", "plan", plan)
         self.evaluations[identity] = Evaluation(identity, journal)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .typesystem import RUNTIME, Definitions, Type
+from .typesystem import RUNTIME, SEALED, STRUCTURAL, Definitions, Type
 
 SCALARS = {
     "Nil": "null",
@@ -49,7 +49,9 @@ def result_schema(result: Type, definitions: Definitions) -> dict[str, Any]:
 def _describe(described: Type) -> dict[str, Any]:
     if described.name in SCALARS:
         return {"type": SCALARS[described.name]}
-    if described.name in ("Ref", "Bytes") or described.name.startswith("("):
+    if described.name == STRUCTURAL:
+        return _record({field.name[1:]: field.args[0] for field in described.args})
+    if described.name in (*SEALED, "Bytes") or described.name.startswith("("):
         return {"not": {}}
     inner = [_describe(argument) for argument in described.args]
     match described.name:

@@ -48,7 +48,7 @@ def _on_runtime(runtime: Runtime, command: str, arguments: dict[str, Any]) -> An
             runtime.catalog.install(package)
             return package.summary()
         case "packages":
-            return [package.summary() for package in runtime.catalog.packages.values()]
+            return [package.summary() for package in runtime.catalog.packages()]
         case "default":
             runtime.catalog.set_default(arguments["objective"], arguments["package"])
         case "start":

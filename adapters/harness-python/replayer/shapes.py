@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from .failure import bad_entry
-from .syntax import Form
+from .syntax import Form, canonical
+from .typesystem import Type, effect_set
 
 INTEGER = re.compile(r"[+-]?[0-9]+")
 NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
@@ -57,3 +58,25 @@ def clauses(forms: Sequence[Form]) -> dict[str, Form]:
 def pairs(forms: Sequence[Form]) -> dict[str, Form]:
     """Indexes the values of `(KEY VALUE)` forms by key, in source order."""
     return {name: operands(form, 1)[0] for name, form in clauses(forms).items()}
+
+
+def named_clauses(form: Form, required: Sequence[str], optional: Sequence[str]) -> dict[str, Form]:
+    """Indexes the clauses of `form`, which must have each required one and no unknown one."""
+    found = clauses(form.rest)
+    for name, clause in found.items():
+        if name not in (*required, *optional):
+            raise bad_entry("unknown-clause", f"`{form.head}` has no `{name}`", clause.span)
+    for name in required:
+        if name not in found:
+            raise bad_entry("missing-clause", f"`{form.head}` lacks `{name}`", form.span)
+    return found
+
+
+def read_effect(form: Form) -> Type:
+    if form.head in ("tool", "host"):
+        return Type(form.items[0].text, (Type(symbol(operands(form, 1)[0])),))
+    if form.head == "program":
+        return effect_set("program", map(read_effect, form.rest))
+    if canonical(form) != "infer":
+        raise bad_entry("unknown-effect", "unknown effect", form.span)
+    return Type("infer")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from . import limits
 from .failure import Span, bad_package, over_limit
 
-TOKEN = re.compile(r'\s+|;[^\n]*|[()]|"(?:[^"\\]|\\.)*"|[^\s();"]+', re.DOTALL)
+TOKEN = re.compile(r'\s+|;[^\n]*|[()]|""".*?"""|(?!""")"(?:[^"\\]|\\.)*"|[^\s();"]+', re.DOTALL)
 ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 ESCAPES = {"\\": "\\", '"': '"', "n": "\n", "r": "\r", "t": "\t"}
 QUOTING = str.maketrans({plain: "\\" + letter for letter, plain in ESCAPES.items()})
@@ -54,8 +54,6 @@ def parse(source: bytes, file: str | None) -> list[Form]:
     enclosing: list[tuple[Span, list[Form]]] = []
     position = 0
     while position < len(text):
-        if text.startswith('"""', position):
-            raise bad_package("unsupported", "block strings are not supported", here)
         found = TOKEN.match(text, position)
         if not found:
             raise bad_package("unterminated-string", "this string never ends", here)
@@ -71,6 +69,8 @@ def parse(source: bytes, file: str | None) -> list[Form]:
             start, outer = enclosing.pop()
             outer.append(Form("list", "", tuple(forms), start))
             forms = outer
+        elif token.startswith('"""'):  # Yao Core §6.2
+            forms.append(Form("string", token[3:-3], (), here))
         elif token[0] == '"':
             forms.append(Form("string", _unquote(token, here), (), here))
         elif token[0] != ";" and not token.isspace():

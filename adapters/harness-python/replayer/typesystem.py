@@ -1,6 +1,6 @@
 """Yao's types and their assignability (Yao Core §5)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .failure import Span, bad_entry
@@ -29,28 +29,64 @@ JSON = Type("Json")
 NEVER = Type("(nothing)")
 RUNTIME = Type("(runtime)")
 
+# Runtime Profile §6 and §8
+EVIDENCE_CANDIDATE = Type("EvidenceCandidate")
+OUTCOME_CANDIDATE = Type("OutcomeCandidate")
+CONTEXT_TRANSACTION = Type("ContextTransaction")
+CANDIDATES = (EVIDENCE_CANDIDATE.name, OUTCOME_CANDIDATE.name, CONTEXT_TRANSACTION.name)
+SEALED = ("Ref", "Program", *CANDIDATES)
+STRUCTURAL = "(record)"
 
-def _reference(kind: str) -> Type:
+
+def structural(fields: Mapping[str, Type]) -> Type:
+    """A record with no name (§5.1). The dot keeps a field's name apart from those of types."""
+    return Type(STRUCTURAL, tuple(Type("." + name, (fields[name],)) for name in sorted(fields)))
+
+
+def record_fields(owner: Type, definitions: Definitions) -> dict[str, Type] | None:
+    if owner.name == STRUCTURAL:
+        return {field.name[1:]: field.args[0] for field in owner.args}
+    return definitions.records.get(owner.name)
+
+
+def effect_set(name: str, members: Iterable[Type]) -> Type:
+    """An effect is held as a `Type`, since a Program's type contains effects."""
+    return Type(name, tuple(sorted(set(members))))
+
+
+def covers(bound: Iterable[Type], effect: Type) -> bool:
+    if effect.name != "program":
+        return effect in bound
+    programs = [allowed.args for allowed in bound if allowed.name == "program"]
+    return any(all(covers(allowed, inner) for inner in effect.args) for allowed in programs)
+
+
+def reference(kind: str) -> Type:
     return Type("Ref", (Type(kind),))
 
 
 # Runtime Profile §4
 RUNTIME_FIELDS = {
-    "agent": _reference("Agent"),
-    "evaluation": _reference("Evaluation"),
-    "context": _reference("Context"),
-    "objective": Type("Option", (_reference("Objective"),)),
-    "harness": Type("Option", (_reference("HarnessBinding"),)),
-    "capabilities": _reference("CapabilitySet"),
-    "principal": Type("Option", (_reference("Principal"),)),
-    "execution_target": Type("Option", (_reference("ExecutionTarget"),)),
+    "agent": reference("Agent"),
+    "evaluation": reference("Evaluation"),
+    "context": reference("Context"),
+    "objective": Type("Option", (reference("Objective"),)),
+    "harness": Type("Option", (reference("HarnessBinding"),)),
+    "capabilities": reference("CapabilitySet"),
+    "principal": Type("Option", (reference("Principal"),)),
+    "execution_target": Type("Option", (reference("ExecutionTarget"),)),
 }
 
 
 def assignable(source: Type, target: Type) -> bool:
     if source == NEVER or target == JSON or (source, target) == (INT, FLOAT):
         return True
-    return source.name == target.name and all(map(assignable, source.args, target.args))
+    if source.name != target.name or len(source.args) != len(target.args):
+        return False
+    if source.name == "Program":
+        (result, effects), (wanted, bound) = source.args, target.args
+        return assignable(result, wanted) and all(covers(bound.args, one) for one in effects.args)
+    return all(map(assignable, source.args, target.args))
 
 
 def common_type(types: Sequence[Type], span: Span) -> Type:

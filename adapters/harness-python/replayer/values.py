@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 from . import limits
-from .typesystem import Definitions, Type
+from .typesystem import STRING, Definitions, Type, record_fields, structural
 
 INT_MIN = -(2**63)
 INT_MAX = 2**63 - 1
@@ -79,8 +79,8 @@ def conforms(value: Any, expected: Type, definitions: Definitions) -> bool:
             return isinstance(value, list) and every(value)
         case "Map":
             return isinstance(value, dict) and every(value.values())
-    if expected.name in definitions.records:
-        return has(value, definitions.records[expected.name])
+    if (record := record_fields(expected, definitions)) is not None:
+        return has(value, record)
     if not isinstance(value, dict) or not isinstance(case := value.get("case"), str):
         return False
     payload = {name: item for name, item in value.items() if name != "case"}
@@ -91,6 +91,35 @@ def conforms(value: Any, expected: Type, definitions: Definitions) -> bool:
             return has(payload, {"value": expected.args[0]})
         case "Result", "err":
             return has(payload, {"value": expected.args[1]})
-    # `Ref` and `Bytes` end here too: no JSON makes one.
+    # `Bytes` and the sealed types end here too: no JSON makes one.
     fields = definitions.unions.get(expected.name, {}).get(case)
     return fields is not None and payload.keys() == {"fields"} and has(payload["fields"], fields)
+
+
+def mismatch_path(value: Any, expected: Type, definitions: Definitions) -> str:
+    """Where a value that does not conform first goes wrong, as in `.items.2.price`."""
+    parts: dict[Any, Type] = {}
+    if isinstance(value, list) and expected.name == "List":
+        parts = dict.fromkeys(range(len(value)), expected.args[0])
+    elif isinstance(value, dict):
+        parts = _object_fields(value, expected, definitions)
+        if wrong := value.keys() ^ parts.keys():
+            return f".{min(wrong)}" if parts else ""
+    for name, part in parts.items():
+        if not conforms(value[name], part, definitions):
+            return f".{name}{mismatch_path(value[name], part, definitions)}"
+    return ""
+
+
+def _object_fields(
+    value: dict[str, Any], expected: Type, definitions: Definitions
+) -> dict[str, Type]:
+    case = str(value.get("case"))
+    match expected.name, case:
+        case "Map", _:
+            return dict.fromkeys(value, expected.args[0])
+        case ("Option", "some") | ("Result", "ok" | "err"):
+            return {"case": STRING, "value": expected.args[case == "err"]}
+    if case in definitions.unions.get(expected.name, {}):
+        return {"case": STRING, "fields": structural(definitions.unions[expected.name][case])}
+    return record_fields(expected, definitions) or {}
