@@ -167,7 +167,7 @@ pub(crate) fn read(
             findings.report(Rule::CapabilityRow, place, message);
         }
         if let Some(record) = Json::read_canonical(&text, place, findings) {
-            scrub::check_record(place, &text, &record, Scope::Rom, findings);
+            scrub::check_record(place, &text, record.entries(), Scope::Rom, findings);
             if record["id"].text().is_some_and(|inner| inner != id) {
                 let message = format!("its record has the id {}", record["id"]);
                 findings.report(Rule::CapabilityRow, place, message);

@@ -87,8 +87,8 @@ fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspe
         return Inspection::default();
     };
     let mut rest = findings.fork();
-    let files = OnceLock::new();
-    let (meta, files, baseline, (manifest, mut memory)) = thread::scope(|scope| {
+    let (files, mut of_skills) = (OnceLock::new(), findings.fork());
+    let (meta, files, baseline, skills, (manifest, mut memory)) = thread::scope(|scope| {
         let tables = scope.spawn(|| {
             let second = second;
             let manifest = Manifest::read(&second, &mut rest);
@@ -101,12 +101,13 @@ fn examine(container: &Container, host: &Host, findings: &mut Findings) -> Inspe
         if is_inert {
             container.check_integrity(findings);
         }
+        let skills = skills::check(container, files, &mut of_skills);
         let tables = tables.join().unwrap_or_else(|panic| resume_unwind(panic));
-        (meta, files, baseline, tables)
+        (meta, files, baseline, skills, tables)
     });
     findings.append(rest);
+    findings.append(of_skills);
 
-    let skills = skills::check(container, files, findings);
     let levels = attestation::check(container, &manifest, host, findings);
     let capabilities = capability::read(container, &memory, &levels, findings);
     let counts = Counts {

@@ -141,8 +141,7 @@ impl<'a> Json<'a> {
 
     /// The canonical form of this object with one key set to `value`, or left out. No tree is copied.
     pub(crate) fn canonical_with(&self, key: &str, value: Option<&Self>) -> String {
-        let fields = self.fields().iter().map(|(name, value)| (&**name, value));
-        let others = fields.filter(|(name, _)| *name != key);
+        let others = self.entries().filter(|(name, _)| *name != key);
         let is_before = |(name, _): &(&str, &Self)| name.encode_utf16().lt(key.encode_utf16());
         let fields = (others.clone().take_while(is_before))
             .chain(value.map(|value| (key, value)))
@@ -166,6 +165,10 @@ impl<'a> Json<'a> {
         }
     }
 
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&str, &Self)> + Clone {
+        self.fields().iter().map(|(key, value)| (&**key, value))
+    }
+
     /// Appends its canonical form.
     pub(crate) fn write(&self, out: &mut String) {
         self.write_with(write_text, out);
@@ -185,10 +188,7 @@ impl<'a> Json<'a> {
                 }
                 out.push(']');
             }
-            Self::Object(fields) => {
-                let fields = fields.iter().map(|(key, value)| (&**key, value));
-                Self::write_fields(fields, write_text, out);
-            }
+            Self::Object(_) => Self::write_fields(self.entries(), write_text, out),
         }
     }
 

@@ -1,8 +1,8 @@
 //! The ROM integrity manifest (§3.3), and its comparison with what the tables really hold.
 
-use std::collections::HashMap;
 use std::fmt::Write;
 
+use foldhash::HashMap;
 use serde_json::json;
 use sha2::{Digest as _, Sha256};
 
@@ -89,7 +89,15 @@ impl Manifest {
             checksum.update(&line);
         }
 
-        objects.sort_unstable();
+        // The first two letters tell the kinds apart, and are much quicker to compare than the words.
+        let rank = |object: &Object| object.kind.as_bytes().first_chunk::<2>().copied();
+        objects.sort_unstable_by(|one, other| {
+            let place = || one.source_ref.cmp(&other.source_ref);
+            rank(one)
+                .cmp(&rank(other))
+                .then_with(place)
+                .then_with(|| one.cmp(other))
+        });
         let mut hash = Sha256::new_with_prefix("[");
         for (index, object) in objects.iter().enumerate() {
             line.clear();

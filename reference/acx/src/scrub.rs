@@ -221,18 +221,23 @@ pub(crate) fn check_received(place: &str, text: &[u8], scope: Scope, findings: &
 
 /// Scans each string of a record as the gate does. In the record's `text`, an escape could hide a
 /// match, and two fields together could make one.
-pub(crate) fn check_record(
+pub(crate) fn check_record<'a>(
     place: &str,
     text: &str,
-    record: &Json<'_>,
+    fields: impl Iterator<Item = (&'a str, &'a Json<'a>)>,
     scope: Scope,
     findings: &mut Findings,
 ) {
     let text = text.as_bytes();
-    if text.contains(&b'\\') || !matches(text).is_empty() || first_blob(text).is_some() {
-        for (key, value) in record.fields() {
-            let place = format!("{place}.{key:.64}");
-            let mut check = |text: &str| check_received(&place, text.as_bytes(), scope, findings);
+    let is_plain = |text: &[u8]| matches(text).is_empty() && first_blob(text).is_none();
+    if memchr::memchr(b'\\', text).is_some() || !is_plain(text) {
+        for (key, value) in fields {
+            let mut check = |text: &str| {
+                let text = text.as_bytes();
+                if !is_plain(text) {
+                    check_received(&format!("{place}.{key:.64}"), text, scope, findings);
+                }
+            };
             check(key);
             value.each_text(key, &mut |_, text| check(text));
         }

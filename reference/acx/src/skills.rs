@@ -144,7 +144,7 @@ fn check_extension(ext: &str, place: &str, findings: &mut Findings) {
         is_reverse_dns(key) && matches!(value, Json::Object(_))
     };
     let json = Json::parse(ext.as_bytes()).unwrap_or(Json::Null);
-    scrub::check_record(place, ext, &json, Scope::Rom, findings);
+    scrub::check_record(place, ext, json.entries(), Scope::Rom, findings);
     if !matches!(json, Json::Object(_)) || !json.fields().iter().all(is_entry) {
         let message = "ext must be a JSON object that maps reverse-DNS names to objects";
         return findings.report(Rule::Extension, place, message);

@@ -1,8 +1,7 @@
 //! The file of memory records. §7.6 makes it the source of truth, and hosts read the table, so the
 //! two must agree.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use serde::de::{Deserialize, Deserializer, Error};
 use serde_json::value::RawValue;
 

@@ -5,7 +5,8 @@ use hmac::{Hmac, KeyInit, Mac};
 use sha1::{Digest, Sha1};
 use sha2::Sha256;
 
-use crate::json::Json;
+use super::Fields;
+use crate::json::{Json, write_text};
 use crate::rule::Rule;
 use crate::{Error, Tool};
 
@@ -15,29 +16,42 @@ pub(crate) fn of_record(record: &Record) -> String {
 }
 
 /// SHA-1 of a canonical object of the nine fields.
-pub(super) fn of_json(record: &Json<'_>) -> String {
+pub(super) fn of_json<'a>(record: &impl Fields<'a>) -> String {
     // White space as ECMAScript's `trim` has it, which is what made real cartridges.
     let is_space = |c: char| c == '\u{feff}' || (c.is_whitespace() && c != '\u{85}');
-    let folded = |key| {
-        let text = record[key].text().unwrap_or_default();
-        Json::Text(text.trim_matches(is_space).to_lowercase().into())
+    let fold = |value: &Json<'_>, out: &mut String| {
+        let text = value.text().unwrap_or_default().trim_matches(is_space);
+        if text.is_ascii() {
+            // Every escape is in lower case already.
+            let start = out.len();
+            write_text(text, out);
+            out[start..].make_ascii_lowercase();
+        } else {
+            write_text(&text.to_lowercase(), out);
+        }
     };
     let mut tags = Vec::from_iter(record["tags"].texts().map(str::to_lowercase));
-    tags.sort_by(|one, other| one.encode_utf16().cmp(other.encode_utf16()));
-    let tags = tags.into_iter().map(|tag| Json::Text(tag.into()));
-    let fields = [
-        ("impact", record["impact"].clone()),
-        ("projectLabel", folded("projectLabel")),
-        ("repoId", record["repoId"].clone()),
-        ("sourceType", folded("sourceType")),
-        ("summary", folded("summary")),
-        ("tags", Json::List(tags.collect())),
-        ("timestamp", record["timestamp"].clone()),
-        ("title", folded("title")),
-        ("xpAwarded", record["xpAwarded"].clone()),
-    ];
+    tags.sort_unstable_by(|one, other| one.encode_utf16().cmp(other.encode_utf16()));
+    let tags = Json::List(tags.into_iter().map(|tag| Json::Text(tag.into())).collect());
+
     let mut text = String::with_capacity(512);
-    Json::Object(fields.map(|(key, value)| (key.into(), value)).into()).write(&mut text);
+    let mut add = |opening: &str, value: &Json<'_>, is_folded: bool| {
+        text.push_str(opening);
+        match is_folded {
+            true => fold(value, &mut text),
+            false => value.write(&mut text),
+        }
+    };
+    add(r#"{"impact":"#, &record["impact"], false);
+    add(r#","projectLabel":"#, &record["projectLabel"], true);
+    add(r#","repoId":"#, &record["repoId"], false);
+    add(r#","sourceType":"#, &record["sourceType"], true);
+    add(r#","summary":"#, &record["summary"], true);
+    add(r#","tags":"#, &tags, false);
+    add(r#","timestamp":"#, &record["timestamp"], false);
+    add(r#","title":"#, &record["title"], true);
+    add(r#","xpAwarded":"#, &record["xpAwarded"], false);
+    text.push('}');
     hex::encode(&Sha1::digest(text)[..5])
 }
 

@@ -2,10 +2,13 @@
 
 pub(crate) mod embedding;
 pub(crate) mod fingerprint;
+mod flat;
 pub(crate) mod merge;
 
 use std::collections::HashSet;
+use std::ops::Index;
 
+use flat::FlatRecord;
 use harnesscheck_protocol::acx::Record;
 use serde_json::json;
 
@@ -25,7 +28,8 @@ use crate::scrub::{self, Scope};
 pub(crate) const TRANSFERABLE_LABEL: &str = "portable-core";
 pub(crate) const FIELD_LEARNED_LABEL: &str = "field-learned";
 
-const RECORD: Schema = Closed(&[
+const RECORD: Schema = Closed(FIELDS);
+const FIELDS: &[(&str, Schema)] = &[
     ("id", FILLED),
     ("title", Text),
     ("summary", Text),
@@ -48,7 +52,7 @@ const RECORD: Schema = Closed(&[
     ("importedFrom?", Nullable(&Text)),
     ("packageSlug?", Nullable(&Text)),
     ("similarity?", Nullable(&NUMBER)),
-]);
+];
 
 /// What is kept of the `memory` table once it has been read.
 pub(crate) struct Memory {
@@ -57,6 +61,11 @@ pub(crate) struct Memory {
     /// The artifact fingerprints that no transferable record has.
     pub(crate) only_in_save: HashSet<String>,
 }
+
+/// A record's values by their keys, as a tree or flat.
+trait Fields<'a>: for<'k> Index<&'k str, Output = Json<'a>> {}
+impl<'a> Fields<'a> for Json<'a> {}
+impl<'a> Fields<'a> for FlatRecord<'a> {}
 
 struct Row {
     id: String,
@@ -144,16 +153,30 @@ impl Row {
             true => Scope::Gated,
             false => Scope::Other,
         };
-        let Some(record) = Json::read_canonical(&self.payload, place, findings) else {
-            return object;
-        };
-        scrub::check_record(place, &self.payload, &record, scope, findings);
-        let is_whole = RECORD.check(&record, Rule::RecordSchema, place, findings);
-        check_tier(&record, self.is_rom, place, findings);
-        if !is_whole {
-            return object;
+        if let Some(record) = FlatRecord::read(&self.payload) {
+            scrub::check_record(place, &self.payload, record.entries(), scope, findings);
+            check_tier(&record, self.is_rom, place, findings);
+            self.check_derived(&record, &object, findings);
+        } else if let Some(record) = Json::read_canonical(&self.payload, place, findings) {
+            scrub::check_record(place, &self.payload, record.entries(), scope, findings);
+            let is_whole = RECORD.check(&record, Rule::RecordSchema, place, findings);
+            check_tier(&record, self.is_rom, place, findings);
+            if is_whole {
+                self.check_derived(&record, &object, findings);
+            }
         }
-        let fingerprint = fingerprint::of_json(&record);
+        object
+    }
+
+    /// Checks the fingerprint and the columns, which follow from the payload.
+    fn check_derived<'a>(
+        &self,
+        record: &impl Fields<'a>,
+        object: &Object,
+        findings: &mut Findings,
+    ) {
+        let place = &object.source_ref;
+        let fingerprint = fingerprint::of_json(record);
         let said = &record["artifactFingerprint"];
         if !said.is(&fingerprint) {
             let message = format!("its artifactFingerprint must be {fingerprint}");
@@ -172,11 +195,10 @@ impl Row {
             let message = format!("its column {column} does not follow from its payload");
             findings.report(Rule::MemoryColumns, place, message);
         }
-        object
     }
 }
 
-fn check_tier(record: &Json<'_>, is_in_rom: bool, place: &str, findings: &mut Findings) {
+fn check_tier<'a>(record: &impl Fields<'a>, is_in_rom: bool, place: &str, findings: &mut Findings) {
     let Json::Bool(is_portable) = record["portable"] else {
         return findings.report(Rule::Portable, place, "portable must be true or false");
     };
