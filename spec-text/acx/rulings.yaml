@@ -633,3 +633,14 @@ rulings:
     question: May a host give up on a failed verification before it has made maxAttempts attempts?
     decision: It may not, while it has turns and tokens left and the model says that the work is completed.
     why: §9.1 has a host act on the policy as data. If one attempt always sufficed, maxAttempts would decide nothing.
+
+  - id: acx/ruling/unknown-scope
+    status: proposed
+    cases: advisory
+    since: 2
+    clauses: [acx/8.5/scopes-are-granted]
+    question: >-
+      §8.5 binds a tool only if it is granted every scope of its contract, and §12 has a host ignore an `x-` scope that
+      it does not know. Is a contract with such a scope met by a tool that is not granted it?
+    decision: It should not be. A scope that the host does not know has not been granted.
+    why: A cartridge that needs a permission should not start without it. The text allows both readings.

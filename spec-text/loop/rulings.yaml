@@ -333,6 +333,15 @@ rulings:
       client: it reads event streams, returns a session id, and answers a `ping`.
     why: The specification lets an agent use any MCP server, and MCP leaves those choices to the server.
 
+  - id: loop/ruling/structured-results
+    since: 2
+    status: proposed
+    cases: advisory
+    clauses: [loop/basic/feeds-results]
+    question: Does the model get a tool's result that has only `structuredContent`?
+    decision: It should get that value.
+    why: MCP advises a server to repeat the value as text, and does not tell a client what to do if it does not.
+
   - id: loop/ruling/agent-failure
     since: 2
     status: adopted

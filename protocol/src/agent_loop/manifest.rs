@@ -118,7 +118,7 @@ pub struct Subagent {
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ModelSpec {
-    /// Requests go to this, followed by `/chat/completions`.
+    /// Requests go to this, followed by `/chat/completions`, `/responses` or `/messages`.
     pub base_url: String,
     /// The `model` of each request.
     pub model: String,

@@ -34,10 +34,10 @@ pub struct Configured {
     pub kill: Option<Kill>,
 }
 
-/// An OpenAI-compatible chat endpoint.
+/// A model that speaks OpenAI Chat Completions, OpenAI Responses and Anthropic Messages.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Model {
-    /// Requests go to this URL followed by `/chat/completions`.
+    /// Requests go to this URL followed by `/chat/completions`, `/responses` or `/messages`.
     pub base_url: String,
     pub name: String,
     /// A secret, sent as a bearer token.

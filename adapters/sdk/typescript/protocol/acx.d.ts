@@ -571,7 +571,7 @@ export interface MergeResult {
   records?: Record[] | null
 }
 /**
- * An OpenAI-compatible chat endpoint.
+ * A model that speaks OpenAI Chat Completions, OpenAI Responses and Anthropic Messages.
  */
 export interface Model {
   /**
@@ -579,7 +579,7 @@ export interface Model {
    */
   api_key: string
   /**
-   * Requests go to this URL followed by `/chat/completions`.
+   * Requests go to this URL followed by `/chat/completions`, `/responses` or `/messages`.
    */
   base_url: string
   name: string

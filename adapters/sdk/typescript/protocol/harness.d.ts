@@ -394,7 +394,7 @@ export interface ConfigureParams {
   worker?: Worker | null
 }
 /**
- * An OpenAI-compatible chat endpoint.
+ * A model that speaks OpenAI Chat Completions, OpenAI Responses and Anthropic Messages.
  */
 export interface Model {
   /**
@@ -402,7 +402,7 @@ export interface Model {
    */
   api_key: string
   /**
-   * Requests go to this URL followed by `/chat/completions`.
+   * Requests go to this URL followed by `/chat/completions`, `/responses` or `/messages`.
    */
   base_url: string
   name: string

@@ -246,7 +246,7 @@ export interface ModelSpec {
    */
   apiKeyEnv?: string | null
   /**
-   * Requests go to this, followed by `/chat/completions`.
+   * Requests go to this, followed by `/chat/completions`, `/responses` or `/messages`.
    */
   baseUrl: string
   /**

@@ -49,7 +49,7 @@ pub(crate) struct Card {
 pub(crate) struct Image {
     pub(crate) manifest: Value,
     pub(crate) is_the_file: bool,
-    /// Each of their layers has its `content`.
+    /// Wherever they are listed. Each of their layers has its `content`.
     pub(crate) referrers: Vec<Value>,
     /// The referrers that the fallback tag lists.
     pub(crate) fallback: Vec<Value>,

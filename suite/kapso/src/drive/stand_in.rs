@@ -1,6 +1,6 @@
 //! The program that the engine runs in place of a coding host, and what it records.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -49,7 +49,7 @@ impl StandIn {
                 files::create(&run.writes, &path, &case.values)?;
                 let mut commands = format!("exit_code={}\n", run.exit_code);
                 for (file, _) in run.writes.0.iter().filter(|(_, entry)| entry.is_none()) {
-                    commands += &format!("rm -f \"$root\"/{}\n", quote(file)?);
+                    commands += &format!("rm -rf \"$root\"/{}\n", quote(file)?);
                 }
                 if run.takes_seconds > 0 {
                     commands += &format!("sleep {}\n", run.takes_seconds);
@@ -103,7 +103,7 @@ fn observe(record: &Path, reported: Option<&Session>) -> Run {
     let directory = read("directory").trim_end().to_owned();
     let arguments = Vec::from_iter(read("arguments").split_terminator('\0').map(String::from));
     let (holds, head, variables) = (read("holds"), read("head"), read("environment"));
-    let holds = holds.lines().filter_map(|path| path.strip_prefix("./"));
+    let holds = BTreeSet::from_iter(holds.lines().filter_map(|path| path.strip_prefix("./")));
     let variables = variables
         .split('\0')
         .filter_map(|pair| pair.split_once('='));
@@ -127,7 +127,7 @@ fn observe(record: &Path, reported: Option<&Session>) -> Run {
         reported: reported.cloned(),
         harness_root: root.map(|root| root.display().to_string()),
         prompt: read("prompt"),
-        holds: holds.map(String::from).collect(),
+        holds: holds.into_iter().map(String::from).collect(),
         commit: head.lines().next().map(String::from),
         detached: head.lines().nth(1) == Some("HEAD"),
         configuration: hosts::configuration(&Start {

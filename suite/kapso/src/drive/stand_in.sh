@@ -14,6 +14,8 @@ env -0 PATH="$given_path" >"$record/environment"
 pwd -P >"$record/directory"
 cat >"$record/prompt"
 find . -name .git -prune -o -name .kapso -prune -o -print >"$record/holds"
+# A skill may be staged as a link to its folder.
+find -L ./.claude/skills ./.agents/skills >>"$record/holds" 2>/dev/null
 cp -RL .claude .agents .codex "$record/kept" 2>/dev/null
 if [ "$role" = verification ]; then
     git rev-parse HEAD --symbolic-full-name HEAD >"$record/head"

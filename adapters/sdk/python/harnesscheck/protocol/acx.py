@@ -350,7 +350,7 @@ class MakeCardResult(TypedDict):
 
 class Model(TypedDict):
     """
-    An OpenAI-compatible chat endpoint.
+    A model that speaks OpenAI Chat Completions, OpenAI Responses and Anthropic Messages.
     """
 
     api_key: str
@@ -359,7 +359,7 @@ class Model(TypedDict):
     """
     base_url: str
     """
-    Requests go to this URL followed by `/chat/completions`.
+    Requests go to this URL followed by `/chat/completions`, `/responses` or `/messages`.
     """
     name: str
 

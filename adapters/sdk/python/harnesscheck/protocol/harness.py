@@ -333,7 +333,7 @@ class MindResult(TypedDict):
 
 class Model(TypedDict):
     """
-    An OpenAI-compatible chat endpoint.
+    A model that speaks OpenAI Chat Completions, OpenAI Responses and Anthropic Messages.
     """
 
     api_key: str
@@ -342,7 +342,7 @@ class Model(TypedDict):
     """
     base_url: str
     """
-    Requests go to this URL followed by `/chat/completions`.
+    Requests go to this URL followed by `/chat/completions`, `/responses` or `/messages`.
     """
     name: str
 

@@ -349,7 +349,7 @@ class ModelSpec(TypedDict):
     """
     baseUrl: str
     """
-    Requests go to this, followed by `/chat/completions`.
+    Requests go to this, followed by `/chat/completions`, `/responses` or `/messages`.
     """
     fallbacks: NotRequired[list[str]]
     """

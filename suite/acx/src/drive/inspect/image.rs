@@ -76,16 +76,23 @@ impl Layout<'_> {
             Some(index) => self.json::<Links>(index)?.manifests.unwrap_or_default(),
             None => Vec::new(),
         };
+        let is_listed =
+            |own: &Descriptor| listed.iter().any(|other| other.is_of_the_same_blob(own));
+        let unlisted = fallback.iter().filter(|descriptor| !is_listed(descriptor));
         Ok(Image {
             manifest: self.json(image)?,
             is_the_file: self.blob(layer.context("the image has no layer")?)? == cartridge,
-            referrers: self.referrers(&listed, image)?,
-            fallback: self.referrers(&fallback, image)?,
+            referrers: self.referrers(listed.iter().chain(unlisted), image)?,
+            fallback: self.referrers(fallback.iter(), image)?,
         })
     }
 
     /// Those of the `listed` manifests whose subject is `image`.
-    fn referrers(&self, listed: &[Descriptor], image: &Descriptor) -> Result<Vec<Value>> {
+    fn referrers<'d>(
+        &self,
+        listed: impl Iterator<Item = &'d Descriptor>,
+        image: &Descriptor,
+    ) -> Result<Vec<Value>> {
         let mut found = Vec::new();
         for descriptor in listed {
             let links: Links = self.json(descriptor)?;
