@@ -3,7 +3,9 @@
 use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, Read, Write};
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use harnesscheck_protocol::dsse::{self, Envelope};
 use serde::Serialize;
@@ -70,15 +72,17 @@ pub fn copy(from: &Path, folder: &Path) -> Result<(), WriteError> {
 
 fn signed_files(report: &Report, key: &SigningKey) -> io::Result<Vec<(&'static str, Vec<u8>)>> {
     let badge = Badge::of(report);
+    // The page takes longer than all the rest.
+    let (page, (json, junit)) = beside(
+        || html::render(report),
+        || (pretty(report), junit::render(report)),
+    );
     let mut files = vec![
-        (REPORT, pretty(report)?),
-        (JUNIT, junit::render(report).map_err(io::Error::other)?),
+        (REPORT, json?),
+        (JUNIT, junit.map_err(io::Error::other)?),
         (BADGE_IMAGE, badge.svg().into_bytes()),
         (BADGE_DATA, pretty(&badge)?),
-        (
-            PAGE,
-            html::render(report).map_err(io::Error::other)?.into_bytes(),
-        ),
+        (PAGE, page.map_err(io::Error::other)?.into_bytes()),
         (SIGNER, key.public().to_pem().into_bytes()),
     ];
     let subjects = files.iter().map(|(name, content)| File::new(name, content));
@@ -86,6 +90,16 @@ fn signed_files(report: &Report, key: &SigningKey) -> io::Result<Vec<(&'static s
     let envelope = Envelope::sign(PAYLOAD_TYPE, &statement, &key.0, key.public().id());
     files.push((ENVELOPE, pretty(&envelope)?));
     Ok(files)
+}
+
+/// Does the second job on another thread, if one is to be had.
+fn beside<A, B: Send>(first: impl FnOnce() -> A, second: impl Fn() -> B + Sync) -> (A, B) {
+    thread::scope(|scope| {
+        let other = thread::Builder::new().spawn_scoped(scope, &second);
+        let one = first();
+        let other = other.map_or_else(|_| Ok(second()), |other| other.join());
+        (one, other.unwrap_or_else(|panic| resume_unwind(panic)))
+    })
 }
 
 fn pretty(value: &impl Serialize) -> io::Result<Vec<u8>> {
@@ -98,11 +112,14 @@ fn replace(folder: &Path, files: &[(&str, Vec<u8>)]) -> io::Result<()> {
     let lock = fs::File::open(folder)?;
     lock.lock()?;
     let staging = tempfile::tempdir_in(folder)?;
+    let mut written = Vec::new();
     for (name, content) in files {
         let mut file = fs::File::create(staging.path().join(name))?;
         file.write_all(content)?;
-        file.sync_all()?;
+        written.push(file);
     }
+    // Once all are written, one commit of the file system's journal serves them all.
+    written.iter().try_for_each(fs::File::sync_all)?;
     files
         .iter()
         .try_for_each(|(name, _)| fs::rename(staging.path().join(name), folder.join(name)))

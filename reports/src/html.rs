@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::value::Serde;
-use minijinja::{Environment, Value, escape_formatter};
+use minijinja::{Environment, Value, context, escape_formatter};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
@@ -14,7 +14,10 @@ use crate::{FILES, Outcome, Report, printable};
 
 const SCRIPT: &str = include_str!("../page/report.js");
 
-pub(crate) fn render(report: &Report) -> Result<String, minijinja::Error> {
+pub(crate) const STYLE: &str = include_str!("../page/report.css");
+
+/// One that escapes every value, and makes it printable.
+pub(crate) fn environment() -> Environment<'static> {
     let mut environment = Environment::new();
     environment.set_formatter(|out, state, value| {
         match value.as_str().filter(|_| !value.is_safe()) {
@@ -22,6 +25,10 @@ pub(crate) fn render(report: &Report) -> Result<String, minijinja::Error> {
             None => escape_formatter(out, state, value),
         }
     });
+    environment
+}
+
+pub(crate) fn render(report: &Report) -> Result<String, minijinja::Error> {
     // What must be mended comes first.
     let mut results = Vec::from_iter(&report.results);
     results.sort_by_key(|result| {
@@ -54,30 +61,26 @@ pub(crate) fn render(report: &Report) -> Result<String, minijinja::Error> {
             "example": cluster.example,
         })
     });
-    let context = json!({
-        "causes": Vec::from_iter(causes),
-        "failures": failures,
-        "files": FILES,
-        "advisory": report.advisory(),
-        "unclaimed": report.unclaimed_features(),
-        "delivery": report.claim.delivery.map(|delivery| delivery.to_string()),
-        "report": report.claim,
-        "verdict": report.verdict,
-        "caveats": report.caveats(),
-        "required": report.required(),
-        "summary": report.summary,
-        "groups": report.groups,
-        "sections": sections(report),
-        "results": results,
-        "clauses": BTreeMap::from_iter(report.clauses.iter().map(|clause| (&clause.id, clause))),
-        "rulings": BTreeMap::from_iter(report.rulings.iter().map(|ruling| (&ruling.id, ruling))),
-        "style": include_str!("../page/report.css"),
-        "script": SCRIPT,
-        "script_hash": BASE64_STANDARD.encode(Sha256::digest(SCRIPT)),
-    });
-    environment.render_named_str(
-        "report.html",
-        include_str!("../page/report.html"),
-        Serde(context),
-    )
+    let context = context! {
+        causes => Serde(Vec::from_iter(causes)),
+        failures => Serde(failures),
+        files => Serde(FILES),
+        advisory => Serde(report.advisory()),
+        unclaimed => Serde(report.unclaimed_features()),
+        delivery => Serde(report.claim.delivery.map(|delivery| delivery.to_string())),
+        report => Serde(&report.claim),
+        verdict => Serde(report.verdict),
+        caveats => Serde(report.caveats()),
+        required => Serde(report.required()),
+        summary => Serde(&report.summary),
+        groups => Serde(&report.groups),
+        sections => Serde(sections(report)),
+        results => Serde(&results),
+        clauses => Serde(BTreeMap::from_iter(report.clauses.iter().map(|clause| (&clause.id, clause)))),
+        rulings => Serde(BTreeMap::from_iter(report.rulings.iter().map(|ruling| (&ruling.id, ruling)))),
+        style => STYLE,
+        script => Serde(SCRIPT),
+        script_hash => Serde(BASE64_STANDARD.encode(Sha256::digest(SCRIPT))),
+    };
+    environment().render_named_str("report.html", include_str!("../page/report.html"), context)
 }

@@ -15,6 +15,7 @@ mod html;
 mod junit;
 mod key;
 pub mod markdown;
+pub mod matrix;
 mod merge;
 mod release;
 mod report;

@@ -1,8 +1,6 @@
 //! Reports as Markdown: one run's summary, and a matrix of several implementations.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use crate::section::sections;
+use crate::matrix::{Column, Table, tables};
 use crate::{Cluster, Length, Report, Summary, clip, printable};
 
 /// A CI page has room for only so much, and the HTML page has the rest.
@@ -125,16 +123,19 @@ fn causes(report: &Report) -> String {
 }
 
 /// A table for each profile: a column for each report, under its label, and a row for each section.
-pub fn matrix(reports: &[(String, Report)]) -> String {
+pub fn matrix(all: &[Column]) -> String {
     let row = |head: &str, cells: Vec<String>| format!("| {head} | {} |\n", cells.join(" | "));
-    let tables = BTreeSet::from_iter(reports.iter().map(|(_, report)| &report.claim.profile))
-        .into_iter()
-        .map(|profile| {
-            let of_it = reports
-                .iter()
-                .filter(|(_, report)| report.claim.profile == *profile);
-            let (labels, columns): (Vec<_>, Vec<_>) =
-                of_it.map(|(label, report)| (code(label), report)).unzip();
+    let tables = tables(all).into_iter().map(
+        |Table {
+             profile,
+             columns: own,
+             rows,
+         }| {
+            let label = |column: &&Column| {
+                code(&column.folder) + if column.is_ours { " (ours)" } else { "" }
+            };
+            let labels = own.iter().map(label).collect();
+            let columns = Vec::from_iter(own.iter().map(|column| &column.report));
             let cells = |cell: fn(&Report) -> String| {
                 Vec::from_iter(columns.iter().map(|report| cell(report)))
             };
@@ -166,28 +167,22 @@ pub fn matrix(reports: &[(String, Report)]) -> String {
                 "Required cases",
                 cells(|report| report.required().to_string()),
             );
-            let by_section = Vec::from_iter(columns.iter().map(|report| sections(report)));
-            let summaries = Vec::from_iter(by_section.iter().map(|all| {
-                BTreeMap::from_iter(all.iter().map(|section| (section.name, section.summary)))
-            }));
-            let mut seen = BTreeSet::new();
-            for name in by_section
-                .iter()
-                .flatten()
-                .filter(|section| section.summary.total > 0)
-                .map(|section| section.name)
-                .filter(|name| seen.insert(*name))
-            {
-                let cell = |all: &BTreeMap<&str, Summary>| match all.get(name) {
-                    Some(it) if it.passed < it.total => {
-                        format!("**{} of {}**", it.passed, it.total)
+            for (name, sections) in rows {
+                let summaries = sections
+                    .iter()
+                    .map(|section| section.as_ref().map(|section| section.summary));
+                let cells = summaries.zip(&own).map(|(summary, column)| match summary {
+                    Some(Summary { passed, total, .. }) if passed < total => {
+                        format!("**{passed} of {total}**")
                     }
-                    Some(it) if it.total > 0 => format!("all {}", it.total),
-                    _ => "none".into(),
-                };
-                table += &row(&code(name), summaries.iter().map(cell).collect());
+                    Some(Summary { total, .. }) => format!("all {total}"),
+                    None if column.has_totals_only => "withheld".into(),
+                    None => "none".into(),
+                });
+                table += &row(&code(name), cells.collect());
             }
             table
-        });
+        },
+    );
     Vec::from_iter(tables).join("\n")
 }

@@ -12,6 +12,9 @@ pub(crate) struct Section<'a> {
     /// Of the required cases that cite any of its clauses.
     pub(crate) summary: Summary,
     clauses: Vec<Standing<'a>>,
+    /// Those cases, by their ids.
+    #[serde(skip)]
+    pub(crate) results: Vec<&'a CaseResult>,
 }
 
 #[derive(Serialize)]
@@ -65,7 +68,8 @@ pub(crate) fn sections(report: &Report) -> Vec<Section<'_>> {
             .collect();
         Section {
             name,
-            summary: Summary::of(distinct.into_values()),
+            summary: Summary::of(distinct.values().copied()),
+            results: distinct.into_values().collect(),
             clauses,
         }
     });

@@ -7,6 +7,10 @@ use crate::Summary;
 /// Spells out whatever a terminal would act on or XML cannot hold, so that it stays text.
 /// Line feeds are kept.
 pub fn printable(text: &str) -> String {
+    let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) | (byte == b'\n');
+    if text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+        return text.to_owned();
+    }
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
         let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

@@ -3,8 +3,8 @@
 use clap::{Parser, Subcommand};
 
 use crate::{
-    anchor, check, completions, coverage, diff, explain, explore, export, keys, lint, list, merge,
-    mutants, new, references, render, run, smoke, steward, verify, views,
+    anchor, check, completions, coverage, diff, explain, explore, export, keys, lint, list, matrix,
+    merge, mutants, new, references, render, run, smoke, steward, verify, views,
 };
 
 const EXIT_CODES: &str = "Exit codes: 0 if every selected required case passed or is a known failure, \
@@ -46,7 +46,7 @@ pub(crate) enum Command {
     /// Print the verdict of reports and the causes of their failures, in Markdown
     Summary(views::Options),
     /// Print several implementations' reports side by side, in Markdown
-    Matrix(views::Options),
+    Matrix(matrix::Options),
     /// Write the corpus and its JSON Schemas to a folder, to edit it there
     Export(export::Options),
     /// Write the scaffold of an adapter, or of a case, a clause or a ruling

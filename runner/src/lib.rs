@@ -22,6 +22,7 @@ mod keys;
 mod launch;
 mod lint;
 mod list;
+mod matrix;
 mod merge;
 mod mutants;
 mod new;
@@ -64,6 +65,7 @@ pub fn main() -> ExitCode {
             Ok(true)
         }
     };
+    references::end_test_run();
     exit::code(success)
 }
 
@@ -82,7 +84,7 @@ fn dispatch(cli: &Cli) -> Success {
         Some(Command::Merge(options)) => merge::merge(options),
         Some(Command::Diff(options)) => diff::diff(options),
         Some(Command::Summary(options)) => views::summary(options),
-        Some(Command::Matrix(options)) => views::matrix(options),
+        Some(Command::Matrix(options)) => matrix::matrix(options),
         Some(Command::New(options)) => new::new(options),
         Some(Command::Render(options)) => render::render(options),
         Some(Command::Anchor(options)) => anchor::anchor(options),

@@ -113,8 +113,9 @@ fn line(case: &Case) -> String {
 
 fn list_profiles(corpus: &Corpus, format: Format) -> Success {
     let profiles = corpus.profiles().iter().map(|profile| {
-        let derived = corpus.cases_of(profile).filter(|case| case.is_derived());
-        (profile, corpus.cases_of(profile).count(), derived.count())
+        let cases = Vec::from_iter(corpus.cases_of(profile));
+        let derived = cases.iter().filter(|case| case.is_derived());
+        (profile, cases.len(), derived.count())
     });
     match format {
         Format::Human => profiles.for_each(|(profile, cases, derived)| {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::{fs, io};
 
-use rustix::process::{self, Pid, Signal, WaitOptions};
+use rustix::io::Errno;
+use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 /// While it lives, a signal asks the run to stop, and on Linux orphans come to this process.
@@ -69,6 +70,11 @@ fn is_under_nohup() -> bool {
 
 /// Without `/proc` there are none to be found.
 fn children() -> Vec<Pid> {
+    // Reading all of /proc is slow, and mostly there is no child.
+    let without_reaping = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    if let Err(Errno::CHILD) = process::waitid(WaitId::All, without_reaping) {
+        return Vec::new();
+    }
     let own = std::process::id().to_string();
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     let children = entries.filter_map(|entry| {

@@ -1,4 +1,4 @@
-//! `harnesscheck summary` and `matrix`, and finding the reports that a command is given.
+//! `harnesscheck summary`, and finding the reports that a command is given.
 
 use std::path::{Path, PathBuf};
 
@@ -28,19 +28,6 @@ pub(crate) fn summary(options: &Options) -> Success {
         }
         say(markdown::summary(&report));
     }
-    Ok(true)
-}
-
-pub(crate) fn matrix(options: &Options) -> Success {
-    let mut labelled = Vec::new();
-    for folder in &options.folders {
-        labelled.extend(
-            read(std::slice::from_ref(folder))?
-                .into_iter()
-                .map(|report| (folder.display().to_string(), report)),
-        );
-    }
-    say(markdown::matrix(&labelled).trim_end());
     Ok(true)
 }
 

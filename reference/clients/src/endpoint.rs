@@ -57,6 +57,15 @@ impl Error {
     }
 }
 
+/// The cryptography of every TLS connection of the references.
+#[expect(
+    deprecated,
+    reason = "the other provider adds only post-quantum key exchange, and a minute of C to every build"
+)]
+pub fn crypto_provider() -> Arc<rustls::crypto::CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
+
 impl Endpoint {
     pub fn new(url: impl Into<String>, token: impl Into<String>) -> Self {
         Self::with_timeout(url, token, ANSWERING)
@@ -68,12 +77,7 @@ impl Endpoint {
         token: impl Into<String>,
         timeout: Duration,
     ) -> Self {
-        #[expect(
-            deprecated,
-            reason = "the other provider adds only post-quantum key exchange, and a minute of C to every build"
-        )]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider);
+        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(crypto_provider());
         let config = ureq::Agent::config_builder()
             .tls_config(tls.build())
             .http_status_as_error(false)

@@ -9,5 +9,5 @@ mod events;
 mod lenient;
 pub mod mcp;
 
-pub use endpoint::{Endpoint, Error};
+pub use endpoint::{Endpoint, Error, crypto_provider};
 pub use lenient::or_default;

@@ -6,8 +6,8 @@ use std::process::Command;
 use crate::measure::medians;
 use crate::{BINARY, inputs};
 
-/// The cases of `kapso-check` that start neither git nor Python.
-const STATELESS: &str = "--profile kapso-check --skip kapso/references/{git,update}/** --skip \
+/// The cases of revision 1 of `kapso-check` that start neither git nor Python.
+const STATELESS: &str = "--profile kapso-check --revision 1 --skip kapso/references/{git,update}/** --skip \
     kapso/check/requirements/** --skip **/missing-requirements-file";
 
 pub(crate) fn check(path: &Path) -> Vec<Command> {
@@ -40,7 +40,7 @@ pub(crate) fn compare(folder: &Path) -> anyhow::Result<()> {
     );
 
     let one_case =
-        "--profile harness-durable --filter harness/recovery/effects/charge-survives-a-crash";
+        "--profile harness-durable --filter harness/package/identity/whitespace-and-comments";
     for words in [
         "list",
         "list --profile all",

@@ -23,7 +23,10 @@ pub(crate) const CHECKERS: [Checker; 3] = [harness::CHECKER, acx::CHECKER, kapso
 /// One for each family.
 fn references(wire: Wire) -> [Box<dyn Reference>; 4] {
     [
-        Box::new(harnesscheck_harness::Service::new(storage(), wire)),
+        Box::new(harnesscheck_harness::Service::new(
+            storage(harnesscheck_engine::enclosing_run()),
+            wire,
+        )),
         Box::new(harnesscheck_acx::Service::new(wire)),
         Box::new(harnesscheck_kapso::Service::default()),
         Box::new(harnesscheck_loop::Service::new(wire)),
@@ -31,10 +34,19 @@ fn references(wire: Wire) -> [Box<dyn Reference>; 4] {
 }
 
 /// A URL may hold a password, and a command line is shown in reports, so this is no option.
-fn storage() -> Storage {
+fn storage(test_run: Option<String>) -> Storage {
     let url = std::env::var("HARNESSCHECK_POSTGRES_URL").ok();
     url.filter(|url| !url.is_empty())
-        .map_or(Storage::Sqlite, Storage::Postgres)
+        .map_or(Storage::Sqlite, |url| Storage::Postgres { url, test_run })
+}
+
+/// Drops the schemas that this command's adapters have made. The verdict does not depend on it.
+pub(crate) fn end_test_run() {
+    if let Err(cause) = storage(harnesscheck_engine::own_run()).end_test_run() {
+        let warning =
+            format!("warning: this run's PostgreSQL schemas could not be dropped: {cause}");
+        crate::terminal::warn(harnesscheck_reports::printable(&warning));
+    }
 }
 
 pub(crate) fn seeded_faults() -> Vec<SeededFault> {
@@ -102,7 +114,7 @@ pub(crate) fn serve(Options { fault, api, stream }: &Options) -> Success {
             .as_ref()
             .map(|name| format!("with the seeded fault {name}")),
     };
-    let environment = [("storage".to_owned(), storage().name().to_owned())];
+    let environment = [("storage".to_owned(), storage(None).name().to_owned())];
     harnesscheck_reference_common::serve(&mut references, implementation, environment.into())?;
     Ok(true)
 }

@@ -52,16 +52,13 @@ pub(super) struct Changes<'a> {
 
 impl<'a> Changes<'a> {
     /// A whole run is compared with the last whole one. A partial run is compared with each case's newest result.
-    pub(super) fn since([newest, last_whole]: [&Path; 2], report: &'a Report) -> Self {
+    /// The oldest of the `earlier` reports comes first.
+    pub(super) fn since<'b>(earlier: impl Iterator<Item = &'b Report>, report: &'a Report) -> Self {
         let name = &report.claim.implementation.name;
-        let earlier = [last_whole, newest]
-            .map(reports::read)
-            .into_iter()
-            .flatten();
         let mut earlier =
             Vec::from_iter(earlier.filter(|old| old.claim.implementation.name == *name));
-        if report.is_whole() && earlier.iter().any(Report::is_whole) {
-            earlier.retain(Report::is_whole);
+        if report.is_whole() && earlier.iter().any(|old| old.is_whole()) {
+            earlier.retain(|old| old.is_whole());
         }
         let results = earlier.iter().flat_map(|old| &old.results);
         let tried = results.filter(|old| old.outcome != Outcome::NotRun);

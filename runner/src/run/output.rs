@@ -56,8 +56,12 @@ impl Output {
                     path.display()
                 );
             }
-            if !is_everything && holds_a_whole_run(&folder) {
-                save::ensure_writable(&self.out.join(LAST_WHOLE).join(&profile.name))?;
+            if !is_everything
+                && let Err(cause) =
+                    save::ensure_writable(&self.out.join(LAST_WHOLE).join(&profile.name))
+                && may_be_whole(&folder, reports::read(&folder).ok().as_ref())
+            {
+                return Err(cause);
             }
         }
         Ok(())
@@ -91,8 +95,9 @@ impl Output {
             self.out.join(profile),
             self.out.join(LAST_WHOLE).join(profile),
         );
-        let keeps_the_whole = !report.is_whole() && holds_a_whole_run(&folder);
-        let changes = Changes::since([&folder, &last_whole], report);
+        let [older, newest] = [&last_whole, &folder].map(|folder| reports::read(folder).ok());
+        let keeps_the_whole = !report.is_whole() && may_be_whole(&folder, newest.as_ref());
+        let changes = Changes::since(older.iter().chain(&newest), report);
         verdict::show_verdict(
             report,
             &changes,
@@ -116,7 +121,6 @@ impl Output {
 }
 
 /// A report that cannot be read, such as a later release's, may be whole.
-fn holds_a_whole_run(folder: &Path) -> bool {
-    folder.join("report.json").exists()
-        && reports::read(folder).map_or(true, |report| report.is_whole())
+fn may_be_whole(folder: &Path, its_report: Option<&Report>) -> bool {
+    folder.join("report.json").exists() && its_report.is_none_or(Report::is_whole)
 }

@@ -208,6 +208,32 @@ fn diff_and_matrix_show_where_two_runs_differ() {
         .exits(0)
         .says("| Verdict | **conformant** | **not-conformant** |")
         .says("| ` loop/acp ` | all 18 | **17 of 18** |");
+    let failure = "loop/acp/connection/listed-variable";
+    let page = |folders: &str| {
+        let page = dir
+            .run(&format!("matrix --format html {folders}"))
+            .exits(0)
+            .said;
+        page.replace("&#x2f;", "/")
+    };
+    let whole = page("bad --ours good");
+    let (cell, _) = whole.split_once("\">17 of 18</a>").unwrap();
+    let (_, detail) = whole
+        .split_once(&format!("id=\"{}\"", cell.rsplit('#').next().unwrap()))
+        .unwrap();
+    assert!(detail.split("</section>").next().unwrap().contains(failure));
+    assert!(whole.contains("<small>ours") && !whole.contains("not verified"));
+    let withheld = page("good bad --totals-only ./bad/loop-acp");
+    assert!(
+        withheld.contains("1 failed")
+            && !withheld.contains(failure)
+            && !withheld.contains("17 of 18")
+    );
+    dir.run("matrix good --totals-only bad")
+        .says("| all 18 | withheld |");
+    dir.write("bad/loop-acp/badge.svg", "");
+    assert!(page("bad").contains("not verified<small>badge.svg was changed"));
+
     dir.run("verify good --any-signer")
         .exits(2)
         .says("such as good/loop-acp");
@@ -260,6 +286,11 @@ fn what_an_adapter_says_stays_text_in_every_view() {
             .any(|it| it.has_tag_name("script"))
     );
     assert_eq!(html.matches("<script").count(), 1);
+    let results = dir
+        .run(&format!("matrix --format html {folder}"))
+        .says("&lt;script")
+        .said;
+    assert!(!results.contains("<script") && !results.contains('\u{1b}'));
     let badge = dir.read(&format!("{folder}/badge.svg"));
     assert!(
         !roxmltree::Document::parse(&badge)

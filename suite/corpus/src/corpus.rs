@@ -57,7 +57,8 @@ impl Corpus {
         is_wanted: &dyn Fn(&Profile) -> bool,
     ) -> Result<Self, CorpusError> {
         let digest = files.digest();
-        let index = index.filter(|index| index.is_of(&digest));
+        let index = index.and_then(|index| index.open(&digest));
+        let index = index.as_ref();
         let (profile_places, mut profiles): (Vec<_>, Vec<_>) =
             profile::load(files, &families)?.into_iter().unzip();
         let mut specs = BTreeMap::new();

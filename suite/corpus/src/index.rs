@@ -20,6 +20,9 @@ use crate::unread::{Content, Setting, UnreadFile};
 #[derive(Clone, Copy)]
 pub struct Index(pub &'static str);
 
+/// The lines of an index that is in use.
+pub(crate) struct Items(Vec<&'static str>);
+
 /// A case in the file that was named last.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'static"))]
@@ -92,21 +95,25 @@ impl Index {
         text
     }
 
-    pub(crate) fn is_of(self, digest: &str) -> bool {
-        self.0.lines().next() == Some(digest)
+    /// Nothing unless it is the index of the corpus with that digest.
+    pub(crate) fn open(self, digest: &str) -> Option<Items> {
+        let mut lines = self.0.lines();
+        (lines.next() == Some(digest)).then(|| Items(lines.collect()))
     }
+}
 
+impl Items {
     /// The kind and the JSON of each of a family's items.
-    fn items(self, family: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
-        let own = move |line: &'static str| line.strip_prefix(family)?.strip_prefix(' ');
+    fn of(&self, family: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let own = move |line: &&'static str| line.strip_prefix(family)?.strip_prefix(' ');
         self.0
-            .lines()
+            .iter()
             .filter_map(move |line| own(line)?.split_once(' '))
     }
 
     /// Gives `spec` its clauses and its rulings.
-    pub(crate) fn fill(self, family: &str, spec: &mut Spec) {
-        for (kind, json) in self.items(family) {
+    pub(crate) fn fill(&self, family: &str, spec: &mut Spec) {
+        for (kind, json) in self.of(family) {
             if kind == "clause" {
                 let (clause, origin): (Clause, Origin) = parse(json);
                 spec.origins.insert(clause.id.clone(), origin);
@@ -121,9 +128,9 @@ impl Index {
         }
     }
 
-    pub(crate) fn cases(self, setting: &Arc<Setting>) -> Vec<Case> {
+    pub(crate) fn cases(&self, setting: &Arc<Setting>) -> Vec<Case> {
         let (mut cases, mut file) = (Vec::new(), None);
-        for (kind, json) in self.items(setting.family_name()) {
+        for (kind, json) in self.of(setting.family_name()) {
             match (kind, &file) {
                 ("file", _) => file = Some(UnreadFile::new(setting, parse(json))),
                 ("case", Some(file)) => cases.push(parse::<Entry>(json).into_case(file)),

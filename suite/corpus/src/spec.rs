@@ -13,7 +13,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::error::CorpusError;
 use crate::files::{File, Files, Places};
 use crate::ids::section_of;
-use crate::index::Index;
+use crate::index::Items;
 use crate::origin::{Lifetime, Origin};
 
 /// What `spec.yaml` says of a section that has clauses.
@@ -171,7 +171,7 @@ impl Spec {
     pub(crate) fn load(
         files: &Files,
         family: &str,
-        index: Option<Index>,
+        index: Option<&Items>,
     ) -> Result<Self, CorpusError> {
         let path = format!("spec-text/{family}/spec.yaml");
         let file = files

@@ -25,6 +25,7 @@ mod smoke;
 mod spares;
 mod trace;
 
+pub use adapter::{enclosing_run, own_run};
 pub use candidate::Candidate;
 pub use context::{CLOSING, CaseContext, Starts};
 pub use defects::{Change, Defect, Defective, edit_between, with_one_less};

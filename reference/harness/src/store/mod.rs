@@ -1,6 +1,7 @@
 //! Durable state: the catalog, the Objectives' defaults, the Evaluations, their audit, and who is alive.
 
 mod postgres;
+mod postgres_tls;
 mod sqlite;
 mod storage;
 mod tables;

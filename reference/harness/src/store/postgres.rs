@@ -3,11 +3,11 @@
 use std::error::Error as _;
 use std::path::Path;
 
+use postgres::Client;
 use postgres::types::{ToSql, Type};
-use postgres::{Client, NoTls};
 
-use super::Outlasts;
 use super::tables::{Database, pending};
+use super::{Outlasts, postgres_tls};
 use crate::error::{Error, Result};
 use crate::ids::digest;
 
@@ -30,7 +30,7 @@ impl From<postgres::Error> for Error {
 }
 
 impl Postgres {
-    pub(super) fn open(url: &str, state_dir: &Path) -> Result<Self> {
+    pub(super) fn open(url: &str, state_dir: &Path, test_run: Option<&str>) -> Result<Self> {
         let hash = digest(&state_dir.to_string_lossy().into());
         let schema = format!("harness_{}", &hash["sha256:".len()..][..32]);
         let mut client = connect(url, &schema)?;
@@ -47,6 +47,10 @@ impl Postgres {
                 "{migration}; INSERT INTO formats VALUES ({format})"
             ))?;
         }
+        if let Some(run) = test_run.filter(|_| found == 0) {
+            let mark = mark_of(run);
+            transaction.batch_execute(&format!("COMMENT ON SCHEMA {schema} IS '{mark}'"))?;
+        }
         transaction.commit()?;
         Ok(Self {
             url: url.to_owned(),
@@ -57,9 +61,26 @@ impl Postgres {
     }
 }
 
+/// The comment on each schema that a test run has made. In hex, the run's id can be nothing but text in SQL.
+fn mark_of(run: &str) -> String {
+    format!("harnesscheck run {}", hex::encode(run))
+}
+
+pub(super) fn drop_schemas_of(url: &str, run: &str) -> Result<()> {
+    let mut client = postgres_tls::connect(url)?;
+    let marked = "SELECT quote_ident(nspname) FROM pg_namespace WHERE obj_description(oid, 'pg_namespace') = $1";
+    client.batch_execute("SET synchronous_commit = off; SET lock_timeout = '10s'")?;
+    // One transaction for all would need more locks than a server has.
+    for row in client.query(marked, &[&mark_of(run)])? {
+        let schema: &str = row.try_get(0)?;
+        client.batch_execute(&format!("DROP SCHEMA {schema} CASCADE"))?;
+    }
+    Ok(())
+}
+
 /// The server ends a transaction whose worker has stopped in it, so that its locks hold nobody up.
 fn connect(url: &str, schema: &str) -> Result<Client> {
-    let mut client = Client::connect(url, NoTls)?;
+    let mut client = postgres_tls::connect(url)?;
     client.batch_execute(&format!(
         "SET search_path = {schema}; SET idle_in_transaction_session_timeout = '5s'"
     ))?;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::postgres::Postgres;
+use super::postgres::{self, Postgres};
 use super::sqlite::Sqlite;
 use super::tables::Store;
 use crate::error::Result;
@@ -14,7 +14,11 @@ pub enum Storage {
     #[default]
     Sqlite,
     /// On the server at this URL, in a schema that is named after the state folder.
-    Postgres(String),
+    Postgres {
+        url: String,
+        /// The id of a test run. The schemas that are made for one are not kept.
+        test_run: Option<String>,
+    },
 }
 
 impl Storage {
@@ -22,14 +26,27 @@ impl Storage {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Sqlite => "sqlite",
-            Self::Postgres(_) => "postgresql",
+            Self::Postgres { .. } => "postgresql",
+        }
+    }
+
+    /// Removes what was stored for its test run, and is not in a state folder.
+    pub fn end_test_run(&self) -> Result<()> {
+        match self {
+            Self::Postgres {
+                url,
+                test_run: Some(run),
+            } => postgres::drop_schemas_of(url, run),
+            _ => Ok(()),
         }
     }
 
     pub(crate) fn open(&self, state_dir: &Path) -> Result<Store> {
         Ok(match self {
             Self::Sqlite => Store::new(Sqlite::open(state_dir)?),
-            Self::Postgres(url) => Store::new(Postgres::open(url, state_dir)?),
+            Self::Postgres { url, test_run } => {
+                Store::new(Postgres::open(url, state_dir, test_run.as_deref())?)
+            }
         })
     }
 }

@@ -6,4 +6,5 @@ mod response;
 mod starts;
 
 pub(crate) use connection::Adapter;
+pub use process::{enclosing_run, own_run};
 pub(crate) use starts::{StartCost, StartSlot, processor_time_of_children};

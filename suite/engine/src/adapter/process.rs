@@ -6,7 +6,7 @@ use std::io::{self, BufReader, Read, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -19,6 +19,19 @@ use crate::secrets::SIGNING_KEY_VARIABLE;
 
 /// Marks every descendant of one adapter process, even one that leaves its process group.
 const TAG_VARIABLE: &str = "HARNESSCHECK_ADAPTER_TAG";
+
+/// What the tags of all this program's adapters begin with.
+static RUN: OnceLock<String> = OnceLock::new();
+
+/// The id of this run, once it has started an adapter.
+pub fn own_run() -> Option<String> {
+    RUN.get().cloned()
+}
+
+/// In an adapter: the id of the run that has started it, if one has.
+pub fn enclosing_run() -> Option<String> {
+    Some(env::var(TAG_VARIABLE).ok()?.split_once('-')?.0.to_owned())
+}
 
 /// How much of the end of stderr is kept.
 const STDERR_BYTES: usize = 2048;
@@ -40,7 +53,8 @@ pub(super) struct Process {
 
 impl Process {
     pub(super) fn spawn(program: &str, arguments: &[String]) -> io::Result<Self> {
-        let tag = harnesscheck_world::random_hex()?;
+        let own = harnesscheck_world::random_hex()?;
+        let tag = format!("{}-{own}", RUN.get_or_init(|| own.clone()));
         let (stdin_end, mut stdin) = io::pipe()?;
         let (stdout, stdout_end) = io::pipe()?;
         let (stderr, stderr_end) = io::pipe()?;
