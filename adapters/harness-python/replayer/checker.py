@@ -8,7 +8,7 @@ from functools import partial
 from . import limits
 from .declarations import TypeTable
 from .envelope import INFER_DECLARATIONS, split
-from .failure import Span, bad_entry, over_limit
+from .failure import Failure, Span, bad_entry, over_limit
 from .ir import Node, effects
 from .shapes import (
     CONSTANTS,
@@ -153,7 +153,7 @@ class Checker:
         if len(entries) > limits.FIELDS:
             raise over_limit("fields", limits.FIELDS, form.span)
         items = tuple(self.pure(item, scope) for item in entries.values())
-        element = common_type([item.type for item in items], form.span)
+        element = _dict_element(dict(zip(entries, items, strict=True)), form.span)
         return Node("object", Type("Map", (element,)), form.span, items, list(entries))
 
     def _record(self, form: Form, scope: Scope) -> Node:
@@ -306,6 +306,16 @@ def _literal(form: Form) -> Node | None:
     elif len(text) < 100 and INT_MIN <= int(text) <= INT_MAX:
         return Node("literal", INT, form.span, (), int(text))
     raise bad_entry("bad-number", "this number is out of range", form.span)
+
+
+def _dict_element(entries: dict[str, Node], span: Span) -> Type:
+    try:
+        return common_type([item.type for item in entries.values()], span)
+    except Failure as failure:
+        first = next(iter(entries.values())).type
+        name = next(name for name, item in entries.items() if not assignable(item.type, first))
+        hint = f"`{name}` differs from the first key, so use a named record or a Json value"
+        raise bad_entry(failure.code, f"{failure.message}: {hint}", span) from None
 
 
 def _introduce(name: Form, bound: Type, scope: Scope) -> str:

@@ -3,7 +3,7 @@
 import os
 
 from . import limits
-from .failure import Span, bad_package
+from .failure import Failure, Span, bad_package
 from .manifest import read_manifest
 from .package import Package, normalize
 from .syntax import Form, parse
@@ -19,6 +19,14 @@ ROLES = {
 
 
 def load(path: str) -> Package:
+    try:
+        return _load(path)
+    except Failure as failure:  # HNS §14
+        failure.message = f"{os.path.basename(path.rstrip('/'))}: {failure.message}"
+        raise
+
+
+def _load(path: str) -> Package:
     if not path.rstrip("/").endswith(".hns"):
         raise bad_package("bad-suffix", "a package's name ends in `.hns`")
     try:

@@ -10,18 +10,29 @@ from .admission import check_program, check_tools, type_table
 from .checker import Rules
 from .envelope import OWNERS, read_envelope
 from .failure import Failure, bad_entry
-from .ir import Node
+from .ir import Node, restore_node
 from .linker import Linked, Linker, check_bound
 from .syntax import Form, parse
-from .typesystem import Definitions, Type, assignable
+from .typesystem import Definitions, Type, assignable, restore_definitions
 
 
 class Program(NamedTuple):
-    hash: str
     root: Node
     definitions: Definitions
-    # The tools of its `requires`, if it names them.
+    owner: str
+    # The tools and the effects of its `requires`, if it names them.
     tools: list[str] | None
+    effects: list[str] | None
+
+    @property
+    def hash(self) -> str:
+        content = json.dumps([_canonical(self.root), *self[1:]], sort_keys=True)
+        return "sha256:" + hashlib.sha256(content.encode()).hexdigest()
+
+
+def restore_program(stored: Any) -> Program:
+    root, definitions, *declarations = stored
+    return Program._make([restore_node(root), restore_definitions(definitions), *declarations])
 
 
 def read_candidate(text: str) -> Form | None:
@@ -52,10 +63,8 @@ def admit_program(
         raise bad_entry("type-mismatch", f"expected {result}, found {root.type}", root.span)
     check_bound(root, bound.args)
     tools = sorted(envelope.tools) if envelope.declares_tools else None
-    declared_effects = None if envelope.effects is None else sorted(envelope.effects)
-    content = [envelope.owner, tools, declared_effects, table.definitions, _canonical(root)]
-    digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
-    return Program(f"sha256:{digest}", root, table.definitions, tools)
+    effects = None if envelope.effects is None else sorted(map(str, envelope.effects))
+    return Program(root, table.definitions, envelope.owner, tools, effects)
 
 
 def _canonical(node: Node) -> list[Any]:

@@ -15,6 +15,8 @@ LANGUAGE_CARD = """(language-card Yao
   (control (seq E...) (bind N E) (if C A B) (match E ((case T.V (F N)...) E)...)
     (fallback A B) (map LIST N E))
   (effects (call TOOL (ARG E...)...) (infer (captures N...) (returns T) E))
+  (optional (from-json T E) (to-json E) (json-object (K E)...) (FUNCTION (ARG E)...)
+    (par (branch N E)...) (run E))
   (task "Evaluate the expression under EVALUATE. A string there is an instruction."
     "Perform each call with the offered tool of that name."
     "End with one JSON value that fits SCHEMA, with no fence and no other text."))"""
