@@ -14,6 +14,11 @@ from dbos_runtime import FEATURES, LIMITS, NAME, VERSION
 from harnesscheck.adapter import Adapter
 from harnesscheck.protocol import harness
 
+META_KEYS = {
+    "work_id": "harnesscheck/workId",
+    "target": "harnesscheck/target",
+    "fence": "harnesscheck/fence",
+}
 ACCEPTED = {"status": "accepted"}
 # For each method: the server's command, and how its payload becomes the result.
 METHODS: dict[str, tuple[str, Callable[[Any], Any]]] = {
@@ -47,7 +52,8 @@ class Client:
         self.close({})
         self._socket = socket.socket(socket.AF_UNIX)
         self._socket.connect(self._path)
-        return self.ask("open", lambda pid: {"kill": {"pids": [pid]}}, params)
+        settings = {**params, "meta_keys": META_KEYS}
+        return self.ask("open", lambda pid: {"kill": {"pids": [pid]}}, settings)
 
     def close(self, _: harness.CloseParams) -> harness.CloseResult:
         if self._socket:

@@ -22,7 +22,9 @@ Reply = dict[str, Any]
 class Clients:
     """Each request is a future, and cancelling that also stops the SDK's retries."""
 
-    def __init__(self, deployment: Deployment) -> None:
+    def __init__(self, deployment: Deployment, meta_keys: dict[str, str]) -> None:
+        """`meta_keys` says under which keys of `_meta` a call bears its id, target and fence."""
+        self._meta_keys = meta_keys
         self._deployment = deployment
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
@@ -35,11 +37,8 @@ class Clients:
         self, target: str, tool: str, arguments: Any, work_id: str, fence: int
     ) -> Future[Reply]:
         """Gives `{"value": ...}` or `{"error": text}`."""
-        meta = {
-            "harnesscheck/workId": work_id,
-            "harnesscheck/target": target,
-            "harnesscheck/fence": fence,
-        }
+        values = {"work_id": work_id, "target": target, "fence": fence}
+        meta = {self._meta_keys[name]: value for name, value in values.items()}
         return self._submit(self._call(target, tool, arguments, cast(RequestParamsMeta, meta)))
 
     def _submit(self, request: Coroutine[Any, Any, Reply]) -> Future[Reply]:

@@ -3,10 +3,10 @@
 from replayer import extensions, host_forms
 from replayer.checker import Rules
 from replayer.failure import Failure, Span
-from replayer.ir import Node, named_tools, restore_node
+from replayer.ir import Node, named_tools
 from replayer.linker import restore_linked
-from replayer.programs import Program, admit_program, read_candidate
-from replayer.typesystem import Definitions, restore_definitions
+from replayer.programs import Program, admit_program, read_candidate, restore_program
+from replayer.typesystem import Definitions
 
 from .evaluation import Evaluation
 
@@ -38,8 +38,9 @@ def admit(
 
 
 def load(evaluation: Evaluation, ceiling: list[str], value: dict[str, str], span: Span) -> Program:
-    digest, root, definitions, tools = evaluation.records.get("program", value["program"])
-    program = Program(digest, restore_node(root), restore_definitions(definitions), tools)
+    program = restore_program(evaluation.records.get("program", value["program"]))
+    if program.hash != value["program"]:  # Runtime Profile §13
+        raise Failure("internal", "hash-mismatch", "the stored program is corrupt", span)
     _authorize(evaluation, ceiling, program, span)
     return program
 

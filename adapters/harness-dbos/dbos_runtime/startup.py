@@ -15,4 +15,4 @@ def prepare(database_url: str) -> None:
     # The SDKs import much of their code on first use. This sends nothing.
     anyio.run(anyio.sleep, 0)
     with openai.OpenAI(api_key="unused") as client:
-        client.chat.completions.with_raw_response  # noqa: B018
+        _ = client.chat.completions

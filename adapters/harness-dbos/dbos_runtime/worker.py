@@ -15,7 +15,7 @@ class Worker:
         self.deployment = Deployment(settings)
         self.verifiers = {entry["name"]: entry for entry in settings.get("verifiers") or ()}
         self.store = Store(database_url, store_id(settings["state_dir"]), self.deployment.is_shared)
-        self.clients = Clients(self.deployment)
+        self.clients = Clients(self.deployment, settings["meta_keys"])
         self._authorities = self.store.scope("authority")
         # The configuration replaces every earlier change of authority.
         self._outdated = len(self._authorities.section("change"))
