@@ -5,6 +5,8 @@ set -euo pipefail
 cargo test --quiet --locked --no-run
 harnesscheck="${CARGO_TARGET_DIR:-$PWD/target}/debug/harnesscheck"
 tools="${CARGO_TARGET_DIR:-$PWD/target}/ci-tools"
+# The runs of `.ci/peers` leave their reports here, in ours/NAME or others/NAME, for the results page.
+results="${CARGO_TARGET_DIR:-$PWD/target}/results"
 scratch=$(mktemp -d)
 at_exit='rm -rf "$scratch"'
 trap 'eval "$at_exit"' EXIT

@@ -16,3 +16,6 @@ jobs:
       # Real software runs in a network namespace, which Ubuntu does not let a user make by default.
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/peers
+      - if: always()
+        uses: actions/upload-artifact@v4
+        with: {name: results, path: target/results/index.html}

@@ -1,10 +1,11 @@
 //! The corpus that a command works on.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Context, bail, ensure};
 use clap::Args;
-use harnesscheck_corpus::{Case, Corpus, CorpusError, Files, Index, Lock, Profile};
+use harnesscheck_corpus::{Case, Corpus, CorpusError, Files, Index, Lock, Packed, Profile};
 use harnesscheck_reports::printable;
 
 use crate::terminal::warn;
@@ -14,7 +15,9 @@ pub(crate) static LOCK: &str = include_str!("../../corpus.lock");
 
 const INDEX: Index = Index(include_str!("../../corpus.index"));
 
-pub(crate) static EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
+static PACKED: &[Packed] = include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
+
+pub(crate) static EMBEDDED: LazyLock<Files> = LazyLock::new(|| Files::embedded(PACKED));
 
 /// The name that stands for every profile.
 pub(crate) const ALL: &str = "all";
@@ -30,7 +33,7 @@ impl Source {
     pub(crate) fn files(&self) -> Result<Files, CorpusError> {
         self.folder
             .as_deref()
-            .map_or_else(|| Ok(Files::embedded(EMBEDDED)), Files::read)
+            .map_or_else(|| Ok(EMBEDDED.clone()), Files::read)
     }
 
     pub(crate) fn load(&self) -> anyhow::Result<Corpus> {
@@ -48,10 +51,10 @@ impl Source {
     }
 
     fn load_if(&self, is_wanted: impl Fn(&Profile) -> bool) -> anyhow::Result<Corpus> {
-        let (families, proven) = (crate::families::formats(), Self::default().files()?);
+        let families = crate::families::formats();
         self.files()
             .and_then(|files| {
-                Corpus::load_cases_of(&files, families, &proven, Some(INDEX), is_wanted)
+                Corpus::load_cases_of(&files, families, &EMBEDDED, Some(INDEX), is_wanted)
             })
             .context("the corpus is invalid")
     }

@@ -13,6 +13,7 @@ use serde::de::{
 
 use crate::finding::Findings;
 use crate::rule::Rule;
+use crate::words::has_a_control;
 
 /// A value takes up to 64 bytes in a tree. A text may hold this many, and one more for each
 /// [`BYTES_A_VALUE`] of its length, so that no tree is more than 16 times as large as its text.
@@ -178,7 +179,7 @@ impl<'a> Json<'a> {
         match self {
             Self::Null => out.push_str("null"),
             Self::Bool(value) => out.push_str(if *value { "true" } else { "false" }),
-            Self::Number(number) => out.push_str(ryu_js::Buffer::new().format(*number)),
+            Self::Number(number) => write_number(*number, out),
             Self::Text(text) => write_text(text, out),
             Self::List(items) => {
                 out.push('[');
@@ -243,12 +244,17 @@ pub(crate) fn canonical(value: &serde_json::Value) -> String {
     Json::of(value).to_string()
 }
 
+fn write_number(number: f64, out: &mut String) {
+    match number as u32 {
+        whole if f64::from(whole) == number => {
+            write!(out, "{whole}").expect("a string takes any text")
+        }
+        _ => out.push_str(ryu_js::Buffer::new().format(number)),
+    }
+}
+
 pub(crate) fn write_text(text: &str, out: &mut String) {
-    let needs_escape = |byte: u8| (byte < 0x20) | (byte == b'"') | (byte == b'\\');
-    if text
-        .bytes()
-        .fold(false, |any, byte| any | needs_escape(byte))
-    {
+    if has_a_control(text) || memchr::memchr2(b'"', b'\\', text.as_bytes()).is_some() {
         // RFC 8785 §3.2.2.2 escapes just as serde_json does.
         write!(out, "{}", serde_json::Value::from(text)).expect("a string takes any text");
     } else {

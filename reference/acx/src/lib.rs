@@ -42,6 +42,7 @@ mod subject;
 mod tables;
 mod tool;
 mod waiver;
+mod words;
 mod writing;
 
 pub use finding::{Error, is_unknown_signer, is_unsigned_rom};

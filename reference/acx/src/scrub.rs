@@ -10,6 +10,7 @@ use crate::finding::{Error, Findings};
 use crate::forms::is_codebase_fingerprint;
 use crate::json::Json;
 use crate::rule::Rule;
+use crate::words::with_case_bit;
 
 const PATTERNS: &[(Rule, &str, &str)] = &[
     (
@@ -55,10 +56,11 @@ const MAX_PREFILTERED_BYTES: usize = 64 << 10;
 /// Whether `text` has something that one of the patterns needs. Literals are found many bytes at a time.
 fn has_a_literal(text: &[u8]) -> bool {
     static LITERALS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"-----b|akia|aiza|gh[pousr]_|xox|eyj|://|/users/|/home/|\\users")
+        // With the case bit set, `_` is \x7f and `\` is `|`.
+        Regex::new(r"-----b|akia|aiza|gh[pousr]\x7f|xox|eyj|://|/users/|/home/|\|users")
             .expect("it is valid")
     });
-    memchr::memchr2(b'=', b'~', text).is_some() || LITERALS.is_match(&text.to_ascii_lowercase())
+    memchr::memchr2(b'=', b'~', text).is_some() || LITERALS.is_match(&with_case_bit(text))
 }
 
 /// All patterns at once, which nearly every text passes.

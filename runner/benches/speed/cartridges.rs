@@ -37,7 +37,7 @@ pub(crate) fn compare(folder: &Path) -> anyhow::Result<()> {
                 .arg(&path);
             command
         });
-        let mut check = Command::new(BINARY);
+        let mut check = Command::new(&*BINARY);
         check.arg("check").arg(&path);
         let [theirs, ours] = medians(runs, [upstream.into(), vec![check]])?;
         println!(

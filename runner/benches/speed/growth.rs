@@ -35,7 +35,7 @@ pub(crate) fn tenfold(folder: &Path) -> anyhow::Result<()> {
 /// The baseline is the one case that must wait longest, since nothing can make a run shorter than that.
 pub(crate) fn whole(folder: &Path) -> anyhow::Result<()> {
     let run = |filter: &str| {
-        let mut command = Command::new(BINARY);
+        let mut command = Command::new(&*BINARY);
         command
             .args(["--profile", "all", "--filter", filter, "--out"])
             .arg(folder);

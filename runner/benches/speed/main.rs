@@ -10,8 +10,11 @@ mod starts;
 
 use std::env;
 use std::path::Path;
+use std::sync::LazyLock;
 
-const BINARY: &str = env!("CARGO_BIN_EXE_harnesscheck");
+/// `HARNESSCHECK` names another build to measure by its absolute path, such as a packaged one.
+static BINARY: LazyLock<String> =
+    LazyLock::new(|| env::var("HARNESSCHECK").unwrap_or(env!("CARGO_BIN_EXE_harnesscheck").into()));
 
 type Part = fn(&Path) -> anyhow::Result<()>;
 

@@ -11,13 +11,13 @@ const STATELESS: &str = "--profile kapso-check --revision 1 --skip kapso/referen
     kapso/check/requirements/** --skip **/missing-requirements-file";
 
 pub(crate) fn check(path: &Path) -> Vec<Command> {
-    let mut command = Command::new(BINARY);
+    let mut command = Command::new(&*BINARY);
     command.arg("check").arg(path);
     vec![command]
 }
 
 pub(crate) fn stateless(out: &Path) -> Command {
-    let mut command = Command::new(BINARY);
+    let mut command = Command::new(&*BINARY);
     command.args(STATELESS.split(' ')).arg("--out").arg(out);
     command
 }
@@ -28,7 +28,7 @@ fn nothing(times: usize) -> Vec<Command> {
 
 /// The run's time is all of it, from loading the corpus to signing the report.
 pub(crate) fn compare(folder: &Path) -> anyhow::Result<()> {
-    let listed = Command::new(BINARY)
+    let listed = Command::new(&*BINARY)
         .arg("list")
         .args(STATELESS.split(' '))
         .output()?;
@@ -48,7 +48,7 @@ pub(crate) fn compare(folder: &Path) -> anyhow::Result<()> {
         "explain acx/4.5",
         one_case,
     ] {
-        let mut command = Command::new(BINARY);
+        let mut command = Command::new(&*BINARY);
         // Outside a checkout, and with a report of an earlier run to compare with.
         command.args(words.split(' ')).current_dir(folder);
         let [spawns, run] = medians(41, [nothing(20), vec![command]])?;

@@ -14,12 +14,12 @@ const START_SECONDS: f64 = 2.4;
 pub(crate) fn compare(folder: &Path) -> anyhow::Result<()> {
     let script = format!("sleep {START_SECONDS}; exec \"$1\" serve");
     fs::write(folder.join("slow.sh"), script)?;
-    let mut run = Command::new(BINARY);
+    let mut run = Command::new(&*BINARY);
     run.args(
         "--profile harness-durable --revision 1 --filter harness/recovery/** --out . --adapter"
             .split(' '),
     )
-    .arg(shlex::try_join(["sh", "slow.sh", BINARY])?)
+    .arg(shlex::try_join(["sh", "slow.sh", &BINARY])?)
     .current_dir(folder);
     let [run] = medians(1, [vec![run]])?;
     let results = reports::read(&folder.join("harness-durable"))?.results;

@@ -72,11 +72,11 @@ impl Corpus {
         link(&mut profiles, &profile_places, &specs)?;
 
         let mut problems = CorpusError::default();
-        for file in files.under("fixtures/") {
-            let is_its_family = |family| file.path.starts_with(&format!("fixtures/{family}/"));
+        for path in files.paths().filter(|path| path.starts_with("fixtures/")) {
+            let is_its_family = |family| path.starts_with(&format!("fixtures/{family}/"));
             if !specs.keys().any(is_its_family) {
                 let why = "it is in no folder of a family that has a profile";
-                problems.add(CorpusError::in_file(file.path, why));
+                problems.add(CorpusError::in_file(path, why));
             }
         }
         let (mut cases, mut settings) = (Vec::new(), BTreeMap::new());

@@ -1,11 +1,11 @@
 //! The text of a corpus, wherever it came from.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::{fs, io};
 
+use flate2::bufread::ZlibDecoder;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
@@ -21,21 +21,53 @@ pub(crate) const FIXTURE_FORMAT: u8 = 2;
 
 /// The YAML files of a corpus, by their paths inside it.
 #[derive(Debug, Clone, Default)]
-pub struct Files(Arc<BTreeMap<String, Cow<'static, str>>>);
+pub struct Files(Arc<BTreeMap<String, Stored>>);
+
+/// A file that is a part of the program.
+#[derive(Debug)]
+pub struct Packed {
+    pub path: &'static str,
+    pub sha256: [u8; 32],
+    pub zlib: &'static [u8],
+}
+
+#[derive(Debug)]
+enum Stored {
+    Text(String),
+    /// It is inflated when it is first read.
+    Packed(&'static Packed, OnceLock<String>),
+}
+
+impl Stored {
+    fn text(&self) -> &str {
+        match self {
+            Self::Text(text) => text,
+            Self::Packed(packed, text) => text.get_or_init(|| {
+                io::read_to_string(ZlibDecoder::new(packed.zlib)).expect("the build has packed it")
+            }),
+        }
+    }
+
+    fn sha256(&self) -> [u8; 32] {
+        match self {
+            Self::Text(text) => Sha256::digest(text).into(),
+            Self::Packed(packed, _) => packed.sha256,
+        }
+    }
+}
 
 impl Files {
     /// Drops byte-order marks and carriage returns, so a checkout on Windows has the same digest.
     pub fn new<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
-        let own = |(path, text): (&str, &str)| (path.to_owned(), clean(text).into_owned().into());
+        let clean = |text: &str| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let own = |(path, text): (&str, &str)| (path.to_owned(), Stored::Text(clean(text)));
         Self(Arc::new(files.into_iter().map(own).collect()))
     }
 
-    /// The same for texts that are a part of the program, which need no copy.
-    pub fn embedded(files: &[(&str, &'static str)]) -> Self {
-        let files = files
-            .iter()
-            .map(|(path, text)| ((*path).to_owned(), clean(text)));
-        Self(Arc::new(files.collect()))
+    pub fn embedded(files: &'static [Packed]) -> Self {
+        let own =
+            |file: &'static Packed| (file.path.to_owned(), Stored::Packed(file, OnceLock::new()));
+        Self(Arc::new(files.iter().map(own).collect()))
     }
 
     /// Whether `root` has the folders of a corpus.
@@ -70,40 +102,37 @@ impl Files {
     /// `sha256:` and the hash of what `sha256sum` prints for the files, in the order of their paths.
     pub fn digest(&self) -> String {
         let mut listing = Sha256::new();
-        for (path, text) in self.iter() {
-            listing.update(format!("{}  {path}\n", hex::encode(Sha256::digest(text))));
+        for (path, file) in &*self.0 {
+            listing.update(format!("{}  {path}\n", hex::encode(file.sha256())));
         }
         format!("sha256:{}", hex::encode(listing.finalize()))
     }
 
     /// Each path and its text.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(path, text)| (&**path, &**text))
+        self.0.iter().map(|(path, file)| (&**path, file.text()))
+    }
+
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
     }
 
     pub(crate) fn get(&self, path: &str) -> Option<File<'_>> {
-        let (path, text) = self.0.get_key_value(path)?;
+        let (path, file) = self.0.get_key_value(path)?;
+        let text = file.text();
         Some(File { path, text })
     }
 
     pub(crate) fn under<'a>(&'a self, folder: &str) -> Vec<File<'a>> {
-        let files = self.0.iter().filter(|(path, _)| path.starts_with(folder));
-        files.map(|(path, text)| File { path, text }).collect()
+        self.named(folder, "")
     }
 
     /// Those anywhere under `folder` whose paths end with `name`.
     pub(crate) fn named<'a>(&'a self, folder: &str, name: &str) -> Vec<File<'a>> {
-        let mut files = self.under(folder);
-        files.retain(|file| file.path.ends_with(name));
-        files
-    }
-}
-
-fn clean(text: &str) -> Cow<'_, str> {
-    let text = text.trim_start_matches('\u{feff}');
-    match text.contains('\r') {
-        true => text.replace("\r\n", "\n").into(),
-        false => text.into(),
+        let paths = self
+            .paths()
+            .filter(|path| path.starts_with(folder) && path.ends_with(name));
+        paths.filter_map(|path| self.get(path)).collect()
     }
 }
 

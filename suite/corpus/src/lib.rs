@@ -41,7 +41,7 @@ pub use corpus::Corpus;
 pub use draft::Draft;
 pub use error::CorpusError;
 pub use family_format::{Families, FamilyFormat, Need, Schemas, Traits, parse};
-pub use files::Files;
+pub use files::{Files, Packed};
 pub use glob::{IdGlob, IdGlobError};
 pub use ids::{is_name, section_of};
 pub use index::Index;

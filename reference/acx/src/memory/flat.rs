@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 use super::FIELDS;
 use crate::json::{Json, write_text};
 use crate::schema::Schema;
+use crate::words::has_a_control;
 
 const MOST_ITEMS: usize = 1000;
 
@@ -38,7 +39,6 @@ pub(super) struct FlatRecord<'a>([Json<'a>; FIELDS.len()]);
 
 impl<'a> FlatRecord<'a> {
     pub(super) fn read(payload: &'a str) -> Option<Self> {
-        let has_a_control = payload.bytes().fold(false, |any, byte| any | (byte < 0x20));
         let mut rest = Rest(payload);
         let (mut values, mut opening) = ([const { Json::Null }; FIELDS.len()], b'{');
         for (field, value) in SORTED.iter().zip(&mut values) {
@@ -49,7 +49,7 @@ impl<'a> FlatRecord<'a> {
                 return None;
             }
         }
-        (rest.0 == "}" && !has_a_control).then_some(Self(values))
+        (rest.0 == "}" && !has_a_control(payload)).then_some(Self(values))
     }
 
     pub(super) fn entries(&self) -> impl Iterator<Item = (&str, &Json<'a>)> {
@@ -139,6 +139,10 @@ impl<'a> Rest<'a> {
     fn number(&mut self) -> Option<Json<'a>> {
         let written;
         (written, self.0) = self.0.split_at(self.0.find([',', '}'])?);
+        if let Ok(whole) = written.parse::<u32>() {
+            let is_shortest = written == "0" || !written.starts_with(['0', '+']);
+            return is_shortest.then(|| Json::Number(whole.into()));
+        }
         let number = written
             .parse()
             .ok()
@@ -161,7 +165,7 @@ mod tests {
         let parts = (
             text(),
             prop::collection::vec(text(), 0..3),
-            0.0..1e22,
+            prop_oneof![0.0..1e22, (0..20).prop_map(f64::from)],
             any::<bool>(),
         );
         parts.prop_map(|(text, tags, xp, has_more)| {
