@@ -1,5 +1,6 @@
 """Calls that wait for a decision (Harness §6.2)."""
 
+from itertools import accumulate
 from typing import Any
 
 from . import engine
@@ -22,8 +23,14 @@ def decide(evaluation: Evaluation, work_id: str, allow: bool) -> None:
         question = pending(evaluation).get(work_id)
         if question is None or evaluation.ending():
             return
-        # The worker that asked may be dead. Until the decision is stored, the workflow has no
-        # call in flight, so it can be moved without waiting for a lease to run out.
-        if evaluation.worker.deployment.is_shared and not engine.is_ours(question["workflow"]):
-            engine.take_over([question["workflow"]])
+        # The worker that asked may be dead. Until the decision is stored, the workflow and those
+        # that wait for it have no call in flight, so they can be moved before a lease runs out.
+        if evaluation.worker.deployment.is_shared:
+            waiting = _with_ancestors(question["workflow"])
+            engine.take_over([workflow for workflow in waiting if not engine.is_ours(workflow)])
         evaluation.records.put("decision", work_id, allow)
+
+
+def _with_ancestors(workflow_id: str) -> list[str]:
+    """A branch's id is its parent's, a slash, and a name."""
+    return list(accumulate(workflow_id.split("/"), lambda parent, name: f"{parent}/{name}"))
