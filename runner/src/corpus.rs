@@ -1,5 +1,6 @@
 //! The corpus that a command works on.
 
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -102,6 +103,11 @@ impl Source {
         };
         Ok(text.parse()?)
     }
+}
+
+/// For a corpus that is needed until the command ends. Freeing it would take a tenth of a short command's time.
+pub(crate) fn keep(corpus: Corpus) -> ManuallyDrop<Corpus> {
+    ManuallyDrop::new(corpus)
 }
 
 /// Whether this version knows a corpus with that digest to have been published. An edit in a checkout

@@ -6,7 +6,7 @@ use harnesscheck_corpus::{Case, Corpus, Document, Profile, Ruling, Transform};
 use harnesscheck_engine::{Shown, change_between, lay_out};
 use harnesscheck_reports::{Clause, Labelled, RulingStatus, printable, source_of};
 
-use crate::corpus::Source;
+use crate::corpus::{self, Source};
 use crate::exit::Success;
 use crate::families::FAMILIES;
 use crate::references;
@@ -23,7 +23,7 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn explain(options: &Options) -> Success {
-    let corpus = options.source.or_here().load()?;
+    let corpus = corpus::keep(options.source.or_here().load()?);
     let topic = Topic::find(&corpus, &options.id)?;
     match topic {
         Topic::Case(case) => {

@@ -36,7 +36,7 @@ pub(crate) struct Options {
 
 pub(crate) fn list(options: &Options) -> Success {
     let source = options.source.or_here();
-    let corpus = options.selection.corpus(&source, &options.profile)?;
+    let corpus = corpus::keep(options.selection.corpus(&source, &options.profile)?);
     if options.profile.is_empty()
         && options.topic.is_none()
         && options.selection.is_everything()

@@ -1,4 +1,4 @@
-//! Looking at eight bytes at a time. This is quick in any build, and on short texts too.
+//! Looking at eight bytes at a time. A release build is optimised for size, so the compiler does not do that itself.
 
 const ONES: u64 = u64::from_ne_bytes([1; 8]);
 

@@ -42,7 +42,7 @@ pub(crate) fn run(options: &Options) -> Success {
     } else {
         &options.profile[..]
     };
-    let corpus = options.selection.corpus(&options.source, needed)?;
+    let corpus = corpus::keep(options.selection.corpus(&options.source, needed)?);
     let profiles = corpus::profiles(&corpus, &options.profile)?;
     let mut cases = options.selection.of(&corpus, &profiles)?;
     if let Some(folder) = &options.failed {

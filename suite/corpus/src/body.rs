@@ -19,21 +19,15 @@ use crate::written::{Heading, WrittenBody};
 pub(crate) struct Shared {
     family: &'static dyn FamilyFormat,
     pub(crate) bases: BTreeMap<String, Base>,
-    pub(crate) invariants: Vec<Arc<Transform>>,
     migration: OnceLock<Migration>,
     rendered: Rendered,
 }
 
 impl Shared {
-    pub(crate) fn new(
-        family: &'static dyn FamilyFormat,
-        bases: BTreeMap<String, Base>,
-        invariants: Vec<Arc<Transform>>,
-    ) -> Self {
+    pub(crate) fn new(family: &'static dyn FamilyFormat, bases: BTreeMap<String, Base>) -> Self {
         Self {
             family,
             bases,
-            invariants,
             migration: OnceLock::new(),
             rendered: Rendered::default(),
         }

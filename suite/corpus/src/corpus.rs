@@ -1,7 +1,7 @@
 //! A loaded corpus.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use harnesscheck_reports::{self as reports, Clause, Specification};
 
@@ -86,13 +86,7 @@ impl Corpus {
                 && let Some(&family) = families.iter().find(|family| family.name() == name)
             {
                 let own = profiles.iter().filter(|profile| profile.family == *name);
-                let setting = Arc::new(Setting {
-                    family,
-                    files: files.clone(),
-                    spec: spec.clone(),
-                    profiles: own.cloned().collect(),
-                    parts: OnceLock::new(),
-                });
+                let setting = Arc::new(Setting::new(family, files, spec, own.cloned().collect()));
                 let loader = CaseLoader {
                     family,
                     spec,
@@ -102,7 +96,7 @@ impl Corpus {
                 if let Some(index) = index {
                     cases.extend(index.cases(&setting));
                 } else if let Some((parts, read)) = problems.note(loader.load_cases(files)) {
-                    setting.parts.get_or_init(|| parts);
+                    setting.set_parts(parts);
                     cases.extend(read);
                 }
                 settings.insert(name.clone(), setting);
@@ -233,7 +227,7 @@ impl Corpus {
             .settings
             .get(family.name())
             .ok_or_else(|| lacks("case of its family"))?;
-        let mut cases = loader.read_file(File { path, text }, setting.shared(), false)?;
+        let mut cases = loader.read_file(File { path, text }, setting.parts(), false)?;
         cases.pop().ok_or_else(|| lacks("case"))
     }
 

@@ -31,10 +31,10 @@ pub(crate) struct CaseLoader<'a> {
     pub(crate) proven: &'a Files,
 }
 
-/// What all the files of a family's cases draw on.
+/// What a file of cases draws on.
 pub(crate) struct Parts {
     pub(crate) shared: Arc<Shared>,
-    deriving: Vec<Arc<Transform>>,
+    pub(crate) transforms: Transforms,
 }
 
 /// What the ids of a file's cases begin with.
@@ -48,7 +48,7 @@ struct Origin<'a> {
     file: &'a str,
     line: usize,
     format: u8,
-    shared: &'a Arc<Shared>,
+    parts: &'a Parts,
     written: &'a Arc<Value>,
     laid_over: Option<&'a Value>,
     transform: Option<&'a Arc<Transform>>,
@@ -71,7 +71,7 @@ impl CaseLoader<'_> {
         let (mut problems, mut written) = (CorpusError::default(), Vec::new());
         for file in files.under(&folder) {
             if !base_files.contains(&file) && !transform_files.contains(&file) {
-                let read = self.read_file(file, &parts.shared, is_proven(file.path));
+                let read = self.read_file(file, &parts, is_proven(file.path));
                 written.extend(problems.note(read).unwrap_or_default());
             }
         }
@@ -83,29 +83,33 @@ impl CaseLoader<'_> {
             }
         }
         if !cases.iter().all(|case| is_proven(&case.file)) {
-            let invariants = &parts.shared.invariants;
-            problems.note(derive::check_globs(&cases, &parts.deriving, invariants));
+            let Transforms {
+                deriving,
+                invariants,
+            } = &parts.transforms;
+            problems.note(derive::check_globs(&cases, deriving, invariants));
         }
         problems.or_ok((parts, cases))
     }
 
-    fn folder(&self) -> String {
+    pub(crate) fn folder(&self) -> String {
         format!("fixtures/{}/", self.family.name())
     }
 
-    pub(crate) fn read_parts(&self, files: &Files) -> Result<Parts, CorpusError> {
-        let (folder, family) = (self.folder(), self.family.name());
-        let bases = read_bases(&files.named(&folder, BASES))?;
-        let Transforms {
-            deriving,
-            invariants,
-        } = Transforms::read(family, &transform::files_in(files, &folder), &bases)?;
+    pub(crate) fn read_shared(&self, files: &Files) -> Result<Arc<Shared>, CorpusError> {
+        let bases = read_bases(&files.named(&self.folder(), BASES))?;
+        Ok(Arc::new(Shared::new(self.family, bases)))
+    }
+
+    fn read_parts(&self, files: &Files) -> Result<Parts, CorpusError> {
+        let (shared, family) = (self.read_shared(files)?, self.family.name());
+        let transform_files = transform::files_in(files, &self.folder());
+        let transforms = Transforms::read(family, &transform_files, &shared.bases)?;
         let mut profiles = self.profiles.iter();
         let profile = profiles.find(|profile| profile.family == family);
         let revision = profile.map_or(1, |profile| profile.revision);
-        derive::check_invariants(&invariants, self.spec, revision)?;
-        let shared = Arc::new(Shared::new(self.family, bases, invariants));
-        Ok(Parts { shared, deriving })
+        derive::check_invariants(&transforms.invariants, self.spec, revision)?;
+        Ok(Parts { shared, transforms })
     }
 
     pub(crate) fn with_derived(
@@ -113,19 +117,24 @@ impl CaseLoader<'_> {
         written: Vec<Case>,
         parts: &Parts,
     ) -> Result<Vec<Case>, CorpusError> {
-        derive::with_derived(written, &parts.deriving, |source, transform| {
-            self.derive(source, transform)
+        derive::with_derived(written, &parts.transforms.deriving, |source, transform| {
+            self.derive(source, transform, parts)
         })
     }
 
-    fn derive(&self, source: &Case, transform: &Arc<Transform>) -> Result<Case, String> {
+    fn derive(
+        &self,
+        source: &Case,
+        transform: &Arc<Transform>,
+        parts: &Parts,
+    ) -> Result<Case, String> {
         let body = source.body();
         let heading = heading_of(&body.written, &body.shared.bases)?;
         let origin = Origin {
             file: &source.file,
             line: source.line,
             format: body.format,
-            shared: &body.shared,
+            parts,
             written: &body.written,
             laid_over: None,
             transform: Some(transform),
@@ -136,7 +145,7 @@ impl CaseLoader<'_> {
     pub(crate) fn read_file(
         &self,
         file: File<'_>,
-        shared: &Arc<Shared>,
+        parts: &Parts,
         is_proven: bool,
     ) -> Result<Vec<Case>, CorpusError> {
         let (parsed, places) = file.parse::<CaseFile>()?;
@@ -147,13 +156,13 @@ impl CaseLoader<'_> {
                 file: file.path,
                 line,
                 format: places.format(),
-                shared,
+                parts,
                 written: &Arc::new(written),
                 laid_over: None,
                 transform: None,
             };
             let mut read = || {
-                let heading = heading_of(origin.written, &shared.bases)?;
+                let heading = heading_of(origin.written, &parts.shared.bases)?;
                 let again = parsed.again.as_ref();
                 let twin = again.map(|again| (again.of(heading.clone()), Some(&again.with)));
                 let read_one = |(heading, laid_over): (Heading, _)| {
@@ -229,7 +238,7 @@ impl CaseLoader<'_> {
             .iter()
             .map(|(name, bounds)| (name.clone(), bounds.least));
         let mut body = Body {
-            shared: origin.shared.clone(),
+            shared: origin.parts.shared.clone(),
             written: origin.written.clone(),
             laid_over: origin.laid_over.cloned(),
             format: origin.format,
@@ -240,14 +249,19 @@ impl CaseLoader<'_> {
             cache: Cache::default(),
         };
         let is_negative = body.has_edit();
-        let candidates = origin.shared.invariants.iter().filter(|invariant| {
-            invariant
-                .sources
-                .fits_heading(&id, &written.clauses, is_negative)
-                && profiles
-                    .iter()
-                    .all(|profile| profile.has_all(&invariant.clauses))
-        });
+        let candidates = origin
+            .parts
+            .transforms
+            .invariants
+            .iter()
+            .filter(|invariant| {
+                invariant
+                    .sources
+                    .fits_heading(&id, &written.clauses, is_negative)
+                    && profiles
+                        .iter()
+                        .all(|profile| profile.has_all(&invariant.clauses))
+            });
         body.candidates = candidates.cloned().collect();
         let without_kills = profiles.iter().find(|profile| !profile.kills);
         Ok(Case {

@@ -86,7 +86,10 @@ impl Index {
             }
             let cases = corpus.cases().iter().filter(|case| case.family == *family);
             for file in Vec::from_iter(cases).chunk_by(|one, other| one.file == other.file) {
-                add("file", serde_json::to_string(&file[0].file));
+                let bodies = file.iter().map(|case| case.body());
+                let used = bodies.flat_map(|body| body.candidates.iter().chain(&body.transform));
+                let used = BTreeSet::from_iter(used.map(|transform| &transform.file));
+                add("file", serde_json::to_string(&(&file[0].file, used)));
                 for case in file {
                     add("case", serde_json::to_string(&Entry::of(case)));
                 }

@@ -156,14 +156,19 @@ impl Corpus {
             })
         });
         let invariants = self.settings.iter().flat_map(|(family, setting)| {
-            setting.shared().invariants.iter().map(|invariant| Item {
-                id: &invariant.id,
-                family,
-                file: &invariant.file,
-                line: invariant.line,
-                lifetime: invariant.lifetime.clone(),
-                content: Content::Invariant(invariant, self.cases()),
-            })
+            setting
+                .parts()
+                .transforms
+                .invariants
+                .iter()
+                .map(|invariant| Item {
+                    id: &invariant.id,
+                    family,
+                    file: &invariant.file,
+                    line: invariant.line,
+                    lifetime: invariant.lifetime.clone(),
+                    content: Content::Invariant(invariant, self.cases()),
+                })
         });
         of_specs
             .chain(invariants)

@@ -10,6 +10,7 @@ use crate::files::Files;
 use crate::fixture::{CaseLoader, Parts, topic_of};
 use crate::profile::Profile;
 use crate::spec::Spec;
+use crate::transform::{self, Transforms};
 
 const LOADS: &str = "a corpus that has an index loads";
 
@@ -28,17 +29,23 @@ pub(crate) enum Content {
 
 /// What the files of one family are read against.
 pub(crate) struct Setting {
-    pub(crate) family: &'static dyn FamilyFormat,
-    pub(crate) files: Files,
-    pub(crate) spec: Arc<Spec>,
+    family: &'static dyn FamilyFormat,
+    files: Files,
+    spec: Arc<Spec>,
     /// Its own, at their newest revision.
-    pub(crate) profiles: Vec<Profile>,
-    pub(crate) parts: OnceLock<Parts>,
+    profiles: Vec<Profile>,
+    shared: OnceLock<Arc<Shared>>,
+    /// By the path of each file that has been read.
+    transforms: Mutex<HashMap<String, Transforms>>,
+    /// With all its transforms.
+    parts: OnceLock<Parts>,
 }
 
 pub(crate) struct UnreadFile {
     pub(crate) setting: Arc<Setting>,
     pub(crate) path: String,
+    /// Those that have a transform or an invariant of one of its cases.
+    transform_files: Vec<String>,
     /// By case id. Each case takes its own.
     bodies: OnceLock<Mutex<HashMap<String, Content>>>,
 }
@@ -109,17 +116,59 @@ impl fmt::Debug for Content {
 }
 
 impl Setting {
+    pub(crate) fn new(
+        family: &'static dyn FamilyFormat,
+        files: &Files,
+        spec: &Arc<Spec>,
+        profiles: Vec<Profile>,
+    ) -> Self {
+        Self {
+            family,
+            files: files.clone(),
+            spec: spec.clone(),
+            profiles,
+            shared: OnceLock::new(),
+            transforms: Mutex::default(),
+            parts: OnceLock::new(),
+        }
+    }
+
     pub(crate) fn family_name(&self) -> &'static str {
         self.family.name()
     }
 
-    pub(crate) fn shared(&self) -> &Arc<Shared> {
-        &self.parts().shared
+    /// For a corpus that has been read with no index.
+    pub(crate) fn set_parts(&self, parts: Parts) {
+        self.parts.get_or_init(|| parts);
     }
 
-    fn parts(&self) -> &Parts {
-        self.parts
-            .get_or_init(|| self.loader().read_parts(&self.files).expect(LOADS))
+    pub(crate) fn parts(&self) -> &Parts {
+        self.parts.get_or_init(|| {
+            let files = transform::files_in(&self.files, &self.loader().folder());
+            self.parts_with(files.iter().map(|file| file.path))
+        })
+    }
+
+    /// With only the transforms of the files at `paths`.
+    fn parts_with<'a>(&self, paths: impl Iterator<Item = &'a str>) -> Parts {
+        let read_shared = || self.loader().read_shared(&self.files).expect(LOADS);
+        let (shared, mut all) = (self.shared.get_or_init(read_shared), Transforms::default());
+        let mut read = self
+            .transforms
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        for path in paths {
+            let own = read.entry(path.to_owned()).or_insert_with(|| {
+                let file = self.files.get(path).expect(LOADS);
+                Transforms::read(self.family.name(), &[file], &shared.bases).expect(LOADS)
+            });
+            all.deriving.extend_from_slice(&own.deriving);
+            all.invariants.extend_from_slice(&own.invariants);
+        }
+        Parts {
+            shared: shared.clone(),
+            transforms: all,
+        }
     }
 
     fn loader(&self) -> CaseLoader<'_> {
@@ -133,10 +182,14 @@ impl Setting {
 }
 
 impl UnreadFile {
-    pub(crate) fn new(setting: &Arc<Setting>, path: String) -> Arc<Self> {
+    pub(crate) fn new(
+        setting: &Arc<Setting>,
+        (path, transform_files): (String, Vec<String>),
+    ) -> Arc<Self> {
         Arc::new(Self {
             setting: setting.clone(),
             path,
+            transform_files,
             bodies: OnceLock::new(),
         })
     }
@@ -155,9 +208,10 @@ impl UnreadFile {
     }
 
     fn read(&self) -> HashMap<String, Content> {
-        let (loader, parts) = (self.setting.loader(), self.setting.parts());
+        let paths = self.transform_files.iter().map(String::as_str);
+        let (loader, parts) = (self.setting.loader(), &self.setting.parts_with(paths));
         let file = self.setting.files.get(&self.path).expect(LOADS);
-        let written = loader.read_file(file, &parts.shared, true);
+        let written = loader.read_file(file, parts, true);
         let cases = written.and_then(|written| loader.with_derived(written, parts));
         let cases = cases.expect(LOADS).into_iter();
         cases.map(|case| (case.id, case.content)).collect()
