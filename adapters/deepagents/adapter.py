@@ -3,10 +3,11 @@
 import sys
 from pathlib import Path
 
-from deepagents import SubAgent, create_deep_agent
-from deepagents.backends import FilesystemBackend
 from harnesscheck.adapter import Unsupported
 from harnesscheck.protocol import loop
+
+from deepagents import SubAgent, create_deep_agent
+from deepagents.backends import FilesystemBackend
 from langchain.agents.structured_output import ToolStrategy
 from langchain_core.messages import HumanMessage
 from langchain_core.tools import BaseTool

@@ -5,6 +5,9 @@ import sys
 from contextlib import AsyncExitStack
 from pathlib import Path
 
+from harnesscheck.adapter import Unsupported
+from harnesscheck.protocol import loop
+
 from agents import (
     Agent,
     FunctionTool,
@@ -15,8 +18,6 @@ from agents import (
     set_tracing_disabled,
 )
 from agents.mcp import MCPServerStreamableHttp
-from harnesscheck.adapter import Unsupported
-from harnesscheck.protocol import loop
 from openai import NOT_GIVEN, APIError, AsyncOpenAI
 
 sys.path.append(str(Path(__file__).parents[1]))

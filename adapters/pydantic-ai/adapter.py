@@ -3,9 +3,10 @@
 import sys
 from pathlib import Path
 
-from anthropic import AsyncAnthropic
 from harnesscheck.adapter import Unsupported
 from harnesscheck.protocol import loop
+
+from anthropic import AsyncAnthropic
 from openai import AsyncOpenAI
 from pydantic_ai import Agent, StructuredDict, ToolOutput, UsageLimits
 from pydantic_ai.exceptions import UnexpectedModelBehavior, UsageLimitExceeded

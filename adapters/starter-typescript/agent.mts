@@ -58,5 +58,5 @@ export async function run({ url, key, model, prompt, task, schema, retries }: Jo
     }
     if (!reply.tool_calls?.length) messages.push({ role: 'user', content: 'Call submit.' })
   }
-  throw new GaveUp()
+  throw new GaveUp('the model has used up its corrections')
 }

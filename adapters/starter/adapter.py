@@ -3,9 +3,10 @@
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-import agent
 from harnesscheck.adapter import Adapter, Unsupported
 from harnesscheck.protocol import loop
+
+import agent
 
 adapter = Adapter("starter", "0.1.0", {"loop": {}})
 project: agent.Json = {}

@@ -12,7 +12,8 @@ use crate::exit::Success;
 use crate::terminal::say;
 use crate::{corpus, save, suggest};
 
-const CORPUS_HELP: &str = "The corpus to add to [default: the working folder]";
+const CORPUS_HELP: &str =
+    "The corpus to add to [default: the working folder], or whose profile an adapter is for";
 
 #[derive(Args)]
 #[group(skip)]

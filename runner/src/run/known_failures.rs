@@ -142,7 +142,7 @@ impl KnownFailures {
             }
             let stale = passed.iter().filter(|id| lists(pattern, id));
             objections.extend(
-                stale.map(|id| format!("{place}: {id} is listed as a known failure, but passed")),
+                stale.map(|id| format!("{place}: {id} is listed as a known failure, but passed; --update-known-failures mends the file")),
             );
         }
         objections
