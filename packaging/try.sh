@@ -21,19 +21,18 @@ try() {
     harnesscheck smoke --adapter "$2" | grep 'it is not written yet'
 }
 
-(
-    cd "$work/python"
-    python3 -m venv .venv
-    PATH=$PWD/.venv/bin:$PATH
-    pip install --quiet --disable-pip-version-check --no-index --find-links "$dist" harnesscheck
-    python3 -m harnesscheck --version
-    try python 'python3 adapter.py'
-)
-(
-    cd "$work/typescript"
-    npm init --yes > /dev/null
-    npm install --silent --offline --ignore-scripts --save-dev "$dist"/harnesscheck-*.tgz
-    npm install --silent --no-audit --save-dev tsx@4.23.18
-    PATH=$PWD/node_modules/.bin:$PATH
-    try typescript 'node --import tsx adapter.mts'
-)
+base_path=$PATH
+
+cd "$work/python"
+python3 -m venv .venv
+PATH=$PWD/.venv/bin:$base_path
+pip install --quiet --disable-pip-version-check --no-index --find-links "$dist" harnesscheck
+python3 -m harnesscheck --version
+try python 'python3 adapter.py'
+
+cd "$work/typescript"
+PATH=$PWD/node_modules/.bin:$base_path
+npm init --yes > /dev/null
+npm install --silent --offline --ignore-scripts --save-dev "$dist"/harnesscheck-*.tgz
+npm install --silent --no-audit --save-dev tsx@4.23.18
+try typescript 'node --import tsx adapter.mts'

@@ -178,14 +178,15 @@ fn a_slow_start_is_no_fault_and_starts_are_paced() {
         "-p harness-core --filter '**/single-file/*' {}",
         dir.bad_adapter("starts_slowly")
     );
-    // An answer may take 1.5 s, and a start takes 2 s.
-    dir.run(&format!("{run} --timeout-scale 0.15 --jobs {}", cores + 2))
+    // An answer may take 1.5 s, and a start takes 2 s. It only sleeps, so four may share a core.
+    let most = 4 * cores;
+    dir.run(&format!("{run} --timeout-scale 0.15 --jobs {}", most + 2))
         .exits(0);
     let at_once = dir.read("starts");
     assert!(
         at_once
             .lines()
-            .all(|count| count.trim().parse::<usize>().unwrap() <= cores),
+            .all(|count| count.trim().parse::<usize>().unwrap() <= most),
         "{at_once}"
     );
     dir.run(&format!("{run} --start-timeout 0.5"))

@@ -23,10 +23,17 @@ pub(crate) struct StartCost {
 /// The right to start an adapter.
 pub(crate) struct StartSlot(usize);
 
+impl StartCost {
+    /// In hundredths of a core.
+    fn share(self) -> usize {
+        let share = self.processor_time.div_duration_f64(self.time);
+        (100.0 * share.clamp(LEAST_SHARE, 1.0)) as usize
+    }
+}
+
 impl StartSlot {
     pub(crate) fn wait(cost: StartCost) -> Self {
-        let share = cost.processor_time.div_duration_f64(cost.time);
-        let share = (100.0 * share.clamp(LEAST_SHARE, 1.0)) as usize;
+        let share = cost.share();
         let free = FREE.lock().unwrap_or_else(PoisonError::into_inner);
         let free = FREED.wait_while(free, |free| *free < share);
         *free.unwrap_or_else(PoisonError::into_inner) -= share;
@@ -52,4 +59,23 @@ pub(crate) fn processor_time_of_children() -> Duration {
     };
     let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
     Duration::from_secs_f64(seconds(usage.ru_utime) + seconds(usage.ru_stime))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_start_takes_from_a_quarter_of_a_core_to_one() {
+        let shares = [0, 1000, 2000, 5000].map(|milliseconds| {
+            let (time, processor_time) =
+                (Duration::from_secs(2), Duration::from_millis(milliseconds));
+            StartCost {
+                time,
+                processor_time,
+            }
+            .share()
+        });
+        assert_eq!(shares, [25, 50, 100, 100]);
+    }
 }
