@@ -13,6 +13,7 @@ use minijinja::value::Serde;
 use minijinja::{Environment, context};
 use serde::{Deserialize, Serialize};
 
+use super::library;
 use crate::corpus::{self, Source};
 use crate::exit::Success;
 use crate::terminal::say;
@@ -59,30 +60,43 @@ struct Method<'a> {
 pub(super) fn write(options: &Options, source: &Source) -> Success {
     let corpus = source.load_without_cases()?;
     let profiles = corpus::profiles(&corpus, &options.profile)?;
-    let (template, file, program, setup) = match options.language {
+    let (template, file, program, library) = match options.language {
         Language::Python => (
             include_str!("adapter.py.jinja"),
             "adapter.py",
             "python3",
-            "It needs the Python package harnesscheck, so keep its virtual environment active.",
+            library::PYTHON,
         ),
         Language::Typescript => (
             include_str!("adapter.mts.jinja"),
             "adapter.mts",
             "node --import tsx",
-            "It needs the npm package harnesscheck, and `npm install --save-dev tsx`. From Node 22.18 you may leave tsx out.",
+            library::TYPESCRIPT,
         ),
     };
-    let text = render(template, &corpus, &profiles)?;
     let path = options.out.clone().unwrap_or_else(|| file.into());
     ensure!(
         path.symlink_metadata().is_err(),
         "{} is there already; name another file with --out",
         path.display()
     );
+    let mut folder = std::path::absolute(&path)?;
+    folder.pop();
+    let copy = (!(library.is_installed)(&folder)).then_some(library::COPY);
+    let text = render(template, &corpus, &profiles, copy)?;
     File::create_new(&path)
         .and_then(|mut file| file.write_all(text.as_bytes()))
         .with_context(|| format!("cannot write {}", path.display()))?;
+    let mut setup = String::new();
+    if let Some(copy) = copy {
+        library.copy_into(&folder)?;
+        setup += &format!(
+            "The package harnesscheck is not installed here, so its library is beside it, in {copy}/.\n"
+        );
+    }
+    if matches!(options.language, Language::Typescript) {
+        setup += "It runs with tsx: `npm install --save-dev tsx`. From Node 22.18 you may leave out `--import tsx`.\n";
+    }
 
     let path = path.to_string_lossy();
     let command = format!("{program} {}", shlex::try_quote(&path)?);
@@ -94,14 +108,20 @@ pub(super) fn write(options: &Options, source: &Source) -> Success {
             .map(|name| format!(" --profile {name}")),
     );
     say(printable(&format!(
-        "wrote {path}\n{setup}\n\nCheck that it keeps to the protocol:\n  harnesscheck smoke --adapter {adapter}\n\
+        "wrote {path}\n{setup}\nCheck that it keeps to the protocol:\n  harnesscheck smoke --adapter {adapter}\n\
         Then fill in each TODO. A case is skipped until the methods that it needs are written:\n  \
         harnesscheck{profiles} --adapter {adapter}"
     )));
     Ok(true)
 }
 
-fn render(template: &str, corpus: &Corpus, profiles: &[&Profile]) -> anyhow::Result<String> {
+/// `copy` is the folder of the library, unless the installed package is used.
+fn render(
+    template: &str,
+    corpus: &Corpus,
+    profiles: &[&Profile],
+    copy: Option<&str>,
+) -> anyhow::Result<String> {
     let mut groups: Vec<Group> = serde_yaml::from_str(include_str!("methods.yaml"))?;
     groups.retain(|group| profiles.iter().any(|profile| needs(profile, group, corpus)));
     ensure!(!groups.is_empty(), "no method is known for that profile");
@@ -118,6 +138,7 @@ fn render(template: &str, corpus: &Corpus, profiles: &[&Profile]) -> anyhow::Res
     }
     let values = context! {
         profiles => Serde(Vec::from_iter(profiles.iter().map(|profile| &profile.name))),
+        copy => copy,
         pages => Serde(pages),
         families => Serde(families),
         methods => Serde(Vec::from_iter(methods)),

@@ -1,6 +1,7 @@
 //! `harnesscheck new`: the scaffold of an adapter, a case, a clause or a ruling.
 
 mod adapter;
+mod library;
 
 use anyhow::{Context, anyhow, ensure};
 use clap::{Args, Subcommand};

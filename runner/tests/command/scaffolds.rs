@@ -58,8 +58,7 @@ fn the_command_that_it_prints_passes_and_no_file_is_replaced() {
     let smoke = said
         .lines()
         .find_map(|line| line.strip_prefix("  harnesscheck smoke"));
-    let mut smoke = dir.command(&format!("smoke{}", smoke.unwrap()));
-    Ran::of(smoke.env("PYTHONPATH", Path::new(ROOT).join("adapters/sdk/python")))
+    dir.run(&format!("smoke{}", smoke.unwrap()))
         .exits(0)
         .says("it is not written yet");
 
@@ -69,4 +68,54 @@ fn the_command_that_it_prints_passes_and_no_file_is_replaced() {
     dir.run("new adapter --language typescript --profile kapso-chek")
         .exits(2)
         .says("did you mean");
+}
+
+#[test]
+fn the_whole_library_is_copied_unless_its_package_is_installed() {
+    let sdk = Path::new(ROOT).join("adapters/sdk");
+    let names = |folder: &Path, is_needed: &dyn Fn(&str) -> bool| {
+        let entries =
+            [folder.to_owned(), folder.join("protocol")].map(|folder| folder.read_dir().unwrap());
+        let paths = entries
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.unwrap().path());
+        let names = paths
+            .filter(|path| path.is_file())
+            .map(|path| path.strip_prefix(folder).unwrap().display().to_string());
+        BTreeSet::from_iter(names.filter(|name| is_needed(name)))
+    };
+    let tooling = [
+        "__main__.py",
+        "command.js",
+        "eslint.config.js",
+        "package-lock.json",
+        "tsconfig.json",
+    ];
+    for (language, source) in [
+        ("python", "python/harnesscheck"),
+        ("typescript", "typescript"),
+    ] {
+        let dir = TestFolder::new();
+        // It hides a package that this machine's Python may have.
+        dir.write("harnesscheck.py", "");
+        dir.run(&format!(
+            "new adapter --language {language} --profile loop-basic"
+        ))
+        .exits(0)
+        .says("is not installed");
+        assert_eq!(
+            names(&dir.path("harnesscheck_library"), &|_| true),
+            names(&sdk.join(source), &|name| !tooling.contains(&name))
+        );
+    }
+
+    let dir = TestFolder::new();
+    let mut new = dir.command("new adapter --language python --profile loop-basic");
+    Ran::of(new.env("PYTHONPATH", sdk.join("python"))).exits(0);
+    assert!(
+        dir.read("adapter.py")
+            .contains("from harnesscheck.adapter import")
+    );
+    assert!(!dir.path("harnesscheck_library").exists());
 }
