@@ -47,11 +47,12 @@ pub(crate) fn harness(folder: &Path, skills: usize) -> anyhow::Result<PathBuf> {
     Ok(root)
 }
 
-/// The Kapso corpus, with so many copies of its cases.
+/// The Kapso corpus, with so many copies of its written cases.
 pub(crate) fn corpus(folder: &Path, copies: usize) -> anyhow::Result<PathBuf> {
     let root = folder.join(format!("corpus-{copies}"));
     let files = harnesscheck_corpus::Files::read(Path::new(env!("CARGO_MANIFEST_DIR")))?;
-    for (path, text) in files.iter().filter(|(path, _)| path.contains("/kapso")) {
+    let is_wanted = |path: &str| path.contains("/kapso") && !path.ends_with("/transforms.yaml");
+    for (path, text) in files.iter().filter(|(path, _)| is_wanted(path)) {
         let is_of_cases = path.starts_with("fixtures/") && !path.ends_with("/bases.yaml");
         for copy in 0..if is_of_cases { copies } else { 1 } {
             let path = if is_of_cases {

@@ -18,7 +18,7 @@ static BINARY: LazyLock<String> =
 
 type Part = fn(&Path) -> anyhow::Result<()>;
 
-/// It takes a quarter of an hour, so it runs only if it is named.
+/// It takes half an hour, so it runs only if it is named.
 const BUILDS: &str = "builds";
 
 const PARTS: &[(&str, Part)] = &[

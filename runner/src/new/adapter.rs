@@ -82,11 +82,13 @@ pub(super) fn write(options: &Options, source: &Source) -> Success {
     );
     let mut folder = std::path::absolute(&path)?;
     folder.pop();
+    let cannot_write = || format!("cannot write {}", path.display());
+    let folder = folder.canonicalize().with_context(cannot_write)?;
     let copy = (!(library.is_installed)(&folder)).then_some(library::COPY);
     let text = render(template, &corpus, &profiles, copy)?;
     File::create_new(&path)
         .and_then(|mut file| file.write_all(text.as_bytes()))
-        .with_context(|| format!("cannot write {}", path.display()))?;
+        .with_context(cannot_write)?;
     let mut setup = String::new();
     if let Some(copy) = copy {
         library.copy_into(&folder)?;
