@@ -16,8 +16,8 @@ const SCRIPT: &str = include_str!("../page/report.js");
 
 pub(crate) const STYLE: &str = include_str!("../page/report.css");
 
-/// One that escapes every value, and makes it printable.
-pub(crate) fn environment() -> Environment<'static> {
+/// For the templates of a page. It escapes every value, and makes it printable.
+pub fn environment() -> Environment<'static> {
     let mut environment = Environment::new();
     environment.set_formatter(|out, state, value| {
         match value.as_str().filter(|_| !value.is_safe()) {

@@ -33,6 +33,7 @@ pub use clause::*;
 pub use event::{Event, EventKind, Party, WorldAction};
 pub use failure::Length;
 pub use folder::{FILES, Signer, Verified, VerifyError, WriteError, copy, read, verify, write};
+pub use html::environment as html_environment;
 pub use key::{KeyError, PublicKey, SigningKey};
 pub use merge::{MergeError, merge};
 pub use release::{Release, ReleaseError, SignedCorpus};

@@ -139,7 +139,6 @@ fn render(
         limits.extend(&profile.limits);
     }
     let values = context! {
-        profiles => Serde(Vec::from_iter(profiles.iter().map(|profile| &profile.name))),
         copy => copy,
         pages => Serde(pages),
         families => Serde(families),

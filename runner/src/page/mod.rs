@@ -2,9 +2,8 @@
 
 mod cards;
 
-use harnesscheck_reports::printable;
+use harnesscheck_reports::html_environment;
 use minijinja::value::Serde;
-use minijinja::{Environment, Value, escape_formatter};
 use serde::Serialize;
 
 pub(crate) use cards::{ClauseCard, RulingCard, Words};
@@ -18,13 +17,7 @@ const SHARED: [(&str, &str); 3] = [
 
 /// Fills `template`. Every value is escaped, and made printable.
 pub(crate) fn fill(template: &str, context: &impl Serialize) -> anyhow::Result<String> {
-    let mut environment = Environment::new();
-    environment.set_formatter(|out, state, value| {
-        match value.as_str().filter(|_| !value.is_safe()) {
-            Some(text) => escape_formatter(out, state, &Value::from(printable(text))),
-            None => escape_formatter(out, state, value),
-        }
-    });
+    let mut environment = html_environment();
     for (name, source) in SHARED {
         environment.add_template(name, source)?;
     }
