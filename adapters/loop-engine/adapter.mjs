@@ -11,7 +11,7 @@ let engine
 const families = { loop: { limits: { loop_guard_calls: LOOP_GUARD_CALLS } } }
 
 await serve(
-  { name: 'acp-engine', version: '0.1.0', families },
+  { name: 'loop-engine', version: '0.1.0', families },
   {
     'loop/configure'({ manifests, config_dir, state_dir, workspace, env, sandbox }) {
       try {

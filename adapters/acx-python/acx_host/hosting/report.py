@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .policy import Action, Event
+from ..policy import Action, Event
 
 _OUTCOMES: dict[Event, str] = {
     "completed": "completed",

@@ -7,9 +7,9 @@ from typing import Any
 from mcp import MCPError
 from mcp_types import TextContent
 
+from ..limits import Limits
+from ..requirements import EXECUTE
 from .handshake import Handshake
-from .limits import Limits
-from .requirements import EXECUTE
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from typing import Any
 
 from mcp_types import Tool
 
-from .cartridge import Cartridge
-from .documents import Document
+from ..cartridge import Cartridge
+from ..documents import Document
+from ..requirements import Contract, Filesystem, Network, Requirements
 from .input_schema import accepts_input
 from .mcp_client import ToolServer
-from .requirements import Contract, Filesystem, Network, Requirements
 
 _FIRST_REVISION_WITH_STRUCTURED_CONTENT = "2025-06-18"
 

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from .documents import ClosedDocument, Refusal
+from ..documents import ClosedDocument, Refusal
+from ..policy import Event, Rule
 from .handshake import Binding
-from .policy import Event, Rule
 
 HOW_TO_SIGNAL = (
     'To signal an event, answer with only {"signal": NAME}, where NAME is "completed", '

@@ -7,13 +7,13 @@ from typing import Any
 
 from anthropic import AsyncAnthropic
 
+from ..documents import Refusal
+from ..limits import Limits
+from ..policy import Action, Event, LoopPolicy, Phase
 from . import prompts
 from .conversation import Conversation, Reply
-from .documents import Refusal
 from .handshake import Handshake
-from .limits import Limits
 from .overlay import all_rules
-from .policy import Action, Event, LoopPolicy, Phase
 from .report import make_report
 from .tools import BoundTools
 

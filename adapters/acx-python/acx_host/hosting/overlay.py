@@ -8,9 +8,9 @@ import zlib
 from contextlib import closing
 from pathlib import Path
 
-from .cartridge import Cartridge, load_cartridge
-from .documents import Document, Refusal, digest
-from .policy import Rule
+from ..cartridge import Cartridge, load_cartridge
+from ..documents import Document, Refusal, digest
+from ..policy import Rule
 
 _OVERLAY = "save/policy/rule-overlay.json"
 _REGULAR_FILE = 0o100644

@@ -1,0 +1,1 @@
+"""Namespaces, levels and AgentCards."""
