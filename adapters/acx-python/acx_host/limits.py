@@ -4,7 +4,7 @@ from pathlib import Path
 
 import yaml
 
-from ..documents import ClosedDocument
+from .documents import ClosedDocument
 
 
 class TokenSpend(ClosedDocument):
