@@ -1,19 +1,20 @@
 # Sourced by each step: a built command, a scratch folder, and ways to install what the step needs.
 set -euo pipefail
 
-# This builds the command as `cargo test` does, so nothing is compiled again.
-cargo test --quiet --locked --no-run
-harnesscheck="${CARGO_TARGET_DIR:-$PWD/target}/debug/harnesscheck"
-tools="${CARGO_TARGET_DIR:-$PWD/target}/ci-tools"
+target=${CARGO_TARGET_DIR:-$PWD/target}
+# `.ci/peers` names a release build. Otherwise this builds the command as `cargo test` does, so nothing is compiled again.
+[ -n "${HARNESSCHECK-}" ] || cargo test --quiet --locked --no-run
+harnesscheck=${HARNESSCHECK:-$target/debug/harnesscheck}
+tools=$target/ci-tools
 # The runs of `.ci/peers` leave their reports here, in ours/NAME or others/NAME, for the results page.
-results="${CARGO_TARGET_DIR:-$PWD/target}/results"
+results=$target/results
+mkdir -p "$tools"
 scratch=$(mktemp -d)
 at_exit='rm -rf "$scratch"'
 trap 'eval "$at_exit"' EXIT
 
 # debian PACKAGE...
 debian() {
-    mkdir -p "$tools"
     (
         # Steps run side by side, and only one may use apt at a time.
         flock 9
@@ -39,8 +40,24 @@ pypi() {
 conda() {
     local environment="$tools/$1"
     shift
-    [ -d "$environment" ] || micromamba create --quiet --yes --prefix "$environment" --override-channels --channel conda-forge "$@" > /dev/null
+    (
+        flock 9
+        [ -d "$environment" ] || micromamba create --quiet --yes --prefix "$environment" --override-channels --channel conda-forge "$@" > /dev/null
+    ) 9> "$tools/conda.lock"
     PATH="$environment/bin:$PATH"
+}
+
+# examples builds the programs `serve`, which is the mock world, and `call_tools`, in the folder $examples.
+examples() {
+    examples=$target/debug/examples
+    [ -z "${HARNESSCHECK-}" ] || cargo build --quiet --locked --examples -p harnesscheck-world -p harnesscheck-clients
+}
+
+# conforms NAME PROFILE... requires that the reports in $results/ours/NAME say so.
+conforms() {
+    for profile in "${@:2}"; do
+        "$harnesscheck" verify "$results/ours/$1/$profile" --any-signer --require conformant > /dev/null
+    done
 }
 
 # block PAGE TEXT prints the code block of that page which holds the text.
