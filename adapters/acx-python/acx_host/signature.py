@@ -1,18 +1,19 @@
-"""The DSSE envelope of a cartridge, and the Statement in it (§4.2)."""
+"""Ed25519 keys, DSSE envelopes and in-toto Statements (§4.2)."""
 
 from base64 import b64decode
 from contextlib import suppress
-from typing import Literal
+from typing import Any, Literal
 
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
+from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
-from cryptography.hazmat.primitives.serialization import load_pem_public_key
 from pydantic import Field
 
-from .documents import Document, Refusal, Tampered
+from .documents import Document, Refusal, Tampered, digest
 
 
 class Signature(Document):
+    keyid: str | None = None
     sig: str
 
 
@@ -23,46 +24,62 @@ class Envelope(Document):
 
 
 class Subject(Document):
+    name: str | None = None
     digest: dict[str, str]
-
-
-class Predicate(Document):
-    publisher_id: str
-    rom_digest: str
 
 
 class Statement(Document):
     type: Literal["https://in-toto.io/Statement/v1"] = Field(alias="_type")
     subject: list[Subject] = Field(min_length=1)
-    predicate_type: Literal["https://acx.dev/attestation/cartridge/v1"]
-    predicate: Predicate
+    predicate_type: str
+    predicate: dict[str, Any]
+
+    @property
+    def subject_digest(self) -> str:
+        return f"sha256:{self.subject[0].digest.get('sha256')}"
 
 
-def verify_envelope(text: str, public_key_pem: str, rom_digest: str) -> None:
-    envelope = Envelope.parse(text)
+def load_public_key(pem: str) -> Ed25519PublicKey:
     try:
-        payload = _signed_payload(envelope, public_key_pem)
+        key = serialization.load_pem_public_key(pem.encode())
     except (ValueError, UnsupportedAlgorithm) as error:
-        raise Refusal(f"the envelope or its key is malformed: {error}") from error
-    statement = Statement.parse(payload)
-    subject = f"sha256:{statement.subject[0].digest.get('sha256')}"
-    if subject != rom_digest or statement.predicate.rom_digest != rom_digest:
-        raise Tampered(f"the signed Statement is not about the ROM {rom_digest}")
-
-
-def _signed_payload(envelope: Envelope, public_key_pem: str) -> bytes:
-    key = load_pem_public_key(public_key_pem.encode())
+        raise Refusal("the key is not a public key in SPKI PEM") from error
     if not isinstance(key, Ed25519PublicKey):
-        raise Refusal("the signer's key is not Ed25519")
-    kind, payload = envelope.payload_type.encode(), _decode(envelope.payload)
-    encoding = b"DSSEv1 %d %b %d %b" % (len(kind), kind, len(payload), payload)
-    for signature in envelope.signatures:
-        with suppress(InvalidSignature, ValueError):
-            key.verify(_decode(signature.sig), encoding)
-            return payload
-    raise Tampered("no signature in the envelope verifies")
+        raise Refusal("the key is not Ed25519")
+    return key
 
 
-def _decode(text: str) -> bytes:
-    """Reads either base64 alphabet, with or without padding."""
-    return b64decode(text + "=" * (-len(text) % 4), altchars=b"-_", validate=True)
+def key_id(key: Ed25519PublicKey) -> str:
+    der = key.public_bytes(
+        serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo
+    )
+    return digest(der).replace("sha256:", "ed25519:")
+
+
+def pre_authentication_encoding(payload_type: str, payload: bytes) -> bytes:
+    kind = payload_type.encode()
+    return b"DSSEv1 %d %b %d %b" % (len(kind), kind, len(payload), payload)
+
+
+def verify_envelope(envelope: Envelope, key: Ed25519PublicKey) -> bytes:
+    """Gives the payload if any one signature is by this key."""
+    payload = decode_base64(envelope.payload)
+    message = pre_authentication_encoding(envelope.payload_type, payload)
+    if not any(signs(key, signature.sig, message) for signature in envelope.signatures):
+        raise Tampered("no signature in the envelope verifies")
+    return payload
+
+
+def signs(key: Ed25519PublicKey, signature_base64: str, message: bytes) -> bool:
+    with suppress(InvalidSignature, Refusal):
+        key.verify(decode_base64(signature_base64), message)
+        return True
+    return False
+
+
+def decode_base64(text: str) -> bytes:
+    """Reads either alphabet, with or without padding."""
+    try:
+        return b64decode(text + "=" * (-len(text) % 4), altchars=b"-_", validate=True)
+    except ValueError as error:
+        raise Refusal(f"not base64: {error}") from error

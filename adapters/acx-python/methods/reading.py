@@ -2,23 +2,50 @@
 
 from pathlib import Path
 
-from harnesscheck.adapter import Unsupported
 from harnesscheck.protocol import acx
 
+from acx_host import trust
 from acx_host.cartridge import load_cartridge
-from acx_host.documents import Refusal, Tampered
+from acx_host.contents import skills
+from acx_host.documents import Refusal, Tampered, parse_time
 
 from . import adapter
 
 
 @adapter.on("acx/verify")
 def verify(params: acx.VerifyParams) -> acx.VerifyResult:
-    if params.get("registry"):
-        raise Unsupported("the host reads no trust registry")
+    registry = params.get("registry")
     try:
-        cartridge = load_cartridge(Path(params["cartridge"]).read_bytes())
+        cartridge = load_cartridge(
+            Path(params["cartridge"]).read_bytes(),
+            trust.read_registry(Path(registry)) if registry else None,
+            parse_time(params["now"]),
+            params.get("local_keyid"),
+        )
     except Tampered as refusal:
         return {"accepted": False, "reasons": [str(refusal)], "trust": "tampered"}
     except Refusal as refusal:
         return {"accepted": False, "reasons": [str(refusal)]}
-    return {"accepted": True, "trust": "portable", "rom_digest": cartridge.rom_digest}
+    return {"accepted": True, "trust": cartridge.trust, "rom_digest": cartridge.rom_digest}
+
+
+@adapter.on("acx/read_registry")
+def read_registry(params: acx.ReadRegistryParams) -> acx.ReadRegistryResult:
+    try:
+        trust.read_registry(Path(params["registry"]))
+    except Refusal as refusal:
+        return {"accepted": False, "reasons": [str(refusal)]}
+    return {"accepted": True}
+
+
+@adapter.on("acx/install_skills")
+def install_skills(params: acx.InstallSkillsParams) -> acx.InstallSkillsResult:
+    try:
+        cartridge = load_cartridge(Path(params["cartridge"]).read_bytes())
+    except Refusal as refusal:
+        return {"accepted": False, "reasons": [str(refusal)]}
+    skills.install_skills(cartridge.skills, Path(params["into"]))
+    return {
+        "accepted": True,
+        "skills": [{"name": s.name, "description": s.description} for s in cartridge.skills],
+    }
