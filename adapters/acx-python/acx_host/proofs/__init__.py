@@ -1,0 +1,1 @@
+"""Proofs of a namespace or of a level, and the AgentCard that advertises them."""
