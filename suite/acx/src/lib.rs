@@ -9,7 +9,7 @@ mod judge;
 mod observed;
 mod scenario;
 
-use harnesscheck_corpus::{Schemas, Traits, Variable};
+use harnesscheck_corpus::{Need, Schemas, Traits, Variable};
 use harnesscheck_engine::{AnyModel, CaseContext, CaseError, Family, register_model};
 use harnesscheck_reports::Mismatch;
 use serde_json::Value;
@@ -43,7 +43,12 @@ impl Family for Acx {
     }
 
     fn traits(scenario: &Scenario, expect: &Expect) -> Traits {
+        let has_a_world = matches!(
+            scenario.action,
+            Action::Handshake { .. } | Action::Run { .. }
+        );
         Traits {
+            needs: has_a_world.then_some(Need::Loopback).into_iter().collect(),
             waits: scenario.waits(),
             is_negative: expect.outcome != Acceptance::Accepted,
             ..Traits::default()
