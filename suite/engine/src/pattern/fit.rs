@@ -99,8 +99,8 @@ impl<'a> Part<'a> {
             (Kind::List(patterns), Value::Array(items))
                 if self.value.to_string().len() > LONGEST_LIST =>
             {
-                let expected = format!("{name}: {} of them", patterns.len());
-                vec![Mismatch::new(expected, items.len().to_string())]
+                let expected = format!("{name}: a list of {}", patterns.len());
+                vec![Mismatch::new(expected, format!("a list of {}", items.len()))]
             }
             _ => match self.fit(pattern) {
                 Fit::Yes => Vec::new(),
