@@ -1,0 +1,1 @@
+"""Workflows (§14) and Agent Graphs (§16)."""
