@@ -1,13 +1,14 @@
 // Starts, halts and resumes one activation.
-import { budgetVerdict } from './budget.mjs'
-import { produceArtifact } from './harness.mjs'
+import { budgetVerdict, measureBudget } from './budget.mjs'
 import { HALTS } from './statuses.mjs'
 
 /** @import { Engine } from './engine.mjs' */
 /** @import { Agent, Answer, LedgerEntry, State, Status } from './types.js' */
 
-const BUDGET_CHECK_MS = 100
-
+/**
+ * @template {Agent} [A=Agent]
+ * @template {State} [S=State]
+ */
 export class Activation {
   #controller = new AbortController()
   /** @type {Promise<void> | undefined} */
@@ -17,8 +18,8 @@ export class Activation {
 
   /**
    * @param {Engine} engine
-   * @param {Agent} agent
-   * @param {State} state
+   * @param {A} agent
+   * @param {S} state
    */
   constructor(engine, agent, state) {
     this.engine = engine
@@ -54,10 +55,9 @@ export class Activation {
     if (status.state === 'needs_human') {
       if (!answer || !status.options?.includes(answer)) return
       if (answer === 'close' || answer === 'take_over') return this.#setStatus(HALTS.closed)
-      if (answer === 'retry') Object.assign(state, { corrections: 0, repeated: undefined })
-      else if (state.question) state.answers.push({ operation: state.question, answer })
+      if (answer === 'retry') state.corrections = 0
+      this.agent.harness.acceptAnswer?.(state, answer)
     }
-    state.question = undefined
     this.#controller = new AbortController()
     this.#setStatus({ state: 'running' })
     this.#run = this.#runUntilHalt()
@@ -69,11 +69,15 @@ export class Activation {
     this.save()
   }
 
-  checkBudget() {
-    if (this.signal.aborted) return
+  budget() {
     this.#readClock()
     const ticket = this.engine.ofTicket(this.state.task.ticket.id).map(({ state }) => state)
-    const verdict = budgetVerdict(this.state, this.agent.limits, ticket)
+    return measureBudget(this.state, this.agent.limits, ticket)
+  }
+
+  checkBudget() {
+    if (this.signal.aborted) return
+    const verdict = budgetVerdict(this.state, this.budget(), this.agent.limits.pauseAtPercent)
     if (verdict) this.halt(verdict)
   }
 
@@ -90,15 +94,13 @@ export class Activation {
 
   async #runUntilHalt() {
     this.#clockReadAt = performance.now()
-    const timer = setInterval(() => this.checkBudget(), BUDGET_CHECK_MS)
     /** @type {Status} */
     let status
     try {
-      status = await produceArtifact(this)
+      status = await this.agent.harness.run(this)
     } catch (error) {
       status = this.signal.aborted ? this.signal.reason : { ...HALTS.failed, message: String(error) }
     }
-    clearInterval(timer)
     this.#setStatus(status)
     this.#clockReadAt = this.#run = undefined
   }

@@ -2,9 +2,7 @@
 import { randomUUID } from 'node:crypto'
 
 import { Activation } from './activation.mjs'
-import { firstPrompt } from './prompts.mjs'
 import { Store } from './store.mjs'
-import { headCommit } from './workspace.mjs'
 
 /** @import { Agent, Host, State, Task } from './types.js' */
 
@@ -19,6 +17,7 @@ export class Engine {
    * @param {string} stateFolder
    */
   constructor(agents, host, stateFolder) {
+    /** @type {Map<string, Agent>} */
     this.agents = agents
     this.host = host
     this.store = new Store(stateFolder)
@@ -27,18 +26,16 @@ export class Engine {
 
   /** @param {Task} task */
   async start(task) {
+    const agent = this.#agent(task.agent)
     const activation = this.#add({
       id: randomUUID(),
       task,
       status: { state: 'running' },
-      base: await headCommit(this.host.workspace),
       ledger: [],
       seconds: 0,
       passedThresholds: [],
-      transcript: [],
-      turn: { prompt: firstPrompt(this.#agent(task.agent), task) },
       corrections: 0,
-      answers: [],
+      ...(await agent.harness.initialState(agent, task, this.host)),
     })
     activation.resume()
     return activation.state.id

@@ -2,10 +2,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 
 /** @import { Activation } from './activation.mjs' */
-/** @import { Model } from './types.js' */
+/** @import { Model, ModelRequest, Reply, ToolCall } from './types.js' */
 /**
- * @typedef {object} Reply
- * @property {{ content?: { type: string, text: string }[] }[]} output
+ * @typedef {object} Body
+ * @property {string} [status]
+ * @property {(ToolCall | { type: 'message', content: { type: string, text: string }[] })[]} output
  * @property {{ input_tokens: number, output_tokens: number }} [usage]
  */
 
@@ -16,48 +17,63 @@ const DEFAULT_TIMEOUT_SECONDS = 120
 
 /**
  * @param {Activation} activation
- * @param {string} instructions
- * @param {string} input
- * @returns {Promise<string>} the text of the reply
+ * @param {Model[]} models an alias, and then its fallbacks
+ * @param {ModelRequest} request
+ * @returns {Promise<Reply>}
  */
-export async function askModel(activation, instructions, input) {
+export async function askModel(activation, models, request) {
   /** @type {string[]} */
   const failures = []
-  for (const model of activation.agent.models) {
+  for (const model of models) {
     activation.requireBudget()
-    const reply = await callProvider(activation, model, { instructions, input }).catch((error) => {
+    const body = await callProvider(activation, model, request).catch((error) => {
       failures.push(`${model.alias}: ${error}`)
     })
-    const { input_tokens: read = 0, output_tokens: written = 0 } = reply?.usage ?? {}
+    const { input_tokens: read = 0, output_tokens: written = 0 } = body?.usage ?? {}
     const prices = model.usdPerMillionTokens ?? { input: 0, output: 0 }
     const usd = (read * prices.input + written * prices.output) / 1e6
     activation.charge({ kind: 'model_call', model: model.alias, tokens: read + written, usd })
-    if (!reply) continue
-    const parts = reply.output.flatMap(({ content }) => content ?? []).filter(({ type }) => type === 'output_text')
-    return parts.map(({ text }) => text).join('')
+    if (!body) continue
+    if ((body.status ?? 'completed') === 'completed') return readReply(body)
+    failures.push(`${model.alias}: the reply is ${body.status}`)
   }
   throw new Error(failures.join('; '))
 }
 
 /**
+ * Leaves out the ids of the items, which name nothing since no response is stored.
+ * @param {Body} body
+ * @returns {Reply}
+ */
+function readReply({ output }) {
+  const parts = output.flatMap((item) => (item.type === 'message' ? item.content : []))
+  const texts = parts.filter(({ type }) => type === 'output_text').map(({ text }) => text)
+  const calls = output.filter((item) => item.type === 'function_call')
+  return {
+    text: texts.join(''),
+    calls: calls.map(({ type, call_id, name, arguments: json }) => ({ type, call_id, name, arguments: json })),
+  }
+}
+
+/**
  * @param {Activation} activation
  * @param {Model} model
- * @param {{ instructions: string, input: string }} call
- * @returns {Promise<Reply>}
+ * @param {ModelRequest} request
+ * @returns {Promise<Body>}
  */
-async function callProvider({ engine, signal }, model, call) {
+async function callProvider({ engine, signal }, model, request) {
   const key = model.apiKeyEnv && engine.host.env[model.apiKeyEnv]
   for (let retries = 0; ; retries += 1) {
     const timeout = AbortSignal.timeout(Math.ceil(1000 * (model.readTimeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS)))
     const response = await fetch(`${model.baseUrl}/responses`, {
       method: 'POST',
       headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
-      body: JSON.stringify({ model: model.model, store: false, ...call }),
+      body: JSON.stringify({ model: model.model, store: false, ...request }),
       signal: AbortSignal.any([signal, timeout]),
     }).catch((error) => {
       if (signal.aborted || timeout.aborted) throw error
     })
-    if (response?.ok) return /** @type {Promise<Reply>} */ (response.json())
+    if (response?.ok) return /** @type {Promise<Body>} */ (response.json())
     await response?.body?.cancel()
     const mayPass = !response || RETRIED_STATUSES.includes(response.status)
     if (!mayPass || retries === BACKOFF_SECONDS.length) throw new Error(response ? `status ${response.status}` : 'no connection')

@@ -1,11 +1,16 @@
 import type { ValidateFunction } from 'ajv'
 
+import type { Activation } from './activation.mjs'
+import type { Config } from './config.mjs'
+
 export interface Limits {
   maxSubmitRetries?: number
   maxTokens?: number | null
   maxCostUsd?: number | null
   maxSeconds?: number | null
   pauseAtPercent?: number | null
+  summarizeTokens?: number | null
+  summarizeKeepMessages?: number
 }
 
 /** The `spec` of each kind of manifest. */
@@ -17,6 +22,10 @@ export interface Specs {
     systemPromptFile: string
     reads?: string[]
     writes: string
+    tools?: string[]
+    workspaceAccess?: 'read' | 'write'
+    execute?: boolean
+    subagents?: { name: string; description: string; systemPromptFile: string; tools?: string[]; model?: string | null }[]
     permissions?: Record<string, 'allow' | 'deny' | 'ask'>
     limits?: Limits
   }
@@ -42,22 +51,35 @@ export type Model = Specs['Model'] & { alias: string }
 
 /** An Agent with every name in its manifest resolved. */
 export interface Agent {
+  harness: Harness
   systemPrompt: string
   reads: string[]
-  permissions: NonNullable<Specs['Agent']['permissions']>
-  limits: Limits
-  acp: Specs['AcpAgent']
+  limits: Limits & { maxSubmitRetries: number }
   /** Its alias, and then that alias's fallbacks. */
   models: Model[]
   schema: Specs['Schema']
   validate: ValidateFunction
 }
 
-/** Where agents run. `sandbox` goes before the agent's command. */
+/** What the module of a harness exports. */
+export interface Harness {
+  choosesRoutes: boolean
+  /** Adds what only this harness reads from a manifest. */
+  configure(agent: Agent, spec: Specs['Agent'], config: Config): Agent & Record<string, unknown>
+  /** The fields that it adds to the state. */
+  initialState(agent: Agent, task: Task, host: Host): object | Promise<object>
+  acceptAnswer?(state: State, answer: Answer): void
+  /** Throws if the turn fails or the activation must halt. */
+  run(activation: Activation): Promise<Status>
+}
+
+/** Where agents run. `sandbox` goes before each command. */
 export interface Host {
   workspace: string
   env: Record<string, string | undefined>
   sandbox: string[]
+  mcpServers: Record<string, { url: string; token: string }>
+  testCommand?: string | null
 }
 
 export interface Task {
@@ -65,6 +87,7 @@ export interface Task {
   ticket: { id: string; limits: Limits }
   inputs: Record<string, string>
   feedback: string[]
+  choose?: { targets: string[]; min: number } | null
 }
 
 export type Answer = 'allow' | 'deny' | 'retry' | 'take_over' | 'close'
@@ -75,6 +98,7 @@ export interface Status {
   options?: Answer[]
   message?: string
   artifact?: unknown
+  route?: string[]
 }
 
 export interface LedgerEntry {
@@ -84,38 +108,40 @@ export interface LedgerEntry {
   usd?: number
 }
 
-/** What makes two tool calls equal. */
-export interface Operation {
-  kind: string
-  title: string
-  input: unknown
+export interface Dimension {
+  name: string
+  used: number
+  limit: number
 }
 
-export interface Line {
-  speaker: 'user' | 'agent' | 'tool'
+export interface ToolCall {
+  type: 'function_call'
+  call_id: string
+  name: string
+  arguments: string
+}
+
+/** The fields of an OpenAI Responses request that do not depend on the alias. */
+export interface ModelRequest {
+  instructions: string
+  tools?: object[]
+  tool_choice?: 'none'
+  input: string | object[]
+}
+
+export interface Reply {
   text: string
+  calls: ToolCall[]
 }
 
-/** All of an activation that survives a restart. */
+/** What survives a restart under every harness. */
 export interface State {
   id: string
   task: Task
   status: Status
-  /** The commit against which the workspace is compared. */
-  base: string
   ledger: LedgerEntry[]
   seconds: number
   /** The budget dimensions whose threshold has already paused it. */
   passedThresholds: string[]
-  /** `usd` is the agent's last running total. */
-  session?: { id: string; usd: number }
-  transcript: Line[]
-  /** The current prompt. `finalMessage` is there once the agent has ended its turn. */
-  turn: { prompt: string[]; sent?: boolean; finalMessage?: string }
   corrections: number
-  repeated?: { operation: Operation; count: number }
-  /** What a person is being asked about. */
-  question?: Operation
-  /** A person's answers that the agent has not been given yet. */
-  answers: { operation: Operation; answer: 'allow' | 'deny' }[]
 }

@@ -8,7 +8,7 @@ import { openSession } from './session.mjs'
 import { UpdateRecorder } from './updates.mjs'
 
 /** @import { PromptResponse } from '@agentclientprotocol/sdk' */
-/** @import { Activation } from './activation.mjs' */
+/** @import { Activation } from './types.js' */
 
 const CANCEL_WAIT_MS = 2000
 

@@ -1,13 +1,13 @@
 // Runs an AcpAgent's command, with an ACP client on its stdio.
-import { spawn } from 'node:child_process'
 import { Readable, Writable } from 'node:stream'
 
 import { ndJsonStream } from '@agentclientprotocol/sdk'
 
-/** @import { ClientApp } from '@agentclientprotocol/sdk' */
-/** @import { Host, Specs } from './types.js' */
+import { startCommand } from '../command.mjs'
 
-const BASIC_VARIABLES = ['PATH', 'HOME']
+/** @import { ClientApp } from '@agentclientprotocol/sdk' */
+/** @import { Host, Specs } from '../types.js' */
+
 const EXIT_WAIT_MS = 500
 
 /**
@@ -16,9 +16,8 @@ const EXIT_WAIT_MS = 500
  * @param {ClientApp} client
  */
 export function startAgent(spec, host, client) {
-  const [program, ...args] = [...host.sandbox, ...spec.command]
-  const env = Object.fromEntries([...BASIC_VARIABLES, ...(spec.env ?? [])].map((name) => [name, host.env[name]]))
-  const child = spawn(program, args, { cwd: host.workspace, env, stdio: ['pipe', 'pipe', 'inherit'] })
+  const child = startCommand(host, spec.command, spec.env)
+  child.stderr.pipe(process.stderr, { end: false })
   const output = /** @type {ReadableStream<Uint8Array>} */ (Readable.toWeb(child.stdout))
   const connection = client.connect(ndJsonStream(Writable.toWeb(child.stdin), output))
   const exited = new Promise((resolve) => child.on('exit', resolve).on('error', resolve))

@@ -1,18 +1,6 @@
 // What the agent is told. Each string becomes a text block of its own.
 
-/** @import { Agent, Line, State, Task } from './types.js' */
-
-/**
- * @param {Agent} agent
- * @param {Task} task
- */
-export function firstPrompt({ systemPrompt, reads }, { inputs, feedback }) {
-  return [
-    systemPrompt,
-    ...reads.filter((name) => Object.hasOwn(inputs, name)).map((name) => `Input "${name}":\n${inputs[name]}`),
-    ...feedback.map((text) => `Feedback:\n${text}`),
-  ]
-}
+/** @import { Line, State } from './types.js' */
 
 /** @param {string[]} errors */
 export function correctivePrompt(errors) {

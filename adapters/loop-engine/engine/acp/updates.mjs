@@ -1,10 +1,10 @@
 // Turns the updates of one prompt into ledger entries and transcript, and guards against loops.
 import { isDeepStrictEqual } from 'node:util'
 
-import { HALTS } from './statuses.mjs'
+import { HALTS } from '../statuses.mjs'
 
 /** @import { ContentChunk, Cost, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk' */
-/** @import { Activation } from './activation.mjs' */
+/** @import { Activation } from './types.js' */
 /** @import { Line, Operation } from './types.js' */
 /** @typedef {{ operation: Operation, ended: boolean }} Call */
 

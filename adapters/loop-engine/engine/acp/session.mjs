@@ -2,7 +2,7 @@
 import { PROTOCOL_VERSION, RequestError } from '@agentclientprotocol/sdk'
 
 /** @import { ClientContext, NewSessionResponse, SessionConfigOption } from '@agentclientprotocol/sdk' */
-/** @import { Activation } from './activation.mjs' */
+/** @import { Activation } from './types.js' */
 
 /**
  * @param {ClientContext} peer

@@ -1,9 +1,9 @@
 // Fills a Schema's fields from the changed files, the final message and one extraction call.
-import { askModel } from './model.mjs'
+import { askModel } from '../model.mjs'
 import { changedFiles } from './workspace.mjs'
 
-/** @import { Activation } from './activation.mjs' */
-/** @import { Specs } from './types.js' */
+/** @import { Activation } from './types.js' */
+/** @import { Specs } from '../types.js' */
 
 const FILE_FIELDS = ['files', 'paths']
 const SUMMARY_FIELDS = ['summary', 'message']
@@ -39,16 +39,15 @@ function fields({ properties = {}, required = [] }) {
  * @returns {Promise<Map<string, unknown>>}
  */
 async function extract(activation, { finalMessage, files }) {
-  const { schema } = activation.agent
+  const { models, schema } = activation.agent
   const wanted = extractedFields(schema)
   if (wanted.length === 0) return new Map()
-  const reply = await askModel(
-    activation,
-    `Answer with a JSON object that has the fields ${wanted.join(', ')} of this schema:\n${JSON.stringify(schema)}`,
-    `A coding agent changed these files:\n${files.join('\n')}\n\nIts final message:\n${finalMessage}`,
-  )
+  const reply = await askModel(activation, models, {
+    instructions: `Answer with a JSON object that has the fields ${wanted.join(', ')} of this schema:\n${JSON.stringify(schema)}`,
+    input: `A coding agent changed these files:\n${files.join('\n')}\n\nIts final message:\n${finalMessage}`,
+  })
   try {
-    return new Map(Object.entries(JSON.parse(reply)))
+    return new Map(Object.entries(JSON.parse(reply.text)))
   } catch {
     // Validation then names the fields that are missing.
     return new Map()

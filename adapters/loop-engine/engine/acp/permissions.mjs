@@ -1,10 +1,10 @@
 // Answers a permission request at once. One that needs a person is cancelled, with its turn.
 import { isDeepStrictEqual } from 'node:util'
 
-import { HALTS } from './statuses.mjs'
+import { HALTS } from '../statuses.mjs'
 
 /** @import { PermissionOption, RequestPermissionOutcome } from '@agentclientprotocol/sdk' */
-/** @import { Activation } from './activation.mjs' */
+/** @import { Activation } from './types.js' */
 /** @import { Operation } from './types.js' */
 
 /** In order of preference. After `allow_always`, the agent would stop asking. */
