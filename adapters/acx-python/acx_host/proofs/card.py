@@ -18,6 +18,7 @@ def make_card(cartridge: Cartridge, url: str, signer: Signer) -> dict[str, Any]:
     publisher = cartridge.signer.publisher_id
     if not publisher:
         raise Refusal("no envelope names the cartridge's publisher")
+    titles = {each.artifact_fingerprint: each.title for each in cartridge.records if each.portable}
     name = cartridge.meta["acx.artifact_id"]
     extension: dict[str, Any] = {"uri": _EXTENSION, "params": {"records": records}}
     card = {
@@ -31,7 +32,7 @@ def make_card(cartridge: Cartridge, url: str, signer: Signer) -> dict[str, Any]:
         "capabilities": {"extensions": [extension]},
         "defaultInputModes": ["text/plain"],
         "defaultOutputModes": ["text/plain"],
-        "skills": [_skill(record) for record in records],
+        "skills": [_skill(record, titles) for record in records],
     }
     protected = _encode(canonical({"alg": "EdDSA", "kid": signer.keyid, "typ": "JOSE"}))
     # A2A signs a card without the fields that are at their default, such as `required: false`.
@@ -40,16 +41,18 @@ def make_card(cartridge: Cartridge, url: str, signer: Signer) -> dict[str, Any]:
     return card | {"signatures": [{"protected": protected, "signature": _encode(signature)}]}
 
 
-def _skill(record: dict[str, Any]) -> dict[str, Any]:
+def _skill(record: dict[str, Any], titles: dict[str, str]) -> dict[str, Any]:
     task, domain = record["taskType"], record["domain"]
     names = [_package_name(purl) for purl in record["stack"]]
     stack = " + ".join(names) or "any stack"
+    cited = [each["ref"] for each in record["evidenceRefs"] if each["kind"] == "memory-artifact"]
+    examples = [titles[ref] for ref in cited if ref in titles]
     return {
         "id": record["id"],
         "name": f"{task} · {stack}",
         "description": f"Claims {task} with {stack}, in the domain {domain}.",
         "tags": [task, domain, *names],
-    }
+    } | ({"examples": examples} if examples else {})
 
 
 def _package_name(purl: str) -> str:

@@ -103,10 +103,9 @@ def _check_evidence(evidence: Evidence) -> None:
         raise Refusal(f"the digest of {evidence.id} is not a SHA-256")
     if isinstance(evidence.envelope, str):
         return
-    try:
-        payload = decode_base64(evidence.envelope.payload)
-    except ValueError as error:
-        raise Refusal(f"the envelope of {evidence.id} is malformed") from error
+    if not evidence.envelope.signatures:
+        raise Refusal(f"the envelope of {evidence.id} is not signed")
+    payload = decode_base64(evidence.envelope.payload)
     if multihash != _SHA256_MULTIHASH + sha256(payload).digest():
         raise Refusal(f"the envelope of {evidence.id} holds another trajectory")
 

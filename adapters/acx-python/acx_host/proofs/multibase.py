@@ -9,13 +9,10 @@ _LONGEST_BASE58 = 256
 
 def decode_multibase(text: str) -> bytes:
     prefix, digits = text[:1], text[1:]
-    try:
-        if prefix == "u":
-            return decode_base64(digits)
-        if prefix == "z" and len(digits) <= _LONGEST_BASE58:
-            return _decode_base58(digits)
-    except ValueError:
-        pass
+    if prefix == "u":
+        return decode_base64(digits)
+    if prefix == "z" and len(digits) <= _LONGEST_BASE58 and set(digits) <= set(_BASE58):
+        return _decode_base58(digits)
     raise Refusal(f"{text[:40]!r} is not multibase in base58-btc or base64url")
 
 
