@@ -67,7 +67,7 @@ class Result(Document):
     def check_rating(self) -> None:
         if not 0 <= self.sigma < Decimal("1.5") or self.games < 30:
             raise Refusal(f"a sigma of {self.sigma} after {self.games} games earns no level")
-        rating = max(self.mu - 3 * self.sigma, 1)
+        rating = max(self.mu - 3 * self.sigma, Decimal(1))
         if not math.floor(rating) <= self.level <= math.ceil(rating):
             raise Refusal(f"the rating {rating} is not level {self.level}")
         if self.tier != _TIERS[min(self.level // 5, len(_TIERS) - 1)]:

@@ -12,6 +12,8 @@ from .ledger import Ledger, read_ledger
 def build_index(folder: Path) -> None:
     artifacts = [read_artifact(folder, path) for path in artifact_paths(folder)]
     index = canonical(make_index(artifacts, read_ledger(folder)))
+    if (folder / "index.json").is_dir():
+        raise Refusal("index.json is a folder")
     # Unlinking first keeps a link at this name from redirecting the write.
     (folder / "index.json").unlink(missing_ok=True)
     (folder / "index.json").write_bytes(index)
@@ -23,7 +25,7 @@ def make_index(artifacts: list[Artifact], ledger: Ledger) -> dict[str, Any]:
     entries: dict[str, list[dict[str, Any]]] = {"agent": [], "workflow": [], "agent-graph": []}
     latest: dict[tuple[str, str, str], Coordinate] = {}
     for coordinate in newest_first:
-        entry = by_coordinate[coordinate].details | {
+        entry: dict[str, Any] = by_coordinate[coordinate].details | {
             "publisher": coordinate.publisher_id,
             "id": coordinate.id,
             "version": coordinate.version,

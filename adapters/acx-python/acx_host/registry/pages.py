@@ -95,4 +95,4 @@ def _add(parent: Element, tag: str, text: str = "", **attributes: str) -> Elemen
 
 
 def _render(root: Element) -> bytes:
-    return b"<!doctype html>\n" + tostring(root, encoding="us-ascii", method="html")
+    return ("<!doctype html>\n" + tostring(root, encoding="unicode", method="html")).encode()
