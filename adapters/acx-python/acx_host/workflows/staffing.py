@@ -33,6 +33,7 @@ class SkillSet(Document):
 @dataclass(frozen=True)
 class Candidate:
     cartridge: Cartridge
+    roles: set[str | None]
     proven: ProvenLevel | None
 
     def fills(self, member: PinnedParticipant | SlotParticipant) -> bool:
@@ -40,7 +41,7 @@ class Candidate:
             return member.rom_digest == self.cartridge.rom_digest
         slot = member.slot
         return (
-            (slot.role is None or slot.role in self._roles())
+            (slot.role is None or slot.role in self.roles)
             and (slot.min_level is None or self._reaches(slot.min_level))
             and all(map(self._has, slot.capabilities))
         )
@@ -49,13 +50,6 @@ class Candidate:
         skills = {skill.name for skill in self.cartridge.skills}
         task_types = {capability.task_type for capability in self.cartridge.capabilities}
         return skills >= set(task.requires.skills) and task_types >= set(task.requires.capabilities)
-
-    def _roles(self) -> set[str | None]:
-        roles = {self.cartridge.meta.get("acx.role")}
-        with suppress(KeyError, Refusal):
-            skill_set = SkillSet.parse(self.cartridge.files["rom/cal/skillset.json"])
-            roles.update(play.role for play in skill_set.plays)
-        return roles
 
     def _reaches(self, floor: MinLevel) -> bool:
         tiers = get_args(Tier)
@@ -99,10 +93,13 @@ def staff(
 
 
 def _candidate(cartridge: Cartridge, issuers: Issuers, now: datetime) -> Candidate:
+    roles = {cartridge.meta.get("acx.role")}
+    if (skill_set := cartridge.files.get("rom/cal/skillset.json")) is not None:
+        roles.update(play.role for play in SkillSet.parse(skill_set).plays)
     try:
-        return Candidate(cartridge, prove_level(cartridge, issuers, now))
+        return Candidate(cartridge, roles, prove_level(cartridge, issuers, now))
     except Refusal:
-        return Candidate(cartridge, None)
+        return Candidate(cartridge, roles, None)
 
 
 def _without_version(purl: str) -> str:

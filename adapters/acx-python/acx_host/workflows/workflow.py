@@ -1,6 +1,6 @@
 """The form of a workflow (§14.2 to §14.4)."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
@@ -135,7 +135,7 @@ class Event(Part):
 class Edge(Part):
     source: Id = Field(alias="from")
     to: Id
-    when: Condition = Condition(always=True)
+    when: Condition = Condition.from_json({"always": True})
 
 
 class Workflow(Artifact):
