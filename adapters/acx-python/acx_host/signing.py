@@ -1,6 +1,5 @@
 """Signing a Statement into a DSSE envelope (§4.2)."""
 
-import hashlib
 from base64 import b64encode
 from typing import Any
 
@@ -13,6 +12,7 @@ from cryptography.hazmat.primitives.serialization import (
 )
 
 from .documents import Refusal, canonical
+from .signature import key_id, pre_authentication_encoding
 
 _PAYLOAD_TYPE = "application/vnd.in-toto+json"
 
@@ -28,9 +28,7 @@ class Signer:
         self.key = key
         public, spki = key.public_key(), PublicFormat.SubjectPublicKeyInfo
         self.public_key_pem = public.public_bytes(Encoding.PEM, spki).decode()
-        self.keyid = (
-            "ed25519:" + hashlib.sha256(public.public_bytes(Encoding.DER, spki)).hexdigest()
-        )
+        self.keyid = key_id(public)
 
     def sign_statement(
         self, subject: str, subject_digest: str, predicate_type: str, predicate: dict[str, Any]
@@ -44,8 +42,8 @@ class Signer:
             "predicateType": predicate_type,
             "predicate": predicate,
         }
-        kind, payload = _PAYLOAD_TYPE.encode(), canonical(statement)
-        signature = self.key.sign(b"DSSEv1 %d %b %d %b" % (len(kind), kind, len(payload), payload))
+        payload = canonical(statement)
+        signature = self.key.sign(pre_authentication_encoding(_PAYLOAD_TYPE, payload))
         return {
             "payloadType": _PAYLOAD_TYPE,
             "payload": b64encode(payload).decode(),

@@ -1,0 +1,1 @@
+"""Memory records outside a cartridge: fingerprints, the merge and the import (§7)."""

@@ -1,0 +1,1 @@
+"""Exporting a cartridge, and changing its SAVE zone."""
