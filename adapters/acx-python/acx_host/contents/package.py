@@ -96,6 +96,10 @@ def read_package_spec(files: dict[str, bytes], identity: Identity) -> PackageSpe
     lance = LanceDescriptor.parse(files[LANCE_DESCRIPTOR])
     if sorted(column.name for column in lance.columns) != sorted(LANCE_COLUMNS):
         raise Refusal(f"{LANCE_DESCRIPTOR} does not have the fourteen columns")
+    types = {column.name: column.type.replace(" ", "") for column in lance.columns}
+    vector = f"fixed_size_list<float32,{lance.embedding_engine.dim}>"
+    if (types["tags"], types["vector"]) != ("list<utf8>", vector):
+        raise Refusal(f"{LANCE_DESCRIPTOR} gives tags or vector another type than §7.7 does")
     if lance.embedding_engine != identity.embedding_engine:
         raise Refusal(f"{LANCE_DESCRIPTOR} names another embedding engine")
     return spec
