@@ -1,6 +1,7 @@
 """An agent as its author holds it, and what of it may leave in a cartridge (§7.4, §7.5)."""
 
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import Any
 
 from ..container import PORTABLE_PATH
@@ -64,8 +65,11 @@ def select_shareable(agent: Agent, include_field_learned: bool) -> Shareable:
         gate.check("claims", " ".join([claim.task_type, *claim.stack]))
     gate.block_if_matched()
 
-    if unportable := [name for name in files if not PORTABLE_PATH.fullmatch(name)]:
-        raise Refusal(f"{unportable[0]!r} is not a portable path")
+    for name in files:
+        if not PORTABLE_PATH.fullmatch(name):
+            raise Refusal(f"{name!r} is not a portable path")
+        if any(str(folder) in files for folder in PurePosixPath(name).parents):
+            raise Refusal(f"{name} cannot be extracted, since its folder is also a file")
     return Shareable(files, [_relabel(record | texts) for record, texts in scrubbed], claims)
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import uuid
+from dataclasses import asdict
 from pathlib import Path
 
 import apsw
@@ -31,7 +32,7 @@ from .vectors import VEC0_FORMAT, rebuild_vectors
 def export(
     agent: Agent, signer: Signer, signed_at: str, include_field_learned: bool, out: Path
 ) -> None:
-    canonical([agent.knowledge, agent.skills])  # Refuses a lone surrogate, which has no UTF-8.
+    canonical(asdict(agent))  # Refuses a lone surrogate, which has no UTF-8.
     shareable = select_shareable(agent, include_field_learned)
     skills = read_skills(shareable.files, index=[])
     capabilities = mint_capabilities(shareable.claims, shareable.records, signed_at)

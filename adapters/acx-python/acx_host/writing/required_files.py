@@ -17,7 +17,7 @@ _TOOLS = {
 }
 _REQUIREMENTS = {
     "schemaVersion": "acx.harness.v1",
-    "mcp": {"minProtocolRevision": "2024-11-05"},
+    "mcp": {"minProtocolRevision": "2024-11-05", "preferredProtocolRevision": "2025-11-25"},
     "model": {"toolUse": True, "minContextWindowTokens": 8000},
     "requiredTools": [
         {
