@@ -24,9 +24,8 @@ export async function summarizeIfLong(activation, conversation) {
   if (older.every(({ kind }) => kind === 'summary')) return
 
   const call = { messages: [messages[0], ...older], note: NOTE, textOnly: true }
-  // Without a summary, the turn goes on with the whole history.
-  const reply = await askInConversation(activation, conversation, call).catch(() => activation.signal.throwIfAborted())
-  if (!reply?.text) return
+  const reply = await askInConversation(activation, conversation, call)
+  if (!reply.text) throw new Error('the summary is empty')
   const summary = { role: 'assistant', content: `A summary of my work so far:\n${reply.text}` }
   messages.splice(1, older.length, { kind: 'summary', items: [summary] })
 }
