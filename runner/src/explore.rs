@@ -35,8 +35,8 @@ pub(crate) struct Options {
     #[arg(long, value_name = "'CMD ARGS'")]
     adapter: Option<String>,
     /// How many cases of each kind to try
-    #[arg(long, visible_alias = "cases", value_name = "N", default_value = "200", value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
-    programs: u64,
+    #[arg(long, visible_alias = "programs", value_name = "N", default_value = "200", value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+    cases: u64,
     /// The same seed gives the same cases [default: a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -125,7 +125,7 @@ fn try_model(
     let kind = model.name();
     // Every case before the first that fails is tried, so the number of jobs changes nothing.
     let (numbers, first_wrong, kills) = (
-        Vec::from_iter(1..=options.programs),
+        Vec::from_iter(1..=options.cases),
         AtomicU64::new(u64::MAX),
         AtomicU64::new(0),
     );
@@ -159,8 +159,8 @@ fn try_model(
     drop(progress);
     let Some((number, result)) = tried.into_iter().flatten().next().map(|wrong| *wrong) else {
         warn(match kills.into_inner() {
-            0 => format!("{} {kind} passed", options.programs),
-            kills => format!("{} {kind} passed, through {kills} kills", options.programs),
+            0 => format!("{} {kind} passed", options.cases),
+            kills => format!("{} {kind} passed, through {kills} kills", options.cases),
         });
         return Ok(true);
     };

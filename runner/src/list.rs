@@ -25,7 +25,7 @@ pub(crate) struct Options {
     profile: Vec<String>,
     #[command(flatten)]
     selection: Selection,
-    /// The clauses, rulings and cases that this revision added, retired or amended, each with its reason
+    /// The clauses, rulings, invariants and cases that this revision added, retired or amended, each with its reason
     #[arg(long, value_name = "N", conflicts_with_all = ["revision", "filter", "skip", "shard"])]
     changed_in: Option<u32>,
     #[command(flatten)]

@@ -59,7 +59,8 @@ rulings:
       of the predicate and that of published cartridges.
     why: >-
       The schema and in-toto both use bare hex, although the prose of §4.2 implies the prefix. In published cartridges
-      the predicate has the version 0.1, prefixed hashes and an object for the embedding engine.
+      the predicate has the version 0.1, prefixed hashes and an object for the embedding engine. There the lines of
+      checksumHash are joined by line feeds, with none after the last.
 
   - id: acx/ruling/deflate
     status: adopted
@@ -114,7 +115,9 @@ rulings:
     decision: >-
       A reader accepts the forms in published cartridges. The loop policy may be /1 or /1.1 with the additions of §9.6,
       and the harness manifest may have externalTools, and lists for filesystem and network.
-    why: The specification itself gives the policy two versions. §9.1 says /1, while §§7.7 and 9.6 say /1.1.
+    why: >-
+      The specification itself gives the policy two versions. §9.1 says /1, while §§7.7 and 9.6 say /1.1. The lists hold
+      words, as in `"filesystem": ["read"]` and `"network": []`, and no case asks what a host makes of them.
 
   - id: acx/ruling/skill-paths
     status: adopted
@@ -144,8 +147,8 @@ rulings:
     clauses: [acx/7.7/harness-conforms, acx/7.1/record-fields, acx/6.2/record-fields, acx/5.2/name, acx/3.2/required-keys, acx/4.2/predicate-fields]
     question: Must a tool refuse a well-signed cartridge whose content breaks a MUST?
     decision: >-
-      A tool refuses a well-signed cartridge that breaks a MUST in its Statement, or in an artifact that the package
-      spec names (identity, memory, skills, capabilities, harness or policy).
+      A tool refuses a well-signed cartridge that breaks a MUST in its Statement, in its package spec, or in an artifact
+      that the package spec names (identity, memory, the LanceDB descriptor, skills, capabilities, harness or policy).
     why: §12 binds tools as well as cartridges, §7.7 has consumers validate artifacts, and the page on loading makes that a gate. Otherwise most of §§5 to 7 could not be tested.
 
   - id: acx/ruling/reading-the-rest
@@ -379,7 +382,8 @@ rulings:
       inline.
     why: >-
       §10.2 says to bucket the rating, but not how. Published credentials have numbers and inline envelopes where the
-      schema has strings.
+      schema has strings. Their `achievedLevel` is the name of a tier, though the schema annotates it as a URI, and so it
+      is in the cases.
 
   - id: acx/ruling/evidence-digest
     status: proposed
@@ -441,7 +445,9 @@ rulings:
       agentGraphVersion and knowledgeModules.
     why: >-
       §§14.5 and 16.8 list what is bound, but name only acxSchemaVersion. Without agreed names, one tool could not
-      verify another's signature.
+      verify another's signature. A published workflow has acxSchemaVersion, workflowId, workflowVersion, workflowDigest,
+      publisherId, signedAt, and the counts participants and nodes. A graph has agentGraphId, agentGraphVersion and
+      agentGraphDigest in their place, and the counts actors, knowledgeModules, routes, loops and convergencePoints.
 
   - id: acx/ruling/roles
     status: adopted

@@ -26,7 +26,7 @@ pub(crate) struct Options {
     /// Close only the revision of this profile's family. May be repeated
     #[arg(long, short, value_name = "NAME", requires = "close")]
     profile: Vec<String>,
-    /// Accept an edit to a case, a clause or a ruling of a closed revision, and record why. ID may be a glob.
+    /// Accept an edit to a case, a clause, a ruling or an invariant of a closed revision, and record why. ID may be a glob.
     /// May be repeated
     #[arg(long, value_name = "ID=REASON", requires = "update")]
     amend: Vec<Amendment>,

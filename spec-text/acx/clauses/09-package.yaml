@@ -129,7 +129,7 @@ clauses:
   - id: acx/7.7/lance-descriptor
     level: must
     source: ACX §7.7
-    rule: rom/schema/lance-memory.json pins the fourteen LanceDB columns, the cosine metric and the embedding engine.
+    rule: rom/schema/lance-memory.json pins the fourteen LanceDB columns with their types, the cosine metric and the embedding engine.
 
   - id: acx/7.7/lance-dataset
     level: must

@@ -128,6 +128,8 @@ pub(crate) struct Credential {
     /// With its `proof`, which the builder gives a `proofValue`. Without `evidence`, it gets one signed trajectory.
     pub(crate) json: Value,
     pub(crate) key: String,
+    /// The key of its row in `attestations`, if that is not its name.
+    pub(crate) att_id: Option<String>,
     /// Laid over that trajectory's item of `evidence`, before the credential is signed.
     pub(crate) evidence: Option<Value>,
     /// Items of `evidence` that follow the signed trajectory.

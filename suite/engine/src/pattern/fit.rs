@@ -100,7 +100,10 @@ impl<'a> Part<'a> {
                 if self.value.to_string().len() > LONGEST_LIST =>
             {
                 let expected = format!("{name}: a list of {}", patterns.len());
-                vec![Mismatch::new(expected, format!("a list of {}", items.len()))]
+                vec![Mismatch::new(
+                    expected,
+                    format!("a list of {}", items.len()),
+                )]
             }
             _ => match self.fit(pattern) {
                 Fit::Yes => Vec::new(),

@@ -70,7 +70,8 @@ pub(super) fn build(recipe: &Recipe, path: PathBuf) -> Result<Built> {
     };
     let rom_digest = format!("sha256:{hex}");
     db.execute(SET_META, [MANIFEST_HASH, &rom_digest])?;
-    for (id, credential) in &recipe.credentials {
+    for (name, credential) in &recipe.credentials {
+        let id = credential.att_id.as_ref().unwrap_or(name);
         let document = credentials::issue(credential, &hex)?;
         let sql = "INSERT INTO attestations VALUES (?, 'vc-2.0', ?, 'application/vc', ?, NULL, ?)";
         db.execute(sql, [id, &rom_digest, &document, SIGNED_AT])?;

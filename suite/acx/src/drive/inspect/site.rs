@@ -26,6 +26,9 @@ pub(crate) fn site(folder: &Path, again: &Path, mut artifacts: BTreeMap<String, 
     for (path, bytes) in &all {
         let text = String::from_utf8_lossy(bytes);
         site.has_a_private_key |= text.contains(private_key.trim());
+        // §17.6 gives a manifest no format, and it cannot hold its own digest.
+        let mut unlisted = digests.iter().filter(|digest| !text.contains(*digest));
+        site.has_a_manifest |= unlisted.nth(1).is_none();
         if artifacts.values().all(|artifact| artifact != bytes) {
             site.other_files.push(text.to_string());
         }
@@ -39,11 +42,6 @@ pub(crate) fn site(folder: &Path, again: &Path, mut artifacts: BTreeMap<String, 
                 site.pages.push(page.without_scripts);
             }
             Some("js" | "mjs") => site.scripts.push(text.into()),
-            Some("json") => {
-                let unlisted = digests.iter().filter(|digest| !text.contains(*digest));
-                // A manifest cannot hold its own digest.
-                site.has_a_manifest |= unlisted.count() <= 1;
-            }
             _ => {}
         }
     }
