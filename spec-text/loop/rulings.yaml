@@ -520,7 +520,9 @@ rulings:
     cases: required
     clauses: [loop/summarization/replaces]
     question: What happens to the older messages if the summary call fails or is cut off by a crash?
-    decision: The older messages stay until a summary has come. If the turn goes on, it still has them to summarise.
+    decision: >-
+      A summary call that fails on every alias fails the turn, like any other model call. The older messages stay until
+      a summary has come, so a turn that goes on after `retry` or a crash still has them to summarise.
     why: The specification replaces those messages with a summary, and with no summary there is nothing to replace them.
 
   - id: loop/ruling/questions-at-once

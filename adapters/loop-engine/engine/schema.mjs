@@ -11,7 +11,8 @@ import { ConfigError } from './config.mjs'
  */
 export function compile(schema, name) {
   try {
-    return new Ajv2020().compile(schema)
+    // At its defaults, Ajv refuses a valid Schema that has a `format` or an unknown keyword.
+    return new Ajv2020({ strict: false, validateFormats: false }).compile(schema)
   } catch (error) {
     throw new ConfigError(`the Schema ${name} is not usable: ${error}`)
   }

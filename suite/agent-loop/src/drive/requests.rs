@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use harnesscheck_protocol::agent_loop::Spelling;
 use harnesscheck_world::{Chat, Message, OfferedTool, Role, State, WorldConfig};
 use serde_json::Value;
 
@@ -31,12 +32,18 @@ pub(super) fn answered_requests(config: &WorldConfig, world: &State) -> Vec<Requ
     };
     let chats = &world.log.chats;
     let answered = (0..chats.len()).filter(|&at| chats[at].call_ids.is_some());
-    let requests = answered.map(|at| describe(&chats[at], &chats[..at], suite_name));
+    let own_submit = world.in_order.spellings.get("submit");
+    let requests = answered.map(|at| describe(&chats[at], &chats[..at], suite_name, own_submit));
     requests.collect()
 }
 
 /// `suite_name` gives the suite's name for a tool that the engine offers.
-fn describe(chat: &Chat, before: &[Chat], suite_name: impl Fn(&OfferedTool) -> String) -> Request {
+fn describe(
+    chat: &Chat,
+    before: &[Chat],
+    suite_name: impl Fn(&OfferedTool) -> String,
+    own_submit: Option<&Spelling>,
+) -> Request {
     let request = &chat.request;
     let (messages, previous) = (&request.messages, before.last().map(|chat| &*chat.request));
     let is_a_prompt = |message: &&Message| !matches!(message.role, Role::Assistant | Role::Tool);
@@ -57,7 +64,7 @@ fn describe(chat: &Chat, before: &[Chat], suite_name: impl Fn(&OfferedTool) -> S
         model: request.model.clone(),
         tools: tools().map(&suite_name).collect(),
         definitions: request.tools_as_sent.clone(),
-        submit: submit.map(|tool| inlined(&tool.parameters)),
+        submit: submit.map(|tool| with_suite_arguments(inlined(&tool.parameters), own_submit)),
         system: text(system),
         first: text(first_of_the_user(request.history(BUDGET_TAGS), messages)),
         blocks: whole.matches(BUDGET_END).count(),
@@ -123,6 +130,24 @@ fn numbers(text: &str) -> Vec<f64> {
         .collect()
 }
 
+/// The `parameters` of a tool, with the suite's name for each argument that the engine has its own name for.
+fn with_suite_arguments(mut parameters: Value, spelling: Option<&Spelling>) -> Value {
+    if let Some(spelling) = spelling
+        && let Some(Value::Object(properties)) = parameters.get_mut("properties")
+    {
+        let renamed = Vec::from_iter(
+            spelling
+                .arguments
+                .iter()
+                .map(|(argument, own)| (argument.clone(), properties.remove(own))),
+        );
+        for (argument, schema) in renamed {
+            properties.insert(argument, schema.unwrap_or_default());
+        }
+    }
+    parameters
+}
+
 /// `schema` with each local `$ref` replaced by what it names.
 fn inlined(schema: &Value) -> Value {
     fn inline(part: &mut Value, root: &Value, references_left: &mut Range<usize>) {
@@ -163,6 +188,18 @@ mod tests {
             numbers(r#"used="1,200" max_tokens=8_000"#),
             [1.0, 200.0, 1200.0, 8000.0]
         );
+    }
+
+    #[test]
+    fn an_argument_is_found_only_under_its_declared_name() {
+        let own = json!({"name": "finish", "arguments": {"artifact": "result"}});
+        let own: Spelling = serde_json::from_value(own).unwrap();
+        let artifact_of = |properties| {
+            let parameters = with_suite_arguments(json!({"properties": properties}), Some(&own));
+            parameters["properties"]["artifact"].clone()
+        };
+        assert_eq!(artifact_of(json!({"result": true})), true);
+        assert_eq!(artifact_of(json!({"artifact": true})), Value::Null);
     }
 
     #[test]
