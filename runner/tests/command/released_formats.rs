@@ -206,3 +206,25 @@ fn a_signed_corpus_with_a_lock_of_format_2_still_vouches_for_its_report() {
         stored
     );
 }
+
+#[test]
+fn a_corpus_with_transforms_and_anchors_keeps_to_its_lock_and_runs() {
+    let dir = copy_of("0.2.0");
+    dir.run("lint --corpus corpus")
+        .exits(0)
+        .says("2 written cases, 1 derived cases");
+    dir.run("--corpus corpus -p sample-harness")
+        .exits(0)
+        .says("3 of 3 passed");
+}
+
+#[test]
+fn a_report_with_causes_verifies_and_every_field_is_read() {
+    let dir = copy_of("0.2.0");
+    dir.run("verify report --public-key team.pub --corpus corpus")
+        .exits(0)
+        .says("2 of 3 passed, 1 failed");
+    let stored: Value = dir.read("report/report.json").parse().unwrap();
+    let read = harnesscheck_reports::read(&dir.path("report")).unwrap();
+    assert_eq!(json!(read), stored);
+}
