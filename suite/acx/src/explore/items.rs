@@ -263,7 +263,7 @@ impl Item {
                 domain,
             } => json!({
                 "base": "capability", "taskType": task_type, "stack": stack, "domain": domain,
-                "evidenceRefs": [{"kind": "trajectory", "ref": format!("{text}{end}")}], "sampleCount": number + 1,
+                "evidenceRefs": [{"kind": "trajectory", "ref": format!("sha256:{number:056x}{:08x}", u32::from(end))}], "sampleCount": number + 1,
             }),
             Self::Meta { value: "", .. } if end == '.' => json!(""),
             Self::Meta { value, .. } => json!(format!("{value}{end}")),
