@@ -15,7 +15,7 @@ from acx_host.limits import read_limits
 from acx_host.policy import Rule
 from anthropic import AsyncAnthropic
 
-from . import adapter
+from . import adapter, may_refuse
 
 
 @adapter.on("acx/handshake")
@@ -56,11 +56,9 @@ async def run(params: acx.RunParams) -> acx.RunResult:
 
 
 @adapter.on("acx/add_rule")
+@may_refuse
 def add_rule(params: acx.AddRuleParams) -> acx.AddRuleResult:
-    try:
-        overlay.add_rule(Path(params["cartridge"]), Rule.parse(json.dumps(params["rule"])))
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
+    overlay.add_rule(Path(params["cartridge"]), Rule.parse(json.dumps(params["rule"])))
     return {"accepted": True}
 
 

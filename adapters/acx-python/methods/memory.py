@@ -7,13 +7,12 @@ from harnesscheck.protocol import acx
 
 from acx_host.cartridge import load_cartridge
 from acx_host.contents.records import artifact_fingerprint
-from acx_host.documents import Refusal
 from acx_host.memory.codebase import fingerprint_codebase
 from acx_host.memory.embedding import embed
 from acx_host.memory.merge import import_memory, merge
 from acx_host.memory.record import check_record
 
-from . import adapter
+from . import adapter, may_refuse
 
 
 def codebase_fingerprint(codebase: acx.Codebase) -> str:
@@ -21,15 +20,13 @@ def codebase_fingerprint(codebase: acx.Codebase) -> str:
 
 
 @adapter.on("acx/import")
+@may_refuse
 def import_cartridge(params: acx.ImportParams) -> acx.ImportResult:
-    try:
-        native, quarantined = import_memory(
-            load_cartridge(Path(params["cartridge"]).read_bytes()),
-            [check_record(record) for record in params["native"]],
-            codebase_fingerprint(params["codebase"]),
-        )
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
+    native, quarantined = import_memory(
+        load_cartridge(Path(params["cartridge"]).read_bytes()),
+        [check_record(record) for record in params["native"]],
+        codebase_fingerprint(params["codebase"]),
+    )
     return {
         "accepted": True,
         "native": cast(list[acx.Record], native),
@@ -38,29 +35,23 @@ def import_cartridge(params: acx.ImportParams) -> acx.ImportResult:
 
 
 @adapter.on("acx/merge")
+@may_refuse
 def merge_records(params: acx.MergeParams) -> acx.MergeResult:
-    try:
-        records = merge([check_record(r) for r in params["existing"] + params["incoming"]])
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
+    records = merge([check_record(r) for r in params["existing"] + params["incoming"]])
     return {"accepted": True, "records": cast(list[acx.Record], records)}
 
 
 @adapter.on("acx/fingerprint_record")
+@may_refuse
 def fingerprint_record(params: acx.FingerprintRecordParams) -> acx.FingerprintRecordResult:
-    try:
-        fingerprint = artifact_fingerprint(check_record(params["record"]))
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
+    fingerprint = artifact_fingerprint(check_record(params["record"]))
     return {"accepted": True, "fingerprint": fingerprint}
 
 
 @adapter.on("acx/fingerprint_codebase")
+@may_refuse
 def fingerprint_repository(params: acx.FingerprintCodebaseParams) -> acx.FingerprintCodebaseResult:
-    try:
-        return {"accepted": True, "fingerprint": codebase_fingerprint(params)}
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
+    return {"accepted": True, "fingerprint": codebase_fingerprint(params)}
 
 
 @adapter.on("acx/embed")

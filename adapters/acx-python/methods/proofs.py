@@ -9,22 +9,20 @@ from acx_host.documents import Refusal, parse_time
 from acx_host.proofs import card, levels, namespaces
 from acx_host.signing import Signer
 
-from . import adapter
+from . import adapter, may_refuse
 
 
 @adapter.on("acx/prove_namespace")
+@may_refuse
 def prove_namespace(params: acx.ProveNamespaceParams) -> acx.ProveNamespaceResult:
     name, proof = params["publisher_id"], params["proof"]
-    try:
-        if proof["method"] == "dns-txt":
-            namespaces.prove_by_dns(
-                name, proof["domain"], proof["challenge"], proof["signature"], proof["records"]
-            )
-        else:
-            now = parse_time(params["now"])
-            namespaces.prove_by_github(name, proof["token"], proof["audience"], proof["keys"], now)
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
+    if proof["method"] == "dns-txt":
+        namespaces.prove_by_dns(
+            name, proof["domain"], proof["challenge"], proof["signature"], proof["records"]
+        )
+    else:
+        now = parse_time(params["now"])
+        namespaces.prove_by_github(name, proof["token"], proof["audience"], proof["keys"], now)
     return {"accepted": True}
 
 
@@ -42,10 +40,8 @@ def prove_level(params: acx.ProveLevelParams) -> acx.ProveLevelResult:
 
 
 @adapter.on("acx/make_card")
+@may_refuse
 def make_card(params: acx.MakeCardParams) -> acx.MakeCardResult:
-    try:
-        cartridge = load_cartridge(Path(params["cartridge"]).read_bytes())
-        signer = Signer(params["signing_key_pem"])
-        return {"accepted": True, "card": card.make_card(cartridge, params["url"], signer)}
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
+    cartridge = load_cartridge(Path(params["cartridge"]).read_bytes())
+    signer = Signer(params["signing_key_pem"])
+    return {"accepted": True, "card": card.make_card(cartridge, params["url"], signer)}

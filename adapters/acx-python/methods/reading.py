@@ -7,12 +7,13 @@ from harnesscheck.protocol import acx
 from acx_host import trust
 from acx_host.cartridge import load_cartridge
 from acx_host.contents import skills
-from acx_host.documents import Refusal, Tampered, parse_time
+from acx_host.documents import Tampered, parse_time
 
-from . import adapter
+from . import adapter, may_refuse
 
 
 @adapter.on("acx/verify")
+@may_refuse
 def verify(params: acx.VerifyParams) -> acx.VerifyResult:
     registry = params.get("registry")
     try:
@@ -24,26 +25,20 @@ def verify(params: acx.VerifyParams) -> acx.VerifyResult:
         )
     except Tampered as refusal:
         return {"accepted": False, "reasons": [str(refusal)], "trust": "tampered"}
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
     return {"accepted": True, "trust": cartridge.trust, "rom_digest": cartridge.rom_digest}
 
 
 @adapter.on("acx/read_registry")
+@may_refuse
 def read_registry(params: acx.ReadRegistryParams) -> acx.ReadRegistryResult:
-    try:
-        trust.read_registry(Path(params["registry"]))
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
+    trust.read_registry(Path(params["registry"]))
     return {"accepted": True}
 
 
 @adapter.on("acx/install_skills")
+@may_refuse
 def install_skills(params: acx.InstallSkillsParams) -> acx.InstallSkillsResult:
-    try:
-        cartridge = load_cartridge(Path(params["cartridge"]).read_bytes())
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
+    cartridge = load_cartridge(Path(params["cartridge"]).read_bytes())
     skills.install_skills(cartridge.skills, Path(params["into"]))
     return {
         "accepted": True,

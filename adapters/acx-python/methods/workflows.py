@@ -15,12 +15,13 @@ from acx_host.workflows.graph import Graph
 from acx_host.workflows.routing import Router
 from acx_host.workflows.workflow import Workflow
 
-from . import adapter
+from . import adapter, may_refuse
 
 Body = TypeVar("Body", Workflow, Graph)
 
 
 @adapter.on("acx/check_document")
+@may_refuse
 def check_document(params: acx.CheckDocumentParams) -> acx.CheckDocumentResult:
     registry = params.get("registry")
     try:
@@ -32,81 +33,65 @@ def check_document(params: acx.CheckDocumentParams) -> acx.CheckDocumentResult:
         )
     except Tampered as refusal:
         return {"accepted": False, "reasons": [str(refusal)], "trust": "tampered"}
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
     if document.trust is None:
         return {"accepted": True}
     return {"accepted": True, "trust": document.trust, "digest": document.digest}
 
 
 @adapter.on("acx/sign_document")
+@may_refuse
 def sign_document(params: acx.SignDocumentParams) -> acx.SignDocumentResult:
-    try:
-        signed = authoring.sign_document(
-            Path(params["document"]).read_bytes(),
-            params["publisher_id"],
-            Signer(params["signing_key_pem"]),
-            parse_time(params["signed_at"]),
-        )
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
+    signed = authoring.sign_document(
+        Path(params["document"]).read_bytes(),
+        params["publisher_id"],
+        Signer(params["signing_key_pem"]),
+        parse_time(params["signed_at"]),
+    )
     Path(params["out"]).write_bytes(signed)
     return {"accepted": True}
 
 
 @adapter.on("acx/remix")
+@may_refuse
 def remix(params: acx.RemixParams) -> acx.RemixResult:
-    try:
-        draft = authoring.remix(
-            Path(params["document"]).read_bytes(), params["id"], params["version"]
-        )
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
+    draft = authoring.remix(Path(params["document"]).read_bytes(), params["id"], params["version"])
     Path(params["out"]).write_bytes(draft)
     return {"accepted": True}
 
 
 @adapter.on("acx/staff")
+@may_refuse
 def staff(params: acx.StaffParams) -> acx.StaffResult:
-    try:
-        workflow, _ = _load(params["document"], Workflow)
-        team = staffing.staff(
-            workflow,
-            (Path(path).read_bytes() for path in params["cartridges"]),
-            Issuers(params["issuers"]["keys"], params["issuers"]["status_lists"]),
-            parse_time(params["now"]),
-        )
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
+    workflow, _ = _load(params["document"], Workflow)
+    team = staffing.staff(
+        workflow,
+        (Path(path).read_bytes() for path in params["cartridges"]),
+        Issuers(params["issuers"]["keys"], params["issuers"]["status_lists"]),
+        parse_time(params["now"]),
+    )
     return {"accepted": True, "team": team}
 
 
 @adapter.on("acx/evaluate")
+@may_refuse
 def evaluate(params: acx.EvaluateParams) -> acx.EvaluateResult:
-    try:
-        condition = Condition.from_json(params["condition"])
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
+    condition = Condition.from_json(params["condition"])
     return {"accepted": True, "holds": condition.holds(params["variables"], params["available"])}
 
 
 @adapter.on("acx/walk")
+@may_refuse
 def walk(params: acx.WalkParams) -> acx.WalkResult:
-    try:
-        workflow, _ = _load(params["document"], Workflow)
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
+    workflow, _ = _load(params["document"], Workflow)
     visits = {task.id: iter(params["results"].get(task.id, [])) for task in workflow.tasks}
     run = walking.walk(workflow, lambda task: next(visits[task.id], {}), params["approved"])
     return {"accepted": True, "tasks": run.tasks, "ended_by": run.ended_by}
 
 
 @adapter.on("acx/route")
+@may_refuse
 def route(params: acx.RouteParams) -> acx.RouteResult:
-    try:
-        router = Router(*_load(params["document"], Graph))
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
+    router = Router(*_load(params["document"], Graph))
     for event in params["events"]:
         router.offer(event)
     delivered = [event.event_id for event in router.delivered]

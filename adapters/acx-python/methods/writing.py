@@ -4,7 +4,6 @@ from pathlib import Path
 
 from harnesscheck.protocol import acx
 
-from acx_host.documents import Refusal
 from acx_host.memory.record import check_record
 from acx_host.signing import Signer
 from acx_host.writing import save_zone
@@ -12,7 +11,7 @@ from acx_host.writing.agent import Agent, Claim
 from acx_host.writing.export import export
 from acx_host.writing.scrub import Blocked
 
-from . import adapter
+from . import adapter, may_refuse
 from .memory import codebase_fingerprint
 
 
@@ -32,6 +31,7 @@ def _agent(agent: acx.Agent) -> Agent:
 
 
 @adapter.on("acx/export")
+@may_refuse
 def export_agent(params: acx.ExportParams) -> acx.ExportResult:
     try:
         export(
@@ -47,37 +47,29 @@ def export_agent(params: acx.ExportParams) -> acx.ExportResult:
             for leak in blocked.leaks
         ]
         return {"accepted": False, "reasons": [str(blocked)], "leaks": leaks}
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
     return {"accepted": True}
 
 
 @adapter.on("acx/strip")
+@may_refuse
 def strip(params: acx.StripParams) -> acx.StripResult:
-    try:
-        save_zone.strip(Path(params["cartridge"]).read_bytes(), Path(params["out"]))
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
+    save_zone.strip(Path(params["cartridge"]).read_bytes(), Path(params["out"]))
     return {"accepted": True}
 
 
 @adapter.on("acx/learn")
+@may_refuse
 def learn(params: acx.LearnParams) -> acx.LearnResult:
-    try:
-        save_zone.learn(
-            Path(params["cartridge"]),
-            check_record(params["record"]),
-            codebase_fingerprint(params["codebase"]),
-        )
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
+    save_zone.learn(
+        Path(params["cartridge"]),
+        check_record(params["record"]),
+        codebase_fingerprint(params["codebase"]),
+    )
     return {"accepted": True}
 
 
 @adapter.on("acx/reindex")
+@may_refuse
 def reindex(params: acx.ReindexParams) -> acx.ReindexResult:
-    try:
-        save_zone.reindex(Path(params["cartridge"]))
-    except Refusal as refusal:
-        return {"accepted": False, "reasons": [str(refusal)]}
+    save_zone.reindex(Path(params["cartridge"]))
     return {"accepted": True}
