@@ -35,6 +35,12 @@ fn copy_of(folder: &str) -> TestFolder {
     dir
 }
 
+fn assert_every_field_is_read(dir: &TestFolder, folder: &str) {
+    let stored: Value = dir.read(&format!("{folder}/report.json")).parse().unwrap();
+    let read = harnesscheck_reports::read(&dir.path(folder)).unwrap();
+    assert_eq!(json!(read), stored, "{folder}");
+}
+
 /// The reference's result for each request in the file, with `database` as its store.
 fn results(database: &str, requests: &str) -> Vec<Value> {
     let dir = with_samples();
@@ -63,9 +69,7 @@ fn a_report_verifies_and_every_field_is_read() {
         .exits(0)
         .says("host_charge, (restart) host_charge");
     for folder in ["report", "shard-1", "shard-2"] {
-        let stored: Value = dir.read(&format!("{folder}/report.json")).parse().unwrap();
-        let read = harnesscheck_reports::read(&dir.path(folder)).unwrap();
-        assert_eq!(json!(read), stored, "{folder}");
+        assert_every_field_is_read(&dir, folder);
     }
 }
 
@@ -200,11 +204,7 @@ fn a_signed_corpus_with_a_lock_of_format_2_still_vouches_for_its_report() {
     )
     .exits(0)
     .says("corpus of Sample Steward");
-    let stored: Value = dir.read("report/report.json").parse().unwrap();
-    assert_eq!(
-        json!(harnesscheck_reports::read(&dir.path("report")).unwrap()),
-        stored
-    );
+    assert_every_field_is_read(&dir, "report");
 }
 
 #[test]
@@ -224,7 +224,5 @@ fn a_report_with_causes_verifies_and_every_field_is_read() {
     dir.run("verify report --public-key team.pub --corpus corpus")
         .exits(0)
         .says("2 of 3 passed, 1 failed");
-    let stored: Value = dir.read("report/report.json").parse().unwrap();
-    let read = harnesscheck_reports::read(&dir.path("report")).unwrap();
-    assert_eq!(json!(read), stored);
+    assert_every_field_is_read(&dir, "report");
 }

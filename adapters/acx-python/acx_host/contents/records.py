@@ -7,25 +7,30 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from ..container import Row
-from ..documents import ClosedDocument, Refusal, Timestamp, canonical, digest
+from ..documents import ClosedDocument, Document, Refusal, Timestamp, canonical, digest
 
 
-class MemoryRecord(ClosedDocument):
-    """A record as a cartridge stores it."""
+class RecordFields(Document):
+    """What every record has, wherever it is kept."""
 
     id: str = Field(min_length=1)
     title: str
     summary: str
     source_type: str
-    portable: bool
-    codebase_fingerprint: Annotated[str, Field(pattern="^cbf1_[0-9a-f]{40}$")] | None
-    repo_id: None
     repo_label: str
     project_label: str
     timestamp: Timestamp
     impact: Literal["positive", "neutral", "negative"]
     xp_awarded: int | float = Field(ge=0)
     tags: list[str]
+
+
+class MemoryRecord(RecordFields, ClosedDocument):
+    """A record as a cartridge stores it."""
+
+    portable: bool
+    codebase_fingerprint: Annotated[str, Field(pattern="^cbf1_[0-9a-f]{40}$")] | None
+    repo_id: None
     artifact_fingerprint: str = Field(pattern="^[0-9a-f]{10}$")
     zone: Literal["rom", "save"]
     markdown_path: str = ""

@@ -1,32 +1,20 @@
 """A memory record as a host holds it, and as it enters a cartridge (§7.1, §7.4)."""
 
-from typing import Any, Literal
+from typing import Any
 
-from pydantic import Field
-
-from ..contents.records import MemoryRecord, artifact_fingerprint
-from ..documents import Document, Timestamp, canonical
+from ..contents.records import MemoryRecord, RecordFields, artifact_fingerprint
+from ..documents import canonical
 
 Record = dict[str, Any]
 """A record in its JSON form, so that the fields which this host does not know are kept."""
 
 
-class HeldRecord(Document):
+class HeldRecord(RecordFields):
     """It may still name its repository, and need not have a tier."""
 
-    id: str = Field(min_length=1)
-    title: str
-    summary: str
-    source_type: str
     portable: bool | None = None
     codebase_fingerprint: str | None = None
     repo_id: str | None = None
-    repo_label: str
-    project_label: str
-    timestamp: Timestamp
-    impact: Literal["positive", "neutral", "negative"]
-    xp_awarded: int | float = Field(ge=0)
-    tags: list[str]
 
 
 def check_record(value: Any) -> Record:
