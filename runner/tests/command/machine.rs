@@ -174,7 +174,7 @@ fn ctrl_c_blames_no_case_and_leaves_no_folder() {
             })
         });
         thread::sleep(pause);
-        // A terminal signals the whole foreground group, and so the runner's own git too.
+        // A terminal signals the whole foreground group, with any child that is still in it.
         kill_process_group(Pid::from_child(&runner), Signal::INT).unwrap();
         runner.wait().unwrap();
         let report = dir.report("kapso-staging");

@@ -1,6 +1,7 @@
 //! The folders, the endpoints and the configuration of one scenario.
 
 use std::collections::BTreeMap;
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
@@ -170,6 +171,7 @@ fn commit(workspace: &Path) -> io::Result<()> {
             .env("GIT_CONFIG_NOSYSTEM", "1")
             .args(settings.split(' ').chain(step.split(' ')))
             .current_dir(workspace)
+            .process_group(0)
             .output()
             .map_err(|cause| failed(cause.to_string()))?;
         if !ended.status.success() {

@@ -1,6 +1,7 @@
 //! Laying a scenario out in a folder of its own. Only what the scenario uses is made.
 
 use std::collections::BTreeMap;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, io};
@@ -75,7 +76,8 @@ impl CaseFolder {
     pub(super) fn command(&self, program: &Path, directory: &Path) -> Command {
         let mut command = Command::new(program);
         command.env_clear().envs(&self.machine.env);
-        command.current_dir(directory);
+        // In the runner's own group it would get a Ctrl-C, after which git can spin for ever.
+        command.current_dir(directory).process_group(0);
         command
     }
 }

@@ -1,6 +1,7 @@
 //! The git repositories of a case: its remotes, and its campaign.
 
 use std::collections::BTreeSet;
+use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::Output;
 use std::{fs, io};
@@ -21,6 +22,14 @@ impl CaseFolder {
             .stdin(holding(input)?)
             .output();
         let place = directory.display();
+        let output = output.and_then(|output| match output.status.signal() {
+            // A Ctrl-C can reach it before it has a group of its own. That is no damage by the implementation.
+            Some(signal) => {
+                let why = format!("it was ended by signal {signal}");
+                Err(io::Error::new(io::ErrorKind::Interrupted, why))
+            }
+            None => Ok(output),
+        });
         output.map_err(|cause| io::Error::new(cause.kind(), format!("git in {place}: {cause}")))
     }
 
